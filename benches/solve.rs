@@ -32,7 +32,10 @@ fn ruin_game(goal: usize, chance: &str) -> String {
 /// One long component in one parameter.
 #[divan::bench(args = [200, 1000], max_time = 2)]
 fn ruin(bencher: Bencher<'_, '_>, goal: usize) {
-    answer(bencher, &format!("param p in (0, 1)\n{}", ruin_game(goal, "p")));
+    answer(
+        bencher,
+        &format!("param p in (0, 1)\n{}", ruin_game(goal, "p")),
+    );
 }
 
 /// Many states with small answers, which should take linear time.
@@ -46,23 +49,39 @@ fn fair_ruin(bencher: Bencher<'_, '_>, goal: usize) {
 fn race(bencher: Bencher<'_, '_>, length: usize) {
     let pattern = &"HHT".repeat(length)[..length];
     let rival = &pattern[..length - 1];
-    answer(bencher, &format!("param p in (0, 1)\nrace A: {pattern}, B: T{rival} using coin(p)\nfind P(A wins)"));
+    answer(
+        bencher,
+        &format!("param p in (0, 1)\nrace A: {pattern}, B: T{rival} using coin(p)\nfind P(A wins)"),
+    );
 }
 
 /// Many small components in two parameters.
 #[divan::bench(args = [10, 20], max_time = 2)]
 fn duel(bencher: Bencher<'_, '_>, hits: usize) {
     let players = "param a, b in (0, 1)\nplayers A, B take turns\nA hits with a\nB hits with b";
-    answer(bencher, &format!("{players}\nfirst to {hits} hits wins\nfind P(A wins)"));
+    answer(
+        bencher,
+        &format!("{players}\nfirst to {hits} hits wins\nfind P(A wins)"),
+    );
 }
 
 /// A parameter for each player.
 #[divan::bench(args = [12, 16], max_time = 2)]
 fn circle(bencher: Bencher<'_, '_>, players: usize) {
-    let each = |text: fn(usize) -> String, between| (1..=players).map(text).collect::<Vec<_>>().join(between);
-    let (chances, names) = (each(|i| format!("p{i}"), ", "), each(|i| format!("S{i}"), ", "));
+    let each = |text: fn(usize) -> String, between| {
+        (1..=players).map(text).collect::<Vec<_>>().join(between)
+    };
+    let (chances, names) = (
+        each(|i| format!("p{i}"), ", "),
+        each(|i| format!("S{i}"), ", "),
+    );
     let hits = each(|i| format!("S{i} hits with p{i}"), "\n");
-    answer(bencher, &format!("param {chances} in (0, 1)\nplayers {names} take turns\n{hits}\nfind P(S{players} wins)"));
+    answer(
+        bencher,
+        &format!(
+            "param {chances} in (0, 1)\nplayers {names} take turns\n{hits}\nfind P(S{players} wins)"
+        ),
+    );
 }
 
 /// One large component of numbers, with much fill.
@@ -90,6 +109,12 @@ fn tennis_set(bencher: Bencher<'_, '_>) {
 /// The full worked solution of each built-in example.
 #[divan::bench(args = firststep::examples().iter().map(|example| example.name()), max_time = 0.5)]
 fn worked_example(bencher: Bencher<'_, '_>, name: &str) {
-    let game = firststep::example(name).expect("the example exists").input();
-    bencher.bench(|| firststep::solve(&game, &Options::new()).expect("the game is read").render(Format::Text));
+    let game = firststep::example(name)
+        .expect("the example exists")
+        .input();
+    bencher.bench(|| {
+        firststep::solve(&game, &Options::new())
+            .expect("the game is read")
+            .render(Format::Text)
+    });
 }

@@ -72,7 +72,9 @@ pub fn attempt<T>(allowance: Work, task: impl FnOnce() -> T) -> Result<T> {
     outcome.map_err(|payload| match payload.downcast::<Stop>() {
         Ok(stop) => match *stop {
             Stop::TooLarge(error) => error,
-            Stop::Spent if SPENT.get() <= outer => Error::limit("this takes more work than is allowed for it"),
+            Stop::Spent if SPENT.get() <= outer => {
+                Error::limit("this takes more work than is allowed for it")
+            }
             further => stop_with(further),
         },
         Err(panic) => resume_unwind(panic),
@@ -97,14 +99,19 @@ pub fn too_large(error: Error) -> ! {
 /// Tells the observer, if any, how far a long phase has come.
 pub fn progress(phase: &str, done: u64, total: Option<u64>) {
     LAST_TOLD.set(SPENT.get());
-    if let Some(observer) = JOB.with_borrow(|job| job.as_ref().and_then(|(job, _)| job.observer.clone())) {
+    if let Some(observer) =
+        JOB.with_borrow(|job| job.as_ref().and_then(|(job, _)| job.observer.clone()))
+    {
         observer(phase, done, total);
     }
 }
 
 #[cold]
 fn poll(spent: Work) {
-    if let Some(error) = JOB.with_borrow(|job| job.as_ref().and_then(|(job, start)| interruption(job, *start))) {
+    if let Some(error) = JOB.with_borrow(|job| {
+        job.as_ref()
+            .and_then(|(job, start)| interruption(job, *start))
+    }) {
         stop_with(Stop::Job(error));
     }
     if spent > CEILING.get() {
@@ -122,7 +129,10 @@ fn interruption(job: &Supervision, start: Instant) -> Option<Error> {
     }
     let timeout = job.timeout.filter(|&timeout| start.elapsed() > timeout)?;
     let message = format!("the time limit of {} s was reached", timeout.as_secs_f64());
-    Some(Error::limit(message).with_hint("raise it with --timeout, or give the parameters values with --at"))
+    Some(
+        Error::limit(message)
+            .with_hint("raise it with --timeout, or give the parameters values with --at"),
+    )
 }
 
 /// Unlike a panic, this prints nothing.
@@ -142,7 +152,9 @@ mod tests {
 
     #[test]
     fn an_attempt_gives_up_and_the_job_goes_on() {
-        let outcome = run(&Supervision::default(), || Ok((attempt(5000, endless).is_err(), attempt(5000, || 7)?)));
+        let outcome = run(&Supervision::default(), || {
+            Ok((attempt(5000, endless).is_err(), attempt(5000, || 7)?))
+        });
         assert_eq!(outcome.unwrap(), (true, 7));
     }
 
@@ -161,7 +173,10 @@ mod tests {
 
     #[test]
     fn the_timeout_ends_an_endless_job() {
-        let supervision = Supervision { timeout: Some(Duration::ZERO), ..Supervision::default() };
+        let supervision = Supervision {
+            timeout: Some(Duration::ZERO),
+            ..Supervision::default()
+        };
         let error = run(&supervision, || attempt(Work::MAX, endless)).unwrap_err();
         assert!(error.message().contains("time limit"));
     }

@@ -50,7 +50,15 @@ pub(crate) struct Place {
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Error {
         let message = message.into();
-        Error(Box::new(Details { kind, message, hint: None, span: None, file: None, place: None, missing: None }))
+        Error(Box::new(Details {
+            kind,
+            message,
+            hint: None,
+            span: None,
+            file: None,
+            place: None,
+            missing: None,
+        }))
     }
 
     pub(crate) fn input(message: impl Into<String>) -> Error {
@@ -97,8 +105,17 @@ impl Error {
     pub(crate) fn within(mut self, source: &Source) -> Error {
         if let (None, Some(span)) = (&self.0.file, self.0.span) {
             let (line, column) = source.place(span.start);
-            let width = source.slice(span).chars().take_while(|&c| c != '\n').count();
-            self.0.place = Some(Place { line, column, width, text: source.line(line).to_owned() });
+            let width = source
+                .slice(span)
+                .chars()
+                .take_while(|&c| c != '\n')
+                .count();
+            self.0.place = Some(Place {
+                line,
+                column,
+                width,
+                text: source.line(line).to_owned(),
+            });
         }
         self.in_file(&source.name)
     }

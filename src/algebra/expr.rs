@@ -77,7 +77,11 @@ impl Expr {
 
     /// A number, with its sign outside.
     pub fn number(x: Rational) -> Expr {
-        if x.is_negative() { Expr::Negative(Box::new(Expr::Number(-x))) } else { Expr::Number(x) }
+        if x.is_negative() {
+            Expr::Negative(Box::new(Expr::Number(-x)))
+        } else {
+            Expr::Number(x)
+        }
     }
 
     pub fn sum(terms: impl IntoIterator<Item = Expr>) -> Expr {
@@ -89,7 +93,11 @@ impl Expr {
                 term => flat.push(term),
             }
         }
-        if flat.len() > 1 { Expr::Sum(flat) } else { flat.pop().unwrap_or(Expr::integer(0)) }
+        if flat.len() > 1 {
+            Expr::Sum(flat)
+        } else {
+            flat.pop().unwrap_or(Expr::integer(0))
+        }
     }
 
     pub fn product(factors: impl IntoIterator<Item = Expr>) -> Expr {
@@ -104,7 +112,11 @@ impl Expr {
                 size => flat.push(size),
             }
         }
-        let size = if flat.len() > 1 { Expr::Product(flat) } else { flat.pop().unwrap_or(Expr::integer(1)) };
+        let size = if flat.len() > 1 {
+            Expr::Product(flat)
+        } else {
+            flat.pop().unwrap_or(Expr::integer(1))
+        };
         if negative { -size } else { size }
     }
 
@@ -159,9 +171,12 @@ impl Expr {
             Expr::Negative(inner) => vec![inner],
             Expr::Quotient(left, right) | Expr::Power(left, right) => vec![left, right],
             Expr::Series(series) => vec![&series.term, &series.from, &series.to],
-            Expr::Number(_) | Expr::Decimal(_) | Expr::Symbol(_) | Expr::Word(_) | Expr::Dots | Expr::Infinity => {
-                Vec::new()
-            }
+            Expr::Number(_)
+            | Expr::Decimal(_)
+            | Expr::Symbol(_)
+            | Expr::Word(_)
+            | Expr::Dots
+            | Expr::Infinity => Vec::new(),
         }
     }
 
@@ -176,8 +191,12 @@ impl Expr {
             Expr::Call(function, parts) => Expr::Call(*function, all(parts)),
             Expr::List(parts) => Expr::List(all(parts)),
             Expr::Negative(inner) => Expr::Negative(Box::new(change(inner))),
-            Expr::Quotient(top, bottom) => Expr::Quotient(Box::new(change(top)), Box::new(change(bottom))),
-            Expr::Power(base, exponent) => Expr::Power(Box::new(change(base)), Box::new(change(exponent))),
+            Expr::Quotient(top, bottom) => {
+                Expr::Quotient(Box::new(change(top)), Box::new(change(bottom)))
+            }
+            Expr::Power(base, exponent) => {
+                Expr::Power(Box::new(change(base)), Box::new(change(exponent)))
+            }
             Expr::Series(series) => Expr::Series(Box::new(Series {
                 kind: series.kind,
                 term: change(&series.term),
@@ -240,7 +259,11 @@ impl Div for Expr {
         }
         let ((minus_top, top), (minus_bottom, bottom)) = (self.split_sign(), other.split_sign());
         let size = Expr::Quotient(Box::new(top), Box::new(bottom));
-        if minus_top == minus_bottom { size } else { -size }
+        if minus_top == minus_bottom {
+            size
+        } else {
+            -size
+        }
     }
 }
 

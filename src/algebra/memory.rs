@@ -27,7 +27,12 @@ impl<K: Eq + Hash, V: Clone> Memory<K, V> {
 
     /// The remembered result, or else what `work` gives.
     pub fn recall(&self, key: K, work: impl FnOnce() -> V) -> V {
-        if let Some(known) = self.0.borrow().as_ref().and_then(|entries| entries.get(&key)) {
+        if let Some(known) = self
+            .0
+            .borrow()
+            .as_ref()
+            .and_then(|entries| entries.get(&key))
+        {
             return known.clone();
         }
         let result = work();

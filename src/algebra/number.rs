@@ -37,10 +37,19 @@ pub fn decimal(x: &Rational, digits: usize) -> String {
         shown.pop();
         places -= 1;
     }
-    let sign = if x.is_negative() && shown != "0" { "-" } else { "" };
+    let sign = if x.is_negative() && shown != "0" {
+        "-"
+    } else {
+        ""
+    };
     if zeros > MOST_LEADING_ZEROS && digits > 0 {
         let point = if digits > 1 { "." } else { "" };
-        return format!("{sign}{}{point}{}e-{}", &shown[..1], &shown[1..], places + 1 - digits);
+        return format!(
+            "{sign}{}{point}{}e-{}",
+            &shown[..1],
+            &shown[1..],
+            places + 1 - digits
+        );
     }
     let padded = "0".repeat((places + 1).saturating_sub(shown.len())) + shown.as_str();
     let (before, after) = padded.split_at(padded.len() - places);

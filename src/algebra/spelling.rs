@@ -35,18 +35,32 @@ struct Within<'a>(&'a Expr, Binding);
 
 impl Display for Within<'_> {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        if binding(self.0) < self.1 { write!(f, "({})", self.0) } else { self.0.fmt(f) }
+        if binding(self.0) < self.1 {
+            write!(f, "({})", self.0)
+        } else {
+            self.0.fmt(f)
+        }
     }
 }
 
-fn joined(f: &mut Formatter<'_>, items: impl IntoIterator<Item = impl Display>, between: &str) -> fmt::Result {
+fn joined(
+    f: &mut Formatter<'_>,
+    items: impl IntoIterator<Item = impl Display>,
+    between: &str,
+) -> fmt::Result {
     for (place, item) in items.into_iter().enumerate() {
         write!(f, "{}{item}", if place == 0 { "" } else { between })?;
     }
     Ok(())
 }
 
-fn enclosed(f: &mut Formatter<'_>, head: &str, brackets: [char; 2], parts: &[Expr], between: &str) -> fmt::Result {
+fn enclosed(
+    f: &mut Formatter<'_>,
+    head: &str,
+    brackets: [char; 2],
+    parts: &[Expr],
+    between: &str,
+) -> fmt::Result {
     write!(f, "{head}{}", brackets[0])?;
     joined(f, parts, between)?;
     write!(f, "{}", brackets[1])
@@ -65,27 +79,58 @@ impl Display for Expr {
             Expr::Indexed(name, indices) => enclosed(f, name.name(), ['[', ']'], indices, ", "),
             Expr::Quantity(head, parts) => enclosed(f, head, ['(', ')'], parts, " | "),
             Expr::List(items) => enclosed(f, "", ['[', ']'], items, ", "),
-            Expr::Sum(terms) => terms.iter().enumerate().try_for_each(|(place, term)| match term {
-                _ if place == 0 => Within(term, Binding::Signed).fmt(f),
-                Expr::Negative(size) => write!(f, " - {}", Within(size, Binding::Product)),
-                _ => write!(f, " + {}", Within(term, Binding::Product)),
-            }),
+            Expr::Sum(terms) => terms
+                .iter()
+                .enumerate()
+                .try_for_each(|(place, term)| match term {
+                    _ if place == 0 => Within(term, Binding::Signed).fmt(f),
+                    Expr::Negative(size) => write!(f, " - {}", Within(size, Binding::Product)),
+                    _ => write!(f, " + {}", Within(term, Binding::Product)),
+                }),
             Expr::Negative(size) => write!(f, "-{}", Within(size, Binding::Product)),
-            Expr::Product(factors) => joined(f, factors.iter().map(|factor| Within(factor, Binding::Power)), "*"),
+            Expr::Product(factors) => joined(
+                f,
+                factors.iter().map(|factor| Within(factor, Binding::Power)),
+                "*",
+            ),
             Expr::Quotient(top, bottom) => {
-                let least = if matches!(**top, Expr::Product(_)) { Binding::Product } else { Binding::Power };
-                write!(f, "{}/{}", Within(top, least), Within(bottom, Binding::Power))
+                let least = if matches!(**top, Expr::Product(_)) {
+                    Binding::Product
+                } else {
+                    Binding::Power
+                };
+                write!(
+                    f,
+                    "{}/{}",
+                    Within(top, least),
+                    Within(bottom, Binding::Power)
+                )
             }
             Expr::Power(base, exponent) => {
-                write!(f, "{}^{}", Within(base, Binding::Atom), Within(exponent, Binding::Atom))
+                write!(
+                    f,
+                    "{}^{}",
+                    Within(base, Binding::Atom),
+                    Within(exponent, Binding::Atom)
+                )
             }
-            Expr::Call(Function::Mod, parts) => {
-                joined(f, parts.iter().map(|part| Within(part, Binding::Power)), " mod ")
-            }
+            Expr::Call(Function::Mod, parts) => joined(
+                f,
+                parts.iter().map(|part| Within(part, Binding::Power)),
+                " mod ",
+            ),
             Expr::Call(function, parts) => enclosed(f, function.name(), ['(', ')'], parts, ", "),
             Expr::Series(series) => {
-                let name = if series.kind == SeriesKind::Sum { "sum" } else { "product" };
-                write!(f, "{name}({}, {}, {}, {})", series.term, series.index, series.from, series.to)
+                let name = if series.kind == SeriesKind::Sum {
+                    "sum"
+                } else {
+                    "product"
+                };
+                write!(
+                    f,
+                    "{name}({}, {}, {}, {})",
+                    series.term, series.index, series.from, series.to
+                )
             }
             Expr::Dots => f.write_str("..."),
             Expr::Infinity => f.write_str("inf"),

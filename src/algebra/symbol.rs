@@ -13,12 +13,18 @@ pub struct Symbol {
 
 impl Symbol {
     pub fn real(name: &str) -> Symbol {
-        Symbol { name: name.into(), integer: false }
+        Symbol {
+            name: name.into(),
+            integer: false,
+        }
     }
 
     /// A symbol that stands for whole numbers only, so that powers with it as exponent may be split.
     pub fn integer(name: &str) -> Symbol {
-        Symbol { name: name.into(), integer: true }
+        Symbol {
+            name: name.into(),
+            integer: true,
+        }
     }
 
     pub fn name(&self) -> &str {

@@ -36,29 +36,55 @@ pub fn check(work: &Input, game: Option<&Input>, options: &Options) -> Result<Re
 /// Checks a class's derivations, and solves the game once for all of them.
 ///
 /// The outer error is the game's. One derivation that cannot be read does not stop the rest.
-pub fn check_all(works: &[Input], game: Option<&Input>, options: &Options) -> Result<Vec<Result<Report>>> {
-    with_truth(game, options, |truth| works.iter().map(|work| report(work, truth, false, options)).collect())
+pub fn check_all(
+    works: &[Input],
+    game: Option<&Input>,
+    options: &Options,
+) -> Result<Vec<Result<Report>>> {
+    with_truth(game, options, |truth| {
+        works
+            .iter()
+            .map(|work| report(work, truth, false, options))
+            .collect()
+    })
 }
 
 /// Checks a final answer alone, in any equivalent form.
 pub fn check_claim(claim: &str, game: &Input, options: &Options) -> Result<Report> {
-    with_truth(Some(game), options, |truth| report(&Input::new("claim", claim), truth, true, options))?
+    with_truth(Some(game), options, |truth| {
+        report(&Input::new("claim", claim), truth, true, options)
+    })?
 }
 
-fn with_truth<T>(input: Option<&Input>, options: &Options, job: impl FnOnce(Option<&Truth<'_>>) -> T) -> Result<T> {
-    let Some(input) = input else { return Ok(job(None)) };
+fn with_truth<T>(
+    input: Option<&Input>,
+    options: &Options,
+    job: impl FnOnce(Option<&Truth<'_>>) -> T,
+) -> Result<T> {
+    let Some(input) = input else {
+        return Ok(job(None));
+    };
     super::options::with_stack(|| {
         let game = options
             .run(|| input.with_game(|game| Ok(Game::clone(game))))
             .map_err(|error| error.in_file(input.name()))?;
         let truth = options.run(|| Truth::new(&game, options.points(&game)?, options.max_states));
-        Ok(job(Some(&truth.map_err(|error| error.within(&game.source))?)))
+        Ok(job(Some(
+            &truth.map_err(|error| error.within(&game.source))?,
+        )))
     })
 }
 
-fn report(work: &Input, truth: Option<&Truth<'_>>, is_bare: bool, options: &Options) -> Result<Report> {
+fn report(
+    work: &Input,
+    truth: Option<&Truth<'_>>,
+    is_bare: bool,
+    options: &Options,
+) -> Result<Report> {
     let checked = options.run(|| check::check(&work.source()?, truth, is_bare));
-    checked.map(Report).map_err(|error| error.in_file(work.name()))
+    checked
+        .map(Report)
+        .map_err(|error| error.in_file(work.name()))
 }
 
 impl Report {
@@ -79,7 +105,13 @@ impl Report {
 
     /// The report, with each source line marked; or the same as JSON.
     pub fn render(&self, format: Format) -> String {
-        format.write(&Document { title: self.0.file.as_str().into(), blocks: check::details(&self.0) }, || self.json())
+        format.write(
+            &Document {
+                title: self.0.file.as_str().into(),
+                blocks: check::details(&self.0),
+            },
+            || self.json(),
+        )
     }
 
     /// A table with a row for each file, and then the reports that are not valid; in JSON, one line for each file.
@@ -87,24 +119,42 @@ impl Report {
         if format == Format::Json {
             return reports
                 .iter()
-                .map(|report| report.as_ref().map_or_else(Error::json, |it| it.render(format)))
+                .map(|report| {
+                    report
+                        .as_ref()
+                        .map_or_else(Error::json, |it| it.render(format))
+                })
                 .collect();
         }
-        let summary = check::summary(reports.iter().map(|report| report.as_ref().map(|report| &report.0)));
-        let faulty = reports.iter().flatten().filter(|report| report.verdict() != Verdict::Valid);
+        let summary = check::summary(
+            reports
+                .iter()
+                .map(|report| report.as_ref().map(|report| &report.0)),
+        );
+        let faulty = reports
+            .iter()
+            .flatten()
+            .filter(|report| report.verdict() != Verdict::Valid);
         let sections = faulty.map(|Report(checked)| Block::Section {
             title: checked.file.as_str().into(),
             blocks: check::details(checked),
         });
         format.write(
-            &Document { title: "Checked derivations".into(), blocks: [summary].into_iter().chain(sections).collect() },
+            &Document {
+                title: "Checked derivations".into(),
+                blocks: [summary].into_iter().chain(sections).collect(),
+            },
             Value::default,
         )
     }
 
     fn json(&self) -> Value {
-        let meanings: Map<_, _> =
-            self.0.meanings.iter().map(|(name, meaning)| (name.to_string(), json!(meaning))).collect();
+        let meanings: Map<_, _> = self
+            .0
+            .meanings
+            .iter()
+            .map(|(name, meaning)| (name.to_string(), json!(meaning)))
+            .collect();
         json!({
             "format": 1, "file": self.0.file, "verdict": self.0.verdict.name(), "first_error": self.first_error(),
             "meanings": meanings,
@@ -141,7 +191,11 @@ impl<'a> CheckedLine<'a> {
     }
 
     fn json(self) -> Value {
-        let mended = self.0.mistake.as_ref().and_then(|mistake| mistake.mended.as_ref());
+        let mended = self
+            .0
+            .mistake
+            .as_ref()
+            .and_then(|mistake| mistake.mended.as_ref());
         json!({
             "line": self.number(), "status": self.status().name(), "read": self.read(), "message": self.message(),
             "column": self.0.marked.as_ref().map(|marked| marked.start + 1), "mistake": self.mistake(),

@@ -48,16 +48,20 @@ pub fn examples() -> &'static [Example] {
 /// The built-in game of this name.
 pub fn example(name: &str) -> Result<&'static Example> {
     let wanted = name.strip_suffix(".game").unwrap_or(name);
-    EXAMPLES.iter().find(|example| example.name == wanted).ok_or_else(|| {
-        let is_close = |example: &&Example| {
-            example.name.contains(wanted) || strsim::damerau_levenshtein(example.name, wanted) <= 2
-        };
-        let hint = match EXAMPLES.iter().find(is_close) {
-            Some(close) => format!("did you mean `{}`?", close.name),
-            None => "`firststep examples` lists them".to_owned(),
-        };
-        Error::input(format!("there is no example called `{name}`")).with_hint(hint)
-    })
+    EXAMPLES
+        .iter()
+        .find(|example| example.name == wanted)
+        .ok_or_else(|| {
+            let is_close = |example: &&Example| {
+                example.name.contains(wanted)
+                    || strsim::damerau_levenshtein(example.name, wanted) <= 2
+            };
+            let hint = match EXAMPLES.iter().find(is_close) {
+                Some(close) => format!("did you mean `{}`?", close.name),
+                None => "`firststep examples` lists them".to_owned(),
+            };
+            Error::input(format!("there is no example called `{name}`")).with_hint(hint)
+        })
 }
 
 impl Example {

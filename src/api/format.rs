@@ -48,6 +48,9 @@ impl Error {
 
     /// The error as one JSON object on one line.
     pub fn json(&self) -> String {
-        format!("{}\n", json!({"format": 1, "error": super::json::error(self)}))
+        format!(
+            "{}\n",
+            json!({"format": 1, "error": super::json::error(self)})
+        )
     }
 }

@@ -22,19 +22,28 @@ pub struct Input {
 impl Input {
     /// Contents that are at hand. Messages call them `name`.
     pub fn new(name: impl Into<String>, contents: impl Into<Vec<u8>>) -> Input {
-        Input { name: name.into(), bytes: contents.into() }
+        Input {
+            name: name.into(),
+            bytes: contents.into(),
+        }
     }
 
     /// Reads a file.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Input> {
         let name = path.as_ref().display().to_string();
-        Input::from_reader(&name, File::open(path).map_err(|fault| unreadable(&name, &fault))?)
+        Input::from_reader(
+            &name,
+            File::open(path).map_err(|fault| unreadable(&name, &fault))?,
+        )
     }
 
     /// Reads a stream to its end.
     pub fn from_reader(name: &str, reader: impl Read) -> Result<Input> {
         let mut bytes = Vec::new();
-        reader.take(MOST_BYTES).read_to_end(&mut bytes).map_err(|fault| unreadable(name, &fault))?;
+        reader
+            .take(MOST_BYTES)
+            .read_to_end(&mut bytes)
+            .map_err(|fault| unreadable(name, &fault))?;
         Ok(Input::new(name, bytes))
     }
 
@@ -50,16 +59,27 @@ impl Input {
     /// Reads the input as a game and runs `job` on it. Errors get their place in this input.
     pub(crate) fn with_game<T>(&self, job: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
         let source = self.source()?;
-        let outcome = crate::budget::attempt(crate::budget::Work::MAX, || job(&Game::read(source.clone())?));
+        let outcome = crate::budget::attempt(crate::budget::Work::MAX, || {
+            job(&Game::read(source.clone())?)
+        });
         outcome.flatten().map_err(|error| error.within(&source))
     }
 }
 
 fn unreadable(name: &str, fault: &std::io::Error) -> Error {
     let (reason, hint) = match fault.kind() {
-        std::io::ErrorKind::NotFound => ("there is no such file".to_owned(), "check the spelling and the folder"),
-        std::io::ErrorKind::IsADirectory => ("this is a folder, not a file".to_owned(), "name the files in it"),
-        _ => (format!("the file cannot be read: {fault}"), "check that you may read it"),
+        std::io::ErrorKind::NotFound => (
+            "there is no such file".to_owned(),
+            "check the spelling and the folder",
+        ),
+        std::io::ErrorKind::IsADirectory => (
+            "this is a folder, not a file".to_owned(),
+            "name the files in it",
+        ),
+        _ => (
+            format!("the file cannot be read: {fault}"),
+            "check that you may read it",
+        ),
     };
     Error::input(reason).with_hint(hint).in_file(name)
 }

@@ -21,9 +21,14 @@ pub fn error(error: &Error) -> Value {
 }
 
 pub fn point(point: &Assignment) -> Value {
-    let symbols = point.symbols.iter().map(|(symbol, value)| (symbol, plain(value)));
-    let families =
-        point.families.iter().map(|(family, members)| (family, Expr::List(members.iter().map(plain).collect())));
+    let symbols = point
+        .symbols
+        .iter()
+        .map(|(symbol, value)| (symbol, plain(value)));
+    let families = point
+        .families
+        .iter()
+        .map(|(family, members)| (family, Expr::List(members.iter().map(plain).collect())));
     symbols
         .chain(families)
         .map(|(name, value)| (name.to_string(), json!(value.to_string())))
@@ -32,7 +37,9 @@ pub fn point(point: &Assignment) -> Value {
 }
 
 pub fn result(finding: &Finding, status: &str) -> Value {
-    let Some(asked) = finding.roots_asked() else { return quantity(finding, status) };
+    let Some(asked) = finding.roots_asked() else {
+        return quantity(finding, status);
+    };
     let mut result = json!({
         "kind": "roots",
         "status": status,
@@ -40,22 +47,38 @@ pub fn result(finding: &Finding, status: &str) -> Value {
         "question": finding.question.text,
         "unknown": finding.question.solve_for.as_ref().map(ToString::to_string),
     });
-    let at = |value: &PointValue| Some(with_roots(json!({"at": point(&value.point)}), value.roots.as_ref()?));
+    let at = |value: &PointValue| {
+        Some(with_roots(
+            json!({"at": point(&value.point)}),
+            value.roots.as_ref()?,
+        ))
+    };
     result["values"] = finding.values.iter().filter_map(at).collect();
     with_roots(result, asked)
 }
 
 fn with_roots(mut object: Value, roots: &Result<Roots, Error>) -> Value {
     let found = roots.as_ref().ok();
-    object["roots"] = found.iter().flat_map(|found| &found.roots).map(root).collect();
-    object["every_value_when"] = found.and_then(|found| found.every.as_ref()).map(ToString::to_string).into();
-    object["valid_when"] = found.and_then(|found| found.valid_when.as_ref()).map(ToString::to_string).into();
+    object["roots"] = found
+        .iter()
+        .flat_map(|found| &found.roots)
+        .map(root)
+        .collect();
+    object["every_value_when"] = found
+        .and_then(|found| found.every.as_ref())
+        .map(ToString::to_string)
+        .into();
+    object["valid_when"] = found
+        .and_then(|found| found.valid_when.as_ref())
+        .map(ToString::to_string)
+        .into();
     object["reason"] = roots.as_ref().err().map(Error::message).into();
     object
 }
 
 fn root(root: &ShownRoot) -> Value {
-    let mut entry = json!({"exact": root.exact.as_ref().map(Expr::to_string), "decimal": root.decimal});
+    let mut entry =
+        json!({"exact": root.exact.as_ref().map(Expr::to_string), "decimal": root.decimal});
     if let Some((polynomial, interval)) = &root.isolated {
         entry["polynomial"] = polynomial.to_string().into();
         entry["interval"] = interval.iter().map(Expr::to_string).collect();

@@ -61,8 +61,18 @@ impl Canceller {
 impl Options {
     /// Four digits, a million states, 60 seconds for each input, and the open engine.
     pub fn new() -> Options {
-        let supervision = Supervision { timeout: Some(Duration::from_secs(60)), ..Supervision::default() };
-        Options { at: Vec::new(), digits: 4, max_states: 1_000_000, diagrams: true, engine: Engine::Open, supervision }
+        let supervision = Supervision {
+            timeout: Some(Duration::from_secs(60)),
+            ..Supervision::default()
+        };
+        Options {
+            at: Vec::new(),
+            digits: 4,
+            max_states: 1_000_000,
+            diagrams: true,
+            engine: Engine::Open,
+            supervision,
+        }
     }
 
     /// Adds a point such as `n=5,p=1/3`. Points given here replace the file's `at` lines.
@@ -113,7 +123,9 @@ impl Options {
     /// Calls `observer`, on the job's thread, as long phases go on.
     #[must_use]
     pub fn progress(mut self, observer: impl Fn(Progress<'_>) + Send + Sync + 'static) -> Options {
-        self.supervision.observer = Some(Arc::new(move |phase, done, total| observer(Progress { phase, done, total })));
+        self.supervision.observer = Some(Arc::new(move |phase, done, total| {
+            observer(Progress { phase, done, total })
+        }));
         self
     }
 
@@ -127,18 +139,40 @@ impl Options {
     }
 
     /// Reads a game and runs a job on it. Errors get their place in the input.
-    pub(crate) fn on_game<T>(&self, input: &Input, job: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
-        self.run(|| input.with_game(job)).map_err(|error| error.in_file(input.name()))
+    pub(crate) fn on_game<T>(
+        &self,
+        input: &Input,
+        job: impl FnOnce(&Game) -> Result<T>,
+    ) -> Result<T> {
+        self.run(|| input.with_game(job))
+            .map_err(|error| error.in_file(input.name()))
     }
 
     /// Answers all of a game's questions.
-    pub(crate) fn solved<'a>(&self, game: &'a Game, points: &[Assignment], patience: Work) -> Result<Solved<'a>> {
-        Solved::new(game, Request { points, digits: self.digits, patience }, self.max_states)
+    pub(crate) fn solved<'a>(
+        &self,
+        game: &'a Game,
+        points: &[Assignment],
+        patience: Work,
+    ) -> Result<Solved<'a>> {
+        Solved::new(
+            game,
+            Request {
+                points,
+                digits: self.digits,
+                patience,
+            },
+            self.max_states,
+        )
     }
 
     /// The points asked for here, or else the file's.
     pub(crate) fn points(&self, game: &Game) -> Result<Vec<Assignment>> {
-        if self.at.is_empty() { Ok(game.points.clone()) } else { self.at.iter().map(|text| game.point(text)).collect() }
+        if self.at.is_empty() {
+            Ok(game.points.clone())
+        } else {
+            self.at.iter().map(|text| game.point(text)).collect()
+        }
     }
 }
 

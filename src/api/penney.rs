@@ -26,7 +26,10 @@ enum Subject {
 
 impl Penney {
     fn about(subject: Subject) -> Penney {
-        Penney { subject, heads: "1/2".to_owned() }
+        Penney {
+            subject,
+            heads: "1/2".to_owned(),
+        }
     }
 
     /// Every pairing of the patterns of this length, the best replies, the waiting times and a cycle.
@@ -47,7 +50,10 @@ impl Penney {
     /// The chance of heads, as a number or a name. The coin is fair unless this is set.
     #[must_use]
     pub fn heads(self, heads: impl Into<String>) -> Penney {
-        Penney { heads: heads.into(), ..self }
+        Penney {
+            heads: heads.into(),
+            ..self
+        }
     }
 
     /// Only a worked race can put a value into its formula.
@@ -63,8 +69,10 @@ impl Penney {
 fn rivals(first: &str, second: &str) -> Result<[Pattern; 2]> {
     let patterns = [Pattern::read(first)?, Pattern::read(second)?];
     if patterns[0] == patterns[1] {
-        return Err(Error::input(format!("{} cannot race against itself", patterns[0]))
-            .with_hint("name two different patterns"));
+        return Err(
+            Error::input(format!("{} cannot race against itself", patterns[0]))
+                .with_hint("name two different patterns"),
+        );
     }
     Ok(patterns)
 }
@@ -77,15 +85,23 @@ pub fn penney(request: &Penney, options: &Options) -> Result<Page> {
         match &request.subject {
             Subject::Length(length) => {
                 let survey = Survey::new(&coin, *length)?;
-                Ok(Page { document: pages::survey(&coin, &survey, digits), json: survey_json(&survey, digits) })
+                Ok(Page {
+                    document: pages::survey(&coin, &survey, digits),
+                    json: survey_json(&survey, digits),
+                })
             }
             Subject::Replies(against) => {
                 let against = Pattern::read(against)?;
                 let replies = penney::replies(&coin, &against)?;
-                let ranked: Value =
-                    replies.iter().map(|(one, chance)| reply_json(one, &against, chance, digits)).collect();
+                let ranked: Value = replies
+                    .iter()
+                    .map(|(one, chance)| reply_json(one, &against, chance, digits))
+                    .collect();
                 let json = json!({"format": 1, "replies": ranked});
-                Ok(Page { document: pages::replies(&coin, &against, &replies, digits), json })
+                Ok(Page {
+                    document: pages::replies(&coin, &against, &replies, digits),
+                    json,
+                })
             }
             Subject::Race(first, second) => {
                 let [first, second] = rivals(first, second)?;
@@ -113,13 +129,24 @@ fn reply_json(reply: &Pattern, against: &Pattern, chance: &Agreed, digits: usize
     })
 }
 
-fn survey_json(Survey { patterns, pairings, best, waits, cycle }: &Survey, digits: usize) -> Value {
+fn survey_json(
+    Survey {
+        patterns,
+        pairings,
+        best,
+        waits,
+        cycle,
+    }: &Survey,
+    digits: usize,
+) -> Value {
     let cell = |cell: &Option<Agreed>| cell.as_ref().map(|chance| chance.shown.to_string());
     let row = |cells: &Vec<Option<Agreed>>| cells.iter().map(cell).collect::<Value>();
     let best = patterns
         .iter()
         .zip(best)
-        .map(|(against, (replies, chance))| reply_json(&patterns[replies[0]], against, chance, digits));
+        .map(|(against, (replies, chance))| {
+            reply_json(&patterns[replies[0]], against, chance, digits)
+        });
     let wait = |(pattern, wait): (&Pattern, _)| json!({"pattern": pattern.flips(), "mean": figure_json(wait, digits)});
     json!({
         "format": 1,
@@ -135,7 +162,9 @@ fn survey_json(Survey { patterns, pairings, best, waits, cycle }: &Survey, digit
 pub fn penney_csv(request: &Penney, options: &Options) -> Result<String> {
     options.run(|| {
         let coin = request.coin(options)?;
-        let spelt = |chance: Option<&Agreed>| chance.map_or_else(String::new, |chance| chance.shown.to_string());
+        let spelt = |chance: Option<&Agreed>| {
+            chance.map_or_else(String::new, |chance| chance.shown.to_string())
+        };
         let (columns, rows): (Vec<Pattern>, Vec<(Pattern, Vec<String>)>) = match &request.subject {
             Subject::Length(length) if *length > LONGEST_CSV => {
                 return Err(Error::limit(format!(
@@ -160,16 +189,30 @@ pub fn penney_csv(request: &Penney, options: &Options) -> Result<String> {
             }
             Subject::Race(first, second) => {
                 let [first, second] = rivals(first, second)?;
-                let [forth, back] =
-                    [spelt(Some(&coin.chance(&first, &second)?)), spelt(Some(&coin.chance(&second, &first)?))];
+                let [forth, back] = [
+                    spelt(Some(&coin.chance(&first, &second)?)),
+                    spelt(Some(&coin.chance(&second, &first)?)),
+                ];
                 (
                     vec![first.clone(), second.clone()],
-                    vec![(first, vec![String::new(), forth]), (second, vec![back, String::new()])],
+                    vec![
+                        (first, vec![String::new(), forth]),
+                        (second, vec![back, String::new()]),
+                    ],
                 )
             }
         };
         // Patterns and these formulas hold no comma or quote, so no cell needs quoting.
-        let header = format!("pattern,{}\n", columns.iter().map(Pattern::flips).collect::<Vec<_>>().join(","));
-        Ok(rows.iter().fold(header, |csv, (reply, cells)| csv + format!("{reply},{}\n", cells.join(",")).as_str()))
+        let header = format!(
+            "pattern,{}\n",
+            columns
+                .iter()
+                .map(Pattern::flips)
+                .collect::<Vec<_>>()
+                .join(",")
+        );
+        Ok(rows.iter().fold(header, |csv, (reply, cells)| {
+            csv + format!("{reply},{}\n", cells.join(",")).as_str()
+        }))
     })
 }

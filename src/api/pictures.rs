@@ -36,12 +36,18 @@ pub struct Axis {
 impl Axis {
     /// A parameter, over its range. The others take their values from the `at` points, with a curve for each.
     pub fn parameter(name: impl Into<String>) -> Axis {
-        Axis { parameter: Some(name.into()), ends: [None, None] }
+        Axis {
+            parameter: Some(name.into()),
+            ends: [None, None],
+        }
     }
 
     /// The number of steps: the plot shows the distribution of the game's length.
     pub fn steps() -> Axis {
-        Axis { parameter: None, ends: [None, None] }
+        Axis {
+            parameter: None,
+            ends: [None, None],
+        }
     }
 
     /// Starts a parameter at this value, such as `1/10`.
@@ -62,20 +68,32 @@ impl Axis {
 /// Draws a game's states and moves. Parameters stay symbols unless the options give a point.
 pub fn diagram(game: &Input, format: DiagramFormat, options: &Options) -> Result<String> {
     options.on_game(game, |game| {
-        let point = options.at.first().map(|text| game.point(text)).transpose()?.unwrap_or_default();
+        let point = options
+            .at
+            .first()
+            .map(|text| game.point(text))
+            .transpose()?
+            .unwrap_or_default();
         let is_placed = format != DiagramFormat::Dot;
         let too_large = |error: crate::Error| match error.kind() {
             ErrorKind::Limit if is_placed => error.with_hint(format!(
                 "that is too many to draw; give smaller values with --at, \
                  or use --format dot, which takes {MOST_IN_DOT} states"
             )),
-            ErrorKind::Limit => error.with_hint("that is too many to draw; give smaller values with --at"),
+            ErrorKind::Limit => {
+                error.with_hint("that is too many to draw; give smaller values with --at")
+            }
             _ => error,
         };
-        let diagram =
-            state_diagram(&game.at(&point)?, if is_placed { MOST_PLACED } else { MOST_IN_DOT }).map_err(too_large)?;
+        let diagram = state_diagram(
+            &game.at(&point)?,
+            if is_placed { MOST_PLACED } else { MOST_IN_DOT },
+        )
+        .map_err(too_large)?;
         if is_placed && diagram.arrows.len() > MOST_ARROWS_PLACED {
-            return Err(too_large(crate::Error::limit(format!("the game has more than {MOST_ARROWS_PLACED} moves"))));
+            return Err(too_large(crate::Error::limit(format!(
+                "the game has more than {MOST_ARROWS_PLACED} moves"
+            ))));
         }
         Ok(match format {
             DiagramFormat::Svg => figure::svg(&diagram, true),
@@ -93,7 +111,10 @@ pub fn plot(game: &Input, axis: &Axis, options: &Options) -> Result<String> {
         figure::plot(&match &axis.parameter {
             Some(name) => plot::over(
                 game,
-                &Sweep { name, ends: axis.ends.each_ref().map(Option::as_deref) },
+                &Sweep {
+                    name,
+                    ends: axis.ends.each_ref().map(Option::as_deref),
+                },
                 &points,
                 options.max_states,
             )?,

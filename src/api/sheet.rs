@@ -33,19 +33,29 @@ pub struct Sheet {
 impl SheetPlan {
     /// One sheet, which asks what the games' files ask.
     pub fn new() -> SheetPlan {
-        SheetPlan { title: "Problem sheet".to_owned(), variants: None, seed: 0 }
+        SheetPlan {
+            title: "Problem sheet".to_owned(),
+            variants: None,
+            seed: 0,
+        }
     }
 
     /// The sheet's heading.
     #[must_use]
     pub fn title(self, title: impl Into<String>) -> SheetPlan {
-        SheetPlan { title: title.into(), ..self }
+        SheetPlan {
+            title: title.into(),
+            ..self
+        }
     }
 
     /// Makes this many sheets, each with other numbers. A point in the [`Options`] fixes the parameters that it names.
     #[must_use]
     pub fn variants(self, count: usize) -> SheetPlan {
-        SheetPlan { variants: Some(count), ..self }
+        SheetPlan {
+            variants: Some(count),
+            ..self
+        }
     }
 
     /// The same seed gives the same numbers.
@@ -55,12 +65,23 @@ impl SheetPlan {
     }
 
     /// The points of `count` variants of the sheet's problem number `problem`.
-    fn draw(&self, game: &Game, problem: usize, count: usize, options: &Options) -> Result<Vec<Assignment>> {
+    fn draw(
+        &self,
+        game: &Game,
+        problem: usize,
+        count: usize,
+        options: &Options,
+    ) -> Result<Vec<Assignment>> {
         if !(1..=MOST_VARIANTS).contains(&count) {
             return Err(Error::input(format!("{count} variants cannot be made"))
                 .with_hint(format!("ask for 1 to {MOST_VARIANTS}")));
         }
-        let fixed = options.at.first().map(|text| game.point(text)).transpose()?.unwrap_or_default();
+        let fixed = options
+            .at
+            .first()
+            .map(|text| game.point(text))
+            .transpose()?
+            .unwrap_or_default();
         Drawer::new(self.seed, problem).points(game, &fixed, count)
     }
 }
@@ -73,8 +94,11 @@ impl Default for SheetPlan {
 
 /// A game solved at some points. A sheet must not hold a question without an answer.
 fn solved<'a>(game: &'a Game, points: &[Assignment], options: &Options) -> Result<Solved<'a>> {
-    let mut distinct: Vec<Assignment> =
-        points.iter().filter(|point| **point != Assignment::default()).cloned().collect();
+    let mut distinct: Vec<Assignment> = points
+        .iter()
+        .filter(|point| **point != Assignment::default())
+        .cloned()
+        .collect();
     distinct.dedup();
     let solved = options.solved(game, &distinct, PATIENCE_FOR_PAGES)?;
     solved.failures().into_iter().next().map_or(Ok(solved), Err)
@@ -84,13 +108,23 @@ fn solved<'a>(game: &'a Game, points: &[Assignment], options: &Options) -> Resul
 pub fn sheet(games: &[Input], plan: &SheetPlan, options: &Options) -> Result<Sheet> {
     let problem = |(number, input): (usize, &Input)| {
         options.on_game(input, |game| {
-            let drawn = plan.variants.map(|count| plan.draw(game, number, count, options)).transpose()?;
+            let drawn = plan
+                .variants
+                .map(|count| plan.draw(game, number, count, options))
+                .transpose()?;
             let points = drawn.clone().map_or_else(|| options.points(game), Ok)?;
             Problem::new(&solved(game, &points, options)?, drawn.as_deref())
         })
     };
-    let problems: Vec<Problem> = games.iter().enumerate().map(problem).collect::<Result<_>>()?;
-    Ok(Sheet { problems: sheet::sheet(&plan.title, &problems), key: sheet::key(&plan.title, &problems) })
+    let problems: Vec<Problem> = games
+        .iter()
+        .enumerate()
+        .map(problem)
+        .collect::<Result<_>>()?;
+    Ok(Sheet {
+        problems: sheet::sheet(&plan.title, &problems),
+        key: sheet::key(&plan.title, &problems),
+    })
 }
 
 /// Writes numerical questions in Moodle XML, with the worked solutions as feedback. Without variants,
@@ -111,7 +145,11 @@ pub fn moodle_quiz(games: &[Input], plan: &SheetPlan, options: &Options) -> Resu
             let mut asked = Vec::new();
             for (variant, point) in points.iter().enumerate() {
                 let name = (points.len() > 1).then(|| letters(variant));
-                let quiz = sheet::quiz(&solved(game, std::slice::from_ref(point), options)?, point, name.as_deref())?;
+                let quiz = sheet::quiz(
+                    &solved(game, std::slice::from_ref(point), options)?,
+                    point,
+                    name.as_deref(),
+                )?;
                 asked.extend(quiz.into_iter().enumerate());
             }
             asked.sort_by_key(|(question, _)| *question);
@@ -127,21 +165,31 @@ impl Sheet {
         let mut whole = self.problems.clone();
         whole.blocks.extend([
             Block::PageBreak,
-            Block::Section { title: self.key.title.clone(), blocks: self.key.blocks.clone() },
+            Block::Section {
+                title: self.key.title.clone(),
+                blocks: self.key.blocks.clone(),
+            },
         ]);
         format.write(&whole, || {
-            let [problems, key] = [&self.problems, &self.key].map(|part| render::json::blocks(&part.blocks));
+            let [problems, key] =
+                [&self.problems, &self.key].map(|part| render::json::blocks(&part.blocks));
             json!({"format": 1, "problems": problems, "key": key})
         })
     }
 
     /// The problems alone.
     pub fn problems(&self, format: Format) -> String {
-        format.write(&self.problems, || json!({"format": 1, "problems": render::json::blocks(&self.problems.blocks)}))
+        format.write(
+            &self.problems,
+            || json!({"format": 1, "problems": render::json::blocks(&self.problems.blocks)}),
+        )
     }
 
     /// The key alone.
     pub fn key(&self, format: Format) -> String {
-        format.write(&self.key, || json!({"format": 1, "key": render::json::blocks(&self.key.blocks)}))
+        format.write(
+            &self.key,
+            || json!({"format": 1, "key": render::json::blocks(&self.key.blocks)}),
+        )
     }
 }

@@ -21,7 +21,12 @@ pub struct Runs(Plan);
 impl Runs {
     /// This many plays from the seed 0, each cut off after 10,000 steps, with none told.
     pub fn new(runs: u64) -> Runs {
-        Runs(Plan { runs, seed: 0, shown: 0, max_steps: 10_000 })
+        Runs(Plan {
+            runs,
+            seed: 0,
+            shown: 0,
+            max_steps: 10_000,
+        })
     }
 
     /// The same seed gives the same plays.
@@ -39,7 +44,10 @@ impl Runs {
     /// Cuts a play off after this many steps.
     #[must_use]
     pub fn max_steps(self, max_steps: u64) -> Runs {
-        Runs(Plan { max_steps, ..self.0 })
+        Runs(Plan {
+            max_steps,
+            ..self.0
+        })
     }
 }
 
@@ -48,11 +56,14 @@ impl Runs {
 pub fn simulate(game: &Input, runs: &Runs, options: &Options) -> Result<Page> {
     let plan = runs.0;
     if plan.runs == 0 || plan.max_steps == 0 {
-        return Err(Error::input("there is nothing to simulate").with_hint("make --runs and --max-steps at least 1"));
+        return Err(Error::input("there is nothing to simulate")
+            .with_hint("make --runs and --max-steps at least 1"));
     }
     if plan.shown > MOST_SHOWN {
-        return Err(Error::input(format!("{} plays are too many to tell", plan.shown))
-            .with_hint(format!("give --show {MOST_SHOWN} at most")));
+        return Err(
+            Error::input(format!("{} plays are too many to tell", plan.shown))
+                .with_hint(format!("give --show {MOST_SHOWN} at most")),
+        );
     }
     options.on_game(game, |game| {
         let mut points = options.points(game)?;

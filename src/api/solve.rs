@@ -60,21 +60,34 @@ pub enum Status {
 pub fn solve(game: &Input, options: &Options) -> Result<Solution> {
     solution(game, options, PATIENCE_FOR_PAGES, |solved| {
         let steps = solved.worked()?;
-        let shown = if options.diagrams { page::illustrated(solved, steps.clone())? } else { steps.clone() };
+        let shown = if options.diagrams {
+            page::illustrated(solved, steps.clone())?
+        } else {
+            steps.clone()
+        };
         Ok((page::with_parts(solved, shown)?, vec![("steps", steps)]))
     })
 }
 
 /// Solves a game for its results alone. With `at` points, a general formula that is too costly is given up.
 pub fn answer(game: &Input, options: &Options) -> Result<Solution> {
-    solution(game, options, PATIENCE_FOR_ANSWERS, |solved| Ok((page::answers(solved), Vec::new())))
+    solution(game, options, PATIENCE_FOR_ANSWERS, |solved| {
+        Ok((page::answers(solved), Vec::new()))
+    })
 }
 
 /// Solves a game, and writes three hints for each question in place of the working.
 pub fn hints(game: &Input, options: &Options) -> Result<Solution> {
     solution(game, options, PATIENCE_FOR_PAGES, |solved| {
-        let hints: Vec<Vec<Block>> = solved.worked()?.iter().map(|steps| explain::hints(steps)).collect();
-        Ok((page::with_parts(solved, hints.clone())?, vec![("hints", hints)]))
+        let hints: Vec<Vec<Block>> = solved
+            .worked()?
+            .iter()
+            .map(|steps| explain::hints(steps))
+            .collect();
+        Ok((
+            page::with_parts(solved, hints.clone())?,
+            vec![("hints", hints)],
+        ))
     })
 }
 
@@ -82,7 +95,14 @@ pub fn hints(game: &Input, options: &Options) -> Result<Solution> {
 pub fn web_page(game: &Input, options: &Options) -> Result<Solution> {
     solution(game, options, PATIENCE_FOR_PAGES, |solved| {
         let steps = solved.worked()?;
-        Ok((page::web_page(solved, steps.clone(), &options.points(solved.instance.game)?)?, vec![("steps", steps)]))
+        Ok((
+            page::web_page(
+                solved,
+                steps.clone(),
+                &options.points(solved.instance.game)?,
+            )?,
+            vec![("steps", steps)],
+        ))
     })
 }
 
@@ -98,15 +118,30 @@ fn solution(
     options.on_game(input, |game| {
         let solved = options.solved(game, &options.points(game)?, patience)?;
         let (document, fields) = compose(&solved)?;
-        let failures = solved.failures().into_iter().map(|error| error.within(&game.source)).collect();
-        let title = solved.instance.title()?.map(|title| render::text::inline(&explain::words::phrase(&title)));
+        let failures = solved
+            .failures()
+            .into_iter()
+            .map(|error| error.within(&game.source))
+            .collect();
+        let title = solved
+            .instance
+            .title()?
+            .map(|title| render::text::inline(&explain::words::phrase(&title)));
         let answer = |(place, finding): (usize, Finding)| Answer {
             finding,
-            parts: fields.iter().map(|(name, blocks)| (*name, blocks[place].clone())).collect(),
+            parts: fields
+                .iter()
+                .map(|(name, blocks)| (*name, blocks[place].clone()))
+                .collect(),
         };
         Ok(Solution {
             title,
-            answers: solved.findings.into_iter().enumerate().map(answer).collect(),
+            answers: solved
+                .findings
+                .into_iter()
+                .enumerate()
+                .map(answer)
+                .collect(),
             failures,
             document,
         })
@@ -134,22 +169,39 @@ impl Solution {
     }
 
     pub(super) fn into_page(self) -> Page {
-        Page { json: self.json(), document: self.document }
+        Page {
+            json: self.json(),
+            document: self.document,
+        }
     }
 
     /// Several games' pages as one document; in JSON, one line for each.
     pub fn render_all(solutions: &[Solution], format: Format) -> String {
         if solutions.len() == 1 || !matches!(format, Format::Latex | Format::Html) {
             let between = if format == Format::Json { "" } else { "\n" };
-            return solutions.iter().map(|solution| solution.render(format)).collect::<Vec<_>>().join(between);
+            return solutions
+                .iter()
+                .map(|solution| solution.render(format))
+                .collect::<Vec<_>>()
+                .join(between);
         }
         let section = |solution: &Solution| {
             let title = Some(solution.document.title.clone()).filter(|title| !title.is_empty());
-            let title = title.or_else(|| solution.title.clone().map(Into::into)).unwrap_or_default();
-            Block::Section { title, blocks: solution.document.blocks.clone() }
+            let title = title
+                .or_else(|| solution.title.clone().map(Into::into))
+                .unwrap_or_default();
+            Block::Section {
+                title,
+                blocks: solution.document.blocks.clone(),
+            }
         };
-        format
-            .write(&Document { blocks: solutions.iter().map(section).collect(), ..Document::default() }, Value::default)
+        format.write(
+            &Document {
+                blocks: solutions.iter().map(section).collect(),
+                ..Document::default()
+            },
+            Value::default,
+        )
     }
 }
 
@@ -164,7 +216,9 @@ impl Answer {
         match &self.finding.general {
             _ if !self.finding.has_result() => Status::Unsolved,
             _ if self.finding.general_failure().is_some() => Status::ValuesOnly,
-            Ok(general) if general.formula.is_none() && general.cases.is_empty() => Status::Undefined,
+            Ok(general) if general.formula.is_none() && general.cases.is_empty() => {
+                Status::Undefined
+            }
             _ => Status::Solved,
         }
     }
@@ -176,8 +230,13 @@ impl Answer {
 
     /// Conditions with their own formulas (`None` is undefined). The first that applies overrides the general formula.
     pub fn special_cases(&self) -> Vec<(String, Option<String>)> {
-        let cases = self.general().into_iter().flat_map(|general| &general.cases);
-        cases.map(|(when, formula)| (when.to_string(), formula.as_ref().map(ToString::to_string))).collect()
+        let cases = self
+            .general()
+            .into_iter()
+            .flat_map(|general| &general.cases);
+        cases
+            .map(|(when, formula)| (when.to_string(), formula.as_ref().map(ToString::to_string)))
+            .collect()
     }
 
     /// The condition outside which nothing is claimed, if there is one.
@@ -188,24 +247,58 @@ impl Answer {
     /// For `solve … for`: each root's exact form, if it has one, and its decimal, if no symbol remains.
     /// They are taken at the first `at` point, if there is one.
     pub fn roots(&self) -> Vec<(Option<String>, Option<String>)> {
-        let roots = self.finding.roots_asked().into_iter().flatten().flat_map(|found| &found.roots);
-        roots.map(|root| (root.exact.as_ref().map(ToString::to_string), root.decimal.clone())).collect()
+        let roots = self
+            .finding
+            .roots_asked()
+            .into_iter()
+            .flatten()
+            .flat_map(|found| &found.roots);
+        roots
+            .map(|root| {
+                (
+                    root.exact.as_ref().map(ToString::to_string),
+                    root.decimal.clone(),
+                )
+            })
+            .collect()
     }
 
     /// The general answer, unless the question asks for roots.
     fn general(&self) -> Option<&General> {
-        self.finding.general.as_ref().ok().filter(|_| self.finding.roots.is_none())
+        self.finding
+            .general
+            .as_ref()
+            .ok()
+            .filter(|_| self.finding.roots.is_none())
     }
 
     /// The exact value at each `at` point, or the one value of a game without parameters.
     pub fn values(&self) -> Vec<Option<String>> {
-        let exact = |value: &PointValue| value.exact.as_ref().ok()?.formula.as_ref().map(ToString::to_string);
-        self.finding.values.iter().filter(|value| value.roots.is_none()).map(exact).collect()
+        let exact = |value: &PointValue| {
+            value
+                .exact
+                .as_ref()
+                .ok()?
+                .formula
+                .as_ref()
+                .map(ToString::to_string)
+        };
+        self.finding
+            .values
+            .iter()
+            .filter(|value| value.roots.is_none())
+            .map(exact)
+            .collect()
     }
 
     /// The same values as decimals, where no symbol remains.
     pub fn decimals(&self) -> Vec<Option<String>> {
-        self.finding.values.iter().filter(|value| value.roots.is_none()).map(|value| value.decimal.clone()).collect()
+        self.finding
+            .values
+            .iter()
+            .filter(|value| value.roots.is_none())
+            .map(|value| value.decimal.clone())
+            .collect()
     }
 
     fn json(&self) -> Value {

@@ -37,13 +37,21 @@ pub fn check(source: &Source, truth: Option<&Truth<'_>>, is_bare: bool) -> Resul
     let mut tokens = derivation::read(source, vocabulary)?;
     if is_bare {
         let lead = [TokenKind::Word("answer".to_owned()), TokenKind::Mark(':')];
-        tokens.splice(..0, lead.map(|kind| Token { span: Span::default(), kind }));
+        tokens.splice(
+            ..0,
+            lead.map(|kind| Token {
+                span: Span::default(),
+                kind,
+            }),
+        );
     }
     let lexicon = Lexicon::new(&tokens, truth.map(|truth| truth.game), vocabulary);
     let script = Script::new(&tokens, &lexicon);
     let uses = Uses::new(&script, &lexicon);
-    let whole =
-        truth.map_or_else(|| World::new(Assignment::default(), usual_ranges(&lexicon)), |truth| truth.whole.clone());
+    let whole = truth.map_or_else(
+        || World::new(Assignment::default(), usual_ranges(&lexicon)),
+        |truth| truth.whole.clone(),
+    );
     let mut context = Context {
         lexicon: &lexicon,
         truth,
@@ -52,19 +60,37 @@ pub fn check(source: &Source, truth: Option<&Truth<'_>>, is_bare: bool) -> Resul
         meanings: BTreeMap::new(),
         spoilt: Default::default(),
     };
-    let catalogue = truth.map(|truth| truth.catalogue(&setting(&context, truth, &script))).transpose();
+    let catalogue = truth
+        .map(|truth| truth.catalogue(&setting(&context, truth, &script)))
+        .transpose();
     context.truth = truth.filter(|_| catalogue.is_ok());
-    let mut judge =
-        Judge::new(&mut context, source, (&script, &uses), catalogue.as_ref().ok().and_then(Option::as_deref), is_bare);
+    let mut judge = Judge::new(
+        &mut context,
+        source,
+        (&script, &uses),
+        catalogue.as_ref().ok().and_then(Option::as_deref),
+        is_bare,
+    );
     judge.run();
     let rulings = judge.rulings;
-    Ok(Checked::new(source, &script, &rulings, &context, &uses, catalogue.as_ref().err().map(String::as_str)))
+    Ok(Checked::new(
+        source,
+        &script,
+        &rulings,
+        &context,
+        &uses,
+        catalogue.as_ref().err().map(String::as_str),
+    ))
 }
 
 /// The parameters' values, if the whole derivation is worked for special ones.
 fn setting(context: &Context<'_, '_>, truth: &Truth<'_>, script: &Script) -> Assignment {
-    let has_unknown =
-        |claim: &&script::Claim| claim.sides().iter().all(|side| !context.lexicon.unknowns(side).is_empty());
+    let has_unknown = |claim: &&script::Claim| {
+        claim
+            .sides()
+            .iter()
+            .all(|side| !context.lexicon.unknowns(side).is_empty())
+    };
     let point = |claim: &script::Claim| {
         if claim.scope.is_empty() {
             Assignment::default()
@@ -74,15 +100,28 @@ fn setting(context: &Context<'_, '_>, truth: &Truth<'_>, script: &Script) -> Ass
     };
     let mut points = script.claims.iter().filter(has_unknown).map(point);
     let first = points.next().unwrap_or_default();
-    if points.all(|point| point != Assignment::default()) { first } else { Assignment::default() }
+    if points.all(|point| point != Assignment::default()) {
+        first
+    } else {
+        Assignment::default()
+    }
 }
 
 /// With no game, a letter is taken for a chance, or for a count if it is one such as n.
 fn usual_ranges(lexicon: &Lexicon<'_>) -> Domain {
     let mut domain = Domain::default();
     for symbol in lexicon.parameters.values() {
-        let end = |value: i64, included: bool| Some(Bound { value: Value::from(value), included });
-        let (low, high) = if symbol.is_integer() { (end(1, true), None) } else { (end(0, false), end(1, false)) };
+        let end = |value: i64, included: bool| {
+            Some(Bound {
+                value: Value::from(value),
+                included,
+            })
+        };
+        let (low, high) = if symbol.is_integer() {
+            (end(1, true), None)
+        } else {
+            (end(0, false), end(1, false))
+        };
         domain.declare(symbol.clone(), Range { low, high });
     }
     domain

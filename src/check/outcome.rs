@@ -100,7 +100,10 @@ struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     fn new(source: &'a Source) -> Lines<'a> {
-        let starts = [0].into_iter().chain(source.text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let starts = [0]
+            .into_iter()
+            .chain(source.text.match_indices('\n').map(|(at, _)| at + 1))
+            .collect();
         let line = |(number, text): (usize, &str)| {
             let (read, formulas, message) = Default::default();
             (
@@ -117,8 +120,16 @@ impl<'a> Lines<'a> {
                 },
             )
         };
-        let lines = (1..).zip(source.text.split('\n')).filter(|(_, text)| !text.trim().is_empty()).map(line).collect();
-        Lines { source, starts, lines }
+        let lines = (1..)
+            .zip(source.text.split('\n'))
+            .filter(|(_, text)| !text.trim().is_empty())
+            .map(line)
+            .collect();
+        Lines {
+            source,
+            starts,
+            lines,
+        }
     }
 
     fn number(&self, offset: usize) -> usize {
@@ -126,16 +137,32 @@ impl<'a> Lines<'a> {
     }
 
     /// Gives the line at `offset` a status, unless it has a graver one. Returns it if the status is now the line's.
-    fn rule(&mut self, offset: usize, span: Span, status: Status, message: &Text) -> Option<&mut Line> {
+    fn rule(
+        &mut self,
+        offset: usize,
+        span: Span,
+        status: Status,
+        message: &Text,
+    ) -> Option<&mut Line> {
         let number = self.number(offset);
-        let (start, line) =
-            (self.starts[number - 1], self.lines.get_mut(&number).filter(|line| line.status <= status)?);
+        let (start, line) = (
+            self.starts[number - 1],
+            self.lines
+                .get_mut(&number)
+                .filter(|line| line.status <= status)?,
+        );
         if line.status < status {
             let column = |offset: usize| {
-                self.source.slice(Span::new(start, offset.clamp(start, start + line.text.len()))).chars().count()
+                self.source
+                    .slice(Span::new(
+                        start,
+                        offset.clamp(start, start + line.text.len()),
+                    ))
+                    .chars()
+                    .count()
             };
-            line.marked =
-                matches!(status, Status::Wrong | Status::Undecided).then(|| column(span.start)..column(span.end));
+            line.marked = matches!(status, Status::Wrong | Status::Undecided)
+                .then(|| column(span.start)..column(span.end));
             (line.status, line.message) = (status, message.clone());
         } else if line.message.is_empty() {
             line.message = message.clone();
@@ -149,13 +176,21 @@ impl<'a> Lines<'a> {
             line.mistake = line.mistake.take().or(ruling.mistake.clone());
         }
         let number = self.number(claim.at);
-        let goes_on = claim.previous.is_some_and(|previous| self.number(script.claims[previous].at) == number);
+        let goes_on = claim
+            .previous
+            .is_some_and(|previous| self.number(script.claims[previous].at) == number);
         if let Some(line) = self.lines.get_mut(&number) {
             line.add_reading(claim, ruling, goes_on);
         }
         for later in number + 1..=self.number(claim.span.end.saturating_sub(1)) {
-            if self.lines.get(&later).is_some_and(|line| line.status == Status::Prose)
-                && script.claims.get(at + 1).is_none_or(|next| self.number(next.at) > later)
+            if self
+                .lines
+                .get(&later)
+                .is_some_and(|line| line.status == Status::Prose)
+                && script
+                    .claims
+                    .get(at + 1)
+                    .is_none_or(|next| self.number(next.at) > later)
             {
                 self.lines.remove(&later);
             }
@@ -174,9 +209,14 @@ impl Line {
         let lead = if goes_on {
             String::new()
         } else {
-            format!("{}{}", if self.read.is_empty() { "" } else { "; " }, formula.first)
+            format!(
+                "{}{}",
+                if self.read.is_empty() { "" } else { "; " },
+                formula.first
+            )
         };
-        self.read.push_str(&format!("{lead} {sign} {}", formula.last()));
+        self.read
+            .push_str(&format!("{lead} {sign} {}", formula.last()));
         match self.formulas.last_mut().filter(|_| goes_on) {
             Some(chain) => chain.links.extend(formula.links),
             None => self.formulas.push(formula),
@@ -195,11 +235,23 @@ impl Checked {
         unsolved: Option<&str>,
     ) -> Checked {
         let mut lines = Lines::new(source);
-        rulings.iter().enumerate().for_each(|(at, ruling)| lines.take(at, script, ruling));
+        rulings
+            .iter()
+            .enumerate()
+            .for_each(|(at, ruling)| lines.take(at, script, ruling));
         for fault in &script.unreadable {
-            let column =
-                source.slice(Span::new(lines.starts[lines.number(fault.at) - 1], fault.at)).chars().count() + 1;
-            let message = text![format!("The mathematics at column {column} cannot be read: {}.", fault.reason)];
+            let column = source
+                .slice(Span::new(
+                    lines.starts[lines.number(fault.at) - 1],
+                    fault.at,
+                ))
+                .chars()
+                .count()
+                + 1;
+            let message = text![format!(
+                "The mathematics at column {column} cannot be read: {}.",
+                fault.reason
+            )];
             lines.rule(
                 fault.at,
                 Span::new(fault.at, source.text.ceil_char_boundary(fault.at + 1)),
@@ -213,7 +265,9 @@ impl Checked {
         let is_unanswered = has_game && !rulings.iter().any(|ruling| ruling.answers);
         let verdict = match () {
             () if has(Status::Wrong) => Verdict::Invalid,
-            () if has(Status::Undecided) || rulings.is_empty() || is_unanswered => Verdict::Undecided,
+            () if has(Status::Undecided) || rulings.is_empty() || is_unanswered => {
+                Verdict::Undecided
+            }
             () => Verdict::Valid,
         };
         let note = match unsolved {
@@ -227,9 +281,19 @@ impl Checked {
             None => (is_unanswered && verdict != Verdict::Invalid)
                 .then(|| "No checked line answers a question of the game for its whole range.".to_owned()),
         };
-        let meanings =
-            uses.all.iter().filter(|_| context.truth.is_some()).filter_map(|used| meaning(context, used)).collect();
-        Checked { file: source.name.clone(), verdict, lines, meanings, notes: note.into_iter().collect() }
+        let meanings = uses
+            .all
+            .iter()
+            .filter(|_| context.truth.is_some())
+            .filter_map(|used| meaning(context, used))
+            .collect();
+        Checked {
+            file: source.name.clone(),
+            verdict,
+            lines,
+            meanings,
+            notes: note.into_iter().collect(),
+        }
     }
 
     pub fn first_error(&self) -> Option<&Line> {
@@ -240,16 +304,29 @@ impl Checked {
 fn meaning(context: &Context<'_, '_>, used: &super::matching::Use) -> Option<(Expr, String)> {
     let name = feedback::shown(&used.first_form);
     let meaning = match context.meanings.get(&used.name)? {
-        Meaning::Quantity(named) if named.query.quantities.is_empty() && used.name.contains('·') => return None,
+        Meaning::Quantity(named)
+            if named.query.quantities.is_empty() && used.name.contains('·') =>
+        {
+            return None;
+        }
         Meaning::Quantity(named) => named.text.clone(),
-        Meaning::Family(scheme) => used.first_form.children().iter().fold(scheme.named.text.clone(), |text, index| {
-            let index = if text.contains("- #") && matches!(index, Expr::Sum(_)) {
-                format!("({index})")
-            } else {
-                index.to_string()
-            };
-            if used.arity == 1 { text.replace('#', &index) } else { text.replacen('#', &index, 1) }
-        }),
+        Meaning::Family(scheme) => {
+            used.first_form
+                .children()
+                .iter()
+                .fold(scheme.named.text.clone(), |text, index| {
+                    let index = if text.contains("- #") && matches!(index, Expr::Sum(_)) {
+                        format!("({index})")
+                    } else {
+                        index.to_string()
+                    };
+                    if used.arity == 1 {
+                        text.replace('#', &index)
+                    } else {
+                        text.replacen('#', &index, 1)
+                    }
+                })
+        }
         Meaning::Defined(_, body) => feedback::shown(body).to_string(),
         Meaning::Fixed(value) => plain(value).to_string(),
     };

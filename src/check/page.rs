@@ -5,26 +5,53 @@ use crate::document::{Block, Inline, Table, Text, text};
 use crate::error::Error;
 
 pub fn details(checked: &Checked) -> Vec<Block> {
-    let count = |status: Status| checked.lines.iter().filter(|line| line.status == status).count();
+    let count = |status: Status| {
+        checked
+            .lines
+            .iter()
+            .filter(|line| line.status == status)
+            .count()
+    };
     let headline = match (checked.verdict, checked.first_error()) {
         (_, Some(line)) => format!(" The first wrong line is line {}.", line.number),
         (Verdict::Valid, _) => " Every line with a claim is proved.".to_owned(),
-        _ if count(Status::Undecided) > 0 => " No line is shown to be wrong, but not every one is proved.".to_owned(),
+        _ if count(Status::Undecided) > 0 => {
+            " No line is shown to be wrong, but not every one is proved.".to_owned()
+        }
         _ => String::new(),
     };
     let verdict = super::feedback::capital(format!("{}.", checked.verdict.name()).into());
-    let strong = verdict
-        .0
-        .into_iter()
-        .map(|inline| if let Inline::Words(words) = inline { Inline::Strong(words) } else { inline });
+    let strong = verdict.0.into_iter().map(|inline| {
+        if let Inline::Words(words) = inline {
+            Inline::Strong(words)
+        } else {
+            inline
+        }
+    });
     let mut blocks = vec![Block::Paragraph(Text(strong.collect()).then(headline))];
-    blocks.extend(checked.notes.iter().map(|note| Block::Paragraph(note.as_str().into())));
+    blocks.extend(
+        checked
+            .notes
+            .iter()
+            .map(|note| Block::Paragraph(note.as_str().into())),
+    );
     if !checked.meanings.is_empty() {
-        let meanings =
-            checked.meanings.iter().map(|(name, meaning)| text![name, " is ", Inline::Code(meaning.clone())]);
-        blocks.extend([Block::Paragraph("The names are taken to mean:".into()), Block::List(meanings.collect())]);
+        let meanings = checked
+            .meanings
+            .iter()
+            .map(|(name, meaning)| text![name, " is ", Inline::Code(meaning.clone())]);
+        blocks.extend([
+            Block::Paragraph("The names are taken to mean:".into()),
+            Block::List(meanings.collect()),
+        ]);
     }
-    blocks.extend(checked.lines.iter().filter(|line| line.status != Status::Prose).flat_map(line));
+    blocks.extend(
+        checked
+            .lines
+            .iter()
+            .filter(|line| line.status != Status::Prose)
+            .flat_map(line),
+    );
     blocks
 }
 
@@ -38,7 +65,11 @@ fn line(line: &Line) -> [Block; 2] {
         remark.push(text![" ", &line.message]);
     }
     [
-        Block::Excerpt { line: line.number, text: line.text.clone(), marked: line.marked.clone() },
+        Block::Excerpt {
+            line: line.number,
+            text: line.text.clone(),
+            marked: line.marked.clone(),
+        },
         Block::Paragraph(remark),
     ]
 }
@@ -48,7 +79,9 @@ pub fn summary<'a>(files: impl Iterator<Item = Result<&'a Checked, &'a Error>>) 
     let row = |file: Result<&Checked, &Error>| match file {
         Ok(checked) => {
             let error = checked.first_error();
-            let mistake = error.and_then(|line| line.mistake.as_ref()).map_or("", |mistake| mistake.kind.name());
+            let mistake = error
+                .and_then(|line| line.mistake.as_ref())
+                .map_or("", |mistake| mistake.kind.name());
             [
                 checked.file.clone(),
                 checked.verdict.name().to_owned(),
@@ -58,6 +91,13 @@ pub fn summary<'a>(files: impl Iterator<Item = Result<&'a Checked, &'a Error>>) 
         }
         Err(error) => [error.file().unwrap_or_default(), "not checked", "", ""].map(str::to_owned),
     };
-    let header = ["File", "Verdict", "First wrong line", "Mistake"].map(Text::from).to_vec();
-    Block::Table(Table { header, rows: files.map(|file| row(file).map(Text::from).to_vec()).collect() })
+    let header = ["File", "Verdict", "First wrong line", "Mistake"]
+        .map(Text::from)
+        .to_vec();
+    Block::Table(Table {
+        header,
+        rows: files
+            .map(|file| row(file).map(Text::from).to_vec())
+            .collect(),
+    })
 }

@@ -5,15 +5,15 @@ const EMPTY: &str = "so hence therefore thus then and finally consequently altog
     are equals with for to we get find have our final required desired total eventually ultimately eventual in end \
     game duel race match contest player let denote denotes s value it number needed required exactly equal will \
     has have time at from start beginning outset whole";
-const STEPS: &str =
-    "steps flips tosses rolls throws turns shots moves rounds draws trials attempts length duration time";
+const STEPS: &str = "steps flips tosses rolls throws turns shots moves rounds draws trials attempts length duration time";
 const CHANCES: &str = "probability chance chances prob probabilities";
 const MEANS: &str = "expected mean average expectation";
 const WINS: &str = "wins win winning won";
 const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
 pub fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed.eq_ignore_ascii_case(word))
+    list.split_whitespace()
+        .any(|listed| listed.eq_ignore_ascii_case(word))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,34 +37,63 @@ pub struct Description {
 
 /// Whether the words speak of a chance or of a count at all.
 pub fn is_descriptive(words: &[String]) -> bool {
-    words.iter().any(|word| [STEPS, CHANCES, MEANS, WINS, "number event state"].iter().any(|list| among(list, word)))
+    words.iter().any(|word| {
+        [STEPS, CHANCES, MEANS, WINS, "number event state"]
+            .iter()
+            .any(|list| among(list, word))
+    })
 }
 
 /// `players` are in the order of play.
 pub fn describe(words: &[String], players: &[String]) -> Description {
     let has = |list: &str| words.iter().any(|word| among(list, word));
-    let kind = if has(MEANS) { Some(Kind::Mean) } else { has(CHANCES).then_some(Kind::Chance) };
-    let winner = (kind != Some(Kind::Mean)).then(|| winner(words, players)).flatten();
+    let kind = if has(MEANS) {
+        Some(Kind::Mean)
+    } else {
+        has(CHANCES).then_some(Kind::Chance)
+    };
+    let winner = (kind != Some(Kind::Mean))
+        .then(|| winner(words, players))
+        .flatten();
     let is_known = |(at, word): &(usize, &String)| {
         let is_player = players.contains(word);
-        let is_listed = [EMPTY, CHANCES, MEANS, WINS, "answer result ans"].iter().any(|list| among(list, word));
+        let is_listed = [EMPTY, CHANCES, MEANS, WINS, "answer result ans"]
+            .iter()
+            .any(|list| among(list, word));
         let is_unit = kind == Some(Kind::Mean) && among(STEPS, word);
-        winner.as_ref().is_some_and(|(_, used)| used.contains(at)) || !is_player && (is_listed || is_unit)
+        winner.as_ref().is_some_and(|(_, used)| used.contains(at))
+            || !is_player && (is_listed || is_unit)
     };
-    let rest: Vec<String> =
-        words.iter().enumerate().filter(|word| !is_known(word)).map(|(_, word)| word.clone()).collect();
-    let plain_win =
-        || (players.is_empty() && has(WINS) && kind != Some(Kind::Mean) && rest.is_empty()).then(|| "win".to_owned());
-    let event = winner.map(|(player, _)| format!("{player} wins")).or_else(plain_win);
+    let rest: Vec<String> = words
+        .iter()
+        .enumerate()
+        .filter(|word| !is_known(word))
+        .map(|(_, word)| word.clone())
+        .collect();
+    let plain_win = || {
+        (players.is_empty() && has(WINS) && kind != Some(Kind::Mean) && rest.is_empty())
+            .then(|| "win".to_owned())
+    };
+    let event = winner
+        .map(|(player, _)| format!("{player} wins"))
+        .or_else(plain_win);
     let is_answer = has("answer result ans required desired") && event.is_none();
     let is_named = is_answer || event.is_some() || kind == Some(Kind::Mean);
-    Description { kind, event, is_answer, is_complete: is_named && rest.is_empty(), rest }
+    Description {
+        kind,
+        event,
+        is_answer,
+        is_complete: is_named && rest.is_empty(),
+        rest,
+    }
 }
 
 /// The player in "B wins", "B's chance of winning", "the second player wins" or "THH comes first", and the words used.
 fn winner(words: &[String], players: &[String]) -> Option<(String, Vec<usize>)> {
     let word = |at: usize| words.get(at).map_or("", String::as_str);
-    let is_denied = words.iter().any(|word| among("not never t neither nor or loses lose", word));
+    let is_denied = words
+        .iter()
+        .any(|word| among("not never t neither nor or loses lose", word));
     (0..words.len()).filter(|_| !is_denied).find_map(|at| {
         let ordinal =
             ORDINALS.iter().position(|it| word(at).eq_ignore_ascii_case(it)).and_then(|place| players.get(place));
@@ -84,5 +113,7 @@ fn is_initial(player: &str, word: &str) -> bool {
     player.len() == 1
         && word.starts_with(player)
         && is_name
-        && ![EMPTY, CHANCES, MEANS, "both can"].iter().any(|list| among(list, word))
+        && ![EMPTY, CHANCES, MEANS, "both can"]
+            .iter()
+            .any(|list| among(list, word))
 }

@@ -23,7 +23,13 @@ pub struct Arguments {
     #[arg(long, value_name = "GAME")]
     game: Option<PathBuf>,
     /// Check this final answer alone
-    #[arg(long, value_name = "EXPR", requires = "game", conflicts_with = "works", allow_hyphen_values = true)]
+    #[arg(
+        long,
+        value_name = "EXPR",
+        requires = "game",
+        conflicts_with = "works",
+        allow_hyphen_values = true
+    )]
     claim: Option<String>,
     #[command(flatten)]
     output: Output,
@@ -33,10 +39,14 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let format = arguments.output.format()?;
-    let destination = arguments.output.destination(arguments.works.iter().chain(&arguments.game))?;
-    let reports = reports(arguments, &arguments.job.options()).unwrap_or_else(|error| vec![Err(error)]);
+    let destination = arguments
+        .output
+        .destination(arguments.works.iter().chain(&arguments.game))?;
+    let reports =
+        reports(arguments, &arguments.job.options()).unwrap_or_else(|error| vec![Err(error)]);
     // With no result at all, an old file is worth more than an error in its place.
-    if reports.iter().any(Result::is_ok) || format == Format::Json && matches!(destination, Destination::StandardOutput)
+    if reports.iter().any(Result::is_ok)
+        || format == Format::Json && matches!(destination, Destination::StandardOutput)
     {
         destination.write(&match &reports[..] {
             [Ok(only)] => only.render(format),
@@ -61,5 +71,8 @@ fn reports(arguments: &Arguments, options: &Options) -> Result<Vec<Result<Report
     let inputs: Vec<Result<Input, Error>> = arguments.works.iter().map(|path| read(path)).collect();
     let readable: Vec<Input> = inputs.iter().flatten().cloned().collect();
     let mut checked = firststep::check_all(&readable, game.as_ref(), options)?.into_iter();
-    Ok(inputs.into_iter().filter_map(|input| input.map_or_else(|error| Some(Err(error)), |_| checked.next())).collect())
+    Ok(inputs
+        .into_iter()
+        .filter_map(|input| input.map_or_else(|error| Some(Err(error)), |_| checked.next()))
+        .collect())
 }

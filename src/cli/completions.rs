@@ -9,7 +9,9 @@ use super::output::Destination;
 
 /// Print shell completions
 #[derive(Args)]
-#[command(after_help = "Example:\n  firststep completions bash > ~/.local/share/bash-completion/completions/firststep")]
+#[command(
+    after_help = "Example:\n  firststep completions bash > ~/.local/share/bash-completion/completions/firststep"
+)]
 pub struct Arguments {
     /// The shell
     shell: Shell,
@@ -17,7 +19,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let mut script = Vec::new();
-    clap_complete::generate(arguments.shell, &mut Cli::command(), "firststep", &mut script);
+    clap_complete::generate(
+        arguments.shell,
+        &mut Cli::command(),
+        "firststep",
+        &mut script,
+    );
     Destination::StandardOutput.write(&String::from_utf8_lossy(&script))?;
     Ok(Exit::Done)
 }

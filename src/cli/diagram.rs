@@ -10,8 +10,10 @@ use super::flags::{FormatName, Job, Output, read};
 
 /// Draw a game's state diagram
 #[derive(Args)]
-#[command(after_help = "Examples:\n  firststep diagram craps.game -o craps.svg\n  \
-                  firststep diagram ring.game --at n=4 --format tikz")]
+#[command(
+    after_help = "Examples:\n  firststep diagram craps.game -o craps.svg\n  \
+                  firststep diagram ring.game --at n=4 --format tikz"
+)]
 pub struct Arguments {
     /// The game file; - is standard input
     game: PathBuf,
@@ -48,6 +50,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
         Name::Dot => DiagramFormat::Dot,
     };
     let destination = arguments.output.destination([&arguments.game])?;
-    destination.write(&firststep::diagram(&read(&arguments.game)?, format, &arguments.job.options())?)?;
+    destination.write(&firststep::diagram(
+        &read(&arguments.game)?,
+        format,
+        &arguments.job.options(),
+    )?)?;
     Ok(Exit::Done)
 }

@@ -9,7 +9,9 @@ use super::output::Destination;
 
 /// List the built-in games, or print one
 #[derive(Args)]
-#[command(after_help = "Examples:\n  firststep examples\n  firststep examples craps | firststep solve -")]
+#[command(
+    after_help = "Examples:\n  firststep examples\n  firststep examples craps | firststep solve -"
+)]
 pub struct Arguments {
     /// The game to print
     name: Option<String>,

@@ -49,15 +49,23 @@ impl From<Error> for Failure {
 
 impl Failure {
     pub fn usage(message: impl Into<String>, hint: impl Into<String>) -> Failure {
-        Failure::Usage { message: message.into(), hint: hint.into() }
+        Failure::Usage {
+            message: message.into(),
+            hint: hint.into(),
+        }
     }
 
     pub fn report(&self) -> Exit {
         match self {
             Failure::Job(error) => report(error),
             Failure::Usage { message, hint } => {
-                let (alarm, bold) = (AnsiColor::BrightRed.on_default().bold(), Style::new().bold());
-                say(&format!("{alarm}error{alarm:#}: {bold}{message}{bold:#}\n  = {bold}help{bold:#}: {hint}\n"));
+                let (alarm, bold) = (
+                    AnsiColor::BrightRed.on_default().bold(),
+                    Style::new().bold(),
+                );
+                say(&format!(
+                    "{alarm}error{alarm:#}: {bold}{message}{bold:#}\n  = {bold}help{bold:#}: {hint}\n"
+                ));
                 Exit::BadInput
             }
         }

@@ -39,7 +39,9 @@ enum EngineName {
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = text.strip_suffix('s').unwrap_or(text).parse().ok();
     let duration = number.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    duration.filter(|duration| !duration.is_zero()).ok_or("give a positive number of seconds, such as 60 or 0.5")
+    duration
+        .filter(|duration| !duration.is_zero())
+        .ok_or("give a positive number of seconds, such as 60 or 0.5")
 }
 
 impl Job {
@@ -48,7 +50,10 @@ impl Job {
             EngineName::Open => Engine::Open,
             EngineName::Symbolica => Engine::Symbolica,
         };
-        let options = Options::new().digits(self.digits).max_states(self.max_states).timeout(Some(self.timeout));
+        let options = Options::new()
+            .digits(self.digits)
+            .max_states(self.max_states)
+            .timeout(Some(self.timeout));
         progress::watched(self.at.iter().fold(options.engine(engine), Options::at))
     }
 }
@@ -98,7 +103,14 @@ impl<E: Copy> OrDocument<E> {
     pub const fn all(extra: E) -> [OrDocument<E>; 6] {
         use DocumentFormat::{Html, Json, Latex, Markdown, Text};
         use OrDocument::Document;
-        [Document(Text), Document(Markdown), Document(Latex), Document(Html), Document(Json), OrDocument::Extra(extra)]
+        [
+            Document(Text),
+            Document(Markdown),
+            Document(Latex),
+            Document(Html),
+            Document(Json),
+            OrDocument::Extra(extra),
+        ]
     }
 }
 
@@ -141,13 +153,24 @@ pub struct Output<F: FormatName = DocumentFormat> {
 impl<F: FormatName> Output<F> {
     /// The format that was named, or that the file's extension picks, if either.
     fn asked(&self) -> Outcome<Option<F>> {
-        let extension =
-            self.output.as_deref().and_then(Path::extension).map(|name| name.to_string_lossy().to_lowercase());
-        let (None, Some(extension)) = (self.format, extension) else { return Ok(self.format) };
+        let extension = self
+            .output
+            .as_deref()
+            .and_then(Path::extension)
+            .map(|name| name.to_string_lossy().to_lowercase());
+        let (None, Some(extension)) = (self.format, extension) else {
+            return Ok(self.format);
+        };
         let formats = F::value_variants();
-        let format = formats.iter().copied().find(|format| format.extensions().contains(&extension.as_str()));
+        let format = formats
+            .iter()
+            .copied()
+            .find(|format| format.extensions().contains(&extension.as_str()));
         format.map(Some).ok_or_else(|| {
-            let known: Vec<String> = formats.iter().map(|format| format!(".{}", format.extensions()[0])).collect();
+            let known: Vec<String> = formats
+                .iter()
+                .map(|format| format!(".{}", format.extensions()[0]))
+                .collect();
             Failure::usage(
                 format!("no format goes with the extension `.{extension}`"),
                 format!("use {}, or give --format", known.join(", ")),
@@ -162,8 +185,15 @@ impl<F: FormatName> Output<F> {
     /// The library's format for a document whose format is `name`. `--fragment` alone means LaTeX.
     pub fn document(&self, name: DocumentFormat) -> Outcome<Format> {
         Ok(match name {
-            _ if self.fragment && (name == DocumentFormat::Latex || self.asked()?.is_none()) => Format::LatexFragment,
-            _ if self.fragment => return Err(Failure::usage("--fragment goes with LaTeX only", "add --format latex")),
+            _ if self.fragment && (name == DocumentFormat::Latex || self.asked()?.is_none()) => {
+                Format::LatexFragment
+            }
+            _ if self.fragment => {
+                return Err(Failure::usage(
+                    "--fragment goes with LaTeX only",
+                    "add --format latex",
+                ));
+            }
             DocumentFormat::Text => Format::Text,
             DocumentFormat::Markdown => Format::Markdown,
             DocumentFormat::Latex => Format::Latex,
@@ -173,7 +203,10 @@ impl<F: FormatName> Output<F> {
     }
 
     /// Where the result goes. Ask before the work starts, so that a bad `-o` is refused at once.
-    pub fn destination<'a>(&self, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<Destination> {
+    pub fn destination<'a>(
+        &self,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Outcome<Destination> {
         Destination::new(self.output.as_deref(), inputs)
     }
 }
@@ -196,5 +229,9 @@ impl<E: Extra> Output<OrDocument<E>> {
 
 /// Reads a file, or standard input for `-`.
 pub fn read(path: &Path) -> Result<Input, firststep::Error> {
-    if path == Path::new("-") { Input::from_reader("<stdin>", std::io::stdin().lock()) } else { Input::from_file(path) }
+    if path == Path::new("-") {
+        Input::from_reader("<stdin>", std::io::stdin().lock())
+    } else {
+        Input::from_file(path)
+    }
 }

@@ -16,19 +16,45 @@ pub enum Destination {
 
 impl Destination {
     /// Refuses a file that is also an input, or that has no folder to be in.
-    pub fn new<'a>(path: Option<&Path>, inputs: impl IntoIterator<Item = &'a PathBuf>) -> Outcome<Destination> {
-        let Some(path) = path.filter(|&path| path != Path::new("-")) else { return Ok(Destination::StandardOutput) };
+    pub fn new<'a>(
+        path: Option<&Path>,
+        inputs: impl IntoIterator<Item = &'a PathBuf>,
+    ) -> Outcome<Destination> {
+        let Some(path) = path.filter(|&path| path != Path::new("-")) else {
+            return Ok(Destination::StandardOutput);
+        };
         let shown = path.display();
         if path.is_dir() {
-            return Err(Failure::usage(format!("`{shown}` is a folder"), "name a file in it after -o"));
+            return Err(Failure::usage(
+                format!("`{shown}` is a folder"),
+                "name a file in it after -o",
+            ));
         }
         if !folder(path).is_dir() {
-            return Err(Failure::usage(format!("there is no folder for `{shown}`"), "make the folder first"));
+            return Err(Failure::usage(
+                format!("there is no folder for `{shown}`"),
+                "make the folder first",
+            ));
         }
         // Only plain files are opened to be compared: opening a pipe would wait for its other end.
-        let open = |path: &Path| path.is_file().then(|| Handle::from_path(path).ok()).flatten();
-        let read_from = |input: &PathBuf| if input == Path::new("-") { Handle::stdin().ok() } else { open(input) };
-        if open(path).is_some_and(|target| inputs.into_iter().filter_map(read_from).any(|input| input == target)) {
+        let open = |path: &Path| {
+            path.is_file()
+                .then(|| Handle::from_path(path).ok())
+                .flatten()
+        };
+        let read_from = |input: &PathBuf| {
+            if input == Path::new("-") {
+                Handle::stdin().ok()
+            } else {
+                open(input)
+            }
+        };
+        if open(path).is_some_and(|target| {
+            inputs
+                .into_iter()
+                .filter_map(read_from)
+                .any(|input| input == target)
+        }) {
             return Err(Failure::usage(
                 format!("`{shown}` is an input, and would be overwritten"),
                 "choose another name after -o",
@@ -42,7 +68,10 @@ impl Destination {
         let (name, written) = match self {
             Destination::StandardOutput => {
                 let mut out = io::stdout().lock();
-                ("standard output".to_owned(), out.write_all(text.as_bytes()).and_then(|()| out.flush()))
+                (
+                    "standard output".to_owned(),
+                    out.write_all(text.as_bytes()).and_then(|()| out.flush()),
+                )
             }
             Destination::File(path) => (format!("`{}`", path.display()), replace(path, text)),
         };
@@ -57,7 +86,9 @@ impl Destination {
 }
 
 fn folder(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+    path.parent()
+        .filter(|folder| !folder.as_os_str().is_empty())
+        .unwrap_or(Path::new("."))
 }
 
 /// Writes beside the file and then renames, so that a failure leaves the old file as it was.

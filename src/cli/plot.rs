@@ -21,10 +21,20 @@ pub struct Arguments {
     #[arg(long, value_name = "PARAMETER", required_unless_present = "steps")]
     over: Option<String>,
     /// Start the parameter here, not at the start of its range
-    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, conflicts_with = "steps")]
+    #[arg(
+        long,
+        value_name = "VALUE",
+        allow_hyphen_values = true,
+        conflicts_with = "steps"
+    )]
     from: Option<String>,
     /// Stop the parameter here
-    #[arg(long, value_name = "VALUE", allow_hyphen_values = true, conflicts_with = "steps")]
+    #[arg(
+        long,
+        value_name = "VALUE",
+        allow_hyphen_values = true,
+        conflicts_with = "steps"
+    )]
     to: Option<String>,
     /// Plot the distribution of the number of steps instead
     #[arg(long, conflicts_with = "over")]
@@ -49,8 +59,18 @@ impl FormatName for Name {
 pub fn run(arguments: &Arguments) -> Outcome {
     let Name::Svg = arguments.output.name()?;
     let destination = arguments.output.destination([&arguments.game])?;
-    let axis = arguments.over.as_ref().map_or_else(Axis::steps, Axis::parameter);
-    let axis = arguments.to.iter().fold(arguments.from.iter().fold(axis, Axis::from), Axis::to);
-    destination.write(&firststep::plot(&read(&arguments.game)?, &axis, &arguments.job.options())?)?;
+    let axis = arguments
+        .over
+        .as_ref()
+        .map_or_else(Axis::steps, Axis::parameter);
+    let axis = arguments
+        .to
+        .iter()
+        .fold(arguments.from.iter().fold(axis, Axis::from), Axis::to);
+    destination.write(&firststep::plot(
+        &read(&arguments.game)?,
+        &axis,
+        &arguments.job.options(),
+    )?)?;
     Ok(Exit::Done)
 }

@@ -52,7 +52,9 @@ fn show(progress: Progress<'_>) {
                 .progress_chars("=> "),
         );
         bar.set_message(progress.phase.to_owned());
-        progress.total.map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
+        progress
+            .total
+            .map_or_else(|| bar.unset_length(), |total| bar.set_length(total));
     }
     bar.set_position(progress.done);
 }

@@ -49,26 +49,43 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let format = arguments.output.document_or_extra()?;
     let destination = arguments.output.destination(&arguments.games)?;
     let key = key_destination(arguments, format.is_some())?;
-    let plan = arguments.variants.into_iter().fold(SheetPlan::new().seed(arguments.seed), SheetPlan::variants);
-    let (plan, options) = (arguments.title.iter().fold(plan, SheetPlan::title), arguments.job.options());
+    let plan = arguments
+        .variants
+        .into_iter()
+        .fold(SheetPlan::new().seed(arguments.seed), SheetPlan::variants);
+    let (plan, options) = (
+        arguments.title.iter().fold(plan, SheetPlan::title),
+        arguments.job.options(),
+    );
     let inputs: Vec<_> = arguments.games.iter().map(|path| read(path)).collect();
-    if let Some(exit) = inputs.iter().filter_map(|input| input.as_ref().err()).map(report).max() {
+    if let Some(exit) = inputs
+        .iter()
+        .filter_map(|input| input.as_ref().err())
+        .map(report)
+        .max()
+    {
         return Ok(exit);
     }
     let games: Vec<Input> = inputs.into_iter().flatten().collect();
     let Some(format) = format else {
-        return destination.write(&firststep::moodle_quiz(&games, &plan, &options)?).map(|()| Exit::Done);
+        return destination
+            .write(&firststep::moodle_quiz(&games, &plan, &options)?)
+            .map(|()| Exit::Done);
     };
     let sheet = firststep::sheet(&games, &plan, &options)?;
     match key {
-        Some(key) => key.write(&sheet.key(format)).and_then(|()| destination.write(&sheet.problems(format)))?,
+        Some(key) => key
+            .write(&sheet.key(format))
+            .and_then(|()| destination.write(&sheet.problems(format)))?,
         None => destination.write(&sheet.render(format))?,
     }
     Ok(Exit::Done)
 }
 
 fn key_destination(arguments: &Arguments, has_key: bool) -> Outcome<Option<Destination>> {
-    let Some(key) = &arguments.key else { return Ok(None) };
+    let Some(key) = &arguments.key else {
+        return Ok(None);
+    };
     if !has_key {
         return Err(Failure::usage(
             "a Moodle quiz has no separate key",
@@ -76,11 +93,20 @@ fn key_destination(arguments: &Arguments, has_key: bool) -> Outcome<Option<Desti
         ));
     }
     let whole = |path: &PathBuf| std::path::absolute(path).ok();
-    if arguments.output.output.as_ref().is_some_and(|sheet| whole(sheet) == whole(key)) {
+    if arguments
+        .output
+        .output
+        .as_ref()
+        .is_some_and(|sheet| whole(sheet) == whole(key))
+    {
         return Err(Failure::usage(
             "the sheet and the key would go to the same file",
             "give --key another name than -o",
         ));
     }
-    Destination::new(Some(key), arguments.games.iter().chain(&arguments.output.output)).map(Some)
+    Destination::new(
+        Some(key),
+        arguments.games.iter().chain(&arguments.output.output),
+    )
+    .map(Some)
 }

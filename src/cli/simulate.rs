@@ -10,8 +10,10 @@ use super::flags::{Job, Output, read};
 
 /// Play a game many times, and set the estimates beside the exact values
 #[derive(Args)]
-#[command(after_help = "Examples:\n  firststep simulate craps.game --runs 100000 --seed 7\n  \
-                  firststep simulate ring.game --at n=5,p=1/3 --show 3")]
+#[command(
+    after_help = "Examples:\n  firststep simulate craps.game --runs 100000 --seed 7\n  \
+                  firststep simulate ring.game --at n=5,p=1/3 --show 3"
+)]
 pub struct Arguments {
     /// The game file; - is standard input
     game: PathBuf,
@@ -36,8 +38,13 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let format = arguments.output.format()?;
     let destination = arguments.output.destination([&arguments.game])?;
-    let runs = Runs::new(arguments.runs).seed(arguments.seed).show(arguments.show).max_steps(arguments.max_steps);
-    destination
-        .write(&firststep::simulate(&read(&arguments.game)?, &runs, &arguments.job.options())?.render(format))?;
+    let runs = Runs::new(arguments.runs)
+        .seed(arguments.seed)
+        .show(arguments.show)
+        .max_steps(arguments.max_steps);
+    destination.write(
+        &firststep::simulate(&read(&arguments.game)?, &runs, &arguments.job.options())?
+            .render(format),
+    )?;
     Ok(Exit::Done)
 }

@@ -34,18 +34,29 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments) -> Outcome {
     let format = arguments.output.format()?;
     let destination = arguments.output.destination(&arguments.games)?;
-    let options = arguments.job.options().diagrams(!matches!(format, Format::Text | Format::Markdown | Format::Json));
+    let options = arguments.job.options().diagrams(!matches!(
+        format,
+        Format::Text | Format::Markdown | Format::Json
+    ));
     let job = match format {
         _ if arguments.answer => firststep::answer,
         _ if arguments.hints => firststep::hints,
         Format::Html => firststep::web_page,
         _ => firststep::solve,
     };
-    let outcomes: Vec<_> = arguments.games.iter().map(|path| job(&read(path)?, &options)).collect();
+    let outcomes: Vec<_> = arguments
+        .games
+        .iter()
+        .map(|path| job(&read(path)?, &options))
+        .collect();
     let json_lines: Option<String> = (format == Format::Json).then(|| {
         outcomes
             .iter()
-            .map(|outcome| outcome.as_ref().map_or_else(firststep::Error::json, |solution| solution.render(format)))
+            .map(|outcome| {
+                outcome
+                    .as_ref()
+                    .map_or_else(firststep::Error::json, |solution| solution.render(format))
+            })
             .collect()
     });
     let (mut solutions, mut errors) = (Vec::new(), Vec::new());
@@ -59,8 +70,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
         }
     }
     // With no result at all, an old file is worth more than an error in its place.
-    if !solutions.is_empty() || (json_lines.is_some() && matches!(destination, Destination::StandardOutput)) {
-        destination.write(&json_lines.unwrap_or_else(|| Solution::render_all(&solutions, format)))?;
+    if !solutions.is_empty()
+        || (json_lines.is_some() && matches!(destination, Destination::StandardOutput))
+    {
+        destination
+            .write(&json_lines.unwrap_or_else(|| Solution::render_all(&solutions, format)))?;
     }
     Ok(errors.iter().map(report).max().unwrap_or(Exit::Done))
 }

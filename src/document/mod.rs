@@ -67,7 +67,11 @@ pub struct Step {
 
 impl Step {
     pub fn new(kind: StepKind, title: impl Into<Text>, blocks: Vec<Block>) -> Step {
-        Step { kind, title: title.into(), blocks }
+        Step {
+            kind,
+            title: title.into(),
+            blocks,
+        }
     }
 }
 
@@ -94,6 +98,9 @@ pub enum StepKind {
 impl StepKind {
     /// Steps are numbered in order among their siblings; closing remarks are not.
     pub fn is_numbered(self) -> bool {
-        !matches!(self, StepKind::Answer | StepKind::SecondMethod | StepKind::Checks | StepKind::Story)
+        !matches!(
+            self,
+            StepKind::Answer | StepKind::SecondMethod | StepKind::Checks | StepKind::Story
+        )
     }
 }

@@ -40,7 +40,11 @@ impl Formula {
 
     /// Adds `= next`, unless the chain already ends in a formula spelt the same way.
     pub fn equals(self, next: Expr) -> Formula {
-        if self.last().to_string() == next.to_string() { self } else { self.related(Relation::Equal, next) }
+        if self.last().to_string() == next.to_string() {
+            self
+        } else {
+            self.related(Relation::Equal, next)
+        }
     }
 
     pub fn about(mut self, next: Expr) -> Formula {
@@ -55,7 +59,10 @@ impl Formula {
 
 impl From<Expr> for Formula {
     fn from(first: Expr) -> Formula {
-        Formula { first, links: Vec::new() }
+        Formula {
+            first,
+            links: Vec::new(),
+        }
     }
 }
 
@@ -93,7 +100,11 @@ impl Text {
         let mut list = Text::default();
         while let Some((place, item)) = items.next() {
             if place > 0 {
-                list.push(if items.peek().is_some() { ", ".to_owned() } else { format!(" {conjunction} ") });
+                list.push(if items.peek().is_some() {
+                    ", ".to_owned()
+                } else {
+                    format!(" {conjunction} ")
+                });
             }
             list.push(item);
         }
@@ -140,7 +151,9 @@ impl From<Symbol> for Text {
 impl From<Condition> for Text {
     fn from(condition: Condition) -> Text {
         match condition {
-            Condition::Compare(left, relation, right) => Formula::from(left).related(relation, right).into(),
+            Condition::Compare(left, relation, right) => {
+                Formula::from(left).related(relation, right).into()
+            }
             Condition::All(parts) => Text::listed(parts.into_iter().map(either), "and"),
             Condition::Any(parts) => Text::listed(parts, "or"),
         }
@@ -149,7 +162,11 @@ impl From<Condition> for Text {
 
 /// One part of a conjunction, with its alternatives kept together.
 fn either(part: Condition) -> Text {
-    if matches!(part, Condition::Any(_)) { text!["(", part, ")"] } else { part.into() }
+    if matches!(part, Condition::Any(_)) {
+        text!["(", part, ")"]
+    } else {
+        part.into()
+    }
 }
 
 impl<T: Clone + Into<Text>> From<&T> for Text {

@@ -33,11 +33,18 @@ pub fn worked(
     page.digits = digits;
     // Questions with no closed form are worked at the first point that answers one.
     let unsolved = findings.iter().filter(|finding| finding.general.is_err());
-    let point =
-        unsolved.flat_map(|finding| &finding.values).find(|value| value.exact.is_ok()).map(|value| &value.point);
+    let point = unsolved
+        .flat_map(|finding| &finding.values)
+        .find(|value| value.exact.is_ok())
+        .map(|value| &value.point);
     let example = point.map(|point| instance.game.at(point)).transpose()?;
-    let mut by_example =
-        example.as_ref().map(|example| page.for_instance(example).map(|page| Author::new(page, solver))).transpose()?;
+    let mut by_example = example
+        .as_ref()
+        .map(|example| {
+            page.for_instance(example)
+                .map(|page| Author::new(page, solver))
+        })
+        .transpose()?;
     let mut author = Author::new(page, solver);
     let solution = |finding: &Finding| match &finding.general {
         Ok(general) => author.in_general(finding, general),
@@ -64,7 +71,10 @@ pub struct Author<'a> {
 
 impl<'a> Author<'a> {
     pub fn new(page: Page<'a>, proofs: &'a dyn Proofs) -> Author<'a> {
-        Author { page, finite: Finite::new(proofs) }
+        Author {
+            page,
+            finite: Finite::new(proofs),
+        }
     }
 
     fn in_general(&mut self, finding: &Finding, general: &General) -> Result<Vec<Block>> {
@@ -79,26 +89,46 @@ impl<'a> Author<'a> {
             return Ok(working.steps.into_iter().chain(closing).collect());
         }
         let mut working = self.derive(question, general, true)?;
-        let name = working.name.clone().unwrap_or_else(|| query.formula.clone());
+        let name = working
+            .name
+            .clone()
+            .unwrap_or_else(|| query.formula.clone());
         cases::set_aside(&mut working, &query, general);
         let mut blocks = std::mem::take(&mut working.steps);
-        blocks.extend(cases::steps(&mut self.page, self.finite.proofs, question, general)?);
+        blocks.extend(cases::steps(
+            &mut self.page,
+            self.finite.proofs,
+            question,
+            general,
+        )?);
         for value in answer::points(finding) {
             // The unknown of the working stands for the general formula alone.
-            let name = if general.cases.is_empty() && general.valid_when.is_none() { &name } else { &query.formula };
+            let name = if general.cases.is_empty() && general.valid_when.is_none() {
+                &name
+            } else {
+                &query.formula
+            };
             blocks.push(evaluate::at_point(&self.page, name, general, value));
         }
         blocks.push(answer::closing(&self.page, finding)?);
 
-        working.checks.extend(remarks::about(&self.page, &query, general, &finding.values)?);
+        working.checks.extend(remarks::about(
+            &self.page,
+            &query,
+            general,
+            &finding.values,
+        )?);
         Ok(blocks.into_iter().chain(working.afterword()).collect())
     }
 
     /// A question with no general formula, worked at this author's point. `open` is the game without that point.
     fn at_its_point(&mut self, finding: &Finding, open: &Instance<'_>) -> Result<Vec<Block>> {
         let point = &self.page.instance.point;
-        let exact =
-            finding.values.iter().find(|value| value.point == *point).and_then(|value| value.exact.as_ref().ok());
+        let exact = finding
+            .values
+            .iter()
+            .find(|value| value.point == *point)
+            .and_then(|value| value.exact.as_ref().ok());
         let mut blocks = Vec::new();
         let mut sides = None;
         if let Some(exact) = exact {
@@ -114,7 +144,8 @@ impl<'a> Author<'a> {
             // What has no number would seem to lie outside this step, so it names the point again.
             let reminded = |mut block: Block| {
                 if let Block::Step(step) = &mut block {
-                    step.title.push(text![" Again put ", self.page.words.point(point), "."]);
+                    step.title
+                        .push(text![" Again put ", self.page.words.point(point), "."]);
                 }
                 block
             };
@@ -122,7 +153,11 @@ impl<'a> Author<'a> {
                 .into_iter()
                 .chain(working.afterword().into_iter().map(reminded))
                 .collect();
-            blocks.push(step(StepKind::Evaluate, text!["Put ", self.page.words.point(point), "."], inner));
+            blocks.push(step(
+                StepKind::Evaluate,
+                text!["Put ", self.page.words.point(point), "."],
+                inner,
+            ));
         }
         let digits = self.page.digits;
         match sides {
@@ -133,14 +168,28 @@ impl<'a> Author<'a> {
     }
 
     /// The steps to a question's general formula. Its own name is used only if `named`.
-    pub fn derive(&mut self, question: &Question, general: &General, named: bool) -> Result<Working> {
+    pub fn derive(
+        &mut self,
+        question: &Question,
+        general: &General,
+        named: bool,
+    ) -> Result<Working> {
         let query = self.page.instance.query(question)?;
-        let name = question.name.as_deref().filter(|_| named).map(|name| Expr::from(Symbol::real(name)));
+        let name = question
+            .name
+            .as_deref()
+            .filter(|_| named)
+            .map(|name| Expr::from(Symbol::real(name)));
         let value = general.answer.proved.general.finite();
-        general.answer.forms.iter().for_each(|form| self.page.offer(form));
-        if let (Some(value), Some(formula)) =
-            (value.filter(|value| !self.page.has_settled(value)), &general.abbreviated)
-        {
+        general
+            .answer
+            .forms
+            .iter()
+            .for_each(|form| self.page.offer(form));
+        if let (Some(value), Some(formula)) = (
+            value.filter(|value| !self.page.has_settled(value)),
+            &general.abbreviated,
+        ) {
             self.page.settle(value, formula);
         }
         let is_lone = matches!(query.formula, Expr::Quantity(..));
@@ -150,20 +199,38 @@ impl<'a> Author<'a> {
             self.quantities(&query, None, None)?
         };
         let asked = name.unwrap_or_else(|| query.formula.clone());
-        let (Some(value), false) = (value, is_lone && working.name.is_some()) else { return Ok(working) };
+        let (Some(value), false) = (value, is_lone && working.name.is_some()) else {
+            return Ok(working);
+        };
         let mut line = Formula::from(asked.clone());
         if !is_lone && self.page.value(&formula).is_ok() {
-            line = line.equals(formula.clone()).equals(self.page.with_values(&formula));
-            self.page.check(Formula::equation(formula, self.page.show(value)))?;
+            line = line
+                .equals(formula.clone())
+                .equals(self.page.with_values(&formula));
+            self.page
+                .check(Formula::equation(formula, self.page.show(value)))?;
         }
-        let title = if is_lone { "State the solution." } else { "Put the parts together." };
-        working.steps.push(step(StepKind::Solve, title, vec![chain(line.equals(self.page.show(value)))]));
+        let title = if is_lone {
+            "State the solution."
+        } else {
+            "Put the parts together."
+        };
+        working.steps.push(step(
+            StepKind::Solve,
+            title,
+            vec![chain(line.equals(self.page.show(value)))],
+        ));
         working.name = Some(asked);
         Ok(working)
     }
 
     /// Works every quantity of a query, and gives its formula in their names.
-    fn quantities(&mut self, query: &Query, name: Option<Expr>, answer: Option<&Piecewise>) -> Result<(Working, Expr)> {
+    fn quantities(
+        &mut self,
+        query: &Query,
+        name: Option<Expr>,
+        answer: Option<&Piecewise>,
+    ) -> Result<(Working, Expr)> {
         let (mut all, mut formula) = (Working::default(), query.formula.clone());
         for (asked, quantity) in &query.quantities {
             let working = self.quantity(quantity, name.clone(), answer)?;
@@ -187,15 +254,27 @@ impl<'a> Author<'a> {
         Ok((all, formula))
     }
 
-    fn quantity(&mut self, quantity: &Quantity, name: Option<Expr>, answer: Option<&Piecewise>) -> Result<Working> {
-        let (earlier, value) = (self.finite.clone(), answer.and_then(|answer| answer.general.finite()));
-        let tried =
-            budget::attempt(EXPLAINING, || match self.finite.working(&mut self.page, quantity, name.clone(), value) {
+    fn quantity(
+        &mut self,
+        quantity: &Quantity,
+        name: Option<Expr>,
+        answer: Option<&Piecewise>,
+    ) -> Result<Working> {
+        let (earlier, value) = (
+            self.finite.clone(),
+            answer.and_then(|answer| answer.general.finite()),
+        );
+        let tried = budget::attempt(EXPLAINING, || {
+            match self
+                .finite
+                .working(&mut self.page, quantity, name.clone(), value)
+            {
                 Err(error) if error.missing_parameter().is_some() => {
                     counter::working(&mut self.page, quantity, name, answer)
                 }
                 finite => finite,
-            });
+            }
+        });
         match tried.flatten() {
             Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::NoAnswer) => {
                 self.finite = earlier;
@@ -205,9 +284,15 @@ impl<'a> Author<'a> {
                       arithmetic, and that working is left out."
                 ];
                 let title = format!("Condition on the next {}.", self.page.words.step());
-                let checks = vec!["The solution has been checked against the equation of every position.".into()];
+                let checks = vec![
+                    "The solution has been checked against the equation of every position.".into(),
+                ];
                 Ok(Working {
-                    steps: vec![step(StepKind::Equations, title, vec![Block::Paragraph(told)])],
+                    steps: vec![step(
+                        StepKind::Equations,
+                        title,
+                        vec![Block::Paragraph(told)],
+                    )],
                     checks,
                     ..Working::default()
                 })

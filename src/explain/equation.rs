@@ -22,7 +22,12 @@ pub struct Way {
 impl Way {
     /// A way that is not told.
     pub fn bare(chance: Expr, worth: Expr) -> Way {
-        Way { chance, event: Said::Nothing, then: Text::default(), worth }
+        Way {
+            chance,
+            event: Said::Nothing,
+            then: Text::default(),
+            worth,
+        }
     }
 }
 
@@ -42,9 +47,16 @@ impl Page<'_> {
     /// A sentence for each way: "With probability p, player 1 flips heads and wins."
     pub fn tell(&self, ways: &[Way]) -> Vec<Text> {
         let sentence = |way: &Way| {
-            let opening =
-                if way.chance.is_one() { "With certainty".into() } else { text!["With probability ", &way.chance] };
-            let and_then = if way.then.is_empty() { Text::default() } else { text![", so ", &way.then] };
+            let opening = if way.chance.is_one() {
+                "With certainty".into()
+            } else {
+                text!["With probability ", &way.chance]
+            };
+            let and_then = if way.then.is_empty() {
+                Text::default()
+            } else {
+                text![", so ", &way.then]
+            };
             match &way.event {
                 said @ Said::Attempt { player, hits: true }
                     if way.then == self.words.outcome(&Outcome::Wins(player.clone())) =>
@@ -63,7 +75,15 @@ impl Page<'_> {
     pub fn event_text(&self, event: &Said) -> Text {
         match event {
             Said::Attempt { player, hits } => {
-                text![self.words.player(player), " ", if *hits { self.words.hit() } else { self.words.miss() }]
+                text![
+                    self.words.player(player),
+                    " ",
+                    if *hits {
+                        self.words.hit()
+                    } else {
+                        self.words.miss()
+                    }
+                ]
             }
             Said::Clause(words) | Said::Label(words) => words.clone(),
             Said::Nothing => Text::default(),
@@ -74,18 +94,35 @@ impl Page<'_> {
     pub fn isolate(&mut self, unknown: &Expr, rest: Expr, ratio: Expr) -> Result<Isolated> {
         let written = Expr::integer(1) - ratio;
         let value = self.value(&written)?;
-        let subtracts_sum = |term: &Expr| matches!(term, Expr::Negative(size) if matches!(**size, Expr::Sum(_)));
+        let subtracts_sum =
+            |term: &Expr| matches!(term, Expr::Negative(size) if matches!(**size, Expr::Sum(_)));
         let is_simple = |term: &Expr| !has_quotient(term) && !subtracts_sum(term);
         let is_product = matches!(&written, Expr::Sum(terms) if terms.iter().all(is_simple));
-        let divisor =
-            if (is_product && !value.is_rational()) || is_long_number(&value) { written } else { self.show(&value) };
+        let divisor = if (is_product && !value.is_rational()) || is_long_number(&value) {
+            written
+        } else {
+            self.show(&value)
+        };
         self.offer(&divisor);
         let reason = match value.as_rational() {
             Some(_) => text!["Collect ", unknown, ", and divide by ", &divisor, "."],
-            None => text!["Collect ", unknown, ", and divide by ", &divisor, ", ", self.why_not_zero(&divisor)?, "."],
+            None => text![
+                "Collect ",
+                unknown,
+                ", and divide by ",
+                &divisor,
+                ", ",
+                self.why_not_zero(&divisor)?,
+                "."
+            ],
         };
         let collected = Formula::equation(divisor.clone() * unknown.clone(), rest.clone());
-        Ok(Isolated { reason, collected, divided: Formula::equation(unknown.clone(), rest / divisor.clone()), divisor })
+        Ok(Isolated {
+            reason,
+            collected,
+            divided: Formula::equation(unknown.clone(), rest / divisor.clone()),
+            divisor,
+        })
     }
 
     /// "which is positive because 0 < p < 1", or as much of that as is proved.
@@ -95,7 +132,10 @@ impl Page<'_> {
         if signs.zero {
             return Ok(match domain.zeros(&value) {
                 Some(zeros) if !zeros.is_empty() => {
-                    text!["which is 0 only where ", Text::listed(zeros.iter().map(words::assignment), "or where")]
+                    text![
+                        "which is 0 only where ",
+                        Text::listed(zeros.iter().map(words::assignment), "or where")
+                    ]
                 }
                 _ => "wherever that is not 0".into(),
             });
@@ -106,9 +146,14 @@ impl Page<'_> {
             None => "not 0",
         };
         let symbols = value.symbols();
-        let reals = words::ranges(self.instance, |symbol| !symbol.is_integer() && symbols.contains(symbol));
-        let ranges =
-            if reals.is_empty() { words::ranges(self.instance, |symbol| symbols.contains(symbol)) } else { reals };
+        let reals = words::ranges(self.instance, |symbol| {
+            !symbol.is_integer() && symbols.contains(symbol)
+        });
+        let ranges = if reals.is_empty() {
+            words::ranges(self.instance, |symbol| symbols.contains(symbol))
+        } else {
+            reals
+        };
         Ok(match ranges.len() {
             1..=3 => text!["which is ", sign, " because ", Text::listed(ranges, "and")],
             _ => text!["which is ", sign, " throughout the parameters' ranges"],
@@ -119,7 +164,9 @@ impl Page<'_> {
 /// The right side of a first-step equation: each chance times its worth. Ways that are worth 0 add no term.
 pub fn weighted(ways: &[Way]) -> Expr {
     let term = |Way { chance, worth, .. }: &Way| match worth.clone().split_sign() {
-        (_, Expr::Number(_)) if chance.any(&|part| matches!(part, Expr::Symbol(_))) => worth.clone() * chance.clone(),
+        (_, Expr::Number(_)) if chance.any(&|part| matches!(part, Expr::Symbol(_))) => {
+            worth.clone() * chance.clone()
+        }
         _ => chance.clone() * worth.clone(),
     };
     Expr::sum(ways.iter().map(term))

@@ -11,8 +11,10 @@ pub fn hints(solution: &[Block]) -> Vec<Block> {
     let first = |kind: StepKind| steps.iter().copied().find(|step| step.kind == kind);
     let bodies = match (first(StepKind::Unknowns), first(StepKind::Equations)) {
         (Some(unknowns), Some(equations)) => {
-            let mut nudge =
-                text![&equations.title, " From where play then stands, the same question can be asked again."];
+            let mut nudge = text![
+                &equations.title,
+                " From where play then stands, the same question can be asked again."
+            ];
             nudge.push(
                 first(StepKind::Reduce)
                     .map(|reduce| text![" To save work: ", lower(reduce.title.clone())])
@@ -21,31 +23,58 @@ pub fn hints(solution: &[Block]) -> Vec<Block> {
             [
                 (Text::from("A nudge."), vec![Block::Paragraph(nudge)]),
                 (unknowns.title.clone(), unknowns.blocks.clone()),
-                ("The key equation.".into(), equations.blocks.iter().map(set_up).collect()),
+                (
+                    "The key equation.".into(),
+                    equations.blocks.iter().map(set_up).collect(),
+                ),
             ]
         }
         // The solution leans on an earlier one, or needs no equations.
         _ => {
-            let Some(main) = steps.first() else { return Vec::new() };
-            let (words, formulas): (Vec<_>, Vec<_>) =
-                main.blocks.iter().map(set_up).partition(|block| matches!(block, Block::Paragraph(_)));
-            let last = steps.iter().rev().find(|step| step.kind.is_numbered()).unwrap_or(main);
-            let formulas = if formulas.is_empty() { last.blocks.iter().map(set_up).collect() } else { formulas };
+            let Some(main) = steps.first() else {
+                return Vec::new();
+            };
+            let (words, formulas): (Vec<_>, Vec<_>) = main
+                .blocks
+                .iter()
+                .map(set_up)
+                .partition(|block| matches!(block, Block::Paragraph(_)));
+            let last = steps
+                .iter()
+                .rev()
+                .find(|step| step.kind.is_numbered())
+                .unwrap_or(main);
+            let formulas = if formulas.is_empty() {
+                last.blocks.iter().map(set_up).collect()
+            } else {
+                formulas
+            };
             [
-                ("A nudge.".into(), vec![Block::Paragraph(main.title.clone())]),
+                (
+                    "A nudge.".into(),
+                    vec![Block::Paragraph(main.title.clone())],
+                ),
                 ("The idea.".into(), words),
                 ("The key step.".into(), formulas),
             ]
         }
     };
-    bodies.into_iter().map(|(title, blocks)| step(StepKind::Item, title, blocks)).collect()
+    bodies
+        .into_iter()
+        .map(|(title, blocks)| step(StepKind::Item, title, blocks))
+        .collect()
 }
 
 /// The steps that hold no others, in order.
 fn leaves<'a>(blocks: &'a [Block], found: &mut Vec<&'a Step>) {
     for block in blocks {
         match block {
-            Block::Step(step) if step.blocks.iter().any(|inner| matches!(inner, Block::Step(_))) => {
+            Block::Step(step)
+                if step
+                    .blocks
+                    .iter()
+                    .any(|inner| matches!(inner, Block::Step(_))) =>
+            {
                 leaves(&step.blocks, found)
             }
             Block::Step(step) => found.push(step),
@@ -56,8 +85,10 @@ fn leaves<'a>(blocks: &'a [Block], found: &mut Vec<&'a Step>) {
 
 /// The block with each equation as it arose, before it is simplified.
 fn set_up(block: &Block) -> Block {
-    let first_link =
-        |line: &Formula| Formula { first: line.first.clone(), links: line.links.iter().take(1).cloned().collect() };
+    let first_link = |line: &Formula| Formula {
+        first: line.first.clone(),
+        links: line.links.iter().take(1).cloned().collect(),
+    };
     match block {
         Block::Chain(line) => Block::Display(vec![first_link(line)]),
         Block::Display(lines) => Block::Display(lines.iter().map(first_link).collect()),

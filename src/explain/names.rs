@@ -7,8 +7,8 @@ use crate::model::{Game, Total};
 use crate::verify::Measure;
 
 const SPARE: [&str; 22] = [
-    "u", "v", "w", "y", "f", "g", "h", "c", "d", "b", "a", "r", "s", "t", "beta", "gamma", "delta", "lambda", "mu",
-    "rho", "sigma", "tau",
+    "u", "v", "w", "y", "f", "g", "h", "c", "d", "b", "a", "r", "s", "t", "beta", "gamma", "delta",
+    "lambda", "mu", "rho", "sigma", "tau",
 ];
 
 /// The letters in use on a page. A letter is taken with all its subscripts.
@@ -19,18 +19,33 @@ pub struct Names {
 
 impl Names {
     pub fn new(game: &Game) -> Names {
-        let parameters = game.parameters.iter().map(|parameter| parameter.symbol.name());
+        let parameters = game
+            .parameters
+            .iter()
+            .map(|parameter| parameter.symbol.name());
         let abbreviations = game.abbreviations.iter().map(|(name, _)| name.name());
-        let questions = game.questions.iter().filter_map(|question| question.name.as_deref());
-        let all = parameters.chain(abbreviations).chain(questions).chain(game.tallies.iter().map(String::as_str));
-        Names { taken: all.map(|name| letter(name).to_owned()).collect() }
+        let questions = game
+            .questions
+            .iter()
+            .filter_map(|question| question.name.as_deref());
+        let all = parameters
+            .chain(abbreviations)
+            .chain(questions)
+            .chain(game.tallies.iter().map(String::as_str));
+        Names {
+            taken: all.map(|name| letter(name).to_owned()).collect(),
+        }
     }
 
     /// The first free name among those wanted, or else a spare one. It is not taken: use this for an index.
     pub fn free(&self, wanted: &[&str]) -> String {
         let simple = wanted.iter().chain(&SPARE).map(|name| name.to_string());
-        let primed = (1..).flat_map(|primes| SPARE.map(|name| format!("{name}{}", "'".repeat(primes))));
-        simple.chain(primed).find(|name| !self.taken.contains(name)).unwrap_or_default()
+        let primed =
+            (1..).flat_map(|primes| SPARE.map(|name| format!("{name}{}", "'".repeat(primes))));
+        simple
+            .chain(primed)
+            .find(|name| !self.taken.contains(name))
+            .unwrap_or_default()
     }
 
     /// Takes the first free name among those wanted, or else a spare one.
@@ -45,8 +60,16 @@ impl Names {
         self.take(match measure {
             Measure::Chance(_) if lone => &["alpha", "beta", "gamma", "delta", "x", "y"],
             Measure::Chance(_) => &["x", "y", "u", "v", "w"],
-            Measure::Moment { order: 1, on: Some(_), .. } => &["w", "v"],
-            Measure::Moment { order: 1, total: Total::Steps, .. } => &["m", "t", "mu"],
+            Measure::Moment {
+                order: 1,
+                on: Some(_),
+                ..
+            } => &["w", "v"],
+            Measure::Moment {
+                order: 1,
+                total: Total::Steps,
+                ..
+            } => &["m", "t", "mu"],
             Measure::Moment { order: 1, .. } => &["v", "c", "w"],
             Measure::Moment { .. } => &["s", "r"],
             Measure::Generating { .. } => &["g", "f", "h"],
@@ -56,7 +79,12 @@ impl Names {
 
 /// `p` for `p_A` and `p1`; `alpha` for `α`.
 fn letter(name: &str) -> &str {
-    match name.split('_').next().unwrap_or(name).trim_end_matches(|c: char| c.is_ascii_digit()) {
+    match name
+        .split('_')
+        .next()
+        .unwrap_or(name)
+        .trim_end_matches(|c: char| c.is_ascii_digit())
+    {
         "α" => "alpha",
         "β" => "beta",
         "γ" => "gamma",

@@ -103,7 +103,10 @@ impl<'a> Page<'a> {
 
     /// A page for the same game with other values fixed, which carries on with this one's names.
     pub fn for_instance<'b>(&self, instance: &'b Instance<'b>) -> Result<Page<'b>> {
-        Ok(Page { digits: self.digits, ..Page::new(instance, self.names.clone(), self.max_states)? })
+        Ok(Page {
+            digits: self.digits,
+            ..Page::new(instance, self.names.clone(), self.max_states)?
+        })
     }
 
     /// A chance as it arose, with `let` names put back. Later formulas may use it as a building block.
@@ -113,7 +116,10 @@ impl<'a> Page<'a> {
             self.shaper.offer(written);
         }
         written.replace(&|part| {
-            self.abbreviations.iter().find(|(_, meaning)| meaning == part).map(|(name, _)| name.clone().into())
+            self.abbreviations
+                .iter()
+                .find(|(_, meaning)| meaning == part)
+                .map(|(name, _)| name.clone().into())
         })
     }
 
@@ -136,15 +142,27 @@ impl<'a> Page<'a> {
     /// The short form of a value. Numbers are decimals where the game's own are.
     pub fn show(&self, value: &Value) -> Expr {
         match value.as_rational() {
-            Some(x) if is_long_number(value) => self.settled.get(value).cloned().unwrap_or_else(|| Expr::number(x)),
+            Some(x) if is_long_number(value) => self
+                .settled
+                .get(value)
+                .cloned()
+                .unwrap_or_else(|| Expr::number(x)),
             Some(_) => number(value, self.decimals),
-            None => self.settled.get(value).cloned().unwrap_or_else(|| self.shaper.shape(value)),
+            None => self
+                .settled
+                .get(value)
+                .cloned()
+                .unwrap_or_else(|| self.shaper.shape(value)),
         }
     }
 
     /// Makes `form` the way to show its value from now on, unless a shorter one is settled already.
     pub fn settle(&mut self, value: &Value, form: &Expr) {
-        if self.settled.get(value).is_none_or(|known| length(form) <= length(known)) {
+        if self
+            .settled
+            .get(value)
+            .is_none_or(|known| length(form) <= length(known))
+        {
             self.adopt(value, form);
         }
     }
@@ -156,9 +174,16 @@ impl<'a> Page<'a> {
 
     /// The same, for the unknowns that are `wanted`.
     pub fn with_values_of(&self, formula: &Expr, wanted: &dyn Fn(&Expr) -> bool) -> Expr {
-        match self.unknowns.get(formula).filter(|_| wanted(formula)).and_then(|symbol| self.facts.symbols.get(symbol)) {
+        match self
+            .unknowns
+            .get(formula)
+            .filter(|_| wanted(formula))
+            .and_then(|symbol| self.facts.symbols.get(symbol))
+        {
             Some(value) => self.show(value),
-            None => formula.map(|part| self.with_values_of(part, wanted)).tidied(),
+            None => formula
+                .map(|part| self.with_values_of(part, wanted))
+                .tidied(),
         }
     }
 
@@ -166,11 +191,19 @@ impl<'a> Page<'a> {
     pub fn simplest(&self, form: Expr, value: &Value) -> Expr {
         let short = self.show(value);
         // A long form keeps the game's structure, so it gives way only to one that is clearly shorter.
-        let allowance = if length(&form) > 12 && matches!(form, Expr::Sum(_)) { length(&form) / 6 } else { 0 };
+        let allowance = if length(&form) > 12 && matches!(form, Expr::Sum(_)) {
+            length(&form) / 6
+        } else {
+            0
+        };
         if is_long_number(value) && 2 * length(&form) < length(&short) {
             return form;
         }
-        if value.is_rational() || is_nested(&form) || length(&short) + allowance < length(&form) { short } else { form }
+        if value.is_rational() || is_nested(&form) || length(&short) + allowance < length(&form) {
+            short
+        } else {
+            form
+        }
     }
 
     /// `name = formula`, then with the unknowns' values put in, then simplified: the form to be shown from now on.
@@ -178,7 +211,11 @@ impl<'a> Page<'a> {
         let (value, put_in) = (self.value(formula)?, self.with_values(formula));
         let result = self.simplest(put_in.clone(), &value);
         self.adopt(&value, &result);
-        self.check(Formula::equation(name.clone(), formula.clone()).equals(put_in).equals(result))
+        self.check(
+            Formula::equation(name.clone(), formula.clone())
+                .equals(put_in)
+                .equals(result),
+        )
     }
 
     pub fn has_settled(&self, value: &Value) -> bool {
@@ -193,14 +230,21 @@ impl<'a> Page<'a> {
     /// Records the proved value of an unknown or a quantity, for [`Page::check`].
     pub fn know(&mut self, unknown: &Expr, value: Value) {
         let fresh = Symbol::real(&format!("#{}", self.unknowns.len()));
-        let symbol = self.unknowns.entry(unknown.clone()).or_insert(fresh).clone();
+        let symbol = self
+            .unknowns
+            .entry(unknown.clone())
+            .or_insert(fresh)
+            .clone();
         self.facts.symbols.insert(symbol, value);
     }
 
     /// The value of a formula in the parameters, the `let` names and the known unknowns.
     pub fn value(&self, expr: &Expr) -> Result<Value> {
-        let closed = expr.replace(&|part| self.unknowns.get(part).map(|symbol| symbol.clone().into()));
-        closed.value_at(&self.facts).map_err(|_| Error::unverified(format!("the worked step `{expr}` has no value")))
+        let closed =
+            expr.replace(&|part| self.unknowns.get(part).map(|symbol| symbol.clone().into()));
+        closed
+            .value_at(&self.facts)
+            .map_err(|_| Error::unverified(format!("the worked step `{expr}` has no value")))
     }
 
     /// Passes a chain of equations on only if the proved values satisfy it.
@@ -210,7 +254,9 @@ impl<'a> Page<'a> {
             let right = self.value(next)?;
             if *link == Link::Exact(Relation::Equal) && left != right {
                 let step = format!("{} = {next}", formula.first);
-                return Err(Error::unverified(format!("the worked step `{step}` disagrees with the proved answer")));
+                return Err(Error::unverified(format!(
+                    "the worked step `{step}` disagrees with the proved answer"
+                )));
             }
             left = right;
         }
@@ -220,18 +266,27 @@ impl<'a> Page<'a> {
 
 /// The `let` names that still stand for a formula in the open parameters.
 pub fn abbreviations(instance: &Instance<'_>) -> Vec<(Symbol, Expr, Value)> {
-    let open = instance.game.abbreviations.iter().filter_map(|(name, meaning)| {
-        let value = meaning.value().ok()?;
-        let is_fixed =
-            |symbol| instance.point.symbols.contains_key(symbol) || instance.point.families.contains_key(symbol);
-        let symbols = value.symbols();
-        (!symbols.is_empty() && !symbols.iter().any(is_fixed)).then(|| (name.clone(), meaning.clone(), value.clone()))
-    });
+    let open = instance
+        .game
+        .abbreviations
+        .iter()
+        .filter_map(|(name, meaning)| {
+            let value = meaning.value().ok()?;
+            let is_fixed = |symbol| {
+                instance.point.symbols.contains_key(symbol)
+                    || instance.point.families.contains_key(symbol)
+            };
+            let symbols = value.symbols();
+            (!symbols.is_empty() && !symbols.iter().any(is_fixed))
+                .then(|| (name.clone(), meaning.clone(), value.clone()))
+        });
     open.collect()
 }
 
 pub fn has_quotient(formula: &Expr) -> bool {
-    formula.any(&|part| matches!(part, Expr::Quotient(..)) || matches!(part, Expr::Number(x) if !x.is_integer()))
+    formula.any(&|part| {
+        matches!(part, Expr::Quotient(..)) || matches!(part, Expr::Number(x) if !x.is_integer())
+    })
 }
 
 /// Whether a fraction stands inside another one, or as a factor beside a symbol's.
@@ -240,7 +295,9 @@ fn is_nested(formula: &Expr) -> bool {
     let is_symbolic = |part: &Expr| matches!(part, Expr::Quotient(_, bottom) if has_symbol(bottom));
     // A fraction raised to the power n is as a textbook has it.
     let holds_fraction = |side: &Expr| match side {
-        Expr::Sum(terms) => terms.iter().any(|term| term.any(&is_symbolic) && !term.has_open_exponent()),
+        Expr::Sum(terms) => terms
+            .iter()
+            .any(|term| term.any(&is_symbolic) && !term.has_open_exponent()),
         _ => matches!(side, Expr::Quotient(..)),
     };
     formula.any(&|part| match part {
@@ -252,5 +309,7 @@ fn is_nested(formula: &Expr) -> bool {
 
 /// Whether a number has so many digits that it is better left as powers.
 pub fn is_long_number(value: &Value) -> bool {
-    value.as_rational().is_some_and(|x| *x.denom() > Int::from(10).pow(MOST_DIGITS))
+    value
+        .as_rational()
+        .is_some_and(|x| *x.denom() > Int::from(10).pow(MOST_DIGITS))
 }

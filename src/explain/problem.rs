@@ -9,7 +9,9 @@ use crate::algebra::shape::{Shaper, plain};
 use crate::budget::{self, Work};
 use crate::document::{Block, Formula, Text, text};
 use crate::error::Result;
-use crate::model::{Aim, Branch, Contest, Datum, Instance, Players, Position, Question, Race, Story, Target};
+use crate::model::{
+    Aim, Branch, Contest, Datum, Instance, Players, Position, Question, Race, Story, Target,
+};
 
 /// The work allowed for telling the rules.
 const TELLING: Work = 10_000_000;
@@ -39,8 +41,11 @@ pub fn title(instance: &Instance<'_>) -> Result<Text> {
 /// The problem in words: the author's paragraphs, or the rules told from the game; and the parameters' ranges.
 pub fn problem(instance: &Instance<'_>) -> Result<Vec<Block>> {
     let words = Words::new(instance)?;
-    let mut blocks: Vec<Block> =
-        instance.problem()?.iter().map(|paragraph| Block::Paragraph(phrase(paragraph))).collect();
+    let mut blocks: Vec<Block> = instance
+        .problem()?
+        .iter()
+        .map(|paragraph| Block::Paragraph(phrase(paragraph)))
+        .collect();
     if blocks.is_empty() {
         blocks = match (instance.contest()?, instance.race()?) {
             (Some(contest), _) => vec![Block::Paragraph(contest_rules(instance, &words, &contest))],
@@ -50,14 +55,35 @@ pub fn problem(instance: &Instance<'_>) -> Result<Vec<Block>> {
     }
     let shaper = Shaper::new(&instance.domain);
 
-    let assumed = instance.game.constraints.iter().map(|constraint| Text::from(shaper.condition(constraint)));
-    let bounds: Vec<Text> = ranges(instance, |_| true).into_iter().map(Text::from).chain(assumed).collect();
-    let mut setting =
-        if bounds.is_empty() { Text::default() } else { text!["Here ", Text::listed(bounds, "and"), "."] };
-    let named: Vec<Formula> =
-        abbreviations(instance).into_iter().map(|(name, meaning, _)| Formula::equation(name.into(), meaning)).collect();
+    let assumed = instance
+        .game
+        .constraints
+        .iter()
+        .map(|constraint| Text::from(shaper.condition(constraint)));
+    let bounds: Vec<Text> = ranges(instance, |_| true)
+        .into_iter()
+        .map(Text::from)
+        .chain(assumed)
+        .collect();
+    let mut setting = if bounds.is_empty() {
+        Text::default()
+    } else {
+        text!["Here ", Text::listed(bounds, "and"), "."]
+    };
+    let named: Vec<Formula> = abbreviations(instance)
+        .into_iter()
+        .map(|(name, meaning, _)| Formula::equation(name.into(), meaning))
+        .collect();
     if !named.is_empty() {
-        setting.push(text![if setting.is_empty() { "Write " } else { " Write " }, Text::listed(named, "and"), "."]);
+        setting.push(text![
+            if setting.is_empty() {
+                "Write "
+            } else {
+                " Write "
+            },
+            Text::listed(named, "and"),
+            "."
+        ]);
     }
     blocks.extend((!setting.is_empty()).then_some(Block::Paragraph(setting)));
     Ok(blocks)
@@ -66,10 +92,18 @@ pub fn problem(instance: &Instance<'_>) -> Result<Vec<Block>> {
 /// "Find the probability that player 1 wins."
 pub fn task(instance: &Instance<'_>, question: &Question) -> Result<Text> {
     // A question may name a position that exists only once the parameters have values.
-    let Ok(query) = instance.query(question) else { return Ok(text!["Find ", question.text.as_str(), "."]) };
+    let Ok(query) = instance.query(question) else {
+        return Ok(text!["Find ", question.text.as_str(), "."]);
+    };
     Ok(match (&question.solve_for, &query.quantities[..]) {
         (Some(unknown), _) => {
-            text!["Find every value of ", unknown, " for which ", roots::equation(&query.formula), "."]
+            text![
+                "Find every value of ",
+                unknown,
+                " for which ",
+                roots::equation(&query.formula),
+                "."
+            ]
         }
         (None, [(asked, quantity)]) if *asked == query.formula => {
             text!["Find ", Words::new(instance)?.quantity(quantity)?, "."]
@@ -80,18 +114,42 @@ pub fn task(instance: &Instance<'_>, question: &Question) -> Result<Text> {
 
 fn contest_rules(instance: &Instance<'_>, words: &Words<'_>, contest: &Contest) -> Text {
     let (everyone, first) = match &contest.players {
-        Players::Listed(all) if all.len() > MOST_LISTED => {
-            (text!["Players ", datum(&all[0]), " to ", datum(&all[all.len() - 1])], all[0].clone())
-        }
+        Players::Listed(all) if all.len() > MOST_LISTED => (
+            text![
+                "Players ",
+                datum(&all[0]),
+                " to ",
+                datum(&all[all.len() - 1])
+            ],
+            all[0].clone(),
+        ),
         Players::Listed(all) => {
-            let lead = if matches!(all[0], Datum::Label(_)) { "" } else { "Players " };
-            (text![lead, Text::listed(all.iter().map(datum), "and")], all[0].clone())
+            let lead = if matches!(all[0], Datum::Label(_)) {
+                ""
+            } else {
+                "Players "
+            };
+            (
+                text![lead, Text::listed(all.iter().map(datum), "and")],
+                all[0].clone(),
+            )
         }
-        Players::Range(first, last) => (text!["Players ", value(first), " to ", value(last)], first.clone().into()),
+        Players::Range(first, last) => (
+            text!["Players ", value(first), " to ", value(last)],
+            first.clone().into(),
+        ),
     };
     let mut rules = match instance.game.story {
-        Story::Together { .. } => text![everyone, " play together, round after round. In each round, "],
-        _ => text![everyone, " take turns, starting with ", words.player(&first), ". On each turn, "],
+        Story::Together { .. } => text![
+            everyone,
+            " play together, round after round. In each round, "
+        ],
+        _ => text![
+            everyone,
+            " take turns, starting with ",
+            words.player(&first),
+            ". On each turn, "
+        ],
     };
     let aims = |who: Text, aim: &Aim| match &aim.on {
         Some((values, source)) => text![
@@ -111,21 +169,48 @@ fn contest_rules(instance: &Instance<'_>, words: &Words<'_>, contest: &Contest) 
         (None, true) => "each player".into(),
         (None, false) => "any other player".into(),
     };
-    let own = contest.own.iter().map(|(player, aim)| aims(words.player(player), aim));
-    rules.push(Text::listed(own.chain(contest.each.iter().map(|aim| aims(others.clone(), aim))), "and"));
-    let times = if contest.goal.is_one() { Text::default() } else { text![" ", value(&contest.goal), " times"] };
-    rules.push(text![". The first player who ", words.hit(), times, " wins."]);
+    let own = contest
+        .own
+        .iter()
+        .map(|(player, aim)| aims(words.player(player), aim));
+    rules.push(Text::listed(
+        own.chain(contest.each.iter().map(|aim| aims(others.clone(), aim))),
+        "and",
+    ));
+    let times = if contest.goal.is_one() {
+        Text::default()
+    } else {
+        text![" ", value(&contest.goal), " times"]
+    };
+    rules.push(text![
+        ". The first player who ",
+        words.hit(),
+        times,
+        " wins."
+    ]);
     rules.then(match instance.game.story {
-        Story::Together { replay: true } => " If several get there in the same round, that round is played again.",
-        Story::Together { replay: false } => " If several get there in the same round, the game is a tie.",
+        Story::Together { replay: true } => {
+            " If several get there in the same round, that round is played again."
+        }
+        Story::Together { replay: false } => {
+            " If several get there in the same round, the game is a tie."
+        }
         _ => "",
     })
 }
 
 fn race_rules(words: &Words<'_>, race: &Race) -> Text {
-    let is_even = race.faces.iter().all(|face| face.chance == race.faces[0].chance);
+    let is_even = race
+        .faces
+        .iter()
+        .all(|face| face.chance == race.faces[0].chance);
     let chances = || {
-        Text::listed(race.faces.iter().map(|face| text![datum(&face.face), " with probability ", &face.written]), "and")
+        Text::listed(
+            race.faces
+                .iter()
+                .map(|face| text![datum(&face.face), " with probability ", &face.written]),
+            "and",
+        )
     };
     let mut rules = match (words.step(), is_even) {
         ("flip", true) => text!["A fair coin is flipped"],
@@ -136,10 +221,19 @@ fn race_rules(words: &Words<'_>, race: &Race) -> Text {
             Some(("" | "1", sides)) => text!["A fair die with ", sides, " sides is rolled"],
             Some((count, "6")) => text![count, " fair dice are rolled and added,"],
             dice => dice
-                .map(|(count, sides)| text![count, " fair dice with ", sides, " sides are rolled and added,"])
+                .map(|(count, sides)| {
+                    text![
+                        count,
+                        " fair dice with ",
+                        sides,
+                        " sides are rolled and added,"
+                    ]
+                })
                 .unwrap_or_default(),
         },
-        _ if race.faces.len() > MOST_LISTED => text!["Independent draws are made from ", race.source.as_str()],
+        _ if race.faces.len() > MOST_LISTED => {
+            text!["Independent draws are made from ", race.source.as_str()]
+        }
         (_, true) => text![
             "Independent draws are made, each equally likely to be ",
             Text::listed(race.faces.iter().map(|face| datum(&face.face)), "or"),
@@ -152,9 +246,21 @@ fn race_rules(words: &Words<'_>, race: &Race) -> Text {
         Text::listed(race.patterns.iter().map(|(_, faces)| pattern(faces)), "or"),
         " appears."
     ]);
-    if race.patterns.iter().any(|(player, faces)| player.to_string() != pattern(faces)) && race.patterns.len() > 1 {
-        let owners = race.patterns.iter().map(|(player, faces)| text![words.player(player), " has ", pattern(faces)]);
-        rules.push(text![" The first pattern to appear wins for its owner: ", Text::listed(owners, "and"), "."]);
+    if race
+        .patterns
+        .iter()
+        .any(|(player, faces)| player.to_string() != pattern(faces))
+        && race.patterns.len() > 1
+    {
+        let owners = race
+            .patterns
+            .iter()
+            .map(|(player, faces)| text![words.player(player), " has ", pattern(faces)]);
+        rules.push(text![
+            " The first pattern to appear wins for its owner: ",
+            Text::listed(owners, "and"),
+            "."
+        ]);
     } else if race.patterns.len() > 1 {
         rules.push(" The pattern that appears first wins.");
     }
@@ -163,24 +269,40 @@ fn race_rules(words: &Words<'_>, race: &Race) -> Text {
 
 /// The moves, position by position. A game that needs values for that is told for small ones.
 fn state_rules(instance: &Instance<'_>) -> Result<Vec<Block>> {
-    let told = |instance: &Instance<'_>| budget::attempt(TELLING, || moves(instance)).flatten().ok();
-    let start = text!["Play starts from ", Words::new(instance)?.position(&instance.start()?)?, "."];
-    let is_finite = budget::attempt(TELLING, || instance.explore(&[instance.start()?], MOST_TOLD)).flatten();
+    let told =
+        |instance: &Instance<'_>| budget::attempt(TELLING, || moves(instance)).flatten().ok();
+    let start = text![
+        "Play starts from ",
+        Words::new(instance)?.position(&instance.start()?)?,
+        "."
+    ];
+    let is_finite = budget::attempt(TELLING, || {
+        instance.explore(&[instance.start()?], MOST_TOLD)
+    })
+    .flatten();
     let (opening, lines) = match is_finite {
         Err(error) if error.missing_parameter().is_some() => match small_point(instance) {
-            Some(point) => {
-                (text![start, " For ", assignment(&point), ", the moves are these."], told(&instance.game.at(&point)?))
-            }
+            Some(point) => (
+                text![start, " For ", assignment(&point), ", the moves are these."],
+                told(&instance.game.at(&point)?),
+            ),
             None => (start, None),
         },
         _ => (start, told(instance)),
     };
-    Ok(std::iter::once(Block::Paragraph(opening)).chain(lines.map(Block::List)).collect())
+    Ok(std::iter::once(Block::Paragraph(opening))
+        .chain(lines.map(Block::List))
+        .collect())
 }
 
 /// Small values for the whole-number parameters, but not the very least.
 fn small_point(instance: &Instance<'_>) -> Option<Assignment> {
-    let is_telling = |point: &Assignment| point.symbols.values().any(|value| value.as_i64().is_some_and(|n| n >= 3));
+    let is_telling = |point: &Assignment| {
+        point
+            .symbols
+            .values()
+            .any(|value| value.as_i64().is_some_and(|n| n >= 3))
+    };
     let mut point = instance.domain.samples(12).into_iter().find(is_telling)?;
     point.symbols.retain(|symbol, _| symbol.is_integer());
     point.families.clear();
@@ -199,7 +321,11 @@ fn moves(instance: &Instance<'_>) -> Result<Vec<Text>> {
         }
         let mut told = Vec::new();
         let branches = instance.visit(&position)?.branches;
-        for branch in branches.iter().filter(|branch| !branch.chance.is_zero()).take(MOST_MOVES) {
+        for branch in branches
+            .iter()
+            .filter(|branch| !branch.chance.is_zero())
+            .take(MOST_MOVES)
+        {
             told.push(branch_rule(&words, &position, branch)?);
             if let Target::Position(next) = &branch.target
                 && !positions.contains(next)
@@ -209,7 +335,13 @@ fn moves(instance: &Instance<'_>) -> Result<Vec<Text>> {
         }
         told.extend((branches.len() > MOST_MOVES).then(|| "and so on".into()));
 
-        lines.push(text!["From ", words.position(&position)?, ": ", joined(told, "; "), "."]);
+        lines.push(text![
+            "From ",
+            words.position(&position)?,
+            ": ",
+            joined(told, "; "),
+            "."
+        ]);
     }
     Ok(lines)
 }
@@ -228,7 +360,12 @@ fn branch_rule(words: &Words<'_>, from: &Position, branch: &Branch) -> Result<Te
         Target::Position(next) if next == from => "play stays there".into(),
         Target::Position(next) => text!["play moves to ", words.position(next)?],
     });
-    for (tally, gain) in branch.gains.iter().enumerate().filter(|(_, gain)| !gain.is_zero()) {
+    for (tally, gain) in branch
+        .gains
+        .iter()
+        .enumerate()
+        .filter(|(_, gain)| !gain.is_zero())
+    {
         let (falls, size) = plain(gain).split_sign();
         told.push(text![", ", words.change(tally, &size, falls)]);
     }

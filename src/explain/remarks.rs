@@ -16,17 +16,37 @@ const REMARKING: Work = 3_000_000;
 /// A longer limit says nothing that the formula does not.
 const LONGEST_LIMIT: usize = 25;
 
-pub fn about(page: &Page<'_>, query: &Query, general: &General, values: &[PointValue]) -> Result<Vec<Text>> {
-    let ([(asked, quantity)], Some(value)) = (&query.quantities[..], general.answer.proved.general.finite()) else {
+pub fn about(
+    page: &Page<'_>,
+    query: &Query,
+    general: &General,
+    values: &[PointValue],
+) -> Result<Vec<Text>> {
+    let ([(asked, quantity)], Some(value)) = (
+        &query.quantities[..],
+        general.answer.proved.general.finite(),
+    ) else {
         return Ok(Vec::new());
     };
     if *asked != query.formula || !general.cases.is_empty() || general.valid_when.is_some() {
         return Ok(Vec::new());
     }
-    let remarker = Remarker { page, quantity, value, values };
-    let remarks: [&dyn Fn() -> Option<Text>; 4] =
-        [&|| remarker.first_step(), &|| remarker.share(), &|| remarker.limits(), &|| remarker.spread()];
-    Ok(remarks.into_iter().filter_map(|remark| budget::attempt(REMARKING, remark).ok().flatten()).collect())
+    let remarker = Remarker {
+        page,
+        quantity,
+        value,
+        values,
+    };
+    let remarks: [&dyn Fn() -> Option<Text>; 4] = [
+        &|| remarker.first_step(),
+        &|| remarker.share(),
+        &|| remarker.limits(),
+        &|| remarker.spread(),
+    ];
+    Ok(remarks
+        .into_iter()
+        .filter_map(|remark| budget::attempt(REMARKING, remark).ok().flatten())
+        .collect())
 }
 
 struct Remarker<'a> {
@@ -39,7 +59,8 @@ struct Remarker<'a> {
 impl Remarker<'_> {
     /// The outcome asked about, if the question is its plain probability from the start.
     fn outcome(&self) -> Option<&Outcome> {
-        let is_plain = self.quantity.given.is_none() && self.page.instance.start().ok()? == self.quantity.from;
+        let is_plain =
+            self.quantity.given.is_none() && self.page.instance.start().ok()? == self.quantity.from;
         match &self.quantity.statistic {
             Statistic::Probability(Event::Outcome(outcome)) if is_plain => Some(outcome),
             _ => None,
@@ -49,15 +70,23 @@ impl Remarker<'_> {
     fn first_step(&self) -> Option<Text> {
         let (page, target) = (self.page, Target::Outcome(self.outcome()?.clone()));
         let first: Value = match (page.instance.visit(&self.quantity.from), self.outcome()?) {
-            (Ok(visit), _) => {
-                visit.branches.into_iter().filter(|branch| branch.target == target).map(|branch| branch.chance).sum()
-            }
+            (Ok(visit), _) => visit
+                .branches
+                .into_iter()
+                .filter(|branch| branch.target == target)
+                .map(|branch| branch.chance)
+                .sum(),
             (Err(_), Outcome::Wins(player)) if self.quantity.from.arguments == [player.clone()] => {
                 page.instance.aim(player).ok()??.chance
             }
             _ => return None,
         };
-        (!first.is_zero() && page.instance.domain.proves(&(self.value - &first), Relation::Greater)).then(|| {
+        (!first.is_zero()
+            && page
+                .instance
+                .domain
+                .proves(&(self.value - &first), Relation::Greater))
+        .then(|| {
             text![
                 "As it must be, the answer is more than ",
                 page.show(&first),
@@ -70,35 +99,66 @@ impl Remarker<'_> {
 
     fn share(&self) -> Option<Text> {
         let page = self.page;
-        let (Outcome::Wins(player), Story::Turns) = (self.outcome()?, &page.instance.game.story) else { return None };
+        let (Outcome::Wins(player), Story::Turns) = (self.outcome()?, &page.instance.game.story)
+        else {
+            return None;
+        };
         let count = match page.instance.players().ok()? {
             Players::Listed(players) => Value::from(players.len() as i64),
             Players::Range(first, last) => last - first + Value::one(),
         };
         let share = Value::one().checked_div(&count)?;
         let lead = self.value - &share;
-        let verdict = |lead: &Value, player: &Datum| match page.instance.domain.decide(lead, Relation::Greater)? {
-            true => Some(text![page.words.player(player), " has more than an equal share, which would be "]),
-            false => page
-                .instance
-                .domain
-                .proves(lead, Relation::Less)
-                .then(|| text![page.words.player(player), " has less than an equal share, which would be "]),
+        let verdict = |lead: &Value, player: &Datum| match page
+            .instance
+            .domain
+            .decide(lead, Relation::Greater)?
+        {
+            true => Some(text![
+                page.words.player(player),
+                " has more than an equal share, which would be "
+            ]),
+            false => page.instance.domain.proves(lead, Relation::Less).then(|| {
+                text![
+                    page.words.player(player),
+                    " has less than an equal share, which would be "
+                ]
+            }),
         };
         if let Some(verdict) = verdict(&lead, player) {
-            return Some(text![super::words::capital(verdict), page.show(&share), "."]);
+            return Some(text![
+                super::words::capital(verdict),
+                page.show(&share),
+                "."
+            ]);
         }
-        let point = &self.values.first().filter(|value| value.decimal.is_some() && length_of(value) < 100)?.point;
+        let point = &self
+            .values
+            .first()
+            .filter(|value| value.decimal.is_some() && length_of(value) < 100)?
+            .point;
         let verdict = verdict(&lead.substitute(point).ok()?, player)?;
-        Some(text!["With ", page.words.point(point), ", ", verdict, page.show(&share.substitute(point).ok()?), "."])
+        Some(text![
+            "With ",
+            page.words.point(point),
+            ", ",
+            verdict,
+            page.show(&share.substitute(point).ok()?),
+            "."
+        ])
     }
 
     fn limits(&self) -> Option<Text> {
         let limit = |count: &Symbol| {
             let limit = self.page.show(&self.limit(count)?);
-            (length(&limit) <= LONGEST_LIMIT).then(|| text!["As ", count, " grows, the answer tends to ", limit, "."])
+            (length(&limit) <= LONGEST_LIMIT)
+                .then(|| text!["As ", count, " grows, the answer tends to ", limit, "."])
         };
-        self.value.symbols().iter().filter(|symbol| symbol.is_integer()).find_map(limit)
+        self.value
+            .symbols()
+            .iter()
+            .filter(|symbol| symbol.is_integer())
+            .find_map(limit)
     }
 
     /// The limit as `count` grows, where it occurs only in powers that shrink to 0.
@@ -114,13 +174,19 @@ impl Remarker<'_> {
             _ => false,
         };
         if domain.range(count)?.high.is_some()
-            || !self.value.atoms().iter().all(|atom| !atom.mentions(count) || shrinks(atom))
+            || !self
+                .value
+                .atoms()
+                .iter()
+                .all(|atom| !atom.mentions(count) || shrinks(atom))
         {
             return None;
         }
         let vanish = |atom: &Atom| atom.mentions(count).then(Value::zero);
         let below = Value::from(self.value.denominator()).replace_atoms(&vanish)?;
-        self.value.replace_atoms(&vanish).filter(|_| domain.proves(&below, Relation::NotEqual))
+        self.value
+            .replace_atoms(&vanish)
+            .filter(|_| domain.proves(&below, Relation::NotEqual))
     }
 
     fn spread(&self) -> Option<Text> {
@@ -133,12 +199,24 @@ impl Remarker<'_> {
         let root = Value::call(crate::algebra::Function::Sqrt, vec![self.value.clone()]).ok()?;
         let size = match root.as_rational() {
             Some(exact) => text![Expr::number(exact)],
-            None => text!["about ", Expr::Decimal(decimal_of(&root, self.page.digits)?)],
+            None => text![
+                "about ",
+                Expr::Decimal(decimal_of(&root, self.page.digits)?)
+            ],
         };
-        Some(text!["The standard deviation, which is the square root of the variance, is ", size, "."])
+        Some(text![
+            "The standard deviation, which is the square root of the variance, is ",
+            size,
+            "."
+        ])
     }
 }
 
 fn length_of(value: &PointValue) -> usize {
-    value.exact.as_ref().ok().and_then(|exact| exact.formula.as_ref()).map_or(usize::MAX, length)
+    value
+        .exact
+        .as_ref()
+        .ok()
+        .and_then(|exact| exact.formula.as_ref())
+        .map_or(usize::MAX, length)
 }

@@ -29,10 +29,24 @@ impl Restart<'_> {
             Measure::Chance(event) => return self.chance(page, words.event(event), answer),
             Measure::Moment { total, .. } => {
                 let adds = match total {
-                    Total::Steps if self.first.is_one() => text!["Each visit takes one ", words.step()],
-                    Total::Steps => text!["Each visit takes ", self.first, " ", words.steps(), " on average"],
+                    Total::Steps if self.first.is_one() => {
+                        text!["Each visit takes one ", words.step()]
+                    }
+                    Total::Steps => text![
+                        "Each visit takes ",
+                        self.first,
+                        " ",
+                        words.steps(),
+                        " on average"
+                    ],
                     Total::Tally(_) => {
-                        text!["Each visit adds ", self.first, " to the ", words.total(*total), " on average"]
+                        text![
+                            "Each visit adds ",
+                            self.first,
+                            " to the ",
+                            words.total(*total),
+                            " on average"
+                        ]
                     }
                 };
                 let chance = self.ratio.clone().pow(index.clone().into());
@@ -80,16 +94,27 @@ impl Restart<'_> {
     /// A letter that no sum or product inside the terms uses.
     fn index(&self, page: &Page<'_>) -> Symbol {
         let is_bound = |name: &str| {
-            [self.first, self.ratio]
-                .iter()
-                .any(|form| form.any(&|part| matches!(part, Expr::Series(series) if series.index.name() == name)))
+            [self.first, self.ratio].iter().any(|form| {
+                form.any(
+                    &|part| matches!(part, Expr::Series(series) if series.index.name() == name),
+                )
+            })
         };
-        let wanted: Vec<&str> = ["k", "j", "i", "r", "t"].into_iter().filter(|name| !is_bound(name)).collect();
+        let wanted: Vec<&str> = ["k", "j", "i", "r", "t"]
+            .into_iter()
+            .filter(|name| !is_bound(name))
+            .collect();
         Symbol::integer(&page.names.free(&wanted))
     }
 
     fn opening(&self) -> Text {
-        text!["From ", &self.place, ", the probability of coming back there is ", self.ratio, ", each time afresh. "]
+        text![
+            "From ",
+            &self.place,
+            ", the probability of coming back there is ",
+            self.ratio,
+            ", each time afresh. "
+        ]
     }
 
     fn term(&self, power: Expr) -> Expr {
@@ -98,23 +123,49 @@ impl Restart<'_> {
 
     fn summed(&self, page: &Page<'_>, told: Text, answer: &Expr) -> Result<Block> {
         let index = self.index(page);
-        let written_out = Expr::Sum((0..3).map(|power| self.term(Expr::integer(power))).chain([Expr::Dots]).collect());
+        let written_out = Expr::Sum(
+            (0..3)
+                .map(|power| self.term(Expr::integer(power)))
+                .chain([Expr::Dots])
+                .collect(),
+        );
         let sum = self.first.clone() / (Expr::integer(1) - self.ratio.clone());
         page.check(Formula::from(sum.clone()).equals(answer.clone()))?;
         let series = endless_sum(self.term(index.clone().into()), &index);
-        let opening = if length(&written_out) <= LONGEST_OPENING { written_out } else { series.clone() };
-        let chain = Formula::equation(self.name.clone(), opening).equals(series).equals(sum).equals(answer.clone());
+        let opening = if length(&written_out) <= LONGEST_OPENING {
+            written_out
+        } else {
+            series.clone()
+        };
+        let chain = Formula::equation(self.name.clone(), opening)
+            .equals(series)
+            .equals(sum)
+            .equals(answer.clone());
         let agrees = Block::Paragraph("This agrees with the first method.".into());
-        Ok(second_method(vec![Block::Paragraph(told), Block::Chain(chain), agrees]))
+        Ok(second_method(vec![
+            Block::Paragraph(told),
+            Block::Chain(chain),
+            agrees,
+        ]))
     }
 }
 
 /// The sum of `term` for `index` from 0 on.
 pub fn endless_sum(term: Expr, index: &Symbol) -> Expr {
     let (from, to) = (Expr::integer(0), Expr::Infinity);
-    Expr::Series(Box::new(Series { kind: SeriesKind::Sum, term, index: index.clone(), from, to }))
+    Expr::Series(Box::new(Series {
+        kind: SeriesKind::Sum,
+        term,
+        index: index.clone(),
+        from,
+        to,
+    }))
 }
 
 pub fn second_method(blocks: Vec<Block>) -> Block {
-    step(StepKind::SecondMethod, "Another way: a geometric series.", blocks)
+    step(
+        StepKind::SecondMethod,
+        "Another way: a geometric series.",
+        blocks,
+    )
 }

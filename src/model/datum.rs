@@ -89,20 +89,29 @@ impl Datum {
 
     /// How large it is: one for each item, and the binary digits of a number that is not small.
     pub(super) fn weight(&self) -> usize {
-        let digits = |poly: &Poly| poly.terms().iter().map(|(n, atoms)| n.bit_len() + 8 * atoms.len()).sum::<usize>();
+        let digits = |poly: &Poly| {
+            poly.terms()
+                .iter()
+                .map(|(n, atoms)| n.bit_len() + 8 * atoms.len())
+                .sum::<usize>()
+        };
         match self {
             Datum::Number(value) => match value.as_rational() {
                 Some(x) => x.numer().bit_len() + x.denom().bit_len(),
                 None => digits(&value.numerator()) + digits(&value.denominator()),
             },
-            Datum::List(items) | Datum::Set(items) => 1 + items.iter().map(Datum::weight).sum::<usize>(),
+            Datum::List(items) | Datum::Set(items) => {
+                1 + items.iter().map(Datum::weight).sum::<usize>()
+            }
             _ => 1,
         }
     }
 
     /// How many lists stand inside one another.
     pub(super) fn depth(&self) -> usize {
-        self.items().map_or(0, |items| 1 + items.iter().map(Datum::depth).max().unwrap_or(0))
+        self.items().map_or(0, |items| {
+            1 + items.iter().map(Datum::depth).max().unwrap_or(0)
+        })
     }
 
     /// For a message: "the label `A`".
@@ -122,12 +131,18 @@ impl Datum {
 pub(super) fn brief(shown: impl Display) -> String {
     const MOST: usize = 60;
     let text = shown.to_string();
-    text.char_indices().nth(MOST).map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
+    text.char_indices()
+        .nth(MOST)
+        .map_or_else(|| text.clone(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 /// With commas between.
 pub(super) fn joined(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+    items
+        .into_iter()
+        .map(|item| item.to_string())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// A whole number that fits always becomes an `Integer`.

@@ -46,8 +46,19 @@ impl Game {
     }
 
     fn build(source: &Source) -> Result<Game> {
-        let Declarations { names, rules, story, tallies, questions, extents, values, points } =
-            resolve::declarations(Input { text: &source.text, offset: 0 })?;
+        let Declarations {
+            names,
+            rules,
+            story,
+            tallies,
+            questions,
+            extents,
+            values,
+            points,
+        } = resolve::declarations(Input {
+            text: &source.text,
+            offset: 0,
+        })?;
         let mut game = Game {
             source: source.clone(),
             parameters: names.parameters.clone(),
@@ -63,7 +74,10 @@ impl Game {
             extents,
         };
         game.read_domain()?;
-        game.points = points.iter().map(|settings| game.assignment(settings)).collect::<Result<_>>()?;
+        game.points = points
+            .iter()
+            .map(|settings| game.assignment(settings))
+            .collect::<Result<_>>()?;
         let open = Instance::new(&game, Assignment::default(), game.domain.clone());
         let mut abbreviations = Vec::new();
         for (name, term) in values.iter().filter(|(_, term)| !term.is_source) {
@@ -86,15 +100,22 @@ impl Game {
             instance.title().map(drop),
             instance.problem().map(drop),
         ];
-        let questions = self.questions.iter().map(|question| instance.query(question).map(drop));
+        let questions = self
+            .questions
+            .iter()
+            .map(|question| instance.query(question).map(drop));
         let mut faults = parts.into_iter().chain(questions).filter_map(Result::err);
-        faults.find(|fault| fault.kind() == ErrorKind::Input).map_or(Ok(()), Err)
+        faults
+            .find(|fault| fault.kind() == ErrorKind::Input)
+            .map_or(Ok(()), Err)
     }
 
     /// Reads `n=5,p=1/3`, and checks it against the domain.
     pub fn point(&self, text: &str) -> Result<Assignment> {
         let settings = resolve::point(&self.names, self.outside(text));
-        settings.and_then(|settings| self.assignment(&settings)).map_err(|error| self.placed(error))
+        settings
+            .and_then(|settings| self.assignment(&settings))
+            .map_err(|error| self.placed(error))
     }
 
     /// Reads a question such as `P(A wins from turn(2))` in this game's names.
@@ -108,13 +129,18 @@ impl Game {
 
     /// Text from elsewhere gets spans past the end of the file, so that no error marks the wrong place.
     fn outside<'t>(&self, text: &'t str) -> Input<'t> {
-        Input { text, offset: self.source.text.len() + 1 }
+        Input {
+            text,
+            offset: self.source.text.len() + 1,
+        }
     }
 
     /// The error with its line and column, if its place is in the file.
     pub(super) fn placed(&self, error: Error) -> Error {
         match error.span() {
-            Some(span) if span.start > self.source.text.len() => reworded(&error, error.message().to_owned()),
+            Some(span) if span.start > self.source.text.len() => {
+                reworded(&error, error.message().to_owned())
+            }
             _ => error.within(&self.source),
         }
     }

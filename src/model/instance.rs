@@ -72,36 +72,66 @@ impl<'a> Instance<'a> {
 
 impl Instance<'_> {
     pub fn title(&self) -> Result<Option<Phrase>> {
-        self.game.rules.title.as_ref().map(|title| self.phrase(title, &[])).transpose()
+        self.game
+            .rules
+            .title
+            .as_ref()
+            .map(|title| self.phrase(title, &[]))
+            .transpose()
     }
 
     pub fn problem(&self) -> Result<Vec<Phrase>> {
-        self.game.rules.problem.iter().map(|paragraph| self.phrase(paragraph, &[])).collect()
+        self.game
+            .rules
+            .problem
+            .iter()
+            .map(|paragraph| self.phrase(paragraph, &[]))
+            .collect()
     }
 
     fn phrase(&self, template: &Template, arguments: &[Datum]) -> Result<Phrase> {
         let mut evaluator = Evaluator::for_formulas(self);
         evaluator.enter(arguments);
-        evaluator.phrase(template).map_err(|error| self.game.placed(error))
+        evaluator
+            .phrase(template)
+            .map_err(|error| self.game.placed(error))
     }
 
     pub fn start(&self) -> Result<Position> {
         let start = match (&self.game.rules.start, self.game.rules.states.first()) {
             (Some(place), _) => self.position(&mut Evaluator::for_rules(self, None), place),
             (None, Some(first)) if !first.formals.is_empty() => {
-                let (name, zeros) = (self.game.state_name(StateId(0)), joined(first.formals.iter().map(|_| 0)));
-                let error = Error::input(format!("`{name}` takes arguments, so the game needs a `start` line"));
-                Err(error.with_hint(format!("write, for example, `start {name}({zeros})`")).at(first.span))
+                let (name, zeros) = (
+                    self.game.state_name(StateId(0)),
+                    joined(first.formals.iter().map(|_| 0)),
+                );
+                let error = Error::input(format!(
+                    "`{name}` takes arguments, so the game needs a `start` line"
+                ));
+                Err(error
+                    .with_hint(format!("write, for example, `start {name}({zeros})`"))
+                    .at(first.span))
             }
-            (None, _) => self.completed(Position { state: StateId(0), arguments: Vec::new() }),
+            (None, _) => self.completed(Position {
+                state: StateId(0),
+                arguments: Vec::new(),
+            }),
         };
         start.map_err(|error| self.game.placed(error))
     }
 
     /// A position that the user names.
-    pub(super) fn position(&self, evaluator: &mut Evaluator<'_>, place: &Place) -> Result<Position> {
-        let position = Position { state: place.state, arguments: evaluator.data(&place.arguments)? };
-        self.completed(position).map_err(|error| error.at(place.span))
+    pub(super) fn position(
+        &self,
+        evaluator: &mut Evaluator<'_>,
+        place: &Place,
+    ) -> Result<Position> {
+        let position = Position {
+            state: place.state,
+            arguments: evaluator.data(&place.arguments)?,
+        };
+        self.completed(position)
+            .map_err(|error| error.at(place.span))
     }
 
     /// The state's own description, if it has one.
@@ -112,8 +142,13 @@ impl Instance<'_> {
                 run => format!("the progress so far is {run}"),
             })]));
         }
-        let description = self.states()?[position.state.0 as usize].description.as_ref();
-        match description.map(|description| self.phrase(description, &position.arguments)).transpose() {
+        let description = self.states()?[position.state.0 as usize]
+            .description
+            .as_ref();
+        match description
+            .map(|description| self.phrase(description, &position.arguments))
+            .transpose()
+        {
             // A description that chooses its words by a symbol has none in general.
             Err(error) if error.missing_parameter().is_some() => Ok(None),
             described => described,
@@ -132,43 +167,63 @@ impl Instance<'_> {
 
     /// What a race has seen, written as its patterns are.
     fn run(&self, position: &Position) -> String {
-        let listed = matches!(&self.game.rules.shorthand, Some(Shorthand::Race(race)) if race.listed);
+        let listed =
+            matches!(&self.game.rules.shorthand, Some(Shorthand::Race(race)) if race.listed);
         match position.arguments.first() {
-            Some(Datum::List(faces)) if faces.is_empty() || !listed => faces.iter().map(Datum::to_string).collect(),
+            Some(Datum::List(faces)) if faces.is_empty() || !listed => {
+                faces.iter().map(Datum::to_string).collect()
+            }
             other => joined(other),
         }
     }
 
     pub(super) fn states(&self) -> Result<&[State]> {
-        let Some(shorthand) = &self.game.rules.shorthand else { return Ok(&self.game.rules.states) };
-        let lowered = self.lowered.get_or_init(|| self.lower(shorthand).map_err(|error| self.game.placed(error)));
-        lowered.as_ref().map(std::slice::from_ref).map_err(Error::clone)
+        let Some(shorthand) = &self.game.rules.shorthand else {
+            return Ok(&self.game.rules.states);
+        };
+        let lowered = self.lowered.get_or_init(|| {
+            self.lower(shorthand)
+                .map_err(|error| self.game.placed(error))
+        });
+        lowered
+            .as_ref()
+            .map(std::slice::from_ref)
+            .map_err(Error::clone)
     }
 
     pub(super) fn family_size(&self, parameter: usize) -> Option<Value> {
-        self.game.parameters[parameter]
-            .family
-            .as_ref()
-            .map(|size| size.substitute(&self.values).unwrap_or_else(|_| size.clone()))
+        self.game.parameters[parameter].family.as_ref().map(|size| {
+            size.substitute(&self.values)
+                .unwrap_or_else(|_| size.clone())
+        })
     }
 
     pub(super) fn seating(&self) -> Result<&Seating> {
-        self.seating.get_or_init(|| self.seat()).as_ref().map_err(Error::clone)
+        self.seating
+            .get_or_init(|| self.seat())
+            .as_ref()
+            .map_err(Error::clone)
     }
 
     fn seat(&self) -> Result<Seating> {
         // `next` asks for the seating, so the players' own line must not get this instance's answer.
         let unseated = Instance::new(self.game, self.values.clone(), self.domain.clone());
-        unseated.seating.get_or_init(|| Ok(Seating::Listed(Vec::new())));
+        unseated
+            .seating
+            .get_or_init(|| Ok(Seating::Listed(Vec::new())));
         let mut evaluator = Evaluator::for_rules(&unseated, None);
         let nobody = |span| {
-            Error::input("there are no players here").with_hint("write `players A, B` or `players 1..3`").at(span)
+            Error::input("there are no players here")
+                .with_hint("write `players A, B` or `players 1..3`")
+                .at(span)
         };
         if let [only] = &self.game.rules.players[..]
             && let Kind::Range(first, last) = &only.bare().kind
         {
             return match (evaluator.whole(first)?, evaluator.whole(last)?) {
-                (Datum::Integer(first), Datum::Integer(last)) if first > last => Err(nobody(only.span)),
+                (Datum::Integer(first), Datum::Integer(last)) if first > last => {
+                    Err(nobody(only.span))
+                }
                 (first, last) => Ok(Seating::Range(first, last)),
             };
         }
@@ -178,12 +233,19 @@ impl Instance<'_> {
         }
         for term in &self.game.rules.players {
             let datum = evaluator.datum(term)?;
-            let more = datum.items().map_or(std::slice::from_ref(&datum), |items| &items[..]);
+            let more = datum
+                .items()
+                .map_or(std::slice::from_ref(&datum), |items| &items[..]);
             if let Some(twice) = more.iter().find(|player| !seen.insert((*player).clone())) {
-                let error = Error::input(format!("`{}` is listed twice", brief(twice))).at(term.span);
+                let error =
+                    Error::input(format!("`{}` is listed twice", brief(twice))).at(term.span);
                 return Err(error.with_hint("list each player once"));
             }
-            players.extend_from_slice(Some(more).filter(|more| !more.is_empty()).ok_or_else(|| nobody(term.span))?);
+            players.extend_from_slice(
+                Some(more)
+                    .filter(|more| !more.is_empty())
+                    .ok_or_else(|| nobody(term.span))?,
+            );
         }
         Ok(Seating::Listed(players))
     }

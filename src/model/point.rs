@@ -13,9 +13,15 @@ use crate::syntax::game::decimal_comma;
 
 /// For a message: "p = 1/2, n = 3".
 pub(super) fn spelt(point: &Assignment) -> String {
-    let singles = point.symbols.iter().map(|(symbol, value)| format!("{symbol} = {}", Datum::from(value.clone())));
+    let singles = point
+        .symbols
+        .iter()
+        .map(|(symbol, value)| format!("{symbol} = {}", Datum::from(value.clone())));
     let lists = point.families.iter().map(|(symbol, members)| {
-        format!("{symbol} = {}", Datum::List(members.iter().cloned().map(Datum::from).collect()))
+        format!(
+            "{symbol} = {}",
+            Datum::List(members.iter().cloned().map(Datum::from).collect())
+        )
     });
     joined(singles.chain(lists))
 }
@@ -23,7 +29,12 @@ pub(super) fn spelt(point: &Assignment) -> String {
 impl Game {
     /// The game with some parameters given values. A value may be a formula in the others (r = p).
     pub fn at(&self, point: &Assignment) -> Result<Instance<'_>> {
-        let outside = || Error::input(format!("the ranges and assumptions rule out {}", brief(spelt(point))));
+        let outside = || {
+            Error::input(format!(
+                "the ranges and assumptions rule out {}",
+                brief(spelt(point))
+            ))
+        };
         let domain = if *point == Assignment::default() {
             self.domain.clone()
         } else {
@@ -31,11 +42,21 @@ impl Game {
         };
         let mut instance = Instance::new(self, point.clone(), domain);
         // With `assume p + q == 1`, chances total 1 only once q is put as 1 - p.
-        for equation in self.constraints.iter().filter(|constraint| constraint.relation == Relation::Equal) {
-            if let Some((symbol, value)) =
-                equation.value.substitute(&instance.values).ok().and_then(|rest| self.solved(&rest))
+        for equation in self
+            .constraints
+            .iter()
+            .filter(|constraint| constraint.relation == Relation::Equal)
+        {
+            if let Some((symbol, value)) = equation
+                .value
+                .substitute(&instance.values)
+                .ok()
+                .and_then(|rest| self.solved(&rest))
             {
-                let step = Assignment { symbols: [(symbol.clone(), value.clone())].into(), ..Assignment::default() };
+                let step = Assignment {
+                    symbols: [(symbol.clone(), value.clone())].into(),
+                    ..Assignment::default()
+                };
                 instance.domain = instance.domain.at(&step).ok_or_else(outside)?;
                 put(&mut instance.values, &step).ok_or_else(outside)?;
                 instance.values.symbols.insert(symbol, value);
@@ -46,42 +67,64 @@ impl Game {
 
     /// The last real parameter that `equation` = 0 gives as a polynomial in the others.
     fn solved(&self, equation: &Value) -> Option<(Symbol, Value)> {
-        self.parameters.iter().rev().filter(|parameter| !parameter.symbol.is_integer()).find_map(|parameter| {
-            let slope = equation.derivative(&Atom::symbol(parameter.symbol.clone()));
-            slope.as_rational()?;
-            let value = Value::from(parameter.symbol.clone()) - equation.checked_div(&slope)?;
-            (!value.symbols().contains(&parameter.symbol)).then(|| (parameter.symbol.clone(), value))
-        })
+        self.parameters
+            .iter()
+            .rev()
+            .filter(|parameter| !parameter.symbol.is_integer())
+            .find_map(|parameter| {
+                let slope = equation.derivative(&Atom::symbol(parameter.symbol.clone()));
+                slope.as_rational()?;
+                let value = Value::from(parameter.symbol.clone()) - equation.checked_div(&slope)?;
+                (!value.symbols().contains(&parameter.symbol))
+                    .then(|| (parameter.symbol.clone(), value))
+            })
     }
 
     /// One `at` line, checked.
     pub(super) fn assignment(&self, settings: &[Setting]) -> Result<Assignment> {
         let mut point = Assignment::default();
         for setting in settings {
-            self.set(&mut point, setting).map_err(|error| commas_first(error, setting))?;
+            self.set(&mut point, setting)
+                .map_err(|error| commas_first(error, setting))?;
         }
         // A family's list tells its size.
         for parameter in &self.parameters {
-            if let (Some(size), Some(members)) = (&parameter.family, point.families.get(&parameter.symbol))
+            if let (Some(size), Some(members)) =
+                (&parameter.family, point.families.get(&parameter.symbol))
                 && let Some(symbol) = size.as_symbol().cloned()
             {
-                point.symbols.entry(symbol).or_insert(Value::from(members.len() as i64));
+                point
+                    .symbols
+                    .entry(symbol)
+                    .or_insert(Value::from(members.len() as i64));
             }
         }
         let open = Instance::new(self, point.clone(), Domain::default());
         let mut evaluator = Evaluator::for_formulas(&open);
         for setting in settings {
-            self.check_setting(&mut evaluator, setting).map_err(|error| commas_first(error, setting))?;
+            self.check_setting(&mut evaluator, setting)
+                .map_err(|error| commas_first(error, setting))?;
         }
         let line = settings[0].span.to(settings[settings.len() - 1].span);
-        if let Some(broken) =
-            self.rules.assumptions.iter().find(|assumption| matches!(evaluator.truth(assumption), Ok(false)))
+        if let Some(broken) = self
+            .rules
+            .assumptions
+            .iter()
+            .find(|assumption| matches!(evaluator.truth(assumption), Ok(false)))
         {
-            let error =
-                Error::input(format!("these values go against `assume {}`", brief(self.source.slice(broken.span))));
-            return Err(error.with_hint("they must satisfy every assumption").at(line));
+            let error = Error::input(format!(
+                "these values go against `assume {}`",
+                brief(self.source.slice(broken.span))
+            ));
+            return Err(error
+                .with_hint("they must satisfy every assumption")
+                .at(line));
         }
-        self.at(&point).map_err(|error| error.with_hint("the other parameters must be left some value").at(line))?;
+        self.at(&point).map_err(|error| {
+            error
+                .with_hint("the other parameters must be left some value")
+                .at(line)
+        })?;
         Ok(point)
     }
 
@@ -101,46 +144,84 @@ impl Game {
             (None, single) => single.value().map(|value| vec![value]),
         };
         let mut values = values.ok_or_else(|| {
-            let (wanted, example) =
-                if parameter.family.is_some() { ("a list of numbers", "[0.2, 0.3]") } else { ("a number", "1/3") };
-            Error::input(format!("`{symbol}` takes {wanted}, not {}", datum.described()))
-                .with_hint(format!("write `{symbol} = {example}`"))
+            let (wanted, example) = if parameter.family.is_some() {
+                ("a list of numbers", "[0.2, 0.3]")
+            } else {
+                ("a number", "1/3")
+            };
+            Error::input(format!(
+                "`{symbol}` takes {wanted}, not {}",
+                datum.described()
+            ))
+            .with_hint(format!("write `{symbol} = {example}`"))
         })?;
         if values.iter().any(|value| value.symbols().contains(symbol)) {
-            return Err(Error::input(format!("`{symbol}` is given in terms of itself"))
-                .with_hint("leave it out to keep it a symbol"));
+            return Err(
+                Error::input(format!("`{symbol}` is given in terms of itself"))
+                    .with_hint("leave it out to keep it a symbol"),
+            );
         }
         match parameter.family {
             Some(_) => _ = step.families.insert(symbol.clone(), values),
             None => _ = step.symbols.insert(symbol.clone(), values.remove(0)),
         }
-        put(point, &step).ok_or_else(|| Error::input("this value makes an earlier one divide by zero"))?;
+        put(point, &step)
+            .ok_or_else(|| Error::input("this value makes an earlier one divide by zero"))?;
         point.symbols.extend(step.symbols);
         point.families.extend(step.families);
         Ok(())
     }
 
     fn check_setting(&self, evaluator: &mut Evaluator<'_>, setting: &Setting) -> Result<()> {
-        let (point, symbol) = (&evaluator.instance.point, &self.parameters[setting.parameter].symbol);
-        let values: Vec<Value> =
-            point.families.get(symbol).cloned().unwrap_or_else(|| vec![point.symbols[symbol].clone()]);
+        let (point, symbol) = (
+            &evaluator.instance.point,
+            &self.parameters[setting.parameter].symbol,
+        );
+        let values: Vec<Value> = point
+            .families
+            .get(symbol)
+            .cloned()
+            .unwrap_or_else(|| vec![point.symbols[symbol].clone()]);
         let (range, size) = range(evaluator, &self.extents[setting.parameter])?;
-        if let Some(size) = size.and_then(|size| size.as_i64()).filter(|&size| size != values.len() as i64) {
-            let error = Error::input(format!("the family `{symbol}` has {size} members, not {}", values.len()));
+        if let Some(size) = size
+            .and_then(|size| size.as_i64())
+            .filter(|&size| size != values.len() as i64)
+        {
+            let error = Error::input(format!(
+                "the family `{symbol}` has {size} members, not {}",
+                values.len()
+            ));
             return Err(error.with_hint("the list must give each of them a value"));
         }
         for value in values {
             let shown = brief(Datum::from(value.clone()));
             if symbol.is_integer() && value.as_rational().is_some_and(|x| !x.is_integer()) {
                 let error = Error::input(format!("`{symbol}` must be a whole number, not {shown}"));
-                return Err(error.with_hint("a range with `..` holds whole numbers; a real one is written `(0, 1)`"));
+                return Err(error.with_hint(
+                    "a range with `..` holds whole numbers; a real one is written `(0, 1)`",
+                ));
             }
-            let at = |included| Some(Bound { value: value.clone(), included });
-            let sides =
-                [Range { low: range.low.clone(), high: at(true) }, Range { low: at(true), high: range.high.clone() }];
+            let at = |included| {
+                Some(Bound {
+                    value: value.clone(),
+                    included,
+                })
+            };
+            let sides = [
+                Range {
+                    low: range.low.clone(),
+                    high: at(true),
+                },
+                Range {
+                    low: at(true),
+                    high: range.high.clone(),
+                },
+            ];
             if sides.iter().any(|side| is_empty(side, &self.domain)) {
                 let error = Error::input(format!("{shown} is outside the range of `{symbol}`"));
-                return Err(error.with_hint(format!("it must satisfy {}", inequalities(symbol, &range))));
+                return Err(
+                    error.with_hint(format!("it must satisfy {}", inequalities(symbol, &range)))
+                );
             }
         }
         Ok(())
@@ -149,13 +230,22 @@ impl Game {
 
 /// A list that went wrong may have been meant with decimal commas.
 fn commas_first(error: Error, setting: &Setting) -> Error {
-    let suspect = error.kind() == ErrorKind::Input && setting.typed.starts_with('[') && setting.typed.contains("0,");
-    decimal_comma(&setting.typed).filter(|_| suspect).unwrap_or(error).at(setting.span)
+    let suspect = error.kind() == ErrorKind::Input
+        && setting.typed.starts_with('[')
+        && setting.typed.contains("0,");
+    decimal_comma(&setting.typed)
+        .filter(|_| suspect)
+        .unwrap_or(error)
+        .at(setting.span)
 }
 
 /// Puts `step` into the values of `point`.
 fn put(point: &mut Assignment, step: &Assignment) -> Option<()> {
-    for value in point.symbols.values_mut().chain(point.families.values_mut().flatten()) {
+    for value in point
+        .symbols
+        .values_mut()
+        .chain(point.families.values_mut().flatten())
+    {
         *value = value.substitute(step).ok()?;
     }
     Some(())
@@ -163,7 +253,13 @@ fn put(point: &mut Assignment, step: &Assignment) -> Option<()> {
 
 fn inequalities(symbol: &Symbol, range: &Range) -> String {
     let sign = |bound: &Bound| if bound.included { "<=" } else { "<" };
-    let low = range.low.iter().map(|low| format!("{} {} ", Datum::from(low.value.clone()), sign(low)));
-    let high = range.high.iter().map(|high| format!(" {} {}", sign(high), Datum::from(high.value.clone())));
+    let low = range
+        .low
+        .iter()
+        .map(|low| format!("{} {} ", Datum::from(low.value.clone()), sign(low)));
+    let high = range
+        .high
+        .iter()
+        .map(|high| format!(" {} {}", sign(high), Datum::from(high.value.clone())));
     low.chain([symbol.to_string()]).chain(high).collect()
 }

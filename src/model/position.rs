@@ -31,7 +31,8 @@ pub enum Target {
 
 impl Outcome {
     /// The outcomes that name no player.
-    pub(super) const PLAIN: [Outcome; 4] = [Outcome::Win, Outcome::Lose, Outcome::Tie, Outcome::Stop];
+    pub(super) const PLAIN: [Outcome; 4] =
+        [Outcome::Win, Outcome::Lose, Outcome::Tie, Outcome::Stop];
 }
 
 impl Display for Outcome {

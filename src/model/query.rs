@@ -8,7 +8,9 @@ use super::eval::Evaluator;
 use super::instance::Seating;
 use super::rules::{Destination, Ending, Line, Shorthand};
 use super::term::{EventTerm, Kind, QuantityTerm, StatisticTerm, Term};
-use super::{Datum, Event, Instance, Outcome, Players, Quantity, Query, Question, Statistic, Story, Total};
+use super::{
+    Datum, Event, Instance, Outcome, Players, Quantity, Query, Question, Statistic, Story, Total,
+};
 use crate::algebra::atom::Assignment;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Relation};
@@ -21,8 +23,13 @@ const MOST_WINNERS: usize = 10_000;
 impl Instance<'_> {
     pub fn query(&self, question: &Question) -> Result<Query> {
         let mut evaluator = Evaluator::for_formulas(self);
-        let formula = evaluator.formula(&question.formula).map_err(|error| self.game.placed(error))?;
-        Ok(Query { formula, quantities: evaluator.quantities })
+        let formula = evaluator
+            .formula(&question.formula)
+            .map_err(|error| self.game.placed(error))?;
+        Ok(Query {
+            formula,
+            quantities: evaluator.quantities,
+        })
     }
 
     /// The probability of every outcome: what is asked when the file asks nothing.
@@ -31,22 +38,33 @@ impl Instance<'_> {
         let endings = self.endings();
         let named = named_winners(&endings);
         let winners = match (self.players()?, named) {
-            (Players::Listed(players), Some(named)) if !players.is_empty() => {
-                players.into_iter().filter(|player| named.contains(player)).collect()
-            }
+            (Players::Listed(players), Some(named)) if !players.is_empty() => players
+                .into_iter()
+                .filter(|player| named.contains(player))
+                .collect(),
             (_, Some(named)) => named,
             (Players::Listed(players), None) => players,
             (Players::Range(first, last), None) => vec![first.into(), last.into()],
         };
         if winners.len() > MOST_WINNERS {
-            let message = format!("there are too many players to answer for each: the limit is {MOST_WINNERS}");
-            return Err(Error::limit(message).with_hint(format!("ask about one, as in `find P({} wins)`", winners[0])));
+            let message = format!(
+                "there are too many players to answer for each: the limit is {MOST_WINNERS}"
+            );
+            return Err(Error::limit(message).with_hint(format!(
+                "ask about one, as in `find P({} wins)`",
+                winners[0]
+            )));
         }
-        let can_happen =
-            |outcome: &Outcome| names(&endings, outcome) && (self.game.story != Story::Race || self.race_can_tie());
+        let can_happen = |outcome: &Outcome| {
+            names(&endings, outcome) && (self.game.story != Story::Race || self.race_can_tie())
+        };
         let plain = Outcome::PLAIN.into_iter().filter(can_happen);
-        let mut questions: Vec<_> =
-            winners.into_iter().map(Outcome::Wins).chain(plain).map(|outcome| self.ask(outcome)).collect();
+        let mut questions: Vec<_> = winners
+            .into_iter()
+            .map(Outcome::Wins)
+            .chain(plain)
+            .map(|outcome| self.ask(outcome))
+            .collect();
         if questions.is_empty() {
             questions.push(self.game.question("P(ends)")?);
         }
@@ -54,20 +72,32 @@ impl Instance<'_> {
     }
 
     fn ask(&self, outcome: Outcome) -> Question {
-        let span = self.game.rules.states.first().map_or_else(Span::default, |state| state.span);
+        let span = self
+            .game
+            .rules
+            .states
+            .first()
+            .map_or_else(Span::default, |state| state.span);
         let text = format!("P({outcome})");
         let ending = match outcome {
             Outcome::Wins(player) => Ending::Wins(Term::new(Kind::Constant(player), span)),
             plain => Ending::Plain(plain),
         };
         let statistic = StatisticTerm::Probability(EventTerm::Outcome(ending, span));
-        let kind = Kind::Quantity(Box::new(QuantityTerm { statistic, given: None, from: None }));
+        let kind = Kind::Quantity(Box::new(QuantityTerm {
+            statistic,
+            given: None,
+            from: None,
+        }));
         Question {
             name: None,
             text,
             span,
             solve_for: None,
-            formula: Arc::new(Term { asks: true, ..Term::new(kind, span) }),
+            formula: Arc::new(Term {
+                asks: true,
+                ..Term::new(kind, span)
+            }),
         }
     }
 
@@ -76,32 +106,47 @@ impl Instance<'_> {
         let tie = Some(Outcome::Tie);
         match self.game.story {
             Story::Turns | Story::Together { replay: true } => return vec![None],
-            Story::Race if matches!(self.seating(), Ok(Seating::Listed(racers)) if racers.len() == 1) => {
+            Story::Race if matches!(self.seating(), Ok(Seating::Listed(racers)) if racers.len() == 1) =>
+            {
                 return vec![None];
             }
             Story::Race | Story::Together { replay: false } => return vec![None, tie],
             Story::States => {}
         }
-        let exits = self.game.rules.states.iter().flat_map(|state| &state.lines).flat_map(Line::exits);
+        let exits = self
+            .game
+            .rules
+            .states
+            .iter()
+            .flat_map(|state| &state.lines)
+            .flat_map(Line::exits);
         let ending = |target: &Destination| match target {
             Destination::Place(_) => None,
             Destination::Ending(Ending::Plain(outcome)) => Some(Some(outcome.clone())),
-            Destination::Ending(Ending::Wins(Term { kind: Kind::Constant(player), .. })) => {
-                Some(Some(Outcome::Wins(player.clone())))
-            }
+            Destination::Ending(Ending::Wins(Term {
+                kind: Kind::Constant(player),
+                ..
+            })) => Some(Some(Outcome::Wins(player.clone()))),
             Destination::Ending(Ending::Wins(_)) => Some(None),
         };
         let mut seen = std::collections::BTreeSet::new();
-        exits.filter_map(|exit| ending(&exit.target)).filter(|ending| seen.insert(ending.clone())).collect()
+        exits
+            .filter_map(|exit| ending(&exit.target))
+            .filter(|ending| seen.insert(ending.clone()))
+            .collect()
     }
 
     /// Whether one player's pattern ends another's.
     fn race_can_tie(&self) -> bool {
-        let Some(Shorthand::Race(rules)) = &self.game.rules.shorthand else { return false };
+        let Some(Shorthand::Race(rules)) = &self.game.rules.shorthand else {
+            return false;
+        };
         let patterns = self.patterns(rules).unwrap_or_default();
         patterns.iter().any(|(one, long)| {
             crate::budget::charge(10 * patterns.len() as u64);
-            patterns.iter().any(|(other, short)| one != other && long.ends_with(short))
+            patterns
+                .iter()
+                .any(|(other, short)| one != other && long.ends_with(short))
         })
     }
 
@@ -114,9 +159,13 @@ impl Instance<'_> {
             Seating::Listed(players) => players.first().map_or("…".to_owned(), Datum::to_string),
             Seating::Range(first, _) => first.to_string(),
         };
-        let spelt = endings
-            .iter()
-            .map(|ending| ending.as_ref().map_or(format!("`{example} wins` and the like"), |it| format!("`{it}`")));
+        let spelt = endings.iter().map(|ending| {
+            ending
+                .as_ref()
+                .map_or(format!("`{example} wins` and the like"), |it| {
+                    format!("`{it}`")
+                })
+        });
         let hint = if endings.is_empty() {
             "this game never ends".to_owned()
         } else {
@@ -128,15 +177,23 @@ impl Instance<'_> {
 
 /// The winners, if every rule names its own.
 fn named_winners(endings: &[Option<Outcome>]) -> Option<Vec<Datum>> {
-    let winner = |outcome: &Outcome| if let Outcome::Wins(player) = outcome { Some(player.clone()) } else { None };
+    let winner = |outcome: &Outcome| {
+        if let Outcome::Wins(player) = outcome {
+            Some(player.clone())
+        } else {
+            None
+        }
+    };
     (!endings.contains(&None)).then(|| endings.iter().flatten().filter_map(winner).collect())
 }
 
 fn names(endings: &[Option<Outcome>], outcome: &Outcome) -> bool {
     match outcome {
-        Outcome::Wins(player) => {
-            named_winners(endings).is_none_or(|named| named.iter().any(|other| other == player || player.is_symbolic()))
-        }
+        Outcome::Wins(player) => named_winners(endings).is_none_or(|named| {
+            named
+                .iter()
+                .any(|other| other == player || player.is_symbolic())
+        }),
         _ => endings.contains(&Some(outcome.clone())),
     }
 }
@@ -147,7 +204,8 @@ impl Evaluator<'_> {
             Ending::Plain(outcome) => Ok(outcome.clone()),
             Ending::Wins(term) => {
                 let player = self.datum(term)?;
-                self.check_player(&player).map_err(|error| error.at(term.span))?;
+                self.check_player(&player)
+                    .map_err(|error| error.at(term.span))?;
                 Ok(Outcome::Wins(player))
             }
         }
@@ -161,37 +219,65 @@ impl Evaluator<'_> {
             Total::Tally(tally) => instance.game.tallies[*tally].clone(),
         };
         let (head, subject, statistic) = match &term.statistic {
-            StatisticTerm::Probability(event) => {
-                self.event(event).map(|event| ("P", Expr::Word(event.to_string()), Statistic::Probability(event)))?
-            }
+            StatisticTerm::Probability(event) => self.event(event).map(|event| {
+                (
+                    "P",
+                    Expr::Word(event.to_string()),
+                    Statistic::Probability(event),
+                )
+            })?,
             StatisticTerm::Mean(of) => ("E", Expr::Word(total(of)), Statistic::Mean(*of)),
             StatisticTerm::Variance(of) => ("Var", Expr::Word(total(of)), Statistic::Variance(*of)),
             StatisticTerm::Generating(z) => {
                 let z = self.number(z)?;
                 (
                     "E",
-                    Expr::Power(Box::new(plain(&z)), Box::new(Expr::Word(total(&Total::Steps)))),
+                    Expr::Power(
+                        Box::new(plain(&z)),
+                        Box::new(Expr::Word(total(&Total::Steps))),
+                    ),
                     Statistic::Generating(z),
                 )
             }
         };
-        let given = term.given.as_ref().map(|event| self.event(event)).transpose()?;
-        let from = term.from.as_ref().map_or_else(|| instance.start(), |place| instance.position(self, place))?;
-        let mut parts: Vec<Expr> =
-            [subject].into_iter().chain(given.iter().map(|event| Expr::Word(event.to_string()))).collect();
+        let given = term
+            .given
+            .as_ref()
+            .map(|event| self.event(event))
+            .transpose()?;
+        let from = term
+            .from
+            .as_ref()
+            .map_or_else(|| instance.start(), |place| instance.position(self, place))?;
+        let mut parts: Vec<Expr> = [subject]
+            .into_iter()
+            .chain(given.iter().map(|event| Expr::Word(event.to_string())))
+            .collect();
         if let (Some(_), Some(last)) = (&term.from, parts.last_mut()) {
             *last = Expr::Word(format!("{last} from {}", instance.spell(&from)));
         }
         let expr = Expr::Quantity(head.to_owned(), parts);
         crate::budget::charge(10 * self.quantities.len() as u64);
         if self.quantities.iter().all(|(known, _)| *known != expr) {
-            self.quantities.push((expr.clone(), Quantity { statistic, given, from }));
+            self.quantities.push((
+                expr.clone(),
+                Quantity {
+                    statistic,
+                    given,
+                    from,
+                },
+            ));
         }
         Ok(expr)
     }
 
     fn event(&mut self, term: &EventTerm) -> Result<Event> {
-        let mut all = |parts: &[EventTerm]| parts.iter().map(|part| self.event(part)).collect::<Result<_>>();
+        let mut all = |parts: &[EventTerm]| {
+            parts
+                .iter()
+                .map(|part| self.event(part))
+                .collect::<Result<_>>()
+        };
         Ok(match term {
             EventTerm::And(parts) => Event::And(all(parts)?),
             EventTerm::Or(parts) => Event::Or(all(parts)?),
@@ -200,12 +286,16 @@ impl Evaluator<'_> {
             EventTerm::Never => Event::Never,
             EventTerm::Steps(relation, bound) => Event::Steps(*relation, self.number(bound)?),
             // `3 wins` is an outcome of a game for n players, and has probability 0 at n = 2.
-            EventTerm::Outcome(Ending::Wins(player), _) if self.instance.point != Assignment::default() => {
+            EventTerm::Outcome(Ending::Wins(player), _)
+                if self.instance.point != Assignment::default() =>
+            {
                 Event::Outcome(Outcome::Wins(self.datum(player)?))
             }
             EventTerm::Outcome(ending, span) => {
                 let outcome = self.ending(ending)?;
-                self.instance.check_named(&outcome).map_err(|error| error.at(*span))?;
+                self.instance
+                    .check_named(&outcome)
+                    .map_err(|error| error.at(*span))?;
                 Event::Outcome(outcome)
             }
         })
@@ -216,7 +306,11 @@ impl Evaluator<'_> {
 impl Display for Event {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let part = |event: &Event| {
-            if matches!(event, Event::And(_) | Event::Or(_)) { format!("({event})") } else { event.to_string() }
+            if matches!(event, Event::And(_) | Event::Or(_)) {
+                format!("({event})")
+            } else {
+                event.to_string()
+            }
         };
         match self {
             Event::Outcome(outcome) => outcome.fmt(f),
@@ -225,8 +319,12 @@ impl Display for Event {
             Event::Steps(Relation::Equal, bound) => write!(f, "steps = {}", plain(bound)),
             Event::Steps(relation, bound) => write!(f, "steps {relation} {}", plain(bound)),
             Event::Not(inner) => write!(f, "not {}", part(inner)),
-            Event::And(parts) => f.write_str(&parts.iter().map(part).collect::<Vec<_>>().join(" and ")),
-            Event::Or(parts) => f.write_str(&parts.iter().map(part).collect::<Vec<_>>().join(" or ")),
+            Event::And(parts) => {
+                f.write_str(&parts.iter().map(part).collect::<Vec<_>>().join(" and "))
+            }
+            Event::Or(parts) => {
+                f.write_str(&parts.iter().map(part).collect::<Vec<_>>().join(" or "))
+            }
         }
     }
 }

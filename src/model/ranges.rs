@@ -13,7 +13,11 @@ impl Game {
     pub(super) fn read_domain(&mut self) -> Result<()> {
         let open = Instance::new(self, Assignment::default(), Domain::default());
         let mut evaluator = Evaluator::for_formulas(&open);
-        let extents = self.extents.iter().map(|extent| range(&mut evaluator, extent)).collect::<Result<Vec<_>>>()?;
+        let extents = self
+            .extents
+            .iter()
+            .map(|extent| range(&mut evaluator, extent))
+            .collect::<Result<Vec<_>>>()?;
         let mut domain = Domain::default();
         for index in self.declaration_order(&extents)? {
             let (parameter, (range, size)) = (&self.parameters[index], extents[index].clone());
@@ -22,18 +26,29 @@ impl Game {
                 None => domain.declare(parameter.symbol.clone(), range),
             }
         }
-        if let Some(empty) = self.parameters.iter().zip(&extents).find(|(_, (range, _))| is_empty(range, &domain)) {
-            let error = Error::input(format!("the range of `{}` is empty", empty.0.symbol)).at(empty.0.span);
+        if let Some(empty) = self
+            .parameters
+            .iter()
+            .zip(&extents)
+            .find(|(_, (range, _))| is_empty(range, &domain))
+        {
+            let error = Error::input(format!("the range of `{}` is empty", empty.0.symbol))
+                .at(empty.0.span);
             return Err(error.with_hint("the lower end comes first, as in `(0, 1)` or `1..6`"));
         }
         let mut constraints = Vec::new();
         for assumption in &self.rules.assumptions {
             let known = constraints.len();
             collect_constraints(&mut evaluator, assumption, false, &mut constraints)?;
-            constraints[known..].iter().for_each(|constraint| domain.assume(constraint.clone()));
+            constraints[known..]
+                .iter()
+                .for_each(|constraint| domain.assume(constraint.clone()));
             if domain.is_empty() || matches!(evaluator.truth(assumption), Ok(false)) {
-                let error = Error::input("no values of the parameters satisfy this").at(assumption.span);
-                return Err(error.with_hint("compare it with their ranges and the other assumptions"));
+                let error =
+                    Error::input("no values of the parameters satisfy this").at(assumption.span);
+                return Err(
+                    error.with_hint("compare it with their ranges and the other assumptions")
+                );
             }
         }
         for (parameter, (_, size)) in self.parameters.iter_mut().zip(extents) {
@@ -52,8 +67,13 @@ impl Game {
             let before = waiting.len();
             waiting.retain(|&index| {
                 let (range, size) = &extents[index];
-                let mut uses =
-                    range.low.iter().chain(&range.high).map(|bound| &bound.value).chain(size).flat_map(Value::symbols);
+                let mut uses = range
+                    .low
+                    .iter()
+                    .chain(&range.high)
+                    .map(|bound| &bound.value)
+                    .chain(size)
+                    .flat_map(Value::symbols);
                 let is_ready = uses.all(|symbol| declared.contains(&symbol));
                 if is_ready {
                     order.push(index);
@@ -63,9 +83,14 @@ impl Game {
             });
             if waiting.len() == before {
                 let parameter = &self.parameters[first];
-                let error =
-                    Error::input(format!("the range of `{}` depends on itself", parameter.symbol)).at(parameter.span);
-                return Err(error.with_hint("give it a wider range, and state the rest with `assume`"));
+                let error = Error::input(format!(
+                    "the range of `{}` depends on itself",
+                    parameter.symbol
+                ))
+                .at(parameter.span);
+                return Err(
+                    error.with_hint("give it a wider range, and state the rest with `assume`")
+                );
             }
         }
         Ok(order)
@@ -73,22 +98,53 @@ impl Game {
 }
 
 /// A parameter's range, and a family's size.
-pub(super) fn range(evaluator: &mut Evaluator<'_>, extent: &Extent) -> Result<(Range, Option<Value>)> {
+pub(super) fn range(
+    evaluator: &mut Evaluator<'_>,
+    extent: &Extent,
+) -> Result<(Range, Option<Value>)> {
     let mut bound = |end: &Option<(Term, bool)>| {
         end.as_ref()
-            .map(|(term, included)| evaluator.number(term).map(|value| Bound { value, included: *included }))
+            .map(|(term, included)| {
+                evaluator.number(term).map(|value| Bound {
+                    value,
+                    included: *included,
+                })
+            })
             .transpose()
     };
-    let range = Range { low: bound(&extent.low)?, high: bound(&extent.high)? };
-    let size = extent.size.as_ref().map(|size| evaluator.whole(size)).transpose()?;
+    let range = Range {
+        low: bound(&extent.low)?,
+        high: bound(&extent.high)?,
+    };
+    let size = extent
+        .size
+        .as_ref()
+        .map(|size| evaluator.whole(size))
+        .transpose()?;
     Ok((range, size.and_then(|size| size.value())))
 }
 
 pub(super) fn is_empty(range: &Range, domain: &Domain) -> bool {
-    let Range { low: Some(low), high: Some(high) } = range else { return false };
-    let (width, fails) =
-        (&high.value - &low.value, if low.included && high.included { Relation::Less } else { Relation::LessOrEqual });
-    let domain = if width.symbols().is_empty() { &Domain::default() } else { domain };
+    let Range {
+        low: Some(low),
+        high: Some(high),
+    } = range
+    else {
+        return false;
+    };
+    let (width, fails) = (
+        &high.value - &low.value,
+        if low.included && high.included {
+            Relation::Less
+        } else {
+            Relation::LessOrEqual
+        },
+    );
+    let domain = if width.symbols().is_empty() {
+        &Domain::default()
+    } else {
+        domain
+    };
     domain.decide(&width, fails) == Some(true)
 }
 
@@ -101,16 +157,20 @@ fn collect_constraints(
 ) -> Result<()> {
     match (&term.bare().kind, negated) {
         (Kind::Not(inner), _) => collect_constraints(evaluator, inner, !negated, all),
-        (Kind::And(parts), false) | (Kind::Or(parts), true) => {
-            parts.iter().try_for_each(|part| collect_constraints(evaluator, part, negated, all))
-        }
+        (Kind::And(parts), false) | (Kind::Or(parts), true) => parts
+            .iter()
+            .try_for_each(|part| collect_constraints(evaluator, part, negated, all)),
         (Kind::Compare(first, links), _) if !negated || links.len() == 1 => {
             let mut left = evaluator.number(first)?;
             for (relation, term) in links {
                 let right = evaluator.number(term)?;
                 all.push(Constraint {
                     value: left - &right,
-                    relation: if negated { relation.negated() } else { *relation },
+                    relation: if negated {
+                        relation.negated()
+                    } else {
+                        *relation
+                    },
                 });
                 left = right;
             }

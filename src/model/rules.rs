@@ -44,7 +44,11 @@ pub struct State {
 
 #[derive(Clone, Debug)]
 pub enum Line {
-    Draw { name: String, slot: usize, source: Term },
+    Draw {
+        name: String,
+        slot: usize,
+        source: Term,
+    },
     Let(usize, Arc<Term>),
     Gain(usize, Term),
     If(Term, Exit),

@@ -98,23 +98,36 @@ impl Instance<'_> {
                 } else {
                     None
                 };
-                let (first, last) = first.value().zip(last.value()).expect("a range has numbers for its ends");
-                listed.map_or(Players::Range(first, last), |players| Players::Listed(players.to_vec()))
+                let (first, last) = first
+                    .value()
+                    .zip(last.value())
+                    .expect("a range has numbers for its ends");
+                listed.map_or(Players::Range(first, last), |players| {
+                    Players::Listed(players.to_vec())
+                })
             }
         })
     }
 
     /// `None` unless the story is `Turns` or `Together`.
     pub fn contest(&self) -> Result<Option<Contest>> {
-        let Some(Shorthand::Contest(rules)) = &self.game.rules.shorthand else { return Ok(None) };
+        let Some(Shorthand::Contest(rules)) = &self.game.rules.shorthand else {
+            return Ok(None);
+        };
         let mut evaluator = Evaluator::for_formulas(self);
-        let anyone = rules.index.clone().map_or(Datum::Integer(0), |index| Datum::Number(index.into()));
+        let anyone = rules
+            .index
+            .clone()
+            .map_or(Datum::Integer(0), |index| Datum::Number(index.into()));
         let (players, mut each, mut own) = (self.players()?, None, Vec::new());
         for (player, rule) in &rules.own {
             let player = evaluator.datum(player)?;
             own.push((player.clone(), self.aim_by(rule, &player)?));
         }
-        match (rules.each.as_ref().map(|rule| self.aim_by(rule, &anyone)), &players) {
+        match (
+            rules.each.as_ref().map(|rule| self.aim_by(rule, &anyone)),
+            &players,
+        ) {
             // A list of values has no general member, so each player is told apart.
             (Some(Err(_)), Players::Listed(all)) => {
                 own = all
@@ -125,47 +138,88 @@ impl Instance<'_> {
             }
             (general, _) => each = general.transpose()?,
         }
-        let goal = rules.goal.as_ref().map_or(Ok(Value::one()), |goal| evaluator.number(goal))?;
-        let words = rules
-            .words
+        let goal = rules
+            .goal
             .as_ref()
-            .map(|(hit, miss)| words(&mut evaluator, hit).and_then(|hit| Ok((hit, words(&mut evaluator, miss)?))));
+            .map_or(Ok(Value::one()), |goal| evaluator.number(goal))?;
+        let words = rules.words.as_ref().map(|(hit, miss)| {
+            words(&mut evaluator, hit).and_then(|hit| Ok((hit, words(&mut evaluator, miss)?)))
+        });
         let index = rules.index.clone().filter(|_| each.is_some());
-        Ok(Some(Contest { players, each, index, own, goal, words: words.transpose()? }))
+        Ok(Some(Contest {
+            players,
+            each,
+            index,
+            own,
+            goal,
+            words: words.transpose()?,
+        }))
     }
 
     /// How this player, who may be a symbol, hits. `None` unless the story is `Turns` or `Together`.
     pub fn aim(&self, player: &Datum) -> Result<Option<Aim>> {
-        let Some(Shorthand::Contest(rules)) = &self.game.rules.shorthand else { return Ok(None) };
+        let Some(Shorthand::Contest(rules)) = &self.game.rules.shorthand else {
+            return Ok(None);
+        };
         let mut evaluator = Evaluator::for_formulas(self);
         for (other, rule) in &rules.own {
-            if evaluator.datum(other).and_then(|other| evaluator.equal(player, &other))? {
+            if evaluator
+                .datum(other)
+                .and_then(|other| evaluator.equal(player, &other))?
+            {
                 return self.aim_by(rule, player).map(Some);
             }
         }
-        rules.each.as_ref().map(|rule| self.aim_by(rule, player)).transpose()
+        rules
+            .each
+            .as_ref()
+            .map(|rule| self.aim_by(rule, player))
+            .transpose()
     }
 
     fn aim_by(&self, rule: &AimRule, player: &Datum) -> Result<Aim> {
         let mut evaluator = Evaluator::for_formulas(self);
         evaluator.enter(std::slice::from_ref(player));
-        let (chance, written) = (evaluator.number(&rule.chance)?, evaluator.shown(&rule.chance)?);
+        let (chance, written) = (
+            evaluator.number(&rule.chance)?,
+            evaluator.shown(&rule.chance)?,
+        );
         let mut on = None;
-        if let (Kind::ChanceOf(wanted, source), Some(spelling)) = (&rule.chance.kind, &rule.source) {
+        if let (Kind::ChanceOf(wanted, source), Some(spelling)) = (&rule.chance.kind, &rule.source)
+        {
             let faces = evaluator.law(source)?.faces()?;
             on = Some((evaluator.hits(wanted, &faces)?, spelling.clone()));
         }
-        Ok(Aim { chance, written, on })
+        Ok(Aim {
+            chance,
+            written,
+            on,
+        })
     }
 
     /// `None` unless the story is `Race`.
     pub fn race(&self) -> Result<Option<Race>> {
-        let Some(Shorthand::Race(rules)) = &self.game.rules.shorthand else { return Ok(None) };
+        let Some(Shorthand::Race(rules)) = &self.game.rules.shorthand else {
+            return Ok(None);
+        };
         let mut evaluator = Evaluator::for_rules(self, None);
-        let (chances, shares) = (evaluator.law(&rules.source)?.faces()?, evaluator.shares(&rules.source)?);
-        let faces =
-            chances.into_iter().zip(shares).map(|((face, chance), share)| Face { face, chance, written: share.expr() });
-        Ok(Some(Race { patterns: self.patterns(rules)?, faces: faces.collect(), source: rules.spelling.clone() }))
+        let (chances, shares) = (
+            evaluator.law(&rules.source)?.faces()?,
+            evaluator.shares(&rules.source)?,
+        );
+        let faces = chances
+            .into_iter()
+            .zip(shares)
+            .map(|((face, chance), share)| Face {
+                face,
+                chance,
+                written: share.expr(),
+            });
+        Ok(Some(Race {
+            patterns: self.patterns(rules)?,
+            faces: faces.collect(),
+            source: rules.spelling.clone(),
+        }))
     }
 
     pub(super) fn patterns(&self, rules: &RaceRules) -> Result<Vec<(Datum, Vec<Datum>)>> {
@@ -173,17 +227,25 @@ impl Instance<'_> {
         rules
             .patterns
             .iter()
-            .map(|pattern| Ok((pattern.player.clone(), evaluator.items(&pattern.faces)?.to_vec())))
+            .map(|pattern| {
+                Ok((
+                    pattern.player.clone(),
+                    evaluator.items(&pattern.faces)?.to_vec(),
+                ))
+            })
             .collect()
     }
 
     /// `None` if the story is `States`.
     pub fn situation(&self, position: &Position) -> Option<Situation> {
         Some(match (self.game.story, &position.arguments[..]) {
-            (Story::Turns, [player, scores @ ..]) => {
-                Situation::Turn { player: player.clone(), scores: scores.to_vec() }
-            }
-            (Story::Together { .. }, scores) => Situation::Round { scores: scores.to_vec() },
+            (Story::Turns, [player, scores @ ..]) => Situation::Turn {
+                player: player.clone(),
+                scores: scores.to_vec(),
+            },
+            (Story::Together { .. }, scores) => Situation::Round {
+                scores: scores.to_vec(),
+            },
             (Story::Race, [Datum::List(faces)]) => Situation::Seen(faces.to_vec()),
             _ => return None,
         })

@@ -127,10 +127,17 @@ impl Term {
         let is_source = match &kind {
             Kind::Source(_) | Kind::Alias(_) => true,
             Kind::Apply(body, _) => body.is_source,
-            Kind::Cases(cases, otherwise) => otherwise.is_source || cases.iter().any(|(_, term)| term.is_source),
+            Kind::Cases(cases, otherwise) => {
+                otherwise.is_source || cases.iter().any(|(_, term)| term.is_source)
+            }
             _ => false,
         };
-        Term { kind, span, is_source, asks: false }
+        Term {
+            kind,
+            span,
+            is_source,
+            asks: false,
+        }
     }
 
     /// The term without the cell that keeps its value.

@@ -14,7 +14,9 @@ fn told(instance: &Instance<'_>, visit: &Visit) -> Vec<String> {
     let branch = |branch: &Branch| {
         assert_eq!(branch.written.value().unwrap(), branch.chance);
         match &branch.target {
-            Target::Position(position) => format!("{} -> {}", branch.written, instance.spell(position)),
+            Target::Position(position) => {
+                format!("{} -> {}", branch.written, instance.spell(position))
+            }
             Target::Outcome(outcome) => format!("{} -> {outcome}", branch.written),
         }
     };
@@ -24,22 +26,44 @@ fn told(instance: &Instance<'_>, visit: &Visit) -> Vec<String> {
 fn first_visit(text: &str) -> String {
     let game = read(text);
     let instance = game.at(&Assignment::default()).unwrap();
-    told(&instance, &instance.visit(&instance.start().unwrap()).unwrap()).join("; ")
+    told(
+        &instance,
+        &instance.visit(&instance.start().unwrap()).unwrap(),
+    )
+    .join("; ")
 }
 
 #[test]
 fn chances_keep_the_shape_that_they_arose_in() {
     for (game, branches) in [
-        ("state s\ndraw x from 2d6\nif x == 7 -> win\n-> s", "6/36 -> win; 30/36 -> s"),
-        ("state s\ndraw x, y from d6\nif x == y -> win\n-> s", "6/36 -> win; 30/36 -> s"),
-        ("state s\nchance 0.7 -> win\nchance 20% -> s\n-> lose", "0.7 -> win; 0.2 -> s; 0.1 -> lose"),
-        ("start s(9)\nstate s(red)\nchance 3/(3 + red) -> win\n-> lose", "3/12 -> win; 9/12 -> lose"),
-        ("param p in (0, 1)\nlet q = 1 - p\nstate s\nchance q -> win\n-> lose", "1 - p -> win; p -> lose"),
+        (
+            "state s\ndraw x from 2d6\nif x == 7 -> win\n-> s",
+            "6/36 -> win; 30/36 -> s",
+        ),
+        (
+            "state s\ndraw x, y from d6\nif x == y -> win\n-> s",
+            "6/36 -> win; 30/36 -> s",
+        ),
+        (
+            "state s\nchance 0.7 -> win\nchance 20% -> s\n-> lose",
+            "0.7 -> win; 0.2 -> s; 0.1 -> lose",
+        ),
+        (
+            "start s(9)\nstate s(red)\nchance 3/(3 + red) -> win\n-> lose",
+            "3/12 -> win; 9/12 -> lose",
+        ),
+        (
+            "param p in (0, 1)\nlet q = 1 - p\nstate s\nchance q -> win\n-> lose",
+            "1 - p -> win; p -> lose",
+        ),
         (
             "param p in (0, 1)\nstate s\ndraw a, b from coin(p)\nif a != b -> win\nif a == H -> s\n-> lose",
             "2*p*(1 - p) -> win; p^2 -> s; (1 - p)^2 -> lose",
         ),
-        ("players A, B take turns\neach hits on 7 from 2d6", "6/36 -> A wins; 30/36 -> turn(B)"),
+        (
+            "players A, B take turns\neach hits on 7 from 2d6",
+            "6/36 -> A wins; 30/36 -> turn(B)",
+        ),
         (
             "players A, B take turns\neach hits with 1/3\nfirst to 2 hits wins",
             "1/3 -> turn(B, 1, 0); 2/3 -> turn(B, 0, 0)",
@@ -71,38 +95,79 @@ impl Oracle for Inside {
 fn a_symbolic_guard_needs_an_oracle_or_a_value() {
     let game = read(RING);
     let open = game.at(&Assignment::default()).unwrap();
-    let anyone = Position { state: StateId(0), arguments: vec![Value::from(Symbol::integer("i")).into()] };
-    assert_eq!(told(&open, &open.visit_with(&anyone, &mut Inside).unwrap()), ["p -> i wins", "1 - p -> turn(i + 1)"]);
-    assert_eq!(open.explore(&[open.start().unwrap()], 100).unwrap_err().missing_parameter(), Some("n"));
+    let anyone = Position {
+        state: StateId(0),
+        arguments: vec![Value::from(Symbol::integer("i")).into()],
+    };
+    assert_eq!(
+        told(&open, &open.visit_with(&anyone, &mut Inside).unwrap()),
+        ["p -> i wins", "1 - p -> turn(i + 1)"]
+    );
+    assert_eq!(
+        open.explore(&[open.start().unwrap()], 100)
+            .unwrap_err()
+            .missing_parameter(),
+        Some("n")
+    );
     let five = game.at(&game.point("n=5").unwrap()).unwrap();
     let chain = five.explore(&[five.start().unwrap()], 100).unwrap();
-    assert_eq!((chain.size(), chain.values().len(), chain.outcomes().len()), (5, 2, 5));
+    assert_eq!(
+        (chain.size(), chain.values().len(), chain.outcomes().len()),
+        (5, 2, 5)
+    );
 }
 
 #[test]
 fn an_integer_parameter_in_chances_alone_leaves_the_chain_finite() {
     let game = read("param n in 2..\ntally cost\nstate s\nchance 1/n -> win, cost += n\n-> s");
     let instance = game.at(&Assignment::default()).unwrap();
-    assert_eq!(instance.explore(&[instance.start().unwrap()], 100).unwrap().size(), 1);
+    assert_eq!(
+        instance
+            .explore(&[instance.start().unwrap()], 100)
+            .unwrap()
+            .size(),
+        1
+    );
 }
 
 #[test]
 fn a_text_is_cut_into_words_values_and_mathematics() {
-    let game = read(concat!(r#"title "\{{1 + 1}} pays $5 or \$3, \"{H}\" \input{x} $\\frac\{1}{n}$""#, "\nrace H"));
+    let game = read(concat!(
+        r#"title "\{{1 + 1}} pays $5 or \$3, \"{H}\" \input{x} $\\frac\{1}{n}$""#,
+        "\nrace H"
+    ));
     let words = |text: &str| Piece::Words(text.to_owned());
-    let title = game.at(&Assignment::default()).unwrap().title().unwrap().unwrap();
-    let (two, heads) = (Piece::Value(Datum::Integer(2).expr()), Piece::Value(Datum::label("H").expr()));
+    let title = game
+        .at(&Assignment::default())
+        .unwrap()
+        .title()
+        .unwrap()
+        .unwrap();
+    let (two, heads) = (
+        Piece::Value(Datum::Integer(2).expr()),
+        Piece::Value(Datum::label("H").expr()),
+    );
     let middle = words("} pays $5 or $3, \"");
     assert_eq!(
         title,
-        [words("{"), two, middle, heads, words("\" \\input{x} "), Piece::Math("\\frac{1}{n}".to_owned())]
+        [
+            words("{"),
+            two,
+            middle,
+            heads,
+            words("\" \\input{x} "),
+            Piece::Math("\\frac{1}{n}".to_owned())
+        ]
     );
 }
 
 #[test]
 fn an_error_in_text_from_elsewhere_marks_nothing_in_the_file() {
     let error = read(RING).point("n=5,P=1/3").unwrap_err();
-    assert_eq!((error.hint(), error.line()), (Some("did you mean `p`?"), None));
+    assert_eq!(
+        (error.hint(), error.line()),
+        (Some("did you mean `p`?"), None)
+    );
 }
 
 #[test]
@@ -117,17 +182,26 @@ fn random_play_follows_the_chances_and_the_seed() {
     let start = instance.start().unwrap();
     let targets = |seed| {
         let mut play = instance.play(seed).unwrap();
-        (0..PLAYS).map(|_| play.advance(&start).unwrap().target).collect::<Vec<_>>()
+        (0..PLAYS)
+            .map(|_| play.advance(&start).unwrap().target)
+            .collect::<Vec<_>>()
     };
     let played = targets(1);
     assert_eq!(played, targets(1));
     assert_ne!(played, targets(2));
     for branch in instance.visit(&start).unwrap().branches {
-        let count = played.iter().filter(|target| **target == branch.target).count() as i64;
+        let count = played
+            .iter()
+            .filter(|target| **target == branch.target)
+            .count() as i64;
         let miss = Value::from(count) - Value::from(PLAYS as i64) * &branch.chance;
         // Four standard deviations at most.
         let spare = Value::from(16 * PLAYS as i64) * &branch.chance - &miss * &miss;
-        assert!(spare.sign().unwrap().is_gt(), "{:?} came {count} times", branch.target);
+        assert!(
+            spare.sign().unwrap().is_gt(),
+            "{:?} came {count} times",
+            branch.target
+        );
     }
 }
 
@@ -136,9 +210,11 @@ fn random_play_notices_a_loop_of_free_visits() {
     let game = read("start s(0)\nstate s(i)\n-> s((i + 1) mod 3)");
     let instance = game.at(&Assignment::default()).unwrap();
     let mut play = instance.play(0).unwrap();
-    let outcome = (0..200).try_fold(instance.start().unwrap(), |position, _| match play.advance(&position)?.target {
-        Target::Position(next) => Result::Ok(next),
-        Target::Outcome(_) => unreachable!(),
+    let outcome = (0..200).try_fold(instance.start().unwrap(), |position, _| {
+        match play.advance(&position)?.target {
+            Target::Position(next) => Result::Ok(next),
+            Target::Outcome(_) => unreachable!(),
+        }
     });
     assert!(outcome.unwrap_err().message().contains("loop"));
 }

@@ -8,21 +8,43 @@ use crate::document::Formula;
 
 /// The lines of one formula in `room` hundredths of an em.
 pub fn lines(formula: &Formula, stacked: bool, room: usize) -> Vec<Line> {
-    lines::broken(formula, stacked, Style::Stacked(room), &Measure { room, width: &Mark::width })
+    lines::broken(
+        formula,
+        stacked,
+        Style::Stacked(room),
+        &Measure {
+            room,
+            width: &Mark::width,
+        },
+    )
 }
 
 /// The width of these lines once their relations stand under one another.
 pub fn width<'a>(lines: impl Iterator<Item = &'a Line> + Clone) -> usize {
-    let left = lines.clone().filter_map(|line| line.left.as_ref()).map(Mark::width).max();
-    let right =
-        lines.map(|line| line.right.iter().map(Mark::width).sum::<usize>() + 100 * usize::from(line.continued)).max();
+    let left = lines
+        .clone()
+        .filter_map(|line| line.left.as_ref())
+        .map(Mark::width)
+        .max();
+    let right = lines
+        .map(|line| {
+            line.right.iter().map(Mark::width).sum::<usize>() + 100 * usize::from(line.continued)
+        })
+        .max();
     left.unwrap_or(0) + right.unwrap_or(0)
 }
 
 pub fn rows(lines: &[Line], tex: Tex) -> String {
     let row = |line: &Line| {
-        let left = line.left.as_ref().map_or_else(String::new, |left| tex.spell(left) + " ");
-        format!("{left}&{}{}", if line.continued { "\\quad " } else { "" }, tex.row(&line.right).trim_start())
+        let left = line
+            .left
+            .as_ref()
+            .map_or_else(String::new, |left| tex.spell(left) + " ");
+        format!(
+            "{left}&{}{}",
+            if line.continued { "\\quad " } else { "" },
+            tex.row(&line.right).trim_start()
+        )
     };
     lines.iter().map(row).collect::<Vec<_>>().join(" \\\\\n")
 }

@@ -6,7 +6,9 @@ use super::{latex, numbered, text};
 use crate::document::{Block, Formula, Link, Text};
 
 pub fn blocks(all: &[Block]) -> Vec<Value> {
-    numbered(all).filter_map(|(number, one)| block(number, one)).collect()
+    numbered(all)
+        .filter_map(|(number, one)| block(number, one))
+        .collect()
 }
 
 fn block(number: Option<usize>, block: &Block) -> Option<Value> {
@@ -31,7 +33,14 @@ fn block(number: Option<usize>, block: &Block) -> Option<Value> {
             "title": text::inline(&step.title),
             "blocks": blocks(&step.blocks),
         }),
-        Block::Section { title, blocks: inner } | Block::Folded { title, blocks: inner } => {
+        Block::Section {
+            title,
+            blocks: inner,
+        }
+        | Block::Folded {
+            title,
+            blocks: inner,
+        } => {
             json!({"type": "section", "title": text::inline(title), "blocks": blocks(inner)})
         }
         Block::Excerpt { line, text, .. } => json!({"type": "excerpt", "line": line, "text": text}),

@@ -8,7 +8,10 @@ use crate::document::{Block, Document, Formula, Inline, Table, Text};
 
 /// The width of a display, in hundredths of an em.
 const ROOM: usize = 3800;
-const TEX: Tex = Tex { escape: words_in_math, flowing: false };
+const TEX: Tex = Tex {
+    escape: words_in_math,
+    flowing: false,
+};
 
 pub fn document(document: &Document) -> String {
     let mut parts = Vec::new();
@@ -23,17 +26,33 @@ fn blocks(all: &[Block], outer: &str, level: usize, parts: &mut Vec<String>) {
     for (number, block) in numbered(all) {
         match block {
             Block::Paragraph(text) => parts.push(paragraph(text)),
-            Block::Display(_) | Block::Chain(_) => parts.push(format!("$$\n{}\n$$", display(block))),
-            Block::List(items) => {
-                parts.push(items.iter().map(|item| format!("- {}", paragraph(item))).collect::<Vec<_>>().join("\n"))
+            Block::Display(_) | Block::Chain(_) => {
+                parts.push(format!("$$\n{}\n$$", display(block)))
             }
+            Block::List(items) => parts.push(
+                items
+                    .iter()
+                    .map(|item| format!("- {}", paragraph(item)))
+                    .collect::<Vec<_>>()
+                    .join("\n"),
+            ),
             Block::Table(rows) => parts.push(table(rows)),
             Block::Step(step) => {
                 let label = label(outer, number);
-                parts.push(format!("**{}**", inline(&heading(&label, &step.title)).trim()));
+                parts.push(format!(
+                    "**{}**",
+                    inline(&heading(&label, &step.title)).trim()
+                ));
                 blocks(&step.blocks, &label, level, parts);
             }
-            Block::Section { title, blocks: inner } | Block::Folded { title, blocks: inner } => {
+            Block::Section {
+                title,
+                blocks: inner,
+            }
+            | Block::Folded {
+                title,
+                blocks: inner,
+            } => {
                 parts.push(format!("{} {}", "#".repeat(level.min(6)), inline(title)));
                 blocks(inner, "", level + 1, parts);
             }
@@ -42,7 +61,10 @@ fn blocks(all: &[Block], outer: &str, level: usize, parts: &mut Vec<String>) {
                 let label = format!("{line} | ");
                 let mut excerpt = format!("{label}{before}{inside}{after}");
                 if marked.is_some() {
-                    let (skipped, count) = (label.len() + before.chars().count(), inside.chars().count().max(1));
+                    let (skipped, count) = (
+                        label.len() + before.chars().count(),
+                        inside.chars().count().max(1),
+                    );
                     excerpt += &format!("\n{}{}", " ".repeat(skipped), "^".repeat(count));
                 }
                 let fence = backticks(text, 3);
@@ -57,11 +79,16 @@ fn blocks(all: &[Block], outer: &str, level: usize, parts: &mut Vec<String>) {
 /// The TeX of a displayed block, without its delimiters.
 pub fn display(block: &Block) -> String {
     let formulas = lines::formulas(block);
-    let lines: Vec<_> =
-        formulas.iter().flat_map(|&(formula, stacked)| aligned::lines(formula, stacked, ROOM)).collect();
+    let lines: Vec<_> = formulas
+        .iter()
+        .flat_map(|&(formula, stacked)| aligned::lines(formula, stacked, ROOM))
+        .collect();
     match formulas[..] {
         [(formula, _)] if lines.len() == 1 => TEX.spell(&Style::Stacked(ROOM).formula(formula)),
-        _ => format!("\\begin{{aligned}}\n{}\n\\end{{aligned}}", aligned::rows(&lines, TEX)),
+        _ => format!(
+            "\\begin{{aligned}}\n{}\n\\end{{aligned}}",
+            aligned::rows(&lines, TEX)
+        ),
     }
 }
 
@@ -71,10 +98,23 @@ pub fn formula(formula: &Formula) -> String {
 }
 
 fn table(table: &Table) -> String {
-    let columns = table.rows.iter().map(Vec::len).max().unwrap_or(0).max(table.header.len());
+    let columns = table
+        .rows
+        .iter()
+        .map(Vec::len)
+        .max()
+        .unwrap_or(0)
+        .max(table.header.len());
     let row = |cells: &[Text]| {
-        let cell = |column: usize| cells.get(column).map_or_else(String::new, |cell| spelt(cell, true));
-        format!("| {} |", (0..columns).map(cell).collect::<Vec<_>>().join(" | "))
+        let cell = |column: usize| {
+            cells
+                .get(column)
+                .map_or_else(String::new, |cell| spelt(cell, true))
+        };
+        format!(
+            "| {} |",
+            (0..columns).map(cell).collect::<Vec<_>>().join(" | ")
+        )
     };
     let mut lines = vec![row(&table.header), format!("|{}", "---|".repeat(columns))];
     lines.extend(table.rows.iter().map(|cells| row(cells)));
@@ -90,7 +130,11 @@ fn paragraph(text: &Text) -> String {
         0 => rest.starts_with(['-', '+', '=']),
         _ => rest.starts_with(['.', ')']) && rest[1..].chars().next().is_none_or(|c| c == ' '),
     };
-    if starts_block { format!("{}\\{rest}", &line[..digits]) } else { line }
+    if starts_block {
+        format!("{}\\{rest}", &line[..digits])
+    } else {
+        line
+    }
 }
 
 fn inline(text: &Text) -> String {
@@ -103,8 +147,15 @@ fn spelt(text: &Text, in_table: bool) -> String {
         Inline::Strong(words) => format!("**{}**", escape(words.trim())),
         Inline::Math(math) => format!("${}$", formula(math)),
         Inline::Code(code) => {
-            let (fence, pad) = (backticks(code, 1), if code.contains('`') { " " } else { "" });
-            let code = if in_table { printable(code).replace('|', "\\|") } else { printable(code) };
+            let (fence, pad) = (
+                backticks(code, 1),
+                if code.contains('`') { " " } else { "" },
+            );
+            let code = if in_table {
+                printable(code).replace('|', "\\|")
+            } else {
+                printable(code)
+            };
             format!("{fence}{pad}{code}{pad}{fence}")
         }
     };
@@ -124,7 +175,9 @@ fn escape(words: &str) -> String {
             '<' => escaped.push_str("&lt;"),
             '>' => escaped.push_str("&gt;"),
             '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '$' | '~' => escaped.extend(['\\', character]),
+            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '$' | '~' => {
+                escaped.extend(['\\', character])
+            }
             _ => escaped.push(character),
         }
     }
@@ -135,9 +188,8 @@ fn escape(words: &str) -> String {
 fn words_in_math(words: &str) -> String {
     let safe = |c: char| match c {
         '_' => ' ',
-        '\\' | '{' | '}' | '$' | '%' | '&' | '#' | '^' | '~' | '<' | '>' | '`' | '*' | '|' | '[' | ']' => {
-            char::from_u32(u32::from(c) + 0xFEE0).unwrap_or(' ')
-        }
+        '\\' | '{' | '}' | '$' | '%' | '&' | '#' | '^' | '~' | '<' | '>' | '`' | '*' | '|'
+        | '[' | ']' => char::from_u32(u32::from(c) + 0xFEE0).unwrap_or(' '),
         _ => c,
     };
     printable(words).chars().map(safe).collect()

@@ -25,20 +25,34 @@ fn numbered(blocks: &[Block]) -> impl Iterator<Item = (Option<usize>, &Block)> {
 
 /// "2.", or "6.2." inside the step "6.": formats that do not indent need the longer label. A third level starts afresh.
 fn label(outer: &str, number: Option<usize>) -> String {
-    let outer = if outer.matches('.').count() > 1 { "" } else { outer };
+    let outer = if outer.matches('.').count() > 1 {
+        ""
+    } else {
+        outer
+    };
     number.map_or_else(String::new, |number| format!("{outer}{number}."))
 }
 
 /// "2. Condition on the first flip."
 fn heading(label: &str, title: &Text) -> Text {
-    text![label, if label.is_empty() || title.is_empty() { "" } else { " " }, title]
+    text![
+        label,
+        if label.is_empty() || title.is_empty() {
+            ""
+        } else {
+            " "
+        },
+        title
+    ]
 }
 
 /// Text with its control characters made harmless: they could drive a terminal, or break a line or a parser.
 fn printable(text: &str) -> String {
     let harmless = |c: char| match c {
         '\t' | '\n' | '\r' | '\u{2028}' | '\u{2029}' => ' ',
-        '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        '\u{fffe}' | '\u{ffff}' | '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+            char::REPLACEMENT_CHARACTER
+        }
         _ if c.is_control() => char::REPLACEMENT_CHARACTER,
         _ => c,
     };

@@ -13,7 +13,8 @@ pub fn quiz(title: &str, questions: &[Numerical]) -> String {
     let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<quiz>\n");
     for group in questions.chunk_by(|a, b| a.category == b.category) {
         // A slash parts the levels of a category, unless it is doubled.
-        let [top, own] = [title, &inline(&group[0].category)].map(|level| name(level).replace('/', "//"));
+        let [top, own] =
+            [title, &inline(&group[0].category)].map(|level| name(level).replace('/', "//"));
         xml += &format!(
             "  <question type=\"category\">\n    \
              <category><text>$course$/{top}/{own}</text></category>\n  </question>\n"

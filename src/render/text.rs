@@ -82,8 +82,8 @@ impl Page {
 
     fn blocks(&mut self, blocks: &[Block], indent: usize) {
         let mut before: Option<&Block> = None;
-        for (number, block) in
-            numbered(blocks).filter(|(_, block)| !matches!(block, Block::Diagram(_) | Block::Play(_)))
+        for (number, block) in numbered(blocks)
+            .filter(|(_, block)| !matches!(block, Block::Diagram(_) | Block::Play(_)))
         {
             let is_tight = match (before, block) {
                 (None | Some(Block::Excerpt { .. }), Block::Paragraph(_) | Block::List(_)) => true,
@@ -107,8 +107,17 @@ impl Page {
                     self.formula(formula, stacked, indent + DISPLAY_INDENT);
                 }
             }
-            Block::List(items) => items.iter().for_each(|item| self.paragraph(item, "• ", indent)),
-            Block::Table(table) => self.table(table, if indent > 0 { indent + DISPLAY_INDENT } else { 0 }),
+            Block::List(items) => items
+                .iter()
+                .for_each(|item| self.paragraph(item, "• ", indent)),
+            Block::Table(table) => self.table(
+                table,
+                if indent > 0 {
+                    indent + DISPLAY_INDENT
+                } else {
+                    0
+                },
+            ),
             Block::Step(step) => {
                 let label = super::label("", number);
                 let label = if label.is_empty() { label } else { label + " " };
@@ -127,7 +136,11 @@ impl Page {
                     let margin = " ".repeat(line.to_string().len().max(3));
                     self.line(
                         indent,
-                        &format!("{margin} | {}{}", " ".repeat(before.width()), "^".repeat(inside.width().max(1))),
+                        &format!(
+                            "{margin} | {}{}",
+                            " ".repeat(before.width()),
+                            "^".repeat(inside.width().max(1))
+                        ),
                     );
                 }
             }
@@ -136,22 +149,39 @@ impl Page {
     }
 
     fn formula(&mut self, formula: &Formula, stacked: bool, indent: usize) {
-        let measure = Measure { room: WIDTH.saturating_sub(indent), width: &|mark| spell(mark).width() };
+        let measure = Measure {
+            room: WIDTH.saturating_sub(indent),
+            width: &|mark| spell(mark).width(),
+        };
         let mut margin = 0;
         for line in lines::broken(formula, stacked, Style::Linear, &measure) {
             let right: String = line.right.iter().map(spell).collect();
             let left = line.left.as_ref().map_or_else(|| " ".repeat(margin), spell);
             margin = left.width();
-            self.line(indent, &printable(&format!("{left}{}{right}", if line.continued { "  " } else { "" })));
+            self.line(
+                indent,
+                &printable(&format!(
+                    "{left}{}{right}",
+                    if line.continued { "  " } else { "" }
+                )),
+            );
         }
     }
 
     fn table(&mut self, table: &Table, indent: usize) {
-        let rows: Vec<Vec<String>> =
-            std::iter::once(&table.header).chain(&table.rows).map(|row| row.iter().map(inline).collect()).collect();
+        let rows: Vec<Vec<String>> = std::iter::once(&table.header)
+            .chain(&table.rows)
+            .map(|row| row.iter().map(inline).collect())
+            .collect();
         let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
         let widths: Vec<usize> = (0..columns)
-            .map(|column| rows.iter().filter_map(|row| row.get(column)).map(|cell| cell.width()).max().unwrap_or(0))
+            .map(|column| {
+                rows.iter()
+                    .filter_map(|row| row.get(column))
+                    .map(|cell| cell.width())
+                    .max()
+                    .unwrap_or(0)
+            })
             .collect();
         for (place, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_empty()) {
             let cells: Vec<String> = row
@@ -163,7 +193,11 @@ impl Page {
             if place == 0 {
                 self.line(
                     indent,
-                    &widths.iter().map(|&width| "─".repeat(width.min(WIDTH))).collect::<Vec<_>>().join("   "),
+                    &widths
+                        .iter()
+                        .map(|&width| "─".repeat(width.min(WIDTH)))
+                        .collect::<Vec<_>>()
+                        .join("   "),
                 );
             }
         }

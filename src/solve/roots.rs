@@ -37,7 +37,12 @@ pub struct ShownRoot {
 }
 
 /// Solves a `solve … for` question at `point`, less any value that it gives the unknown.
-pub fn find(solver: &mut Solver<'_>, question: &Question, point: &Assignment, digits: usize) -> Result<Roots> {
+pub fn find(
+    solver: &mut Solver<'_>,
+    question: &Question,
+    point: &Assignment,
+    digits: usize,
+) -> Result<Roots> {
     let mut point = point.clone();
     point.symbols.remove(unknown_of(question)?);
     let answer = solver.answer(question, &point)?;
@@ -46,30 +51,55 @@ pub fn find(solver: &mut Solver<'_>, question: &Question, point: &Assignment, di
 
 impl Roots {
     /// The roots of `answer`, which is the left side less the right in `instance`.
-    pub fn of(instance: &Instance<'_>, question: &Question, answer: &Answer, digits: usize) -> Result<Roots> {
-        if instance.query(question)?.formula.any(&|part| *part == Expr::Infinity) {
-            let error = Error::no_answer("an equation with an infinite side cannot be solved").at(question.span);
-            return Err(error.with_hint("ask for the mean with `find`, which says where it is infinite"));
+    pub fn of(
+        instance: &Instance<'_>,
+        question: &Question,
+        answer: &Answer,
+        digits: usize,
+    ) -> Result<Roots> {
+        if instance
+            .query(question)?
+            .formula
+            .any(&|part| *part == Expr::Infinity)
+        {
+            let error = Error::no_answer("an equation with an infinite side cannot be solved")
+                .at(question.span);
+            return Err(
+                error.with_hint("ask for the mean with `find`, which says where it is infinite")
+            );
         }
         let (unknown, domain) = (unknown_of(question)?, &instance.domain);
-        let proved = proved(domain, unknown, &answer.proved).map_err(|error| error.at(question.span))?;
+        let proved =
+            proved(domain, unknown, &answer.proved).map_err(|error| error.at(question.span))?;
         let mut shaper = Shaper::new(domain);
         answer.forms.iter().for_each(|form| shaper.offer(form));
-        let all = |when: &Vec<Constraint>| joined(when.iter().map(|given| shaper.condition(given)), Condition::All);
+        let all = |when: &Vec<Constraint>| {
+            joined(
+                when.iter().map(|given| shaper.condition(given)),
+                Condition::All,
+            )
+        };
         let (mut roots, mut every) = (Vec::new(), None);
         let mut found: Vec<_> = proved.solutions.iter().collect();
         found.sort_by_cached_key(|solution| rough_size(&solution.root));
         for solution in found {
             let when = joined(solution.when.iter().map(all), Condition::Any);
             match ShownRoot::of(&solution.root, &shaper, digits)? {
-                Some(root) => {
-                    roots.push(ShownRoot { when: (when != Condition::All(Vec::new())).then_some(when), ..root })
-                }
+                Some(root) => roots.push(ShownRoot {
+                    when: (when != Condition::All(Vec::new())).then_some(when),
+                    ..root
+                }),
                 None => every = Some(when),
             }
         }
         let valid_when = (!proved.valid_when.is_empty()).then(|| all(&proved.valid_when));
-        Ok(Roots { unknown: unknown.clone(), roots, every, valid_when, proved })
+        Ok(Roots {
+            unknown: unknown.clone(),
+            roots,
+            every,
+            valid_when,
+            proved,
+        })
     }
 }
 
@@ -81,21 +111,36 @@ impl ShownRoot {
             Root::Exact(value) => {
                 let shown = shaper.shape(value);
                 if shown.value().ok().as_ref() != Some(value) {
-                    return Err(Error::unverified(format!("the printed root `{shown}` is not the proved one")));
+                    return Err(Error::unverified(format!(
+                        "the printed root `{shown}` is not the proved one"
+                    )));
                 }
                 (Some(shown), None, decimal_of(value, digits))
             }
             Root::Isolated(poly, root) => {
                 let interval = root.between_decimals(digits).map(Expr::number);
-                (None, Some((plain(&poly.primitive().1.into()), interval)), Some(root.decimal(digits)))
+                (
+                    None,
+                    Some((plain(&poly.primitive().1.into()), interval)),
+                    Some(root.decimal(digits)),
+                )
             }
         };
-        Ok(Some(ShownRoot { exact, isolated, decimal, when: None }))
+        Ok(Some(ShownRoot {
+            exact,
+            isolated,
+            decimal,
+            when: None,
+        }))
     }
 }
 
 /// The proved zeros of `difference` in `unknown`.
-pub fn proved(domain: &Domain, unknown: &Symbol, difference: &Verified<Piecewise>) -> Result<Verified<Solutions>> {
+pub fn proved(
+    domain: &Domain,
+    unknown: &Symbol,
+    difference: &Verified<Piecewise>,
+) -> Result<Verified<Solutions>> {
     solutions(domain, unknown, difference, &|poly| split(poly, unknown))
 }
 
@@ -104,22 +149,40 @@ pub fn split(poly: &Poly, unknown: &Symbol) -> Vec<Factor> {
     let atom = Atom::symbol(unknown.clone());
     let roots = |factor: &Poly| match factor.degree(&atom) {
         3..=HIGHEST_NESTED_DEGREE if factor.atoms().len() == 1 => {
-            let mut roots = by_nested_roots(&Vec::from_iter(factor.coefficients(&atom).into_iter().map(Value::from)));
+            let mut roots = by_nested_roots(&Vec::from_iter(
+                factor.coefficients(&atom).into_iter().map(Value::from),
+            ));
             // Nested roots have no normal form, so one that does not cancel is left to its interval.
-            roots.retain(|root| Value::from(factor.clone()).with(unknown, root).is_ok_and(|there| there.is_zero()));
+            roots.retain(|root| {
+                Value::from(factor.clone())
+                    .with(unknown, root)
+                    .is_ok_and(|there| there.is_zero())
+            });
             roots
         }
         _ => of_low_degree(factor, &atom).unwrap_or_default(),
     };
     let factors = engine::factor(poly).1.into_iter();
-    factors.map(|(poly, multiplicity)| Factor { roots: roots(&poly), poly, multiplicity }).collect()
+    factors
+        .map(|(poly, multiplicity)| Factor {
+            roots: roots(&poly),
+            poly,
+            multiplicity,
+        })
+        .collect()
 }
 
 fn unknown_of(question: &Question) -> Result<&Symbol> {
-    question.solve_for.as_ref().ok_or_else(|| Error::input("this question names no parameter to solve for"))
+    question
+        .solve_for
+        .as_ref()
+        .ok_or_else(|| Error::input("this question names no parameter to solve for"))
 }
 
-fn joined(parts: impl Iterator<Item = Condition>, join: fn(Vec<Condition>) -> Condition) -> Condition {
+fn joined(
+    parts: impl Iterator<Item = Condition>,
+    join: fn(Vec<Condition>) -> Condition,
+) -> Condition {
     let parts: Vec<Condition> = parts.collect();
     <[Condition; 1]>::try_from(parts).map_or_else(join, |[only]| only)
 }
@@ -131,6 +194,12 @@ fn rough_size(root: &Root) -> Option<Rational> {
         Root::Isolated(_, root) => root.decimal(30),
         Root::Any => return None,
     };
-    let (negative, size) = decimal.strip_prefix('-').map_or((false, &decimal[..]), |size| (true, size));
-    Expr::Decimal(size.into()).value().ok()?.as_rational().map(|size| if negative { -size } else { size })
+    let (negative, size) = decimal
+        .strip_prefix('-')
+        .map_or((false, &decimal[..]), |size| (true, size));
+    Expr::Decimal(size.into())
+        .value()
+        .ok()?
+        .as_rational()
+        .map(|size| if negative { -size } else { size })
 }

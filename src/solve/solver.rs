@@ -35,7 +35,13 @@ struct Explored {
 
 impl<'a> Solver<'a> {
     pub fn new(game: &'a Game, max_states: usize) -> Solver<'a> {
-        Solver { game, max_states, instances: BTreeMap::new(), explored: Vec::new(), answers: BTreeMap::new() }
+        Solver {
+            game,
+            max_states,
+            instances: BTreeMap::new(),
+            explored: Vec::new(),
+            answers: BTreeMap::new(),
+        }
     }
 
     /// The game's own answer at `point`, in the parameters that it leaves open: by the finite method, or with a
@@ -52,25 +58,53 @@ impl<'a> Solver<'a> {
         for (name, quantity) in &query.quantities {
             let answer = self.quantity(&instance, quantity, question.span)?;
             quantities.push((name.clone(), answer.proved));
-            forms.extend(answer.forms.into_iter().filter(|form| !forms.contains(form)).collect::<Vec<_>>());
+            forms.extend(
+                answer
+                    .forms
+                    .into_iter()
+                    .filter(|form| !forms.contains(form))
+                    .collect::<Vec<_>>(),
+            );
         }
-        let general =
-            verify::formula(&instance.domain, &query.formula, &quantities).map_err(|it| it.at(question.span))?;
+        let general = verify::formula(&instance.domain, &query.formula, &quantities)
+            .map_err(|it| it.at(question.span))?;
         let proved = self.completed(general, question, &instance)?;
-        if *point == Assignment::default() && proved.general == Extended::Undefined && proved.cases.is_empty() {
+        if *point == Assignment::default()
+            && proved.general == Extended::Undefined
+            && proved.cases.is_empty()
+        {
             for (_, quantity) in &query.quantities {
                 self.check_condition(&instance, quantity, question.span)?;
             }
         }
-        Ok(self.answers.entry(key).or_insert(Answer { proved, forms }).clone())
+        Ok(self
+            .answers
+            .entry(key)
+            .or_insert(Answer { proved, forms })
+            .clone())
     }
 
     /// A condition that cannot happen in general is a mistake once no special case has given an answer either.
-    fn check_condition(&mut self, instance: &Instance<'_>, quantity: &Quantity, span: Span) -> Result<()> {
-        let Some(given) = quantity.given.clone() else { return Ok(()) };
-        let chance = Quantity { statistic: Statistic::Probability(given), given: None, from: quantity.from.clone() };
+    fn check_condition(
+        &mut self,
+        instance: &Instance<'_>,
+        quantity: &Quantity,
+        span: Span,
+    ) -> Result<()> {
+        let Some(given) = quantity.given.clone() else {
+            return Ok(());
+        };
+        let chance = Quantity {
+            statistic: Statistic::Probability(given),
+            given: None,
+            from: quantity.from.clone(),
+        };
         let is_impossible = self.quantity(instance, &chance, span)?.proved.is_zero();
-        if is_impossible { Err(verify::impossible_condition().at(span)) } else { Ok(()) }
+        if is_impossible {
+            Err(verify::impossible_condition().at(span))
+        } else {
+            Ok(())
+        }
     }
 
     /// Solves the game again wherever the general proof does not hold.
@@ -81,7 +115,11 @@ impl<'a> Solver<'a> {
         instance: &Instance<'_>,
     ) -> Result<Verified<Piecewise>> {
         // Each call fixes one more parameter, so the depth is bounded by their number.
-        let mut again = |more: &Assignment| Ok(self.answer(question, &joined(&instance.point, more)?)?.proved);
+        let mut again = |more: &Assignment| {
+            Ok(self
+                .answer(question, &joined(&instance.point, more)?)?
+                .proved)
+        };
         let (apart, together) = members_as_symbols(instance, &general);
         if !apart.families.is_empty()
             && let Some(proved) = again(&apart)?.at(&together, &instance.domain)
@@ -94,7 +132,8 @@ impl<'a> Solver<'a> {
     /// The game with the parameters of `point` fixed.
     pub fn instance(&mut self, point: &Assignment) -> Result<Rc<Instance<'a>>> {
         if !self.instances.contains_key(point) {
-            self.instances.insert(point.clone(), Rc::new(self.game.at(point)?));
+            self.instances
+                .insert(point.clone(), Rc::new(self.game.at(point)?));
         }
         Ok(self.instances[point].clone())
     }
@@ -106,25 +145,54 @@ impl<'a> Solver<'a> {
     }
 
     /// The measure at every position of [`Solver::chain`].
-    pub fn table(&mut self, point: &Assignment, start: &Position, measure: &Measure) -> Result<Rc<Verified<Table>>> {
+    pub fn table(
+        &mut self,
+        point: &Assignment,
+        start: &Position,
+        measure: &Measure,
+    ) -> Result<Rc<Verified<Table>>> {
         let (index, _) = self.explore(point, start, false)?;
         self.table_of(index, measure)
     }
 
     /// Finds a kept chain that begins at `start`, or merely `holds` it, or else explores one.
     /// Returns its index, and that of `start` in it.
-    fn explore(&mut self, point: &Assignment, start: &Position, holds: bool) -> Result<(usize, usize)> {
+    fn explore(
+        &mut self,
+        point: &Assignment,
+        start: &Position,
+        holds: bool,
+    ) -> Result<(usize, usize)> {
         budget::charge(100 * self.explored.len() as u64);
-        let of_point = self.explored.iter().enumerate().filter(|(_, explored)| explored.point == *point);
-        let mut holding = of_point.filter_map(|(index, explored)| Some((index, explored.chain.index_of(start)?)));
+        let of_point = self
+            .explored
+            .iter()
+            .enumerate()
+            .filter(|(_, explored)| explored.point == *point);
+        let mut holding =
+            of_point.filter_map(|(index, explored)| Some((index, explored.chain.index_of(start)?)));
         if let Some(found) = holding.find(|&(_, position)| holds || position == 0) {
             return Ok(found);
         }
-        if self.explored.iter().map(|explored| explored.chain.size()).sum::<usize>() > MOST_KEPT_POSITIONS {
+        if self
+            .explored
+            .iter()
+            .map(|explored| explored.chain.size())
+            .sum::<usize>()
+            > MOST_KEPT_POSITIONS
+        {
             self.explored.clear();
         }
-        let chain = Rc::new(self.instance(point)?.explore(std::slice::from_ref(start), self.max_states)?);
-        self.explored.push(Explored { point: point.clone(), chain, tables: Vec::new(), forms: None });
+        let chain = Rc::new(
+            self.instance(point)?
+                .explore(std::slice::from_ref(start), self.max_states)?,
+        );
+        self.explored.push(Explored {
+            point: point.clone(),
+            chain,
+            tables: Vec::new(),
+            forms: None,
+        });
         Ok((self.explored.len() - 1, 0))
     }
 
@@ -133,7 +201,11 @@ impl<'a> Solver<'a> {
         if let Some((_, table)) = explored.tables.iter().find(|(known, _)| known == measure) {
             return Ok(table.clone());
         }
-        let table = Rc::new(finite::table(&explored.chain, &self.instances[&explored.point].domain, measure)?);
+        let table = Rc::new(finite::table(
+            &explored.chain,
+            &self.instances[&explored.point].domain,
+            measure,
+        )?);
         if explored.chain.size() * explored.tables.len() > MOST_KEPT_POSITIONS {
             explored.tables.clear();
         }
@@ -141,7 +213,12 @@ impl<'a> Solver<'a> {
         Ok(table)
     }
 
-    pub fn quantity(&mut self, instance: &Instance<'_>, quantity: &Quantity, span: Span) -> Result<Answer> {
+    pub fn quantity(
+        &mut self,
+        instance: &Instance<'_>,
+        quantity: &Quantity,
+        span: Span,
+    ) -> Result<Answer> {
         match self.on_finite_chain(instance, quantity, span) {
             Err(error) if error.missing_parameter().is_some() => {
                 counter::answer(instance, quantity).map_err(|error| error.at(span))
@@ -150,14 +227,26 @@ impl<'a> Solver<'a> {
         }
     }
 
-    fn on_finite_chain(&mut self, instance: &Instance<'_>, quantity: &Quantity, span: Span) -> Result<Answer> {
+    fn on_finite_chain(
+        &mut self,
+        instance: &Instance<'_>,
+        quantity: &Quantity,
+        span: Span,
+    ) -> Result<Answer> {
         let (index, _) = self.explore(&instance.point, &quantity.from, true)?;
         let explored = &mut self.explored[index];
-        let mut forms = explored.forms.clone().map_or_else(|| finite::forms::forms(instance, &explored.chain), Ok)?;
+        let mut forms = explored
+            .forms
+            .clone()
+            .map_or_else(|| finite::forms::forms(instance, &explored.chain), Ok)?;
         explored.forms = Some(forms.clone());
-        let proved =
-            verify::quantity(instance, quantity, &mut |part| self.part(instance, &quantity.from, part, &mut forms));
-        Ok(Answer { proved: proved.map_err(|error| error.at(span))?, forms })
+        let proved = verify::quantity(instance, quantity, &mut |part| {
+            self.part(instance, &quantity.from, part, &mut forms)
+        });
+        Ok(Answer {
+            proved: proved.map_err(|error| error.at(span))?,
+            forms,
+        })
     }
 
     fn part(
@@ -168,10 +257,18 @@ impl<'a> Solver<'a> {
         forms: &mut Vec<Expr>,
     ) -> Result<Verified<Piecewise>> {
         // Positions that play never meets would only add roots to a recurrence.
-        let needs_recurrence = part.beyond.as_ref().is_some_and(|steps| !steps.is_rational());
+        let needs_recurrence = part
+            .beyond
+            .as_ref()
+            .is_some_and(|steps| !steps.is_rational());
         let (index, start) = self.explore(&instance.point, from, !needs_recurrence)?;
-        let (table, chain) = (self.table_of(index, &part.measure)?, &self.explored[index].chain);
-        let Some(steps) = &part.beyond else { return table.answer(chain, &instance.domain, start) };
+        let (table, chain) = (
+            self.table_of(index, &part.measure)?,
+            &self.explored[index].chain,
+        );
+        let Some(steps) = &part.beyond else {
+            return table.answer(chain, &instance.domain, start);
+        };
         table.beyond(chain, &instance.domain, start, steps, || {
             let tail = Recurrence::new(chain, &part.measure, &table)?.solved()?;
             forms.extend(finite::forms::roots(&instance.domain, forms, &tail));
@@ -184,16 +281,40 @@ impl<'a> Solver<'a> {
 /// each member a symbol of its own, and the way back.
 fn members_as_symbols(instance: &Instance<'_>, general: &Piecewise) -> (Assignment, Assignment) {
     let (mut apart, mut together) = (Assignment::default(), Assignment::default());
-    let exceptions = || general.valid_when.iter().filter(|constraint| constraint.relation == Relation::NotEqual);
-    for Parameter { symbol: family, family: size, .. } in &instance.game.parameters {
-        let size = size.as_ref().and_then(|size| size.substitute(&instance.point).ok()?.as_i64());
-        let Some(size) = size.filter(|_| exceptions().any(|it| it.value.mentions(family))) else { continue };
+    let exceptions = || {
+        general
+            .valid_when
+            .iter()
+            .filter(|constraint| constraint.relation == Relation::NotEqual)
+    };
+    for Parameter {
+        symbol: family,
+        family: size,
+        ..
+    } in &instance.game.parameters
+    {
+        let size = size
+            .as_ref()
+            .and_then(|size| size.substitute(&instance.point).ok()?.as_i64());
+        let Some(size) = size.filter(|_| exceptions().any(|it| it.value.mentions(family))) else {
+            continue;
+        };
         for index in 1..=size {
             budget::charge(1000);
             let name = format!("{}[{index}]", family.name());
-            let symbol = if family.is_integer() { Symbol::integer(&name) } else { Symbol::real(&name) };
-            apart.families.entry(family.clone()).or_default().push(symbol.clone().into());
-            together.symbols.insert(symbol, Value::member(family, vec![index.into()]));
+            let symbol = if family.is_integer() {
+                Symbol::integer(&name)
+            } else {
+                Symbol::real(&name)
+            };
+            apart
+                .families
+                .entry(family.clone())
+                .or_default()
+                .push(symbol.clone().into());
+            together
+                .symbols
+                .insert(symbol, Value::member(family, vec![index.into()]));
         }
     }
     (apart, together)
@@ -203,9 +324,20 @@ fn members_as_symbols(instance: &Instance<'_>, general: &Piecewise) -> (Assignme
 fn joined(point: &Assignment, more: &Assignment) -> Result<Assignment> {
     let put = |value: &mut Value| value.substitute(more).map(|new| *value = new);
     let mut both = point.clone();
-    let mut old_values = both.symbols.values_mut().chain(both.families.values_mut().flatten());
-    old_values.try_for_each(put).map_err(|_| Error::input("a parameter has no value"))?;
+    let mut old_values = both
+        .symbols
+        .values_mut()
+        .chain(both.families.values_mut().flatten());
+    old_values
+        .try_for_each(put)
+        .map_err(|_| Error::input("a parameter has no value"))?;
     both.symbols.extend(more.symbols.clone());
     both.families.extend(more.families.clone());
-    if both == *point { Err(Error::no_answer("a special case cannot be told from the general one")) } else { Ok(both) }
+    if both == *point {
+        Err(Error::no_answer(
+            "a special case cannot be told from the general one",
+        ))
+    } else {
+        Ok(both)
+    }
 }

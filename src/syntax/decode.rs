@@ -19,11 +19,18 @@ const RESAVE: &str = "save it as plain text, in UTF-8";
 
 /// Decodes a file and makes every line end `\n`. Typography is left for the grammars.
 pub fn decode(name: &str, bytes: &[u8]) -> Result<Source> {
-    let refuse = |message: String, hint: &str| Err(Error::input(message).with_hint(hint).in_file(name));
+    let refuse =
+        |message: String, hint: &str| Err(Error::input(message).with_hint(hint).in_file(name));
     if bytes.len() > MOST_BYTES {
-        return refuse("the input is larger than the size limit of 1 MiB".into(), "shorten it, or split it up");
+        return refuse(
+            "the input is larger than the size limit of 1 MiB".into(),
+            "shorten it, or split it up",
+        );
     }
-    if let Some((_, kind)) = SIGNATURES.iter().find(|(signature, _)| bytes.starts_with(signature)) {
+    if let Some((_, kind)) = SIGNATURES
+        .iter()
+        .find(|(signature, _)| bytes.starts_with(signature))
+    {
         return refuse(format!("this is {kind}, not plain text"), RESAVE);
     }
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
@@ -31,14 +38,23 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Source> {
     if text.contains('\0') {
         return refuse("this is not a text file".into(), RESAVE);
     }
-    let text = without_colours(&text).replace("\r\n", "\n").replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
+    let text = without_colours(&text)
+        .replace("\r\n", "\n")
+        .replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
     // Old Windows tools end a file with Ctrl-Z.
     let source = Source::new(name, text.trim_end_matches('\u{1a}'));
-    match source.text.find(char::REPLACEMENT_CHARACTER).filter(|_| damaged) {
-        Some(at) => Err(Error::input(format!("the file says that it is {}, but this is not", encoding.name()))
-            .with_hint(RESAVE)
-            .at(Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8()))
-            .within(&source)),
+    match source
+        .text
+        .find(char::REPLACEMENT_CHARACTER)
+        .filter(|_| damaged)
+    {
+        Some(at) => Err(Error::input(format!(
+            "the file says that it is {}, but this is not",
+            encoding.name()
+        ))
+        .with_hint(RESAVE)
+        .at(Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8()))
+        .within(&source)),
         None => Ok(source),
     }
 }
@@ -48,7 +64,10 @@ fn without_colours(text: &str) -> String {
     let mut pieces = text.split("\u{1b}[");
     let first = pieces.next().unwrap_or("").to_owned();
     pieces.fold(first, |kept, piece| {
-        match piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';').strip_prefix(['m', 'K']) {
+        match piece
+            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
+            .strip_prefix(['m', 'K'])
+        {
             Some(rest) => kept + rest,
             None => kept + "\u{1b}[" + piece,
         }
@@ -57,7 +76,15 @@ fn without_colours(text: &str) -> String {
 
 /// The encoding of a file with no byte order mark. In UTF-16, every other byte of Latin text is 0.
 fn guess(bytes: &[u8]) -> &'static Encoding {
-    let mostly_zero = |first: usize| 4 * bytes.iter().skip(first).step_by(2).filter(|&&b| b == 0).count() > bytes.len();
+    let mostly_zero = |first: usize| {
+        4 * bytes
+            .iter()
+            .skip(first)
+            .step_by(2)
+            .filter(|&&b| b == 0)
+            .count()
+            > bytes.len()
+    };
     match (mostly_zero(0), mostly_zero(1)) {
         (false, true) => UTF_16LE,
         (true, false) => UTF_16BE,
@@ -73,11 +100,14 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let text = "title “Café”\nrace HH\n";
-        let wide = |order: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(order).collect::<Vec<_>>();
+        let wide = |order: fn(u16) -> [u8; 2], text: &str| {
+            text.encode_utf16().flat_map(order).collect::<Vec<_>>()
+        };
         let marked = format!("\u{feff}{text}");
         for bytes in [
             marked.clone().into_bytes(),
-            text.replace("race", "\u{1b}[1;34mrace\u{1b}[0m").into_bytes(),
+            text.replace("race", "\u{1b}[1;34mrace\u{1b}[0m")
+                .into_bytes(),
             text.replace('\n', "\r\n").into_bytes(),
             text.replace('\n', "\r").into_bytes(),
             WINDOWS_1252.encode(text).0.into_owned(),

@@ -25,18 +25,24 @@ impl Moves {
         let too_many = || Error::limit(format!("the game has more than {most} states"));
         let mut start = instance.start()?;
         // This finds a loop of free visits, which `passed` would follow for ever.
-        instance.explore(std::slice::from_ref(&start), most * FREE_FOR_EACH).map_err(|error| match error.kind() {
-            crate::error::ErrorKind::Limit => too_many(),
-            _ => error,
-        })?;
+        instance
+            .explore(std::slice::from_ref(&start), most * FREE_FOR_EACH)
+            .map_err(|error| match error.kind() {
+                crate::error::ErrorKind::Limit => too_many(),
+                _ => error,
+            })?;
         let mut gains = vec![Value::zero(); instance.game.tallies.len()];
-        if let Target::Position(first) = passed(instance, Target::Position(start.clone()), &mut gains)?
+        if let Target::Position(first) =
+            passed(instance, Target::Position(start.clone()), &mut gains)?
             && gains.iter().all(Value::is_zero)
         {
             start = first;
         }
-        let mut moves =
-            Moves { numbers: BTreeMap::from([(start.clone(), 0)]), positions: vec![start], branches: Vec::new() };
+        let mut moves = Moves {
+            numbers: BTreeMap::from([(start.clone(), 0)]),
+            positions: vec![start],
+            branches: Vec::new(),
+        };
         while let Some(position) = moves.positions.get(moves.branches.len()) {
             let mut branches = instance.visit(position)?.branches;
             for branch in &mut branches {
@@ -50,7 +56,11 @@ impl Moves {
             }
             moves.branches.push(branches);
         }
-        if moves.positions.len() > most { Err(too_many()) } else { Ok(moves) }
+        if moves.positions.len() > most {
+            Err(too_many())
+        } else {
+            Ok(moves)
+        }
     }
 }
 
@@ -58,8 +68,13 @@ impl Moves {
 fn passed(instance: &Instance<'_>, mut target: Target, gains: &mut [Value]) -> Result<Target> {
     while let Target::Position(position) = &target {
         let visit = instance.visit(position)?;
-        let (false, Some(only)) = (visit.is_step, visit.branches.into_iter().next()) else { break };
-        gains.iter_mut().zip(&only.gains).for_each(|(total, gain)| *total = &*total + gain);
+        let (false, Some(only)) = (visit.is_step, visit.branches.into_iter().next()) else {
+            break;
+        };
+        gains
+            .iter_mut()
+            .zip(&only.gains)
+            .for_each(|(total, gain)| *total = &*total + gain);
         target = only.target;
     }
     Ok(target)
@@ -71,13 +86,23 @@ pub fn position_label(instance: &Instance<'_>, position: &Position) -> Text {
         Some(Situation::Seen(faces)) if faces.is_empty() => "start".into(),
         Some(Situation::Seen(faces)) => pattern(&faces).into(),
         _ if position.arguments.is_empty() => instance.game.state_name(position.state).into(),
-        _ => text![instance.game.state_name(position.state), "(", arguments(position), ")"],
+        _ => text![
+            instance.game.state_name(position.state),
+            "(",
+            arguments(position),
+            ")"
+        ],
     }
 }
 
 pub fn arguments(position: &Position) -> Text {
     let joined = |(place, argument)| text![if place == 0 { "" } else { ", " }, datum(argument)];
-    position.arguments.iter().enumerate().map(joined).fold(Text::default(), Text::then)
+    position
+        .arguments
+        .iter()
+        .enumerate()
+        .map(joined)
+        .fold(Text::default(), Text::then)
 }
 
 pub fn outcome_label(outcome: &Outcome) -> Text {

@@ -14,15 +14,24 @@ const FOR_EXTRAS: Work = 500_000_000;
 
 /// The results alone.
 pub fn answers(solved: &Solved<'_>) -> Document {
-    let lines = solved.findings.iter().flat_map(|finding| results(&solved.instance, finding));
-    Document { blocks: lines.map(Block::Paragraph).collect(), ..Document::default() }
+    let lines = solved
+        .findings
+        .iter()
+        .flat_map(|finding| results(&solved.instance, finding));
+    Document {
+        blocks: lines.map(Block::Paragraph).collect(),
+        ..Document::default()
+    }
 }
 
 /// The problem, and under each question what `parts` holds for it.
 pub fn with_parts(solved: &Solved<'_>, parts: Vec<Vec<Block>>) -> Result<Document> {
     let mut blocks = explain::problem(&solved.instance)?;
     blocks.extend(questions(solved, parts)?);
-    Ok(Document { title: explain::title(&solved.instance)?, blocks })
+    Ok(Document {
+        title: explain::title(&solved.instance)?,
+        blocks,
+    })
 }
 
 /// Each question's task, followed by its part.
@@ -34,7 +43,10 @@ pub fn questions(solved: &Solved<'_>, parts: Vec<Vec<Block>>) -> Result<Vec<Bloc
         if solved.findings.len() == 1 {
             blocks.extend(question);
         } else {
-            blocks.push(Block::Section { title: text![format!("Question {}", place + 1)], blocks: question.collect() });
+            blocks.push(Block::Section {
+                title: text![format!("Question {}", place + 1)],
+                blocks: question.collect(),
+            });
         }
     }
     Ok(blocks)
@@ -42,7 +54,8 @@ pub fn questions(solved: &Solved<'_>, parts: Vec<Vec<Block>>) -> Result<Vec<Bloc
 
 /// The steps of each question, with a small game's diagram before the first.
 pub fn illustrated(solved: &Solved<'_>, mut steps: Vec<Vec<Block>>) -> Result<Vec<Vec<Block>>> {
-    let diagram = budget::attempt(FOR_EXTRAS, || diagram::for_a_page(&solved.instance)).unwrap_or(Ok(None))?;
+    let diagram = budget::attempt(FOR_EXTRAS, || diagram::for_a_page(&solved.instance))
+        .unwrap_or(Ok(None))?;
     if let (Some(diagram), Some(first)) = (diagram, steps.first_mut()) {
         first.insert(0, Block::Diagram(diagram));
     }
@@ -50,23 +63,48 @@ pub fn illustrated(solved: &Solved<'_>, mut steps: Vec<Vec<Block>>) -> Result<Ve
 }
 
 /// The problem, with its hints and its solution folded away, and a button that plays it.
-pub fn web_page(solved: &Solved<'_>, steps: Vec<Vec<Block>>, points: &[Assignment]) -> Result<Document> {
+pub fn web_page(
+    solved: &Solved<'_>,
+    steps: Vec<Vec<Block>>,
+    points: &[Assignment],
+) -> Result<Document> {
     let folded = |(steps, illustrated): (&Vec<Block>, Vec<Block>)| {
         let hint = |(number, block): (usize, Block)| match block {
-            Block::Step(step) if step.kind == StepKind::Item => {
-                Block::Folded { title: text![format!("Hint {number}. "), step.title], blocks: step.blocks }
-            }
+            Block::Step(step) if step.kind == StepKind::Item => Block::Folded {
+                title: text![format!("Hint {number}. "), step.title],
+                blocks: step.blocks,
+            },
             other => other,
         };
-        let solution = Block::Folded { title: "Solution".into(), blocks: illustrated };
-        (1..).zip(explain::hints(steps)).map(hint).chain([solution]).collect()
+        let solution = Block::Folded {
+            title: "Solution".into(),
+            blocks: illustrated,
+        };
+        (1..)
+            .zip(explain::hints(steps))
+            .map(hint)
+            .chain([solution])
+            .collect()
     };
-    let mut page = with_parts(solved, steps.iter().zip(illustrated(solved, steps.clone())?).map(folded).collect())?;
-    let play = budget::attempt(FOR_EXTRAS, || play::play(&solved.instance, points, solved.digits, solved.max_states));
+    let mut page = with_parts(
+        solved,
+        steps
+            .iter()
+            .zip(illustrated(solved, steps.clone())?)
+            .map(folded)
+            .collect(),
+    )?;
+    let play = budget::attempt(FOR_EXTRAS, || {
+        play::play(&solved.instance, points, solved.digits, solved.max_states)
+    });
     page.blocks.push(match play.flatten() {
         Ok(play) => Block::Play(play),
         Err(error) if error.kind() == ErrorKind::Unverified => return Err(error),
-        Err(error) => Block::Paragraph(text!["This page cannot play the game: ", error.message(), "."]),
+        Err(error) => Block::Paragraph(text![
+            "This page cannot play the game: ",
+            error.message(),
+            "."
+        ]),
     });
     Ok(page)
 }

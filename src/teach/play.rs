@@ -16,55 +16,98 @@ use crate::verify::{Extended, Measure};
 /// The page holds every position, so a larger game gets no button.
 pub const MOST_POSITIONS: usize = 3000;
 
-pub fn play(open: &Instance<'_>, offered: &[Assignment], digits: usize, max_states: usize) -> Result<Play> {
-    let point =
-        points::playable(open, offered).ok_or_else(|| Error::no_answer("no values for the parameters were found"))?;
+pub fn play(
+    open: &Instance<'_>,
+    offered: &[Assignment],
+    digits: usize,
+    max_states: usize,
+) -> Result<Play> {
+    let point = points::playable(open, offered)
+        .ok_or_else(|| Error::no_answer("no values for the parameters were found"))?;
     let mut solver = Solver::new(open.game, max_states);
     let instance = solver.instance(&point)?;
     let (moves, start) = (Moves::new(&instance, MOST_POSITIONS)?, instance.start()?);
     let chain = solver.chain(&point, &start)?;
     let ends = solver.table(&point, &start, &Measure::Chance(Event::Ends))?;
     let is_endless = |position: &crate::model::Position| {
-        chain.index_of(position).is_some_and(|index| ends.value(index) == Extended::Finite(Value::zero()))
+        chain
+            .index_of(position)
+            .is_some_and(|index| ends.value(index) == Extended::Finite(Value::zero()))
     };
     let mut outcomes: Vec<&Outcome> = chain.outcomes().iter().collect();
     outcomes.sort();
 
     let mut positions = Vec::new();
     for (position, branches) in moves.positions.iter().zip(&moves.branches) {
-        let is_step = chain.index_of(position).is_some_and(|index| chain.is_step(index));
+        let is_step = chain
+            .index_of(position)
+            .is_some_and(|index| chain.is_step(index));
         let next = |target: &Target| match target {
             Target::Position(next) if !is_endless(next) => Next::Position(moves.numbers[next]),
-            Target::Outcome(outcome) => Next::Ending(outcomes.partition_point(|&known| known < outcome)),
+            Target::Outcome(outcome) => {
+                Next::Ending(outcomes.partition_point(|&known| known < outcome))
+            }
             Target::Position(_) => Next::Ending(outcomes.len()),
         };
         let moves = branches.iter().map(|branch| Move {
             chance: rough(&branch.chance),
             to: next(&branch.target),
-            gains: std::iter::once(f64::from(u8::from(is_step))).chain(branch.gains.iter().map(rough)).collect(),
+            gains: std::iter::once(f64::from(u8::from(is_step)))
+                .chain(branch.gains.iter().map(rough))
+                .collect(),
         });
-        positions.push(Position { label: position_label(&instance, position), moves: moves.collect() });
+        positions.push(Position {
+            label: position_label(&instance, position),
+            moves: moves.collect(),
+        });
     }
 
     let mut tracked = |label: Text, measure: Measure| -> Result<Tracked> {
-        Ok(Tracked { label, exact: number(&solver.table(&point, &start, &measure)?.value(0), digits) })
+        Ok(Tracked {
+            label,
+            exact: number(&solver.table(&point, &start, &measure)?.value(0), digits),
+        })
     };
-    let chance =
-        |outcome: &&Outcome| tracked(outcome_label(outcome), Measure::Chance(Event::Outcome((*outcome).clone())));
+    let chance = |outcome: &&Outcome| {
+        tracked(
+            outcome_label(outcome),
+            Measure::Chance(Event::Outcome((*outcome).clone())),
+        )
+    };
     let mut endings: Vec<Tracked> = outcomes.iter().map(chance).collect::<Result<_>>()?;
     let mut totals = Vec::new();
     if moves.positions.iter().any(is_endless) {
         // Such a play is stopped once it can no longer end, so its totals would mean nothing.
         endings.push(tracked("never ends".into(), Measure::Chance(Event::Never))?);
     } else {
-        let tallies = open.game.tallies.iter().enumerate().map(|(index, name)| (name.as_str(), Total::Tally(index)));
+        let tallies = open
+            .game
+            .tallies
+            .iter()
+            .enumerate()
+            .map(|(index, name)| (name.as_str(), Total::Tally(index)));
         for (name, total) in std::iter::once(("steps", Total::Steps)).chain(tallies) {
-            totals.push(tracked(text!["mean ", name], Measure::Moment { total, order: 1, on: None })?);
+            totals.push(tracked(
+                text!["mean ", name],
+                Measure::Moment {
+                    total,
+                    order: 1,
+                    on: None,
+                },
+            )?);
         }
     }
-    let setting = if open.game.parameters.is_empty() { Text::default() } else { text![", with ", assignment(&point)] };
+    let setting = if open.game.parameters.is_empty() {
+        Text::default()
+    } else {
+        text![", with ", assignment(&point)]
+    };
     Ok(Play {
-        setting: text!["Let the computer play", setting, ", and watch the tally near the exact values."],
+        setting: text![
+            "Let the computer play",
+            setting,
+            ", and watch the tally near the exact values."
+        ],
         positions,
         endings,
         totals,

@@ -31,7 +31,12 @@ pub struct Sweep<'a> {
 }
 
 /// A panel for each question, with a curve for each of `points`.
-pub fn over(game: &Game, sweep: &Sweep<'_>, points: &[Assignment], max_states: usize) -> Result<Plot> {
+pub fn over(
+    game: &Game,
+    sweep: &Sweep<'_>,
+    points: &[Assignment],
+    max_states: usize,
+) -> Result<Plot> {
     let symbol = parameter(game, sweep.name)?;
     let mut settings: Vec<Assignment> = Vec::new();
     for mut setting in or_none(points) {
@@ -47,14 +52,35 @@ pub fn over(game: &Game, sweep: &Sweep<'_>, points: &[Assignment], max_states: u
         let mut curves = Vec::new();
         for setting in &settings {
             let places = places(game, symbol, setting, sweep)?;
-            let label = if *setting == Assignment::default() { Text::default() } else { assignment(setting) };
-            curves.push(Curve { label, points: heights(&mut solver, &question, symbol, setting, &places)? });
+            let label = if *setting == Assignment::default() {
+                Text::default()
+            } else {
+                assignment(setting)
+            };
+            curves.push(Curve {
+                label,
+                points: heights(&mut solver, &question, symbol, setting, &places)?,
+            });
         }
-        let up = open.query(&question).map_or_else(|_| Expr::Word(question.text.clone()), |query| query.formula);
-        let marks = if symbol.is_integer() { Marks::Dots } else { Marks::Line };
-        panels.push(Panel { across: symbol.into(), up: up.into(), marks, curves });
+        let up = open
+            .query(&question)
+            .map_or_else(|_| Expr::Word(question.text.clone()), |query| query.formula);
+        let marks = if symbol.is_integer() {
+            Marks::Dots
+        } else {
+            Marks::Line
+        };
+        panels.push(Panel {
+            across: symbol.into(),
+            up: up.into(),
+            marks,
+            curves,
+        });
     }
-    Ok(Plot { title: explain::title(&open)?, panels })
+    Ok(Plot {
+        title: explain::title(&open)?,
+        panels,
+    })
 }
 
 /// A panel for each of `points`: the chance of each length, until 99.5% of the plays that end have ended.
@@ -64,9 +90,17 @@ pub fn lengths(game: &Game, points: &[Assignment], max_states: usize) -> Result<
     for point in or_none(points) {
         require_whole(game, &point, "the plot")?;
         let start = solver.instance(&point)?.start()?;
-        let ends = height(&solver.table(&point, &start, &Measure::Chance(Event::Ends))?.value(0)).unwrap_or(1.0);
+        let ends = height(
+            &solver
+                .table(&point, &start, &Measure::Chance(Event::Ends))?
+                .value(0),
+        )
+        .unwrap_or(1.0);
         let (mut bars, mut ended) = (Vec::new(), 0.0);
-        for (steps, chance) in distribution(&*solver.chain(&point, &start)?, 0).take(MOST_BARS + 1).enumerate() {
+        for (steps, chance) in distribution(&*solver.chain(&point, &start)?, 0)
+            .take(MOST_BARS + 1)
+            .enumerate()
+        {
             let chance = height(&Extended::Finite((*chance).clone())).unwrap_or(0.0);
             bars.push((steps as f64, Some(chance)));
             ended += chance;
@@ -79,38 +113,78 @@ pub fn lengths(game: &Game, points: &[Assignment], max_states: usize) -> Result<
             across.push(text![", for ", assignment(&point)]);
         }
         if ended < 0.995 {
-            across.push(format!(" ({:.1}% of plays last longer)", 100.0 * (1.0 - ended)));
+            across.push(format!(
+                " ({:.1}% of plays last longer)",
+                100.0 * (1.0 - ended)
+            ));
         }
-        let curves = vec![Curve { label: Text::default(), points: bars }];
-        panels.push(Panel { across, up: "probability".into(), marks: Marks::Bars, curves });
+        let curves = vec![Curve {
+            label: Text::default(),
+            points: bars,
+        }];
+        panels.push(Panel {
+            across,
+            up: "probability".into(),
+            marks: Marks::Bars,
+            curves,
+        });
     }
-    Ok(Plot { title: explain::title(&game.at(&Assignment::default())?)?, panels })
-}
-
-fn or_none(points: &[Assignment]) -> Vec<Assignment> {
-    if points.is_empty() { vec![Assignment::default()] } else { points.to_vec() }
-}
-
-fn parameter<'a>(game: &'a Game, name: &str) -> Result<&'a Symbol> {
-    let single =
-        || game.parameters.iter().filter(|parameter| parameter.family.is_none()).map(|parameter| &parameter.symbol);
-    single().find(|symbol| symbol.name() == name).ok_or_else(|| {
-        let names: Vec<String> =
-            single().map(|symbol| format!("--over {symbol}")).chain(["--steps".to_owned()]).collect();
-        Error::input(format!("the game has no single parameter `{name}`"))
-            .with_hint(format!("use {}", names.join(" or ")))
+    Ok(Plot {
+        title: explain::title(&game.at(&Assignment::default())?)?,
+        panels,
     })
 }
 
+fn or_none(points: &[Assignment]) -> Vec<Assignment> {
+    if points.is_empty() {
+        vec![Assignment::default()]
+    } else {
+        points.to_vec()
+    }
+}
+
+fn parameter<'a>(game: &'a Game, name: &str) -> Result<&'a Symbol> {
+    let single = || {
+        game.parameters
+            .iter()
+            .filter(|parameter| parameter.family.is_none())
+            .map(|parameter| &parameter.symbol)
+    };
+    single()
+        .find(|symbol| symbol.name() == name)
+        .ok_or_else(|| {
+            let names: Vec<String> = single()
+                .map(|symbol| format!("--over {symbol}"))
+                .chain(["--steps".to_owned()])
+                .collect();
+            Error::input(format!("the game has no single parameter `{name}`"))
+                .with_hint(format!("use {}", names.join(" or ")))
+        })
+}
+
 /// The values of the parameter at which the curve is computed.
-fn places(game: &Game, symbol: &Symbol, setting: &Assignment, sweep: &Sweep<'_>) -> Result<Vec<Rational>> {
+fn places(
+    game: &Game,
+    symbol: &Symbol,
+    setting: &Assignment,
+    sweep: &Sweep<'_>,
+) -> Result<Vec<Rational>> {
     let instance = game.at(setting)?;
     let range = instance.domain.range(symbol).cloned().unwrap_or_default();
     let end = |given: Option<&str>, bound: Option<Bound>| -> Result<Option<Rational>> {
-        let Some(given) = given else { return Ok(bound.and_then(|bound| bound.value.as_rational())) };
-        Ok(game.point(&format!("{symbol}={given}"))?.symbols.get(symbol).and_then(Value::as_rational))
+        let Some(given) = given else {
+            return Ok(bound.and_then(|bound| bound.value.as_rational()));
+        };
+        Ok(game
+            .point(&format!("{symbol}={given}"))?
+            .symbols
+            .get(symbol)
+            .and_then(Value::as_rational))
     };
-    let (low, high) = match (end(sweep.ends[0], range.low)?, end(sweep.ends[1], range.high)?) {
+    let (low, high) = match (
+        end(sweep.ends[0], range.low)?,
+        end(sweep.ends[1], range.high)?,
+    ) {
         (Some(low), Some(high)) => (low, high),
         (Some(low), None) => (low.clone(), low + whole(REACH)),
         (None, Some(high)) => (&high - whole(REACH), high),
@@ -118,14 +192,21 @@ fn places(game: &Game, symbol: &Symbol, setting: &Assignment, sweep: &Sweep<'_>)
     };
     if low >= high {
         return Err(
-            Error::input(format!("`{symbol}` has no range to plot over")).with_hint("make --from less than --to")
+            Error::input(format!("`{symbol}` has no range to plot over"))
+                .with_hint("make --from less than --to"),
         );
     }
     let (count, step) = match symbol.is_integer() {
         true => (MOST_DOTS, ((&high - &low) * fraction(1, MOST_DOTS)).ceil()),
-        false => (POINTS_ON_A_LINE, (&high - &low) * fraction(1, POINTS_ON_A_LINE)),
+        false => (
+            POINTS_ON_A_LINE,
+            (&high - &low) * fraction(1, POINTS_ON_A_LINE),
+        ),
     };
-    Ok((0..=count).map(|place| &low + &step * whole(place)).take_while(|place| *place <= high).collect())
+    Ok((0..=count)
+        .map(|place| &low + &step * whole(place))
+        .take_while(|place| *place <= high)
+        .collect())
 }
 
 fn heights(
@@ -136,7 +217,9 @@ fn heights(
     places: &[Rational],
 ) -> Result<Vec<(f64, Option<f64>)>> {
     let formula = match budget::attempt(PATIENCE, || solver.answer(question, setting)).flatten() {
-        Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Unverified) => return Err(error),
+        Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Unverified) => {
+            return Err(error);
+        }
         answer => answer.ok(),
     };
     let domain = solver.instance(setting)?.domain.clone();
@@ -146,24 +229,35 @@ fn heights(
         let here = Assignment::of(symbol, &Value::from(place.clone()));
         let mut point = setting.clone();
         point.symbols.extend(here.symbols.clone());
-        let value =
-            match domain.at(&here).map(|rest| formula.as_ref().and_then(|formula| formula.proved.at(&here, &rest))) {
-                None => Extended::Undefined,
-                Some(Some(proved)) => proved.general.clone(),
-                Some(None) => match solver.answer(question, &point) {
-                    Err(error) if error.kind() == ErrorKind::Input => Extended::Undefined,
-                    answer => answer?.proved.general.clone(),
-                },
-            };
+        let value = match domain.at(&here).map(|rest| {
+            formula
+                .as_ref()
+                .and_then(|formula| formula.proved.at(&here, &rest))
+        }) {
+            None => Extended::Undefined,
+            Some(Some(proved)) => proved.general.clone(),
+            Some(None) => match solver.answer(question, &point) {
+                Err(error) if error.kind() == ErrorKind::Input => Extended::Undefined,
+                answer => answer?.proved.general.clone(),
+            },
+        };
         points.push((approximately(place), height(&value)));
     }
     if points.iter().all(|(_, height)| height.is_none()) {
-        return Err(Error::no_answer(format!("`{}` has no finite value to plot", question.text)).at(question.span));
+        return Err(
+            Error::no_answer(format!("`{}` has no finite value to plot", question.text))
+                .at(question.span),
+        );
     }
     Ok(points)
 }
 
 fn height(value: &Extended) -> Option<f64> {
-    let Extended::Finite(value) = value else { return None };
-    decimal_of(value, 8)?.parse().ok().filter(|height: &f64| height.is_finite())
+    let Extended::Finite(value) = value else {
+        return None;
+    };
+    decimal_of(value, 8)?
+        .parse()
+        .ok()
+        .filter(|height: &f64| height.is_finite())
 }

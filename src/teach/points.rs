@@ -8,17 +8,27 @@ use crate::model::{Game, Instance, Parameter};
 /// The parameters that `point` leaves open.
 pub fn open<'a>(game: &'a Game, point: &'a Assignment) -> impl Iterator<Item = &'a Parameter> {
     game.parameters.iter().filter(|parameter| {
-        !point.symbols.contains_key(&parameter.symbol) && !point.families.contains_key(&parameter.symbol)
+        !point.symbols.contains_key(&parameter.symbol)
+            && !point.families.contains_key(&parameter.symbol)
     })
 }
 
 /// Fails, naming them, if `point` leaves parameters open. `job` is what needs their values.
 pub fn require_whole(game: &Game, point: &Assignment, job: &str) -> Result<()> {
     let missing: Vec<&Parameter> = open(game, point).collect();
-    let Some(first) = missing.first() else { return Ok(()) };
-    let names: Vec<String> = missing.iter().map(|parameter| format!("`{}`", parameter.symbol)).collect();
-    let example: Vec<String> = missing.iter().map(|parameter| format!("{}=…", parameter.symbol)).collect();
-    let error = Error::input(format!("{job} needs a value for {}", names.join(" and "))).at(first.span);
+    let Some(first) = missing.first() else {
+        return Ok(());
+    };
+    let names: Vec<String> = missing
+        .iter()
+        .map(|parameter| format!("`{}`", parameter.symbol))
+        .collect();
+    let example: Vec<String> = missing
+        .iter()
+        .map(|parameter| format!("{}=…", parameter.symbol))
+        .collect();
+    let error =
+        Error::input(format!("{job} needs a value for {}", names.join(" and "))).at(first.span);
     Err(error.with_hint(format!("add --at {}, or an `at` line", example.join(","))))
 }
 
@@ -26,7 +36,10 @@ pub fn require_whole(game: &Game, point: &Assignment, job: &str) -> Result<()> {
 pub fn playable(instance: &Instance<'_>, offered: &[Assignment]) -> Option<Assignment> {
     let own = &instance.point;
     let agrees = |point: &&Assignment| {
-        own.symbols.iter().all(|(symbol, value)| point.symbols.get(symbol) == Some(value)) && own.families.is_empty()
+        own.symbols
+            .iter()
+            .all(|(symbol, value)| point.symbols.get(symbol) == Some(value))
+            && own.families.is_empty()
     };
     let mut point = offered.iter().find(agrees).unwrap_or(own).clone();
     if open(instance.game, &point).next().is_some() {
@@ -42,6 +55,8 @@ pub fn playable(instance: &Instance<'_>, offered: &[Assignment]) -> Option<Assig
 pub fn rough(value: &Value) -> f64 {
     match value.as_i64() {
         Some(whole) => whole as f64,
-        None => value.as_rational().map_or(f64::NAN, |number| approximately(&number)),
+        None => value
+            .as_rational()
+            .map_or(f64::NAN, |number| approximately(&number)),
     }
 }

@@ -19,14 +19,30 @@ const LONGEST_EXACT: usize = 24;
 /// A line for the general answer, and one for each point.
 pub fn results(instance: &Instance<'_>, finding: &Finding) -> Vec<Text> {
     let everywhere = Assignment::default();
-    let points: Vec<&Assignment> =
-        finding.values.iter().map(|value| &value.point).filter(|point| **point != everywhere).collect();
+    let points: Vec<&Assignment> = finding
+        .values
+        .iter()
+        .map(|value| &value.point)
+        .filter(|point| **point != everywhere)
+        .collect();
     let general = match finding.general_failure().filter(|_| !points.is_empty()) {
         None => at_point(instance, finding, &everywhere),
-        Some(error) => text!["For ", &finding.question.text, " in general, ", error.message(), "."],
+        Some(error) => text![
+            "For ",
+            &finding.question.text,
+            " in general, ",
+            error.message(),
+            "."
+        ],
     };
-    let at_points =
-        points.iter().map(|point| text!["At ", assignment(point), ": ", at_point(instance, finding, point)]);
+    let at_points = points.iter().map(|point| {
+        text![
+            "At ",
+            assignment(point),
+            ": ",
+            at_point(instance, finding, point)
+        ]
+    });
     std::iter::once(general).chain(at_points).collect()
 }
 
@@ -35,26 +51,45 @@ pub fn at_point(instance: &Instance<'_>, finding: &Finding, point: &Assignment) 
     let question = &finding.question;
     let value = finding.values.iter().find(|value| value.point == *point);
     let told = |result: Result<Text>| {
-        result.unwrap_or_else(|error| text![&question.text, " is not answered: ", error.message(), "."])
+        result.unwrap_or_else(|error| {
+            text![&question.text, " is not answered: ", error.message(), "."]
+        })
     };
     if let Some(roots) = value.map_or(&finding.roots, |value| &value.roots) {
         return told(roots.as_ref().map(statement).map_err(Clone::clone));
     }
-    let asked = instance.query(question).map_or_else(|_| Expr::Word(question.text.clone()), |query| query.formula);
+    let asked = instance
+        .query(question)
+        .map_or_else(|_| Expr::Word(question.text.clone()), |query| query.formula);
     let head = match &question.name {
         Some(name) => Formula::equation(Symbol::real(name).into(), asked),
         None => asked.into(),
     };
-    let (exact, decimal) = value.map_or((&finding.general, None), |value| (&value.exact, value.decimal.as_deref()));
-    told(exact.as_ref().map(|exact| stated(&head, exact, decimal)).map_err(Clone::clone))
+    let (exact, decimal) = value.map_or((&finding.general, None), |value| {
+        (&value.exact, value.decimal.as_deref())
+    });
+    told(
+        exact
+            .as_ref()
+            .map(|exact| stated(&head, exact, decimal))
+            .map_err(Clone::clone),
+    )
 }
 
 /// A number with its decimal, for a table.
 pub fn number(value: &Extended, digits: usize) -> Text {
-    let Some(exact) = written(value) else { return "undefined".into() };
-    let decimal = if let Extended::Finite(value) = value { decimal_of(value, digits) } else { None };
+    let Some(exact) = written(value) else {
+        return "undefined".into();
+    };
+    let decimal = if let Extended::Finite(value) = value {
+        decimal_of(value, digits)
+    } else {
+        None
+    };
     match decimal {
-        Some(decimal) if exact.to_string().len() > LONGEST_EXACT => text!["about ", Expr::Decimal(decimal)],
+        Some(decimal) if exact.to_string().len() > LONGEST_EXACT => {
+            text!["about ", Expr::Decimal(decimal)]
+        }
         _ => rounded(exact.into(), decimal.as_deref()).into(),
     }
 }

@@ -29,7 +29,13 @@ impl<'a> Solved<'a> {
             .iter()
             .map(|question| Finding::new(&mut solver, game, question, request))
             .collect::<Result<Vec<_>>>()?;
-        let solved = Solved { instance, findings, digits: request.digits, max_states, solver: RefCell::new(solver) };
+        let solved = Solved {
+            instance,
+            findings,
+            digits: request.digits,
+            max_states,
+            solver: RefCell::new(solver),
+        };
         match solved.failures().into_iter().next() {
             Some(error) if !solved.findings.iter().any(Finding::has_result) => Err(error),
             _ => Ok(solved),
@@ -38,14 +44,25 @@ impl<'a> Solved<'a> {
 
     /// Why some questions are not answered in full, each reason once.
     pub fn failures(&self) -> Vec<Error> {
-        let mut failures: Vec<Error> = self.findings.iter().filter_map(Finding::failure).cloned().collect();
+        let mut failures: Vec<Error> = self
+            .findings
+            .iter()
+            .filter_map(Finding::failure)
+            .cloned()
+            .collect();
         failures.dedup_by(|a, b| a.message() == b.message());
         failures
     }
 
     /// The worked steps of each question.
     pub fn worked(&self) -> Result<Vec<Vec<Block>>> {
-        explain::worked(&self.instance, &self.solver, &self.findings, self.digits, self.max_states)
+        explain::worked(
+            &self.instance,
+            &self.solver,
+            &self.findings,
+            self.digits,
+            self.max_states,
+        )
     }
 }
 
@@ -55,7 +72,9 @@ pub fn questions(instance: &Instance<'_>, points: &[Assignment]) -> Result<Vec<Q
         return Ok(instance.game.questions.clone());
     }
     match (instance.outcome_questions(), points.first()) {
-        (Err(error), Some(point)) if error.kind() != ErrorKind::Input => instance.game.at(point)?.outcome_questions(),
+        (Err(error), Some(point)) if error.kind() != ErrorKind::Input => {
+            instance.game.at(point)?.outcome_questions()
+        }
         (questions, _) => questions,
     }
 }

@@ -17,13 +17,23 @@ pub fn formula(
     evaluate(domain, formula, quantities).map(Verified)
 }
 
-fn evaluate(domain: &Domain, expr: &Expr, quantities: &[(Expr, Verified<Piecewise>)]) -> Result<Piecewise> {
+fn evaluate(
+    domain: &Domain,
+    expr: &Expr,
+    quantities: &[(Expr, Verified<Piecewise>)],
+) -> Result<Piecewise> {
     if let Some((_, answer)) = quantities.iter().find(|(name, _)| name == expr) {
         return Ok(answer.0.clone());
     }
     let inner = |part: &Expr| evaluate(domain, part, quantities);
-    let fold = |parts: &[Expr], unit: Value, join: fn(&Domain, &Piecewise, &Piecewise) -> Result<Piecewise>| {
-        parts.iter().try_fold(Piecewise::from(unit), |so_far, part| join(domain, &so_far, &inner(part)?))
+    let fold = |parts: &[Expr],
+                unit: Value,
+                join: fn(&Domain, &Piecewise, &Piecewise) -> Result<Piecewise>| {
+        parts
+            .iter()
+            .try_fold(Piecewise::from(unit), |so_far, part| {
+                join(domain, &so_far, &inner(part)?)
+            })
     };
     match expr {
         Expr::Infinity => Ok(Infinite.into()),
@@ -32,11 +42,15 @@ fn evaluate(domain: &Domain, expr: &Expr, quantities: &[(Expr, Verified<Piecewis
         Expr::Negative(operand) => subtract(domain, &Value::zero().into(), &inner(operand)?),
         Expr::Quotient(top, bottom) => divide(domain, &inner(top)?, &inner(bottom)?),
         Expr::Power(base, exponent) => {
-            Piecewise::combine(domain, &[&inner(base)?, &inner(exponent)?], &|domain, x| power(domain, &x[0], &x[1]))
+            Piecewise::combine(domain, &[&inner(base)?, &inner(exponent)?], &|domain, x| {
+                power(domain, &x[0], &x[1])
+            })
         }
         Expr::Call(function, arguments) => {
             let arguments = arguments.iter().map(inner).collect::<Result<Vec<_>>>()?;
-            Piecewise::combine(domain, &arguments.iter().collect::<Vec<_>>(), &|_, x| call(*function, x))
+            Piecewise::combine(domain, &arguments.iter().collect::<Vec<_>>(), &|_, x| {
+                call(*function, x)
+            })
         }
         other => defined(other.value()),
     }
@@ -47,11 +61,15 @@ pub(super) fn add(domain: &Domain, a: &Piecewise, b: &Piecewise) -> Result<Piece
 }
 
 pub(super) fn subtract(domain: &Domain, a: &Piecewise, b: &Piecewise) -> Result<Piecewise> {
-    Piecewise::combine(domain, &[a, b], &|_, x| Ok(sum(&x[0], &negated(&x[1])).into()))
+    Piecewise::combine(domain, &[a, b], &|_, x| {
+        Ok(sum(&x[0], &negated(&x[1])).into())
+    })
 }
 
 fn multiply(domain: &Domain, a: &Piecewise, b: &Piecewise) -> Result<Piecewise> {
-    Piecewise::combine(domain, &[a, b], &|domain, x| Ok(product(domain, &x[0], &x[1])))
+    Piecewise::combine(domain, &[a, b], &|domain, x| {
+        Ok(product(domain, &x[0], &x[1]))
+    })
 }
 
 fn divide(domain: &Domain, top: &Piecewise, bottom: &Piecewise) -> Result<Piecewise> {
@@ -59,7 +77,11 @@ fn divide(domain: &Domain, top: &Piecewise, bottom: &Piecewise) -> Result<Piecew
         Ok(match (&x[0], &x[1]) {
             (Finite(top), Finite(divisor)) => {
                 let quotient = top.checked_div(divisor).map_or(Undefined, Finite);
-                if bottom.nonzero { quotient.into() } else { unless_zero(domain, divisor, quotient) }
+                if bottom.nonzero {
+                    quotient.into()
+                } else {
+                    unless_zero(domain, divisor, quotient)
+                }
             }
             (Finite(_), Infinite | MinusInfinite) => Value::zero().into(),
             (infinite, Finite(_)) => product(domain, infinite, &x[1]),
@@ -75,12 +97,22 @@ pub(super) fn unless_zero(domain: &Domain, divisor: &Value, answer: Extended) ->
     }
     let top = Value::from(divisor.numerator());
     let zeros = match domain.zeros(&top) {
-        Some(points) if points.iter().all(|point| top.substitute(point).is_ok_and(|value| value.is_zero())) => {
+        Some(points)
+            if points
+                .iter()
+                .all(|point| top.substitute(point).is_ok_and(|value| value.is_zero())) =>
+        {
             points.iter().map(equations).collect()
         }
-        _ => vec![vec![Constraint { value: top, relation: Relation::Equal }]],
+        _ => vec![vec![Constraint {
+            value: top,
+            relation: Relation::Equal,
+        }]],
     };
-    Piecewise { cases: zeros.into_iter().map(|when| (when, Undefined)).collect(), ..answer.into() }
+    Piecewise {
+        cases: zeros.into_iter().map(|when| (when, Undefined)).collect(),
+        ..answer.into()
+    }
 }
 
 fn negated(x: &Extended) -> Extended {
@@ -105,9 +137,11 @@ fn product(domain: &Domain, a: &Extended, b: &Extended) -> Piecewise {
     match (a, b) {
         (Finite(a), Finite(b)) => (a * b).into(),
         (Undefined, _) | (_, Undefined) => Undefined.into(),
-        (Finite(factor), infinite) | (infinite, Finite(factor)) => {
-            by_sign(domain, factor, [negated(infinite), Undefined, infinite.clone()])
-        }
+        (Finite(factor), infinite) | (infinite, Finite(factor)) => by_sign(
+            domain,
+            factor,
+            [negated(infinite), Undefined, infinite.clone()],
+        ),
         _ => if a == b { Infinite } else { MinusInfinite }.into(),
     }
 }
@@ -118,15 +152,26 @@ fn power(domain: &Domain, base: &Extended, exponent: &Extended) -> Result<Piecew
         (Finite(base), Finite(exponent)) => {
             let value = defined(base.pow(exponent))?;
             let divides = domain.proves(exponent, Relation::Less);
-            Ok(if divides { unless_zero(domain, base, value.general) } else { value })
+            Ok(if divides {
+                unless_zero(domain, base, value.general)
+            } else {
+                value
+            })
         }
-        (Infinite, Finite(exponent)) => Ok(by_sign(domain, exponent, [Finite(Value::zero()), Undefined, Infinite])),
+        (Infinite, Finite(exponent)) => Ok(by_sign(
+            domain,
+            exponent,
+            [Finite(Value::zero()), Undefined, Infinite],
+        )),
         _ => Err(infinite_argument()),
     }
 }
 
 fn call(function: Function, arguments: &[Extended]) -> Result<Piecewise> {
-    let finite: Vec<Value> = arguments.iter().filter_map(|argument| argument.finite().cloned()).collect();
+    let finite: Vec<Value> = arguments
+        .iter()
+        .filter_map(|argument| argument.finite().cloned())
+        .collect();
     let extreme = |decisive: Extended, neutral: Extended| match &finite[..] {
         _ if arguments.contains(&decisive) => Ok(decisive.into()),
         [] => Ok(neutral.into()),
@@ -152,7 +197,11 @@ fn infinite_argument() -> Error {
 fn defined(value: std::result::Result<Value, atom::Undefined>) -> Result<Piecewise> {
     match value {
         Ok(value) => Ok(value.into()),
-        Err(atom::Undefined::NotAValue) => Err(Error::no_answer("part of the question is not a number")),
-        Err(atom::Undefined::DivisionByZero | atom::Undefined::OutOfRange(_)) => Ok(Undefined.into()),
+        Err(atom::Undefined::NotAValue) => {
+            Err(Error::no_answer("part of the question is not a number"))
+        }
+        Err(atom::Undefined::DivisionByZero | atom::Undefined::OutOfRange(_)) => {
+            Ok(Undefined.into())
+        }
     }
 }

@@ -14,7 +14,9 @@ pub fn holds(event: &Event, ending: Option<&Outcome>) -> bool {
         Event::Outcome(outcome) => ending == Some(outcome),
         Event::Ends => ending.is_some(),
         Event::Never => ending.is_none(),
-        Event::Steps(..) => unreachable!("comparisons of the length are settled before a measure is made"),
+        Event::Steps(..) => {
+            unreachable!("comparisons of the length are settled before a measure is made")
+        }
         Event::Not(inner) => !holds(inner, ending),
         Event::And(parts) => parts.iter().all(|part| holds(part, ending)),
         Event::Or(parts) => parts.iter().any(|part| holds(part, ending)),
@@ -48,7 +50,9 @@ pub fn collect_cuts(event: &Event, cuts: &mut Vec<Value>) -> Result<()> {
             Ok(())
         }
         Event::Not(inner) => collect_cuts(inner, cuts),
-        Event::And(parts) | Event::Or(parts) => parts.iter().try_for_each(|part| collect_cuts(part, cuts)),
+        Event::And(parts) | Event::Or(parts) => {
+            parts.iter().try_for_each(|part| collect_cuts(part, cuts))
+        }
         Event::Outcome(_) | Event::Ends | Event::Never => Ok(()),
     }
 }
@@ -56,13 +60,19 @@ pub fn collect_cuts(event: &Event, cuts: &mut Vec<Value>) -> Result<()> {
 /// The greatest whole number below `bound`, and the greatest that does not exceed it.
 fn cuts_around(bound: &Value) -> Result<(Value, Value)> {
     if let Some(number) = bound.as_rational() {
-        return Ok((Value::from(number.ceil()) - Value::one(), number.floor().into()));
+        return Ok((
+            Value::from(number.ceil()) - Value::one(),
+            number.floor().into(),
+        ));
     }
-    let is_whole = |kind: &AtomKind| matches!(kind, AtomKind::Symbol(symbol) if symbol.is_integer());
+    let is_whole =
+        |kind: &AtomKind| matches!(kind, AtomKind::Symbol(symbol) if symbol.is_integer());
     if bound.is_polynomial() && bound.atoms().iter().all(|atom| is_whole(atom.kind())) {
         return Ok((bound - Value::one(), bound.clone()));
     }
-    Err(Error::no_answer("`steps` is compared with a formula that need not be a whole number"))
+    Err(Error::no_answer(
+        "`steps` is compared with a formula that need not be a whole number",
+    ))
 }
 
 /// What is left of the event for plays whose length exceeds the cuts in `passed`, and none of its others.
@@ -92,7 +102,12 @@ pub fn settle(event: &Event, passed: &[Value]) -> Result<Event> {
     })
 }
 
-fn join(parts: &[Event], passed: &[Value], connective: fn(Vec<Event>) -> Event, decisive: Event) -> Result<Event> {
+fn join(
+    parts: &[Event],
+    passed: &[Value],
+    connective: fn(Vec<Event>) -> Event,
+    decisive: Event,
+) -> Result<Event> {
     let mut kept = Vec::new();
     for part in parts {
         match settle(part, passed)? {
@@ -101,5 +116,9 @@ fn join(parts: &[Event], passed: &[Value], connective: fn(Vec<Event>) -> Event, 
             part => kept.push(part),
         }
     }
-    Ok(if kept.len() == 1 { kept.remove(0) } else { connective(kept) })
+    Ok(if kept.len() == 1 {
+        kept.remove(0)
+    } else {
+        connective(kept)
+    })
 }

@@ -24,7 +24,12 @@ pub struct Piecewise {
 
 impl From<Extended> for Piecewise {
     fn from(general: Extended) -> Piecewise {
-        Piecewise { general, cases: Vec::new(), valid_when: Vec::new(), nonzero: false }
+        Piecewise {
+            general,
+            cases: Vec::new(),
+            valid_when: Vec::new(),
+            nonzero: false,
+        }
     }
 }
 
@@ -37,16 +42,22 @@ impl From<Value> for Piecewise {
 impl Piecewise {
     /// The cases, and last the general value, under no constraint.
     fn pieces(&self) -> impl Iterator<Item = (&[Constraint], &Extended)> {
-        self.cases.iter().map(|(when, value)| (&when[..], value)).chain([(&[][..], &self.general)])
+        self.cases
+            .iter()
+            .map(|(when, value)| (&when[..], value))
+            .chain([(&[][..], &self.general)])
     }
 
     pub fn is_zero(&self) -> bool {
-        self.pieces().all(|(_, value)| value.finite().is_some_and(Value::is_zero))
+        self.pieces()
+            .all(|(_, value)| value.finite().is_some_and(Value::is_zero))
     }
 
     /// Whether `valid_when` leaves out the zeros of some value.
     pub fn has_exceptions(&self) -> bool {
-        self.valid_when.iter().any(|constraint| constraint.relation == Relation::NotEqual)
+        self.valid_when
+            .iter()
+            .any(|constraint| constraint.relation == Relation::NotEqual)
     }
 
     pub(super) fn require(&mut self, constraints: &[Constraint]) {
@@ -59,7 +70,12 @@ impl Piecewise {
 
     /// `inner` where `when` holds, and this answer elsewhere. Only this answer's `valid_when` is kept.
     pub(super) fn overridden(mut self, when: &[Constraint], inner: &Piecewise) -> Piecewise {
-        self.cases.splice(0..0, inner.pieces().map(|(more, value)| ([when, more].concat(), value.clone())));
+        self.cases.splice(
+            0..0,
+            inner
+                .pieces()
+                .map(|(more, value)| ([when, more].concat(), value.clone())),
+        );
         self
     }
 
@@ -69,14 +85,19 @@ impl Piecewise {
         operands: &[&Piecewise],
         operation: &dyn Fn(&Domain, &[Extended]) -> Result<Piecewise>,
     ) -> Result<Piecewise> {
-        let generals: Vec<_> = operands.iter().map(|operand| operand.general.clone()).collect();
+        let generals: Vec<_> = operands
+            .iter()
+            .map(|operand| operand.general.clone())
+            .collect();
         let mut result = operation(domain, &generals)?;
         for (region, values) in meetings(domain, operands).iter().rev() {
             let inner = operation(&region.domain, values)?;
             result.require(&inner.valid_when);
             result = result.overridden(&region.constraints, &inner);
         }
-        operands.iter().for_each(|operand| result.require(&operand.valid_when));
+        operands
+            .iter()
+            .for_each(|operand| result.require(&operand.valid_when));
         Ok(result.tidied(domain))
     }
 
@@ -84,9 +105,16 @@ impl Piecewise {
     pub(super) fn tidied(mut self, domain: &Domain) -> Piecewise {
         let mut cases: Vec<Case> = Vec::new();
         for (when, value) in std::mem::take(&mut self.cases) {
-            let Some(region) = Region::new(domain, &when) else { continue };
+            let Some(region) = Region::new(domain, &when) else {
+                continue;
+            };
             // A formula has a value wherever it applies, so one that has none here is overridden throughout.
-            let Some(value) = region.restrict(&value).filter(|_| !is_covered(&region, &cases)) else { continue };
+            let Some(value) = region
+                .restrict(&value)
+                .filter(|_| !is_covered(&region, &cases))
+            else {
+                continue;
+            };
             if region.constraints.is_empty() {
                 self.general = value;
                 break;
@@ -106,15 +134,19 @@ impl Piecewise {
                 self.cases.remove(index + 1);
             }
         }
-        self.valid_when.retain(|constraint| !domain.proves(&constraint.value, constraint.relation));
+        self.valid_when
+            .retain(|constraint| !domain.proves(&constraint.value, constraint.relation));
         self
     }
 
     /// A case that agrees with the general formula, cut down to where that is 0/0, if that is one case.
     fn pole_of_general(&self, domain: &Domain, index: usize) -> Option<Case> {
         let (when, value) = &self.cases[index];
-        let region = Region::new(domain, when).filter(|it| it.restrict(&self.general).as_ref() == Some(value))?;
-        let divisor = Value::from(self.general.finite()?.denominator()).substitute(&region.pins).ok()?;
+        let region = Region::new(domain, when)
+            .filter(|it| it.restrict(&self.general).as_ref() == Some(value))?;
+        let divisor = Value::from(self.general.finite()?.denominator())
+            .substitute(&region.pins)
+            .ok()?;
         let [pole] = <[_; 1]>::try_from(region.domain.zeros(&divisor)?).ok()?;
         let narrow = Region::new(domain, &[when.clone(), equations(&pole)].concat())?;
         let value = narrow.restrict(value)?;
@@ -126,15 +158,24 @@ impl Piecewise {
         let (when, value) = &self.cases[index];
         for (more, fallback) in self.pieces().skip(index + 1) {
             budget::charge(10_000);
-            let Some(region) = Region::new(domain, &[when, more].concat()) else { continue };
+            let Some(region) = Region::new(domain, &[when, more].concat()) else {
+                continue;
+            };
             let earlier = &self.cases[..index];
             if is_covered(&region, earlier) {
                 continue;
             }
-            let agrees =
-                |on: &Region| on.restrict(fallback).is_some_and(|fallback| Some(fallback) == on.restrict(value));
-            let same = agrees(&region) || uncovered(domain, &region, earlier).is_some_and(|rest| agrees(&rest));
-            if !same || !fallback.finite().is_none_or(|formula| poles_are_covered(formula, domain, &region, earlier)) {
+            let agrees = |on: &Region| {
+                on.restrict(fallback)
+                    .is_some_and(|fallback| Some(fallback) == on.restrict(value))
+            };
+            let same = agrees(&region)
+                || uncovered(domain, &region, earlier).is_some_and(|rest| agrees(&rest));
+            if !same
+                || !fallback
+                    .finite()
+                    .is_none_or(|formula| poles_are_covered(formula, domain, &region, earlier))
+            {
                 return false;
             }
             if region.constraints == *when {
@@ -151,7 +192,8 @@ fn meetings(domain: &Domain, operands: &[&Piecewise]) -> Vec<(Region, Vec<Extend
     for operand in operands {
         budget::charge(10_000 * (choices.len() * operand.cases.len()) as u64);
         let extend = |(when, values): &(Vec<Constraint>, Vec<_>)| {
-            let both = |(more, value)| ([&when[..], more].concat(), [&values[..], &[value]].concat());
+            let both =
+                |(more, value)| ([&when[..], more].concat(), [&values[..], &[value]].concat());
             operand.pieces().map(both).collect::<Vec<_>>()
         };
         choices = choices.iter().flat_map(extend).collect();
@@ -159,7 +201,10 @@ fn meetings(domain: &Domain, operands: &[&Piecewise]) -> Vec<(Region, Vec<Extend
     choices.pop();
     let restrict = |(when, values): (Vec<Constraint>, Vec<&Extended>)| {
         let region = Region::new(domain, &when)?;
-        let values = values.into_iter().map(|value| region.restrict(value)).collect::<Option<_>>()?;
+        let values = values
+            .into_iter()
+            .map(|value| region.restrict(value))
+            .collect::<Option<_>>()?;
         Some((region, values))
     };
     choices.into_iter().filter_map(restrict).collect()
@@ -167,35 +212,63 @@ fn meetings(domain: &Domain, operands: &[&Piecewise]) -> Vec<(Region, Vec<Extend
 
 fn is_covered(region: &Region, cases: &[Case]) -> bool {
     budget::charge(1000 * cases.len() as u64);
-    cases.iter().any(|(when, _)| when.iter().all(|constraint| region.implies(constraint)))
+    cases
+        .iter()
+        .any(|(when, _)| when.iter().all(|constraint| region.implies(constraint)))
 }
 
 /// The region less each case that asks just one thing more than it does, if there is such a case.
 fn uncovered(domain: &Domain, region: &Region, cases: &[Case]) -> Option<Region> {
     let denial = |(when, _): &Case| {
-        let further: Vec<&Constraint> = when.iter().filter(|constraint| !region.implies(constraint)).collect();
-        let [Constraint { value, relation }] = further[..] else { return None };
-        value.is_polynomial().then(|| Constraint { value: value.clone(), relation: relation.negated() })
+        let further: Vec<&Constraint> = when
+            .iter()
+            .filter(|constraint| !region.implies(constraint))
+            .collect();
+        let [Constraint { value, relation }] = further[..] else {
+            return None;
+        };
+        value.is_polynomial().then(|| Constraint {
+            value: value.clone(),
+            relation: relation.negated(),
+        })
     };
     let denials: Vec<Constraint> = cases.iter().filter_map(denial).collect();
-    if denials.is_empty() { None } else { Region::new(domain, &[&region.constraints[..], &denials].concat()) }
+    if denials.is_empty() {
+        None
+    } else {
+        Region::new(domain, &[&region.constraints[..], &denials].concat())
+    }
 }
 
 /// Whether one of `cases` applies at every point of the region at which the formula divides by 0.
 fn poles_are_covered(formula: &Value, domain: &Domain, region: &Region, cases: &[Case]) -> bool {
-    formula.denominator_factors().1.into_iter().all(|(factor, _)| {
-        let Ok(divisor) = Value::from(factor).substitute(&region.pins) else { return false };
-        let is_handled = |pole: &Assignment| {
-            let when = [region.constraints.clone(), equations(pole)].concat();
-            Region::new(domain, &when).is_none_or(|pole| is_covered(&pole, cases))
-        };
-        region.domain.proves(&divisor, Relation::NotEqual)
-            || !cases.is_empty() && region.domain.zeros(&divisor).is_some_and(|poles| poles.iter().all(is_handled))
-    })
+    formula
+        .denominator_factors()
+        .1
+        .into_iter()
+        .all(|(factor, _)| {
+            let Ok(divisor) = Value::from(factor).substitute(&region.pins) else {
+                return false;
+            };
+            let is_handled = |pole: &Assignment| {
+                let when = [region.constraints.clone(), equations(pole)].concat();
+                Region::new(domain, &when).is_none_or(|pole| is_covered(&pole, cases))
+            };
+            region.domain.proves(&divisor, Relation::NotEqual)
+                || !cases.is_empty()
+                    && region
+                        .domain
+                        .zeros(&divisor)
+                        .is_some_and(|poles| poles.iter().all(is_handled))
+        })
 }
 
 /// One answer where `value` is negative, one where it is 0, and one where it is positive.
-pub(super) fn by_sign(domain: &Domain, value: &Value, [negative, zero, positive]: [Extended; 3]) -> Piecewise {
+pub(super) fn by_sign(
+    domain: &Domain,
+    value: &Value,
+    [negative, zero, positive]: [Extended; 3],
+) -> Piecewise {
     let signs = domain.signs(value);
     let options = [
         (signs.zero, Relation::Equal, zero),
@@ -203,11 +276,24 @@ pub(super) fn by_sign(domain: &Domain, value: &Value, [negative, zero, positive]
         (signs.positive, Relation::Greater, positive),
     ];
     let case = |(occurs, relation, answer): (bool, _, _)| {
-        occurs.then(|| (vec![Constraint { value: value.clone(), relation }], answer))
+        occurs.then(|| {
+            (
+                vec![Constraint {
+                    value: value.clone(),
+                    relation,
+                }],
+                answer,
+            )
+        })
     };
     let mut cases: Vec<_> = options.into_iter().filter_map(case).collect();
-    let general = cases.pop().map_or(Extended::Undefined, |(_, answer)| answer);
-    Piecewise { cases, ..general.into() }
+    let general = cases
+        .pop()
+        .map_or(Extended::Undefined, |(_, answer)| answer);
+    Piecewise {
+        cases,
+        ..general.into()
+    }
 }
 
 impl Verified<Piecewise> {
@@ -215,20 +301,34 @@ impl Verified<Piecewise> {
     /// `None` where nothing is claimed there, or where the formula that applies cannot be evaluated.
     pub fn at(&self, point: &Assignment, domain: &Domain) -> Option<Verified<Piecewise>> {
         let put = |constraints: &[Constraint]| {
-            let put_one = |old: &Constraint| Some(Constraint { value: old.value.substitute(point).ok()?, ..*old });
+            let put_one = |old: &Constraint| {
+                Some(Constraint {
+                    value: old.value.substitute(point).ok()?,
+                    ..*old
+                })
+            };
             constraints.iter().map(put_one).collect::<Option<Vec<_>>>()
         };
         let valid_when = put(&self.valid_when)?;
         Region::new(domain, &valid_when)?;
         let mut cases = Vec::new();
         for (when, value) in self.pieces() {
-            let Some(region) = Region::new(domain, &put(when)?) else { continue };
+            let Some(region) = Region::new(domain, &put(when)?) else {
+                continue;
+            };
             let value = match value {
-                Extended::Finite(formula) => Extended::Finite(formula.substitute(point).ok()?.settled(domain)),
+                Extended::Finite(formula) => {
+                    Extended::Finite(formula.substitute(point).ok()?.settled(domain))
+                }
                 other => other.clone(),
             };
             if region.constraints.is_empty() {
-                let answer = Piecewise { general: value, cases, valid_when, nonzero: self.nonzero };
+                let answer = Piecewise {
+                    general: value,
+                    cases,
+                    valid_when,
+                    nonzero: self.nonzero,
+                };
                 return Some(Verified(answer.tidied(domain)));
             }
             cases.push((region.constraints, value));

@@ -22,7 +22,11 @@ pub struct Part {
 type Prover<'a> = dyn FnMut(&Part) -> Result<Verified<Piecewise>> + 'a;
 
 /// The quantity on the instance's domain. `prove` is asked for each part that it needs, from `quantity.from`.
-pub fn quantity(instance: &Instance<'_>, quantity: &Quantity, prove: &mut Prover<'_>) -> Result<Verified<Piecewise>> {
+pub fn quantity(
+    instance: &Instance<'_>,
+    quantity: &Quantity,
+    prove: &mut Prover<'_>,
+) -> Result<Verified<Piecewise>> {
     let domain = &instance.domain;
     let given = quantity.given.clone().unwrap_or(SURE);
     let weight = match &quantity.given {
@@ -36,15 +40,33 @@ pub fn quantity(instance: &Instance<'_>, quantity: &Quantity, prove: &mut Prover
     }
     let mut conditional = |event: &Event, measure: &dyn Fn(Event) -> Measure| {
         let joint = mean_on(domain, event, measure, prove)?;
-        weight.as_ref().map_or_else(|| Ok(joint.clone()), |weight| condition(domain, &joint, weight))
+        weight.as_ref().map_or_else(
+            || Ok(joint.clone()),
+            |weight| condition(domain, &joint, weight),
+        )
     };
     let on = |event: Event| (event != SURE).then_some(event);
     let answer = match &quantity.statistic {
-        Statistic::Probability(event) => conditional(&Event::And(vec![event.clone(), given]), &Measure::Chance)?,
-        Statistic::Generating(z) => conditional(&given, &|event| Measure::Generating { z: z.clone(), on: on(event) })?,
-        &Statistic::Mean(total) => conditional(&given, &|event| Measure::Moment { total, order: 1, on: on(event) })?,
+        Statistic::Probability(event) => {
+            conditional(&Event::And(vec![event.clone(), given]), &Measure::Chance)?
+        }
+        Statistic::Generating(z) => conditional(&given, &|event| Measure::Generating {
+            z: z.clone(),
+            on: on(event),
+        })?,
+        &Statistic::Mean(total) => conditional(&given, &|event| Measure::Moment {
+            total,
+            order: 1,
+            on: on(event),
+        })?,
         &Statistic::Variance(total) => {
-            let mut moment = |order| conditional(&given, &|event| Measure::Moment { total, order, on: on(event) });
+            let mut moment = |order| {
+                conditional(&given, &|event| Measure::Moment {
+                    total,
+                    order,
+                    on: on(event),
+                })
+            };
             variance(domain, &moment(1)?, &moment(2)?)?
         }
     };
@@ -59,12 +81,18 @@ pub fn impossible_condition() -> Error {
 /// Divides by the probability of a condition.
 fn condition(domain: &Domain, joint: &Piecewise, weight: &Piecewise) -> Result<Piecewise> {
     Piecewise::combine(domain, &[joint, weight], &|domain, values| {
-        let Some(chance) = values[1].finite().filter(|chance| !chance.is_zero()) else { return Ok(Undefined.into()) };
+        let Some(chance) = values[1].finite().filter(|chance| !chance.is_zero()) else {
+            return Ok(Undefined.into());
+        };
         let quotient = match &values[0] {
             Finite(joint) => joint.checked_div(chance).map_or(Undefined, Finite),
             infinite => infinite.clone(),
         };
-        Ok(if weight.nonzero { quotient.into() } else { unless_zero(domain, chance, quotient) })
+        Ok(if weight.nonzero {
+            quotient.into()
+        } else {
+            unless_zero(domain, chance, quotient)
+        })
     })
 }
 
@@ -94,8 +122,17 @@ fn mean_on(
         for passed in 0..=cuts.len() {
             let ending = settle(event, &cuts[..passed])?;
             if ending != IMPOSSIBLE {
-                let stretch = between(domain, ending, [cuts[..passed].last(), cuts.get(passed)], measure, prove)?;
-                total = Some(total.map_or_else(|| Ok(stretch.clone()), |total| add(domain, &total, &stretch))?);
+                let stretch = between(
+                    domain,
+                    ending,
+                    [cuts[..passed].last(), cuts.get(passed)],
+                    measure,
+                    prove,
+                )?;
+                total = Some(total.map_or_else(
+                    || Ok(stretch.clone()),
+                    |total| add(domain, &total, &stretch),
+                )?);
             }
         }
         Ok(total.unwrap_or_else(|| Value::zero().into()))
@@ -116,13 +153,20 @@ fn between(
         _ if high.is_some() => measure(Event::And(vec![ending, Event::Ends])),
         other => other,
     };
-    let mut tail = |beyond: Option<&Value>| prove(&Part { measure: measure.clone(), beyond: beyond.cloned() });
+    let mut tail = |beyond: Option<&Value>| {
+        prove(&Part {
+            measure: measure.clone(),
+            beyond: beyond.cloned(),
+        })
+    };
     let from_low = tail(low)?.0;
     if high.is_none() {
         return Ok(from_low);
     }
     if matches!(measure, Measure::Generating { .. }) && from_low.general.finite().is_none() {
-        return Err(Error::no_answer("the generating function diverges here without the bound on `steps`"));
+        return Err(Error::no_answer(
+            "the generating function diverges here without the bound on `steps`",
+        ));
     }
     subtract(domain, &from_low, &tail(high)?.0)
 }
@@ -130,11 +174,22 @@ fn between(
 type Job<'a> = dyn FnMut(&Domain, &[Value]) -> Result<Piecewise> + 'a;
 
 /// Runs `job` with the cuts in rising order, splitting the domain where it does not settle that order.
-fn in_order(domain: &Domain, mut sorted: Vec<Value>, rest: &[Value], job: &mut Job<'_>) -> Result<Piecewise> {
+fn in_order(
+    domain: &Domain,
+    mut sorted: Vec<Value>,
+    rest: &[Value],
+    job: &mut Job<'_>,
+) -> Result<Piecewise> {
     for (done, cut) in rest.iter().enumerate() {
         budget::charge(1000 * sorted.len() as u64);
-        let place = sorted.iter().take_while(|&other| domain.proves(&(other - cut), Relation::LessOrEqual)).count();
-        if sorted.get(place).is_some_and(|next| !domain.proves(&(next - cut), Relation::GreaterOrEqual)) {
+        let place = sorted
+            .iter()
+            .take_while(|&other| domain.proves(&(other - cut), Relation::LessOrEqual))
+            .count();
+        if sorted
+            .get(place)
+            .is_some_and(|next| !domain.proves(&(next - cut), Relation::GreaterOrEqual))
+        {
             return at_each_place(domain, &sorted, cut, &rest[done + 1..], job);
         }
         sorted.insert(place, cut.clone());
@@ -152,15 +207,36 @@ fn at_each_place(
 ) -> Result<Piecewise> {
     let mut answer: Option<Piecewise> = None;
     for (before, after) in (0..=sorted.len()).rev().map(|place| sorted.split_at(place)) {
-        let sides = [(before.last(), Relation::LessOrEqual), (after.first(), Relation::Greater)].into_iter();
-        let when: Vec<_> =
-            sides.filter_map(|(other, relation)| Some(Constraint { value: other? - cut, relation })).collect();
-        let narrowed = when.iter().fold(domain.clone(), |domain, side| domain.assuming(side.clone()));
+        let sides = [
+            (before.last(), Relation::LessOrEqual),
+            (after.first(), Relation::Greater),
+        ]
+        .into_iter();
+        let when: Vec<_> = sides
+            .filter_map(|(other, relation)| {
+                Some(Constraint {
+                    value: other? - cut,
+                    relation,
+                })
+            })
+            .collect();
+        let narrowed = when
+            .iter()
+            .fold(domain.clone(), |domain, side| domain.assuming(side.clone()));
         if !narrowed.is_empty() {
-            let inner = in_order(&narrowed, [before, std::slice::from_ref(cut), after].concat(), rest, job)?;
-            let mut joined = answer.map_or_else(|| inner.clone(), |answer| answer.overridden(&when, &inner));
+            let inner = in_order(
+                &narrowed,
+                [before, std::slice::from_ref(cut), after].concat(),
+                rest,
+                job,
+            )?;
+            let mut joined =
+                answer.map_or_else(|| inner.clone(), |answer| answer.overridden(&when, &inner));
             joined.require(&inner.valid_when);
-            answer = Some(Piecewise { nonzero: false, ..joined });
+            answer = Some(Piecewise {
+                nonzero: false,
+                ..joined
+            });
         }
     }
     Ok(answer.unwrap_or(Undefined.into()).tidied(domain))

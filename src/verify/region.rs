@@ -19,12 +19,20 @@ impl Region {
     pub fn new(domain: &Domain, constraints: &[Constraint]) -> Option<Region> {
         let (mut pins, mut rest) = (Assignment::default(), constraints.to_vec());
         while let Some((symbol, value)) = rest.iter().find_map(solved) {
-            for old in rest.iter_mut().map(|constraint| &mut constraint.value).chain(pins.symbols.values_mut()) {
+            for old in rest
+                .iter_mut()
+                .map(|constraint| &mut constraint.value)
+                .chain(pins.symbols.values_mut())
+            {
                 *old = old.with(&symbol, &value).ok()?;
             }
             pins.symbols.insert(symbol, value);
         }
-        let mut domain = if pins.symbols.is_empty() { domain.clone() } else { domain.at(&pins)? };
+        let mut domain = if pins.symbols.is_empty() {
+            domain.clone()
+        } else {
+            domain.at(&pins)?
+        };
         let mut constraints = equations(&pins);
         for constraint in rest {
             match domain.decide(&constraint.value, constraint.relation) {
@@ -37,45 +45,73 @@ impl Region {
                 }
             }
         }
-        (constraints.is_empty() || !domain.is_empty()).then_some(Region { pins, domain, constraints })
+        (constraints.is_empty() || !domain.is_empty()).then_some(Region {
+            pins,
+            domain,
+            constraints,
+        })
     }
 
     /// The value on this region; `None` if it has none anywhere there.
     pub fn restrict(&self, value: &Extended) -> Option<Extended> {
         match value {
-            Extended::Finite(value) => Some(Extended::Finite(value.substitute(&self.pins).ok()?.settled(&self.domain))),
+            Extended::Finite(value) => Some(Extended::Finite(
+                value.substitute(&self.pins).ok()?.settled(&self.domain),
+            )),
             other => Some(other.clone()),
         }
     }
 
     /// Whether the constraint is proved to hold on the whole region.
     pub fn implies(&self, constraint: &Constraint) -> bool {
-        let Ok(value) = constraint.value.substitute(&self.pins) else { return false };
-        let constraint = Constraint { value, relation: constraint.relation };
-        self.constraints.contains(&constraint) || self.domain.proves(&constraint.value, constraint.relation)
+        let Ok(value) = constraint.value.substitute(&self.pins) else {
+            return false;
+        };
+        let constraint = Constraint {
+            value,
+            relation: constraint.relation,
+        };
+        self.constraints.contains(&constraint)
+            || self.domain.proves(&constraint.value, constraint.relation)
     }
 }
 
 /// The equations that say that each symbol, and each member of a family, has its value.
 pub fn equations(point: &Assignment) -> Vec<Constraint> {
-    let symbols = point.symbols.iter().map(|(symbol, value)| Value::from(symbol.clone()) - value);
+    let symbols = point
+        .symbols
+        .iter()
+        .map(|(symbol, value)| Value::from(symbol.clone()) - value);
     let members = point.families.iter().flat_map(|(family, values)| {
-        (1i64..).zip(values).map(|(index, value)| Value::member(family, vec![index.into()]) - value)
+        (1i64..)
+            .zip(values)
+            .map(|(index, value)| Value::member(family, vec![index.into()]) - value)
     });
-    symbols.chain(members).map(|value| Constraint { value, relation: Relation::Equal }).collect()
+    symbols
+        .chain(members)
+        .map(|value| Constraint {
+            value,
+            relation: Relation::Equal,
+        })
+        .collect()
 }
 
 /// A symbol that an equation fixes, with its value. A whole number is never given a fraction of other symbols.
 fn solved(constraint: &Constraint) -> Option<(Symbol, Value)> {
-    if constraint.relation != Relation::Equal || !constraint.value.denominator_factors().1.is_empty() {
+    if constraint.relation != Relation::Equal
+        || !constraint.value.denominator_factors().1.is_empty()
+    {
         return None;
     }
     let top = constraint.value.numerator();
     top.atoms().iter().rev().find_map(|atom| {
-        let AtomKind::Symbol(symbol) = atom.kind() else { return None };
+        let AtomKind::Symbol(symbol) = atom.kind() else {
+            return None;
+        };
         let [rest, slope] = <[_; 2]>::try_from(top.coefficients(atom)).ok()?;
         let value = Value::from(-&rest).checked_div(&slope.as_constant()?.into())?;
         let is_whole = || value.is_polynomial() && value.symbols().iter().all(Symbol::is_integer);
-        (!value.symbols().contains(symbol) && (!symbol.is_integer() || is_whole())).then(|| (symbol.clone(), value))
+        (!value.symbols().contains(symbol) && (!symbol.is_integer() || is_whole()))
+            .then(|| (symbol.clone(), value))
     })
 }

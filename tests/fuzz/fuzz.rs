@@ -6,10 +6,13 @@ use std::time::Duration;
 
 use firststep::{Error, ErrorKind, Format, Input, Options};
 
-static TARGET: LazyLock<String> = LazyLock::new(|| std::env::var("FUZZ_TARGET").unwrap_or_default());
+static TARGET: LazyLock<String> =
+    LazyLock::new(|| std::env::var("FUZZ_TARGET").unwrap_or_default());
 
 fn options(max_states: usize, milliseconds: u64) -> Options {
-    Options::new().max_states(max_states).timeout(Some(Duration::from_millis(milliseconds)))
+    Options::new()
+        .max_states(max_states)
+        .timeout(Some(Duration::from_millis(milliseconds)))
 }
 
 /// Any refusal will do, unless it is the kernel's: that shows a bug.
@@ -25,7 +28,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         "game" => drop(firststep::answer(&input, &options(1, 20)).inspect_err(refused)),
         "solve" => match firststep::solve(&input, &options(300, 300)) {
             Ok(solution) => assert!(
-                [Format::Text, Format::Latex, Format::Json].iter().all(|&format| !solution.render(format).is_empty())
+                [Format::Text, Format::Latex, Format::Json]
+                    .iter()
+                    .all(|&format| !solution.render(format).is_empty())
             ),
             Err(error) => refused(&error),
         },

@@ -32,17 +32,27 @@ fn every_mistake_has_its_message() {
     insta::glob!("../errors", "*.game", |path| {
         let name = path.file_name().unwrap().to_string_lossy();
         let error = values(&Input::new(name.clone(), fs::read(path).unwrap())).expect_err(&name);
-        insta::assert_snapshot!("message", format!("{}\nkind: {:?}", error.report(false).trim_end(), error.kind()));
+        insta::assert_snapshot!(
+            "message",
+            format!(
+                "{}\nkind: {:?}",
+                error.report(false).trim_end(),
+                error.kind()
+            )
+        );
     });
 }
 
 #[test]
 fn every_rule_of_the_language_gives_its_answer() {
-    let cases: Vec<_> =
-        include_str!("../language.txt").split("\n\n").filter_map(|case| case.split_once("\n=> ")).collect();
+    let cases: Vec<_> = include_str!("../language.txt")
+        .split("\n\n")
+        .filter_map(|case| case.split_once("\n=> "))
+        .collect();
     assert!(cases.len() > 20);
     for (game, expected) in cases {
-        let found = values(&Input::new("case.game", game)).unwrap_or_else(|error| panic!("{game}\n{error}"));
+        let found = values(&Input::new("case.game", game))
+            .unwrap_or_else(|error| panic!("{game}\n{error}"));
         assert_eq!(found.join("; "), expected.trim_end(), "{game}");
     }
 }
@@ -50,29 +60,65 @@ fn every_rule_of_the_language_gives_its_answer() {
 /// A comment `# gives …` in the manual states a question's formula.
 #[test]
 fn the_games_in_the_manual_give_what_it_says() {
-    let blocks = include_str!("../../docs/language.md").split("```game\n").skip(1);
-    let games: Vec<&str> = blocks.filter_map(|block| block.split("```").next()).collect();
+    let blocks = include_str!("../../docs/language.md")
+        .split("```game\n")
+        .skip(1);
+    let games: Vec<&str> = blocks
+        .filter_map(|block| block.split("```").next())
+        .collect();
     assert!(games.len() > 5);
     for game in games {
-        let solution = firststep::answer(&Input::new("manual.game", game), &Options::new()).expect(game);
-        assert!(solution.failures().is_empty(), "{game}\n{:?}", solution.failures());
-        let stated: Vec<_> = game.lines().filter_map(|line| Some(line.split_once("# gives ")?.1.to_owned())).collect();
-        let exact = |answer: &firststep::Answer| answer.values().pop().flatten().or_else(|| answer.formula());
-        assert_eq!(solution.answers().iter().filter_map(exact).collect::<Vec<_>>(), stated, "{game}");
+        let solution =
+            firststep::answer(&Input::new("manual.game", game), &Options::new()).expect(game);
+        assert!(
+            solution.failures().is_empty(),
+            "{game}\n{:?}",
+            solution.failures()
+        );
+        let stated: Vec<_> = game
+            .lines()
+            .filter_map(|line| Some(line.split_once("# gives ")?.1.to_owned()))
+            .collect();
+        let exact = |answer: &firststep::Answer| {
+            answer.values().pop().flatten().or_else(|| answer.formula())
+        };
+        assert_eq!(
+            solution
+                .answers()
+                .iter()
+                .filter_map(exact)
+                .collect::<Vec<_>>(),
+            stated,
+            "{game}"
+        );
     }
 }
 
 #[test]
 fn nesting_up_to_the_limit_and_long_flat_chains_are_read() {
-    let definitions: String = (0..190).map(|i| format!("let a{} = 1 - a{i}\n", i + 1)).collect();
+    let definitions: String = (0..190)
+        .map(|i| format!("let a{} = 1 - a{i}\n", i + 1))
+        .collect();
     for (before, formula) in [
-        (String::new(), format!("{}1/2{}", "(0 + 1*-".repeat(198), "^1)".repeat(198))),
-        (String::new(), format!("{}1/2{}", "abs(".repeat(200), ")".repeat(200))),
-        (String::new(), format!("{}1/2{}", "-".repeat(2000), " + 0*1".repeat(2000))),
+        (
+            String::new(),
+            format!("{}1/2{}", "(0 + 1*-".repeat(198), "^1)".repeat(198)),
+        ),
+        (
+            String::new(),
+            format!("{}1/2{}", "abs(".repeat(200), ")".repeat(200)),
+        ),
+        (
+            String::new(),
+            format!("{}1/2{}", "-".repeat(2000), " + 0*1".repeat(2000)),
+        ),
         (format!("let a0 = 1/2\n{definitions}"), "a190".to_owned()),
     ] {
         let game = format!("{before}state toss\n  chance {formula} -> win\n  else -> lose\n");
-        assert_eq!(values(&Input::new("deep.game", game)).unwrap(), ["1/2", "1/2"]);
+        assert_eq!(
+            values(&Input::new("deep.game", game)).unwrap(),
+            ["1/2", "1/2"]
+        );
     }
 }
 
@@ -85,7 +131,10 @@ fn a_damaged_game_never_panics() {
     assert_eq!(values(&Input::new("whole.game", game)).unwrap(), ["0"]);
     let mut refused = 0;
     for (at, c) in game.char_indices() {
-        for damaged in [game[..at].to_owned(), format!("{}{}", &game[..at], &game[at + c.len_utf8()..])] {
+        for damaged in [
+            game[..at].to_owned(),
+            format!("{}{}", &game[..at], &game[at + c.len_utf8()..]),
+        ] {
             refused += usize::from(values(&Input::new("damaged.game", damaged)).is_err());
         }
     }

@@ -17,10 +17,17 @@ fn games_in_the_manual_are_solved() {
         .filter(|path| path.extension().is_some_and(|name| name == "md"));
     let mut count = 0;
     for path in pages.chain(["README.md".into()]) {
-        for block in fs::read_to_string(&path).unwrap().split("```game\n").skip(1) {
-            let game = Input::new(path.display().to_string(), block.split("```").next().unwrap());
-            let solution =
-                firststep::solve(&game, &Options::new()).unwrap_or_else(|error| panic!("{}", error.report(false)));
+        for block in fs::read_to_string(&path)
+            .unwrap()
+            .split("```game\n")
+            .skip(1)
+        {
+            let game = Input::new(
+                path.display().to_string(),
+                block.split("```").next().unwrap(),
+            );
+            let solution = firststep::solve(&game, &Options::new())
+                .unwrap_or_else(|error| panic!("{}", error.report(false)));
             assert!(solution.failures().is_empty(), "{block}");
             count += 1;
         }

@@ -25,23 +25,42 @@ fn every_example_has_its_formula() {
     for example in firststep::examples() {
         let mut formulas = String::new();
         for answer in solved(&example.input()).answers() {
-            writeln!(formulas, "{}: {}", answer.question(), answer.formula().unwrap_or("no formula".into())).unwrap();
+            writeln!(
+                formulas,
+                "{}: {}",
+                answer.question(),
+                answer.formula().unwrap_or("no formula".into())
+            )
+            .unwrap();
             for (when, formula) in answer.special_cases() {
-                writeln!(formulas, "  if {when}: {}", formula.unwrap_or("undefined".into())).unwrap();
+                writeln!(
+                    formulas,
+                    "  if {when}: {}",
+                    formula.unwrap_or("undefined".into())
+                )
+                .unwrap();
             }
             for value in answer.values().into_iter().flatten() {
                 writeln!(formulas, "  value: {value}").unwrap();
             }
         }
-        let results = firststep::answer(&example.input(), &Options::new()).unwrap().render(Format::Text);
-        snapshot(format!("{}-formula", example.name()), format!("{formulas}\n{results}"));
+        let results = firststep::answer(&example.input(), &Options::new())
+            .unwrap()
+            .render(Format::Text);
+        snapshot(
+            format!("{}-formula", example.name()),
+            format!("{formulas}\n{results}"),
+        );
     }
 }
 
 #[test]
 fn every_example_has_its_steps() {
     for example in firststep::examples() {
-        snapshot(format!("{}-steps", example.name()), solved(&example.input()).render(Format::Text));
+        snapshot(
+            format!("{}-steps", example.name()),
+            solved(&example.input()).render(Format::Text),
+        );
     }
 }
 
@@ -58,12 +77,17 @@ fn other_games_have_their_steps() {
 
 /// The displayed equations, which are indented further than prose.
 fn equations(page: &str) -> Vec<&str> {
-    page.lines().filter(|line| line.starts_with("       ") && line.contains(" = ")).map(str::trim).collect()
+    page.lines()
+        .filter(|line| line.starts_with("       ") && line.contains(" = "))
+        .map(str::trim)
+        .collect()
 }
 
 #[test]
 fn a_shorthand_and_its_states_get_the_same_equations() {
-    let shorthand = page("param a, b in (0, 1)\nplayers A, B take turns\nA hits with a\nB hits with b\nfind P(A wins)");
+    let shorthand = page(
+        "param a, b in (0, 1)\nplayers A, B take turns\nA hits with a\nB hits with b\nfind P(A wins)",
+    );
     let states = page(
         "param a, b in (0, 1)\nplayers A, B\nstate first\nchance a -> A wins\nelse -> second\n\
          state second\nchance b -> B wins\nelse -> first\nfind P(A wins)",
@@ -77,27 +101,47 @@ fn unknowns_avoid_the_names_of_the_game() {
     let page = page(
         "param alpha, beta in (0, 1)\nplayers A, B take turns\nA hits with alpha\nB hits with beta\nfind P(A wins)",
     );
-    assert!(page.contains("Let γ be the probability that A wins"), "{page}");
+    assert!(
+        page.contains("Let γ be the probability that A wins"),
+        "{page}"
+    );
 }
 
 #[test]
 fn a_large_game_gets_a_short_page() {
-    let page =
-        page("start at(0)\nstate at(k)\nif k == 3000 -> stop\nchance 1/2 -> at(k + 1)\nelse -> at(k)\nfind E(steps)");
-    assert!(page.contains("E(steps) = 6000") && page.contains("leaves out 2990"), "{page}");
+    let page = page(
+        "start at(0)\nstate at(k)\nif k == 3000 -> stop\nchance 1/2 -> at(k + 1)\nelse -> at(k)\nfind E(steps)",
+    );
+    assert!(
+        page.contains("E(steps) = 6000") && page.contains("leaves out 2990"),
+        "{page}"
+    );
     assert!(page.lines().count() < 80, "{page}");
 }
 
 #[test]
 fn mathematics_in_a_problem_is_printed_again_or_left_as_words() {
-    let game = Input::new("test.game", "problem \"Take $p^2$, and $\\\\input{x}$.\"\nrace HH\nfind E(steps)");
+    let game = Input::new(
+        "test.game",
+        "problem \"Take $p^2$, and $\\\\input{x}$.\"\nrace HH\nfind E(steps)",
+    );
     let latex = solved(&game).render(Format::Latex);
-    assert!(latex.contains("p^2") && !latex.contains("\\input"), "{latex}");
+    assert!(
+        latex.contains("p^2") && !latex.contains("\\input"),
+        "{latex}"
+    );
 }
 
 #[test]
 fn hints_stop_short_of_the_answer() {
-    let hints = firststep::hints(&firststep::example("craps").unwrap().input(), &Options::new()).unwrap();
+    let hints = firststep::hints(
+        &firststep::example("craps").unwrap().input(),
+        &Options::new(),
+    )
+    .unwrap();
     let hints = hints.render(Format::Text);
-    assert!(hints.contains("x₄ = 3/36 + (27/36) x₄") && !hints.contains("244/495"), "{hints}");
+    assert!(
+        hints.contains("x₄ = 3/36 + (27/36) x₄") && !hints.contains("244/495"),
+        "{hints}"
+    );
 }

@@ -27,16 +27,26 @@ impl Value {
             (Function::Factorial, [n]) => factorial(n),
             (Function::Harmonic, [n]) => harmonic(n, &Value::one()),
             (Function::Harmonic, [n, order]) => harmonic(n, order),
-            _ => out_of_range(format!("`{}` does not take {} arguments", function.name(), arguments.len())),
+            _ => out_of_range(format!(
+                "`{}` does not take {} arguments",
+                function.name(),
+                arguments.len()
+            )),
         }
     }
 
     /// The same value with halves rounded, and remainders by 2 taken, through (−1)ⁿ.
     pub fn by_parity(&self) -> Value {
         let (one, two) = (Value::one(), Value::from(2));
-        let odd = |n: &Value| (&one - Value::from(-1).pow(n).ok()?).checked_div(&two).filter(|_| n.is_integer());
+        let odd = |n: &Value| {
+            (&one - Value::from(-1).pow(n).ok()?)
+                .checked_div(&two)
+                .filter(|_| n.is_integer())
+        };
         let written = |atom: &super::Atom| {
-            let AtomKind::Call(function, arguments) = atom.kind() else { return None };
+            let AtomKind::Call(function, arguments) = atom.kind() else {
+                return None;
+            };
             match (function, &arguments[..]) {
                 (Function::Floor, [x]) => Some(x - odd(&(x * &two))?.checked_div(&two)?),
                 (Function::Ceil, [x]) => Some(x + odd(&(x * &two))?.checked_div(&two)?),
@@ -62,8 +72,15 @@ fn abs(x: &Value) -> Result<Value, Undefined> {
         None => {
             let (content, rest) = poly.primitive();
             let rest = Value::from(orient(&rest).1);
-            let square = rest.either_sqrt().is_ok_and(|root| root.atoms() == rest.atoms() && !root.any_atom(&is_root));
-            Value::from(content.abs()) * if square { rest } else { atom(Function::Abs, vec![rest]) }
+            let square = rest
+                .either_sqrt()
+                .is_ok_and(|root| root.atoms() == rest.atoms() && !root.any_atom(&is_root));
+            Value::from(content.abs())
+                * if square {
+                    rest
+                } else {
+                    atom(Function::Abs, vec![rest])
+                }
         }
     };
     size(x.numerator()).over(&size(x.denominator()))
@@ -78,14 +95,22 @@ fn extreme(function: Function, arguments: Vec<Value>) -> Value {
     let better = if function == Function::Max { 1 } else { -1 };
     let mut kept: Vec<Value> = Vec::new();
     for argument in arguments {
-        match kept.iter().enumerate().find_map(|(place, other)| Some((place, sign(&(&argument - other))?))) {
+        match kept
+            .iter()
+            .enumerate()
+            .find_map(|(place, other)| Some((place, sign(&(&argument - other))?)))
+        {
             Some((place, sign)) if sign == better => kept[place] = argument,
             Some(_) => {}
             None => kept.push(argument),
         }
     }
     kept.sort();
-    if kept.len() == 1 { kept.remove(0) } else { atom(function, kept) }
+    if kept.len() == 1 {
+        kept.remove(0)
+    } else {
+        atom(function, kept)
+    }
 }
 
 fn rounded(function: Function, x: &Value) -> Value {
@@ -111,20 +136,34 @@ fn remainder(x: &Value, modulus: &Value) -> Result<Value, Undefined> {
 /// A number that counts something.
 fn count(x: &Rational, function: Function) -> Result<i64, Undefined> {
     if !x.is_integer() || x.is_negative() {
-        return out_of_range(format!("`{}` needs a whole number that is not negative, not {x}", function.name()));
+        return out_of_range(format!(
+            "`{}` needs a whole number that is not negative, not {x}",
+            function.name()
+        ));
     }
     let small = x.numer().to_i64().filter(|&n| n <= MOST_TERMS);
-    Ok(small.unwrap_or_else(|| too_large(&format!("the argument of `{}`", function.name()), MOST_TERMS)))
+    Ok(small.unwrap_or_else(|| {
+        too_large(
+            &format!("the argument of `{}`", function.name()),
+            MOST_TERMS,
+        )
+    }))
 }
 
 /// `top·(top − 1)⋯`, with `length` factors.
 fn falling(top: &Value, length: i64) -> Value {
     budget::charge(100 * length as u64);
-    balanced((0..length).map(|step| top - Value::from(step)).collect(), |a, b| a * b).unwrap_or_else(Value::one)
+    balanced(
+        (0..length).map(|step| top - Value::from(step)).collect(),
+        |a, b| a * b,
+    )
+    .unwrap_or_else(Value::one)
 }
 
 fn short_offset(x: &Value) -> (i64, Value) {
-    Some(offset(x)).filter(|(shift, _)| shift.abs() <= LONGEST_SHIFT).unwrap_or_else(|| (0, x.clone()))
+    Some(offset(x))
+        .filter(|(shift, _)| shift.abs() <= LONGEST_SHIFT)
+        .unwrap_or_else(|| (0, x.clone()))
 }
 
 fn factorial(n: &Value) -> Result<Value, Undefined> {
@@ -138,12 +177,20 @@ fn factorial(n: &Value) -> Result<Value, Undefined> {
 /// `(n + shift)!`, written with the atom `n!`.
 pub(super) fn factorial_from(n: &Value, shift: i64) -> Result<Value, Undefined> {
     let base = atom(Function::Factorial, vec![n.clone()]);
-    if shift >= 0 { Ok(base * falling(&(n + Value::from(shift)), shift)) } else { base.over(&falling(n, -shift)) }
+    if shift >= 0 {
+        Ok(base * falling(&(n + Value::from(shift)), shift))
+    } else {
+        base.over(&falling(n, -shift))
+    }
 }
 
 fn choose(n: &Value, k: &Value) -> Result<Value, Undefined> {
     let rest = n - k;
-    if let Some(x) = [n, k].into_iter().filter_map(Value::as_rational).find(|x| !x.is_integer()) {
+    if let Some(x) = [n, k]
+        .into_iter()
+        .filter_map(Value::as_rational)
+        .find(|x| !x.is_integer())
+    {
         return out_of_range(format!("`choose` needs whole numbers, not {x}"));
     }
     if let Some(x) = n.as_rational().filter(Signed::is_negative) {
@@ -160,7 +207,9 @@ fn choose(n: &Value, k: &Value) -> Result<Value, Undefined> {
 }
 
 fn harmonic(n: &Value, order: &Value) -> Result<Value, Undefined> {
-    let Some(number) = order.as_rational() else { return Ok(atom(Function::Harmonic, vec![n.clone(), order.clone()])) };
+    let Some(number) = order.as_rational() else {
+        return Ok(atom(Function::Harmonic, vec![n.clone(), order.clone()]));
+    };
     let order = count(&number, Function::Harmonic)?;
     if number.is_zero() {
         return Ok(n.clone());
@@ -174,8 +223,12 @@ fn harmonic(n: &Value, order: &Value) -> Result<Value, Undefined> {
 
 /// `harmonic(n + shift, order)`, written with the atom `harmonic(n, order)`.
 pub(super) fn harmonic_from(n: &Value, shift: i64, order: i64) -> Result<Value, Undefined> {
-    let arguments = [n.clone()].into_iter().chain((order != 1).then(|| order.into())).collect();
-    let steps = (shift.min(0) + 1..=shift.max(0)).map(|step| (n + Value::from(step)).raised(-order));
+    let arguments = [n.clone()]
+        .into_iter()
+        .chain((order != 1).then(|| order.into()))
+        .collect();
+    let steps =
+        (shift.min(0) + 1..=shift.max(0)).map(|step| (n + Value::from(step)).raised(-order));
     let between: Value = steps.sum::<Result<_, _>>()?;
     Ok(atom(Function::Harmonic, arguments) + between * Value::from(shift.signum()))
 }
@@ -185,7 +238,9 @@ fn harmonic_number(n: i64, order: i64) -> Value {
     if n * order > MOST_TERMS {
         too_large("the argument of `harmonic` times its order", MOST_TERMS);
     }
-    let terms = (1..=n).map(|i| (Int::ONE, Int::from(i).pow(order as usize))).collect();
+    let terms = (1..=n)
+        .map(|i| (Int::ONE, Int::from(i).pow(order as usize)))
+        .collect();
     let total = balanced(terms, |(a, b): (Int, Int), (c, d)| {
         budget::charge(100 + 8 * b.bit_len() as u64);
         (a * &d + c * &b, b * d)

@@ -22,7 +22,12 @@ impl Expr {
 
     /// The value with the assignment put in first, so that 0/0 is found and large powers stay cheap.
     pub fn value_at(&self, assignment: &Assignment) -> Result<Value, Undefined> {
-        Scope { assignment, bound: Vec::new(), atoms: BTreeMap::new() }.value(self)
+        Scope {
+            assignment,
+            bound: Vec::new(),
+            atoms: BTreeMap::new(),
+        }
+        .value(self)
     }
 }
 
@@ -40,7 +45,10 @@ impl<'a> Scope<'a> {
         match expr {
             Expr::Number(x) => Ok(x.clone().into()),
             Expr::Decimal(text) => decimal(text).ok_or(Undefined::NotAValue),
-            Expr::Symbol(symbol) => Ok(self.given(symbol).cloned().unwrap_or_else(|| symbol.clone().into())),
+            Expr::Symbol(symbol) => Ok(self
+                .given(symbol)
+                .cloned()
+                .unwrap_or_else(|| symbol.clone().into())),
             Expr::Indexed(family, indices) => self.member(family, indices),
             Expr::Sum(terms) => self.sum(terms),
             Expr::Negative(inner) => Ok(-self.value(inner)?),
@@ -64,14 +72,22 @@ impl<'a> Scope<'a> {
 
     fn given(&self, symbol: &Symbol) -> Option<&Value> {
         let bound = self.bound.iter().rev().find(|(index, _)| *index == symbol);
-        bound.map(|(_, value)| value).or_else(|| self.assignment.symbols.get(symbol))
+        bound
+            .map(|(_, value)| value)
+            .or_else(|| self.assignment.symbols.get(symbol))
     }
 
     fn member(&mut self, family: &Symbol, indices: &'a [Expr]) -> Result<Value, Undefined> {
         let indices = self.all(indices)?;
-        let Some(members) = self.assignment.families.get(family) else { return Ok(Value::member(family, indices)) };
+        let Some(members) = self.assignment.families.get(family) else {
+            return Ok(Value::member(family, indices));
+        };
         match indices.as_slice() {
-            [index] if index.as_i64().is_some_and(|index| (1..=members.len() as i64).contains(&index)) => {
+            [index]
+                if index
+                    .as_i64()
+                    .is_some_and(|index| (1..=members.len() as i64).contains(&index)) =>
+            {
                 Ok(self.assignment.member(family, indices))
             }
             _ => missing_member(family, &Value::member(family, indices)),
@@ -80,7 +96,11 @@ impl<'a> Scope<'a> {
 
     /// Divides by one factor at a time, which leaves the denominator in factors.
     fn divided(&mut self, top: Value, bottom: &'a Expr) -> Result<Value, Undefined> {
-        let factors = if let Expr::Product(factors) = bottom { factors } else { std::slice::from_ref(bottom) };
+        let factors = if let Expr::Product(factors) = bottom {
+            factors
+        } else {
+            std::slice::from_ref(bottom)
+        };
         let mut reciprocal = Value::one();
         for factor in factors {
             reciprocal = reciprocal
@@ -109,7 +129,12 @@ impl<'a> Scope<'a> {
     }
 
     /// Multiplies a monomial by `expr` to the power `times`. `None` if that is no monomial in new symbols.
-    fn multiply(&mut self, monomial: &mut (Int, Vec<(Atom, u32)>), expr: &'a Expr, times: u32) -> Option<()> {
+    fn multiply(
+        &mut self,
+        monomial: &mut (Int, Vec<(Atom, u32)>),
+        expr: &'a Expr,
+        times: u32,
+    ) -> Option<()> {
         budget::charge(20);
         match expr {
             Expr::Number(x) if x.is_integer() && times == 1 => monomial.0 *= x.numer(),
@@ -117,17 +142,27 @@ impl<'a> Scope<'a> {
                 monomial.0 *= Int::NEG_ONE;
                 self.multiply(monomial, inner, 1)?;
             }
-            Expr::Product(factors) => factors.iter().try_for_each(|factor| self.multiply(monomial, factor, times))?,
+            Expr::Product(factors) => factors
+                .iter()
+                .try_for_each(|factor| self.multiply(monomial, factor, times))?,
             Expr::Symbol(symbol) if self.given(symbol).is_none() => {
-                let atom = self.atoms.entry(symbol).or_insert_with(|| Atom::symbol(symbol.clone()));
+                let atom = self
+                    .atoms
+                    .entry(symbol)
+                    .or_insert_with(|| Atom::symbol(symbol.clone()));
                 if monomial.1.iter().any(|(other, _)| other == atom) {
                     return None;
                 }
                 monomial.1.push((atom.clone(), times));
             }
             Expr::Power(base, exponent) if times == 1 => {
-                let Expr::Number(x) = &**exponent else { return None };
-                let times = x.numer().to_u32().filter(|n| x.is_integer() && (1..=HIGHEST_PLAIN_POWER).contains(n))?;
+                let Expr::Number(x) = &**exponent else {
+                    return None;
+                };
+                let times = x
+                    .numer()
+                    .to_u32()
+                    .filter(|n| x.is_integer() && (1..=HIGHEST_PLAIN_POWER).contains(n))?;
                 self.multiply(monomial, base, times)?;
             }
             _ => return None,
@@ -137,7 +172,10 @@ impl<'a> Scope<'a> {
 
     fn series(&mut self, series: &'a Series) -> Result<Value, Undefined> {
         let (from, to) = (self.value(&series.from)?, self.value(&series.to)?);
-        if [&from, &to].iter().any(|end| end.as_rational().is_some_and(|end| !end.is_integer())) {
+        if [&from, &to]
+            .iter()
+            .any(|end| end.as_rational().is_some_and(|end| !end.is_integer()))
+        {
             return out_of_range("the ends of a sum or a product must be whole numbers");
         }
         // The name cannot be typed, so the index captures nothing that the assignment brings in.
@@ -149,12 +187,20 @@ impl<'a> Scope<'a> {
             term
         };
         match (&to - &from).as_i64() {
-            Some(gap) if gap < LONGEST_LOOP => write_out(series.kind, &from, (gap + 1).max(0), term_at),
+            Some(gap) if gap < LONGEST_LOOP => {
+                write_out(series.kind, &from, (gap + 1).max(0), term_at)
+            }
             Some(gap) => match term_at(index.clone().into()) {
                 Ok(term) => Value::series(series.kind, &term, &index, &from, &to),
                 Err(_) => write_out(series.kind, &from, gap.saturating_add(1), term_at),
             },
-            None => Value::series(series.kind, &term_at(index.clone().into())?, &index, &from, &to),
+            None => Value::series(
+                series.kind,
+                &term_at(index.clone().into())?,
+                &index,
+                &from,
+                &to,
+            ),
         }
     }
 }
@@ -164,6 +210,11 @@ fn decimal(text: &str) -> Option<Value> {
     let (before, after) = digits.split_once('.').unwrap_or((digits, ""));
     let number: Int = format!("{before}{after}").parse().ok()?;
     let exponent: Int = exponent.parse().ok()?;
-    let exponent = exponent.to_i32().unwrap_or_else(|| too_large("the exponent of a decimal", i32::MAX));
-    Some(Value::from(whole(number)) * Value::from(10).powi(i64::from(exponent) - after.len() as i64)?)
+    let exponent = exponent
+        .to_i32()
+        .unwrap_or_else(|| too_large("the exponent of a decimal", i32::MAX));
+    Some(
+        Value::from(whole(number))
+            * Value::from(10).powi(i64::from(exponent) - after.len() as i64)?,
+    )
 }

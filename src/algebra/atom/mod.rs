@@ -84,9 +84,17 @@ impl Atom {
         let held = |part: &Value| part.each_atom().map(|atom| atom.0.size).sum::<usize>();
         let size = 1 + kind.arguments().iter().map(held).sum::<usize>();
         if size > MOST_NESTED {
-            too_large("the number of parts inside one power or function", MOST_NESTED);
+            too_large(
+                "the number of parts inside one power or function",
+                MOST_NESTED,
+            );
         }
-        Atom(Arc::new(Node { hash: FxBuildHasher.hash_one(&kind), kind, size, symbols: OnceLock::new() }))
+        Atom(Arc::new(Node {
+            hash: FxBuildHasher.hash_one(&kind),
+            kind,
+            size,
+            symbols: OnceLock::new(),
+        }))
     }
 
     pub fn symbol(symbol: Symbol) -> Atom {
@@ -119,7 +127,9 @@ impl Atom {
         match self.kind() {
             AtomKind::Sqrt(radicand) => Some(radicand.clone()),
             AtomKind::Power(base, _) if base.as_i64() == Some(-1) => Some(Poly::one()),
-            AtomKind::Power(base, exponent) if base.is_rational() && power::is_half_of_monomial(exponent) => {
+            AtomKind::Power(base, exponent)
+                if base.is_rational() && power::is_half_of_monomial(exponent) =>
+            {
                 Some(base.pow(&(exponent + exponent)).ok()?.numerator())
                     .filter(|_| base.sign().is_some_and(|sign| sign.is_gt()))
             }
@@ -136,10 +146,13 @@ impl Atom {
     /// The free symbols and family names.
     pub fn symbols(&self) -> &BTreeSet<Symbol> {
         self.0.symbols.get_or_init(|| {
-            let mut found: BTreeSet<Symbol> = self.arguments().iter().flat_map(Value::symbols).collect();
+            let mut found: BTreeSet<Symbol> =
+                self.arguments().iter().flat_map(Value::symbols).collect();
             match self.kind() {
                 AtomKind::Symbol(name) | AtomKind::Member(name, _) => found.extend([name.clone()]),
-                AtomKind::Series { index, from, to, .. } if !from.mentions(index) && !to.mentions(index) => {
+                AtomKind::Series {
+                    index, from, to, ..
+                } if !from.mentions(index) && !to.mentions(index) => {
                     found.remove(index);
                 }
                 _ => {}
@@ -149,7 +162,8 @@ impl Atom {
     }
 
     pub fn mentions(&self, symbol: &Symbol) -> bool {
-        self.as_symbol().map_or_else(|| self.symbols().contains(symbol), |own| own == symbol)
+        self.as_symbol()
+            .map_or_else(|| self.symbols().contains(symbol), |own| own == symbol)
     }
 
     /// True only if the atom is a whole number wherever it is defined.
@@ -157,9 +171,10 @@ impl Atom {
         match self.kind() {
             AtomKind::Symbol(name) | AtomKind::Member(name, _) => name.is_integer(),
             AtomKind::Call(Function::Floor | Function::Ceil | Function::Factorial, _) => true,
-            AtomKind::Call(Function::Abs | Function::Min | Function::Max | Function::Mod, parts) => {
-                parts.iter().all(Value::is_integer)
-            }
+            AtomKind::Call(
+                Function::Abs | Function::Min | Function::Max | Function::Mod,
+                parts,
+            ) => parts.iter().all(Value::is_integer),
             AtomKind::Power(base, exponent) => base.as_i64() == Some(-1) && exponent.is_integer(),
             _ => false,
         }
@@ -176,7 +191,11 @@ impl Eq for Atom {}
 
 impl Ord for Atom {
     fn cmp(&self, other: &Atom) -> Ordering {
-        if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.kind().cmp(other.kind()) }
+        if Arc::ptr_eq(&self.0, &other.0) {
+            Ordering::Equal
+        } else {
+            self.kind().cmp(other.kind())
+        }
     }
 }
 
@@ -225,7 +244,10 @@ pub struct Assignment {
 
 impl Assignment {
     pub fn of(symbol: &Symbol, value: &Value) -> Assignment {
-        Assignment { symbols: [(symbol.clone(), value.clone())].into(), families: BTreeMap::new() }
+        Assignment {
+            symbols: [(symbol.clone(), value.clone())].into(),
+            families: BTreeMap::new(),
+        }
     }
 }
 
@@ -252,7 +274,9 @@ impl Value {
 
     /// Whether any atom passes `test`, inside atoms too.
     pub fn any_atom(&self, test: &dyn Fn(&Atom) -> bool) -> bool {
-        self.atoms().iter().any(|atom| test(atom) || atom.arguments().iter().any(|part| part.any_atom(test)))
+        self.atoms()
+            .iter()
+            .any(|atom| test(atom) || atom.arguments().iter().any(|part| part.any_atom(test)))
     }
 
     /// True only if the value is a whole number wherever it is defined.

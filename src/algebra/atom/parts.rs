@@ -29,12 +29,17 @@ impl Factored {
     /// With `split` in the place of [`engine::factor`].
     pub fn by(value: &Value, mut split: impl FnMut(&Poly) -> (Int, Vec<(Poly, u32)>)) -> Factored {
         if let Some(number) = value.as_rational() {
-            return Factored { number, factors: Vec::new() };
+            return Factored {
+                number,
+                factors: Vec::new(),
+            };
         }
         let (bottom, below) = value.denominator_factors();
         let mut number = Rational::new(Int::ONE, bottom);
         let mut factors = BTreeMap::new();
-        let below = below.into_iter().map(|(poly, times)| (poly, -i64::from(times)));
+        let below = below
+            .into_iter()
+            .map(|(poly, times)| (poly, -i64::from(times)));
         for (poly, times) in [(value.numerator(), 1)].into_iter().chain(below) {
             let (content, pieces) = split(&poly);
             number *= whole(content).pow(times as i32);
@@ -47,7 +52,10 @@ impl Factored {
                 *factors.entry(piece).or_insert(0) += power;
             }
         }
-        Factored { number, factors: factors.into_iter().collect() }
+        Factored {
+            number,
+            factors: factors.into_iter().collect(),
+        }
     }
 }
 
@@ -55,13 +63,32 @@ impl Factored {
 /// `1 - p`), and whether that is the negative. Both give the same polynomial.
 pub fn orient(poly: &Poly) -> (bool, Poly) {
     let weight = |monomial: &[(Atom, u32)]| {
-        let (counts, chances): (Vec<_>, Vec<_>) = monomial.iter().cloned().partition(|(atom, _)| atom.is_integer());
-        let degree = |atoms: &[(Atom, u32)]| atoms.iter().map(|(_, power)| u64::from(*power)).sum::<u64>();
+        let (counts, chances): (Vec<_>, Vec<_>) = monomial
+            .iter()
+            .cloned()
+            .partition(|(atom, _)| atom.is_integer());
+        let degree = |atoms: &[(Atom, u32)]| {
+            atoms
+                .iter()
+                .map(|(_, power)| u64::from(*power))
+                .sum::<u64>()
+        };
         // By custom a total (N, n) comes later in the alphabet than what it bounds (i, k).
-        let names: Vec<_> = counts.iter().map(|(atom, _)| atom.as_symbol().map(|s| s.name().to_lowercase())).collect();
-        (degree(&counts), Reverse(degree(&chances)), names, Reverse(monomial.to_vec()))
+        let names: Vec<_> = counts
+            .iter()
+            .map(|(atom, _)| atom.as_symbol().map(|s| s.name().to_lowercase()))
+            .collect();
+        (
+            degree(&counts),
+            Reverse(degree(&chances)),
+            names,
+            Reverse(monomial.to_vec()),
+        )
     };
-    let leading = poly.terms().into_iter().max_by_key(|(_, monomial)| weight(monomial));
+    let leading = poly
+        .terms()
+        .into_iter()
+        .max_by_key(|(_, monomial)| weight(monomial));
     if leading.is_some_and(|(coefficient, _)| coefficient.is_negative()) {
         (true, -poly)
     } else {
@@ -96,7 +123,9 @@ pub(super) fn primes(n: &Int) -> Vec<(Int, i64)> {
 
 /// The prime powers in a positive fraction.
 pub(super) fn prime_powers(x: &Rational) -> Vec<(Int, i64)> {
-    let below = primes(x.denom()).into_iter().map(|(prime, times)| (prime, -times));
+    let below = primes(x.denom())
+        .into_iter()
+        .map(|(prime, times)| (prime, -times));
     primes(x.numer()).into_iter().chain(below).collect()
 }
 
@@ -112,26 +141,45 @@ pub fn monomial(atoms: Vec<(Atom, u32)>) -> Value {
 
 /// The atom that a polynomial is, if it is one.
 pub fn lone_atom(poly: &Poly) -> Option<&Atom> {
-    poly.atoms()
-        .first()
-        .filter(|_| poly.term_count() == 1 && poly.degrees() == [1] && poly.leading_coefficient().is_one())
+    poly.atoms().first().filter(|_| {
+        poly.term_count() == 1 && poly.degrees() == [1] && poly.leading_coefficient().is_one()
+    })
 }
 
 /// The whole part of a polynomial's constant term, and the rest. Other values have the offset 0.
 pub(super) fn offset(value: &Value) -> (i64, Value) {
     let (bottom, factors) = value.denominator_factors();
-    let constant = value.numerator().terms().into_iter().find(|(_, atoms)| atoms.is_empty() && factors.is_empty());
-    let shift = constant.and_then(|(top, _)| top.div_floor(&bottom).to_i32()).map_or(0, i64::from);
+    let constant = value
+        .numerator()
+        .terms()
+        .into_iter()
+        .find(|(_, atoms)| atoms.is_empty() && factors.is_empty());
+    let shift = constant
+        .and_then(|(top, _)| top.div_floor(&bottom).to_i32())
+        .map_or(0, i64::from);
     (shift, value - Value::from(shift))
 }
 
 /// The coefficients of `index`⁰, `index`¹, and so on, if `value` is a polynomial in it.
 pub(super) fn coefficients(value: &Value, index: &Symbol) -> Option<Vec<Value>> {
-    let (atom, bottom) = (Atom::symbol(index.clone()), Value::from(value.denominator()));
-    if bottom.mentions(index) || value.atoms().iter().any(|other| *other != atom && other.mentions(index)) {
+    let (atom, bottom) = (
+        Atom::symbol(index.clone()),
+        Value::from(value.denominator()),
+    );
+    if bottom.mentions(index)
+        || value
+            .atoms()
+            .iter()
+            .any(|other| *other != atom && other.mentions(index))
+    {
         return None;
     }
-    value.numerator().coefficients(&atom).into_iter().map(|top| Value::from(top).checked_div(&bottom)).collect()
+    value
+        .numerator()
+        .coefficients(&atom)
+        .into_iter()
+        .map(|top| Value::from(top).checked_div(&bottom))
+        .collect()
 }
 
 /// `a` and `b`, if `value` is `a·index + b` and `a` is not 0.

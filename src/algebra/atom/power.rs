@@ -32,7 +32,9 @@ impl Value {
 
     /// The value with the sign of every square root changed.
     pub fn conjugate(&self) -> Option<Value> {
-        self.replace_atoms(&|atom| matches!(atom.kind(), AtomKind::Sqrt(_)).then(|| -Value::from(atom.clone())))
+        self.replace_atoms(&|atom| {
+            matches!(atom.kind(), AtomKind::Sqrt(_)).then(|| -Value::from(atom.clone()))
+        })
     }
 }
 
@@ -40,8 +42,14 @@ impl Value {
 fn whole_part(exponent: &Value) -> Value {
     let (bottom, factors) = exponent.denominator_factors();
     let mut terms = exponent.numerator().terms();
-    terms.retain(|(_, atoms)| factors.is_empty() && atoms.iter().all(|(atom, _)| atom.is_integer()));
-    Poly::from_terms(terms.into_iter().map(|(top, atoms)| (top.div_floor(&bottom), atoms))).into()
+    terms
+        .retain(|(_, atoms)| factors.is_empty() && atoms.iter().all(|(atom, _)| atom.is_integer()));
+    Poly::from_terms(
+        terms
+            .into_iter()
+            .map(|(top, atoms)| (top.div_floor(&bottom), atoms)),
+    )
+    .into()
 }
 
 pub(super) fn is_half_of_monomial(exponent: &Value) -> bool {
@@ -69,7 +77,10 @@ fn numeric_power(base: &Value, exponent: &Rational) -> Result<Value, Undefined> 
         return base.raised(exponent.numer().is_odd().into());
     }
     let (Some(top), Some(degree)) = (exponent.numer().to_i64(), exponent.denom().to_u16()) else {
-        too_large("an exponent", format_args!("2^63 - 1, and {} for its denominator", u16::MAX))
+        too_large(
+            "an exponent",
+            format_args!("2^63 - 1, and {} for its denominator", u16::MAX),
+        )
     };
     if degree == 2 {
         return base.sqrt()?.raised(top);
@@ -78,7 +89,10 @@ fn numeric_power(base: &Value, exponent: &Rational) -> Result<Value, Undefined> 
         if x.is_negative() {
             return out_of_range("a negative number has no fractional power");
         }
-        if let (Some(a), Some(b)) = (exact_root(x.numer(), degree.into()), exact_root(x.denom(), degree.into())) {
+        if let (Some(a), Some(b)) = (
+            exact_root(x.numer(), degree.into()),
+            exact_root(x.denom(), degree.into()),
+        ) {
             return Value::from(Rational::new(a, b)).raised(top);
         }
     }
@@ -91,7 +105,10 @@ fn split_power(base: &Value, exponent: &Value) -> Result<Value, Undefined> {
     let Factored { number, factors } = Factored::of(base);
     let sign = number.is_negative().then_some((Int::NEG_ONE, 1));
     let numbers = sign.into_iter().chain(prime_powers(&number.abs()));
-    let factors: Vec<_> = numbers.map(|(prime, times)| (Poly::constant(prime), times)).chain(factors).collect();
+    let factors: Vec<_> = numbers
+        .map(|(prime, times)| (Poly::constant(prime), times))
+        .chain(factors)
+        .collect();
     let bottom = exponent.denominator_factors().0;
     let mut result = Value::one();
     for (top, atoms) in exponent.numerator().terms() {
@@ -114,7 +131,11 @@ fn simple_power(factor: &Poly, atoms: &[(Atom, u32)], part: Int) -> Result<Value
     let base = Value::from(factor.clone());
     if base.as_i64() == Some(-1) {
         // n² has the parity of n.
-        return Ok(AtomKind::Power(base, monomial(atoms.iter().map(|(atom, _)| (atom.clone(), 1)).collect())).into());
+        return Ok(AtomKind::Power(
+            base,
+            monomial(atoms.iter().map(|(atom, _)| (atom.clone(), 1)).collect()),
+        )
+        .into());
     }
     let exponent = monomial(atoms.to_vec()).over(&part.into())?;
     if let Some(AtomKind::Power(inner, times)) = lone_atom(factor).map(Atom::kind) {
@@ -126,7 +147,9 @@ fn simple_power(factor: &Poly, atoms: &[(Atom, u32)], part: Int) -> Result<Value
         return Value::from(radicand.clone()).pow(&exponent.over(&2.into())?);
     }
     match smaller_of_conjugates(factor) {
-        Some((larger, norm)) => norm.pow(&exponent)?.over(&AtomKind::Power(larger, exponent).into()),
+        Some((larger, norm)) => norm
+            .pow(&exponent)?
+            .over(&AtomKind::Power(larger, exponent).into()),
         None => Ok(AtomKind::Power(base, exponent).into()),
     }
 }
@@ -135,7 +158,12 @@ fn simple_power(factor: &Poly, atoms: &[(Atom, u32)], part: Int) -> Result<Value
 /// that the powers of the two cancel.
 fn smaller_of_conjugates(factor: &Poly) -> Option<(Value, Value)> {
     let [root] = factor.atoms() else { return None };
-    if !matches!(root.kind(), AtomKind::Sqrt(_)) || !factor.terms().iter().any(|(number, _)| number.is_negative()) {
+    if !matches!(root.kind(), AtomKind::Sqrt(_))
+        || !factor
+            .terms()
+            .iter()
+            .any(|(number, _)| number.is_negative())
+    {
         return None;
     }
     let base = Value::from(factor.clone());

@@ -51,11 +51,25 @@ impl Span {
     /// For a term that moves by `slope` = ±1: the sign that it seems to have, and then its least and its greatest
     /// size. A wrong guess makes factorials and harmonic numbers undefined, not wrong.
     pub(super) fn ends_of(&self, term: &Value, slope: i64) -> Option<(i64, Value, Value)> {
-        let (first, last) = (term.with(&self.index, &self.from).ok()?, term.with(&self.index, &self.to).ok()?);
-        let (least, most) = if slope == 1 { (first, last) } else { (last, first) };
+        let (first, last) = (
+            term.with(&self.index, &self.from).ok()?,
+            term.with(&self.index, &self.to).ok()?,
+        );
+        let (least, most) = if slope == 1 {
+            (first, last)
+        } else {
+            (last, first)
+        };
         let negative = |end: &Value| orient(&end.numerator()).0;
-        let downwards =
-            if most.as_rational().is_some() { negative(&most) } else { negative(&least) && negative(&most) };
-        Some(if downwards { (-1, -most, -least) } else { (1, least, most) })
+        let downwards = if most.as_rational().is_some() {
+            negative(&most)
+        } else {
+            negative(&least) && negative(&most)
+        };
+        Some(if downwards {
+            (-1, -most, -least)
+        } else {
+            (1, least, most)
+        })
     }
 }

@@ -27,13 +27,21 @@ impl Value {
         from: &Value,
         to: &Value,
     ) -> Result<Value, Undefined> {
-        let span = Span { index: index.clone(), from: from.clone(), to: to.clone() };
+        let span = Span {
+            index: index.clone(),
+            from: from.clone(),
+            to: to.clone(),
+        };
         match span.length().as_i64() {
             Some(..=0) => Ok(combine(kind, Vec::new())),
             Some(..=FEW_TERMS) => span.written_out(kind, term),
             _ => {
                 let bound = bound_index(term, &[from, to], index);
-                Span { index: bound.clone(), ..span }.series(kind, &term.with(index, &bound.into())?)
+                Span {
+                    index: bound.clone(),
+                    ..span
+                }
+                .series(kind, &term.with(index, &bound.into())?)
             }
         }
     }
@@ -45,7 +53,8 @@ pub(super) fn bound_index(term: &Value, others: &[&Value], own: &Symbol) -> Symb
     loop {
         let name = Symbol::integer(&format!("#{depth}"));
         let binds = |atom: &super::Atom| matches!(atom.kind(), AtomKind::Series { index, .. } if *index == name);
-        let free = name != *own && term.mentions(&name) || others.iter().any(|other| other.mentions(&name));
+        let free = name != *own && term.mentions(&name)
+            || others.iter().any(|other| other.mentions(&name));
         if !free && !term.any_atom(&binds) {
             return name;
         }
@@ -75,11 +84,19 @@ pub(super) fn write_out(
         term(from + Value::from(step))
     });
     let total = combine(kind, terms.collect::<Result<_, _>>()?);
-    if length < 0 { inverse(kind, &total) } else { Ok(total) }
+    if length < 0 {
+        inverse(kind, &total)
+    } else {
+        Ok(total)
+    }
 }
 
 fn inverse(kind: SeriesKind, value: &Value) -> Result<Value, Undefined> {
-    if kind == SeriesKind::Sum { Ok(-value) } else { value.raised(-1) }
+    if kind == SeriesKind::Sum {
+        Ok(-value)
+    } else {
+        value.raised(-1)
+    }
 }
 
 impl Span {
@@ -105,7 +122,13 @@ impl Span {
             SeriesKind::Sum => sum::close(self, term),
             SeriesKind::Product => product::close(self, term),
         };
-        closed.or_else(|_| if known.is_some() { self.written_out(kind, term) } else { self.as_it_is(kind, term) })
+        closed.or_else(|_| {
+            if known.is_some() {
+                self.written_out(kind, term)
+            } else {
+                self.as_it_is(kind, term)
+            }
+        })
     }
 
     fn written_out(&self, kind: SeriesKind, term: &Value) -> Result<Value, Undefined> {
@@ -119,30 +142,62 @@ impl Span {
         }
         let index = bound_index(term, &[], &self.index);
         let term = term.with(&self.index, &index.clone().into())?;
-        Ok(AtomKind::Series { kind, term, index, from: self.from.clone(), to: self.to.clone() }.into())
+        Ok(AtomKind::Series {
+            kind,
+            term,
+            index,
+            from: self.from.clone(),
+            to: self.to.clone(),
+        }
+        .into())
     }
 
     /// The same series with its index moved, so that `p[j + 1]` and `1/(2j + 3)` become `p[j]` and
     /// `1/(2j + 1)`. `None` if it is in that form already.
     pub fn aligned(&self, term: &Value) -> Option<(Span, Value)> {
-        let (slope, shift) = self.member_offset(term).or_else(|| Some((1, self.factor_offset(term)?)))?;
+        let (slope, shift) = self
+            .member_offset(term)
+            .or_else(|| Some((1, self.factor_offset(term)?)))?;
         if slope == 1 && shift.is_zero() {
             return None;
         }
         let slope_value = Value::from(slope);
-        let moved = term.with(&self.index, &((self.variable() - &shift) * &slope_value)).ok()?;
-        let (from, to) = (&self.from * &slope_value + &shift, &self.to * &slope_value + &shift);
+        let moved = term
+            .with(&self.index, &((self.variable() - &shift) * &slope_value))
+            .ok()?;
+        let (from, to) = (
+            &self.from * &slope_value + &shift,
+            &self.to * &slope_value + &shift,
+        );
         let (from, to) = if slope == 1 { (from, to) } else { (to, from) };
-        Some((Span { index: self.index.clone(), from, to }, moved))
+        Some((
+            Span {
+                index: self.index.clone(),
+                from,
+                to,
+            },
+            moved,
+        ))
     }
 
     /// The slope ±1 and the offset of the lowest subscript that follows the index.
     fn member_offset(&self, term: &Value) -> Option<(i64, Value)> {
         let members = term.atoms().into_iter().filter(is_member);
-        let lines = members.flat_map(|member| member.arguments()).filter_map(|place| linear(&place, &self.index));
+        let lines = members
+            .flat_map(|member| member.arguments())
+            .filter_map(|place| linear(&place, &self.index));
         let whole = lines.filter(|(_, shift)| shift.is_integer());
-        let units = whole.filter_map(|(slope, shift)| Some((slope.as_i64().filter(|slope| slope.abs() == 1)?, shift)));
-        units.min_by_key(|(slope, shift)| (-slope, !offset(shift).1.is_zero(), offset(shift).1, offset(shift).0))
+        let units = whole.filter_map(|(slope, shift)| {
+            Some((slope.as_i64().filter(|slope| slope.abs() == 1)?, shift))
+        });
+        units.min_by_key(|(slope, shift)| {
+            (
+                -slope,
+                !offset(shift).1.is_zero(),
+                offset(shift).1,
+                offset(shift).0,
+            )
+        })
     }
 
     /// The whole part of the mean root, negated, of the first factor that is a polynomial in the index.
@@ -151,7 +206,9 @@ impl Span {
         factors.sort_by_key(|(_, times)| times.signum());
         factors.into_iter().find_map(|(factor, _)| {
             let all = coefficients(&factor.into(), &self.index)?;
-            let [.., next, leading] = all.as_slice() else { return None };
+            let [.., next, leading] = all.as_slice() else {
+                return None;
+            };
             let mean = next.checked_div(&(leading * Value::from(all.len() as i64 - 1)))?;
             Some(offset(&mean).0.into())
         })
@@ -159,24 +216,44 @@ impl Span {
 
     /// A series that has no closed form, as atoms whose ends have no constant term. If `anywhere`, the term is
     /// as good before `from` as after it, and every atom starts at 1.
-    pub fn atoms(&self, kind: SeriesKind, term: &Value, anywhere: bool) -> Result<Value, Undefined> {
+    pub fn atoms(
+        &self,
+        kind: SeriesKind,
+        term: &Value,
+        anywhere: bool,
+    ) -> Result<Value, Undefined> {
         if self.length().as_rational().is_some() {
             return self.written_out(kind, term);
         }
         let before = &self.from - Value::one();
         if anywhere && before.as_rational().is_none() {
-            let up_to =
-                |to: &Value| Span { from: Value::one(), to: to.clone(), ..self.clone() }.atoms(kind, term, false);
-            return Ok(combine(kind, vec![up_to(&self.to)?, inverse(kind, &up_to(&before)?)?]));
+            let up_to = |to: &Value| {
+                Span {
+                    from: Value::one(),
+                    to: to.clone(),
+                    ..self.clone()
+                }
+                .atoms(kind, term, false)
+            };
+            return Ok(combine(
+                kind,
+                vec![up_to(&self.to)?, inverse(kind, &up_to(&before)?)?],
+            ));
         }
         // Each end moves towards its normal place for as long as the terms on the way can be taken out again.
         let piece = |from: &Value, length: i64| {
             let piece = write_out(kind, from, length, |at| term.with(&self.index, &at)).ok()?;
             inverse(kind, &piece).is_ok().then_some(piece)
         };
-        let steps = |shift: i64| (0..=shift.abs().min(FEW_TERMS)).rev().map(move |size| size * shift.signum());
+        let steps = |shift: i64| {
+            (0..=shift.abs().min(FEW_TERMS))
+                .rev()
+                .map(move |size| size * shift.signum())
+        };
         let (mut span, mut pieces) = (self.clone(), Vec::new());
-        if let Some((step, head)) = steps(-offset(&before).0).find_map(|step| Some((step, piece(&self.from, step)?))) {
+        if let Some((step, head)) =
+            steps(-offset(&before).0).find_map(|step| Some((step, piece(&self.from, step)?)))
+        {
             span.from = &self.from + Value::from(step);
             pieces.push(head);
         }

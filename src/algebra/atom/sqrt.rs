@@ -19,7 +19,10 @@ impl Value {
     }
 }
 
-fn root(value: &Value, size: impl Fn(Value) -> Result<Value, Undefined>) -> Result<Value, Undefined> {
+fn root(
+    value: &Value,
+    size: impl Fn(Value) -> Result<Value, Undefined>,
+) -> Result<Value, Undefined> {
     if value.is_zero() {
         return Ok(Value::zero());
     }
@@ -59,9 +62,14 @@ pub(super) fn numeric_sign(poly: &Poly) -> Option<i8> {
     if let Some(n) = poly.as_constant() {
         return Some(n.cmp(&Int::ZERO) as i8);
     }
-    let depth = |atom: &&super::Atom| atom.square().is_some_and(|square| square.as_constant().is_none());
+    let depth = |atom: &&super::Atom| {
+        atom.square()
+            .is_some_and(|square| square.as_constant().is_none())
+    };
     let root = poly.atoms().iter().max_by_key(depth)?;
-    let AtomKind::Sqrt(radicand) = root.kind() else { return None };
+    let AtomKind::Sqrt(radicand) = root.kind() else {
+        return None;
+    };
     numeric_sign(radicand)?;
     let [a, b] = poly.coefficients(root).try_into().ok()?;
     let (first, second) = (numeric_sign(&a)?, numeric_sign(&b)?);

@@ -24,7 +24,9 @@ impl Value {
             return Ok(result);
         }
         // A member that the family lacks does no harm if it has cancelled, as p[n + 1] may.
-        let given = |family: &Symbol| assignment.families.contains_key(family) && !assignment.brings(family);
+        let given = |family: &Symbol| {
+            assignment.families.contains_key(family) && !assignment.brings(family)
+        };
         match result.symbols().into_iter().find(given) {
             Some(family) => missing_member(&family, &result),
             None => Ok(result),
@@ -36,33 +38,55 @@ impl Value {
         if !self.mentions(symbol) || value.as_symbol() == Some(symbol) {
             return Ok(self.clone());
         }
-        recall(Operation::Substitution(symbol.clone()), self, value, || put(self, &Assignment::of(symbol, value)))
+        recall(Operation::Substitution(symbol.clone()), self, value, || {
+            put(self, &Assignment::of(symbol, value))
+        })
     }
 }
 
 pub(super) fn missing_member(family: &Symbol, within: &Value) -> Result<Value, Undefined> {
-    match within.atoms().into_iter().find(|atom| is_member(atom) && atom.mentions(family)).map(Value::from) {
-        Some(member) if member.symbols().len() == 1 => out_of_range(format!("there is no `{member}`")),
-        _ => out_of_range(format!("`{family}` has values, but the subscript that picks among them has none")),
+    match within
+        .atoms()
+        .into_iter()
+        .find(|atom| is_member(atom) && atom.mentions(family))
+        .map(Value::from)
+    {
+        Some(member) if member.symbols().len() == 1 => {
+            out_of_range(format!("there is no `{member}`"))
+        }
+        _ => out_of_range(format!(
+            "`{family}` has values, but the subscript that picks among them has none"
+        )),
     }
 }
 
 impl Assignment {
     /// Whether one of the values mentions `symbol`.
     fn brings(&self, symbol: &Symbol) -> bool {
-        self.symbols.values().chain(self.families.values().flatten()).any(|value| value.mentions(symbol))
+        self.symbols
+            .values()
+            .chain(self.families.values().flatten())
+            .any(|value| value.mentions(symbol))
     }
 
     fn touches(&self, atom: &Atom) -> bool {
-        let is_given = |symbol: &Symbol| self.symbols.contains_key(symbol) || self.families.contains_key(symbol);
-        atom.as_symbol().map_or_else(|| atom.symbols().iter().any(is_given), is_given)
+        let is_given = |symbol: &Symbol| {
+            self.symbols.contains_key(symbol) || self.families.contains_key(symbol)
+        };
+        atom.as_symbol()
+            .map_or_else(|| atom.symbols().iter().any(is_given), is_given)
     }
 
     /// The member's value if it has one, or else the member itself.
     pub(super) fn member(&self, family: &Symbol, indices: Vec<Value>) -> Value {
         let listed = || {
-            let [index] = indices.as_slice() else { return None };
-            self.families.get(family)?.get(usize::try_from(index.as_i64()?).ok()?.checked_sub(1)?).cloned()
+            let [index] = indices.as_slice() else {
+                return None;
+            };
+            self.families
+                .get(family)?
+                .get(usize::try_from(index.as_i64()?).ok()?.checked_sub(1)?)
+                .cloned()
         };
         listed().unwrap_or_else(|| Value::member(family, indices.clone()))
     }
@@ -72,7 +96,11 @@ fn put(value: &Value, assignment: &Assignment) -> Result<Value, Undefined> {
     if !value.each_atom().any(|atom| assignment.touches(atom)) {
         return Ok(value.clone());
     }
-    if let Some(result) = value.atoms().iter().find_map(|atom| at_zero_base(value, atom, assignment)) {
+    if let Some(result) = value
+        .atoms()
+        .iter()
+        .find_map(|atom| at_zero_base(value, atom, assignment))
+    {
         return result;
     }
     directly(value, assignment).or_else(|fault| match rebased(value, assignment) {
@@ -83,24 +111,50 @@ fn put(value: &Value, assignment: &Assignment) -> Result<Value, Undefined> {
 
 fn directly(value: &Value, assignment: &Assignment) -> Result<Value, Undefined> {
     let atoms = value.atoms();
-    let images = atoms.iter().map(|atom| image(atom, assignment)).collect::<Result<Vec<_>, _>>()?;
-    value.replace_atoms(&|atom| images[atoms.binary_search(atom).ok()?].clone()).ok_or(Undefined::DivisionByZero)
+    let images = atoms
+        .iter()
+        .map(|atom| image(atom, assignment))
+        .collect::<Result<Vec<_>, _>>()?;
+    value
+        .replace_atoms(&|atom| images[atoms.binary_search(atom).ok()?].clone())
+        .ok_or(Undefined::DivisionByZero)
 }
 
 /// What becomes of an atom; `None` if it stays.
 fn image(atom: &Atom, assignment: &Assignment) -> Result<Option<Value>, Undefined> {
-    let all = |parts: &[Value]| parts.iter().map(|part| put(part, assignment)).collect::<Result<Vec<_>, _>>();
+    let all = |parts: &[Value]| {
+        parts
+            .iter()
+            .map(|part| put(part, assignment))
+            .collect::<Result<Vec<_>, _>>()
+    };
     Ok(Some(match atom.kind() {
         AtomKind::Symbol(symbol) => return Ok(assignment.symbols.get(symbol).cloned()),
         _ if !assignment.touches(atom) => return Ok(None),
         AtomKind::Member(family, indices) => assignment.member(family, all(indices)?),
-        AtomKind::Power(base, exponent) => put(base, assignment)?.pow(&put(exponent, assignment)?)?,
+        AtomKind::Power(base, exponent) => {
+            put(base, assignment)?.pow(&put(exponent, assignment)?)?
+        }
         AtomKind::Sqrt(radicand) => put(&radicand.clone().into(), assignment)?.sqrt()?,
         AtomKind::Call(function, arguments) => Value::call(*function, all(arguments)?)?,
-        AtomKind::Series { kind, term, index, from, to } => {
-            let mut span = Span { index: index.clone(), from: put(from, assignment)?, to: put(to, assignment)? };
+        AtomKind::Series {
+            kind,
+            term,
+            index,
+            from,
+            to,
+        } => {
+            let mut span = Span {
+                index: index.clone(),
+                from: put(from, assignment)?,
+                to: put(to, assignment)?,
+            };
             let mut inner = assignment.clone();
-            if let Some(length) = span.length().as_i64().filter(|&length| length <= LONGEST_LOOP) {
+            if let Some(length) = span
+                .length()
+                .as_i64()
+                .filter(|&length| length <= LONGEST_LOOP)
+            {
                 return write_out(*kind, &span.from, length, |at| {
                     inner.symbols.insert(index.clone(), at);
                     put(term, &inner)
@@ -108,7 +162,11 @@ fn image(atom: &Atom, assignment: &Assignment) -> Result<Option<Value>, Undefine
                 .map(Some);
             }
             inner.symbols.remove(index);
-            let others: Vec<&Value> = inner.symbols.values().chain([&span.from, &span.to]).collect();
+            let others: Vec<&Value> = inner
+                .symbols
+                .values()
+                .chain([&span.from, &span.to])
+                .collect();
             span.index = bound_index(term, &others, index);
             if span.index != *index {
                 inner.symbols.insert(index.clone(), span.variable());
@@ -122,33 +180,67 @@ fn image(atom: &Atom, assignment: &Assignment) -> Result<Option<Value>, Undefine
 /// its products cut where a factor that cancels may be 0.
 fn rebased(value: &Value, assignment: &Assignment) -> Option<Value> {
     let later = |atom: &Atom| {
-        let AtomKind::Call(function, arguments) = atom.kind() else { return cut(atom, &value.atoms(), assignment) };
-        let depth =
-            -put(arguments.first()?, assignment).ok()?.as_i64().filter(|m| (-DEEPEST_ARGUMENT..0).contains(m))?;
+        let AtomKind::Call(function, arguments) = atom.kind() else {
+            return cut(atom, &value.atoms(), assignment);
+        };
+        let depth = -put(arguments.first()?, assignment)
+            .ok()?
+            .as_i64()
+            .filter(|m| (-DEEPEST_ARGUMENT..0).contains(m))?;
         let start = &arguments[0] + Value::from(depth);
         match function {
             Function::Factorial => factorial_from(&start, -depth).ok(),
-            Function::Harmonic => harmonic_from(&start, -depth, arguments.get(1).map_or(Some(1), Value::as_i64)?).ok(),
+            Function::Harmonic => harmonic_from(
+                &start,
+                -depth,
+                arguments.get(1).map_or(Some(1), Value::as_i64)?,
+            )
+            .ok(),
             _ => None,
         }
     };
-    value.replace_atoms(&later).filter(|changed| changed != value)
+    value
+        .replace_atoms(&later)
+        .filter(|changed| changed != value)
 }
 
 /// A product as three: before the least end that it or one of its `peers` has, the term there, and after it.
 fn cut(atom: &Atom, peers: &[Atom], assignment: &Assignment) -> Option<Value> {
-    let AtomKind::Series { kind: kind @ SeriesKind::Product, term, index, from, to } = atom.kind() else { return None };
+    let AtomKind::Series {
+        kind: kind @ SeriesKind::Product,
+        term,
+        index,
+        from,
+        to,
+    } = atom.kind()
+    else {
+        return None;
+    };
     let ends = peers.iter().filter_map(|peer| match peer.kind() {
-        AtomKind::Series { term: other, to, .. } if other == term => Some((put(to, assignment).ok()?.as_i64()?, to)),
+        AtomKind::Series {
+            term: other, to, ..
+        } if other == term => Some((put(to, assignment).ok()?.as_i64()?, to)),
         _ => None,
     });
     let least = ends.min()?.1;
-    let part =
-        |from: Value, to: Value| AtomKind::Series { kind: *kind, term: term.clone(), index: index.clone(), from, to };
-    let after = if least == to { Value::one() } else { part(least + Value::one(), to.clone()).into() };
+    let part = |from: Value, to: Value| AtomKind::Series {
+        kind: *kind,
+        term: term.clone(),
+        index: index.clone(),
+        from,
+        to,
+    };
+    let after = if least == to {
+        Value::one()
+    } else {
+        part(least + Value::one(), to.clone()).into()
+    };
     Some(
         Value::from(part(from.clone(), least - Value::one()))
-            * term.with(index, least).ok().filter(|last| !last.is_zero())?
+            * term
+                .with(index, least)
+                .ok()
+                .filter(|last| !last.is_zero())?
             * after,
     )
 }
@@ -156,12 +248,24 @@ fn cut(atom: &Atom, peers: &[Atom], assignment: &Assignment) -> Option<Value> {
 /// Where the base f of a power becomes 0, fᵃ·(fⁿ)ᵇ must be read as the one power 0^(a + bn): (1 − p)ⁿ/(1 − p)
 /// at p = 1 is 0ⁿ⁻¹. For each n that is the limit as f tends to 0, so it agrees with any formula that is defined
 /// there. `None` if `atom` is no such power.
-fn at_zero_base(value: &Value, atom: &Atom, assignment: &Assignment) -> Option<Result<Value, Undefined>> {
-    let AtomKind::Power(base, exponent) = atom.kind() else { return None };
-    if base.as_rational().is_some() || !exponent.is_integer() || !put(base, assignment).ok()?.is_zero() {
+fn at_zero_base(
+    value: &Value,
+    atom: &Atom,
+    assignment: &Assignment,
+) -> Option<Result<Value, Undefined>> {
+    let AtomKind::Power(base, exponent) = atom.kind() else {
+        return None;
+    };
+    if base.as_rational().is_some()
+        || !exponent.is_integer()
+        || !put(base, assignment).ok()?.is_zero()
+    {
         return None;
     }
-    let (top, bottom) = (by_order(&value.numerator(), base), by_order(&value.denominator(), base));
+    let (top, bottom) = (
+        by_order(&value.numerator(), base),
+        by_order(&value.denominator(), base),
+    );
     let evaluate = |terms: &[(Value, Value)], unit: &Value| -> Result<Value, Undefined> {
         let term = |(order, rest): &(Value, Value)| {
             Ok(Value::zero().pow(&put(&(order - unit), assignment)?)? * put(rest, assignment)?)
@@ -171,11 +275,18 @@ fn at_zero_base(value: &Value, atom: &Atom, assignment: &Assignment) -> Option<R
     // Divide above and below by the power of f in the term of the denominator that seems to vanish slowest.
     let mut orders: Vec<&Value> = bottom.iter().map(|(order, _)| order).collect();
     orders.sort_by_key(|order| {
-        let number = put(order, assignment).ok().and_then(|order| order.as_rational());
+        let number = put(order, assignment)
+            .ok()
+            .and_then(|order| order.as_rational());
         (
             number.is_none(),
             number,
-            order.numerator().terms().iter().filter(|(n, m)| n.is_positive() && !m.is_empty()).count(),
+            order
+                .numerator()
+                .terms()
+                .iter()
+                .filter(|(n, m)| n.is_positive() && !m.is_empty())
+                .count(),
         )
     });
     let unit = orders[0];
@@ -185,14 +296,25 @@ fn at_zero_base(value: &Value, atom: &Atom, assignment: &Assignment) -> Option<R
 /// The polynomial as a total of `base`^order times what is free of that base.
 fn by_order(poly: &Poly, base: &Value) -> Vec<(Value, Value)> {
     let exponent = |atom: &Atom| match atom.kind() {
-        AtomKind::Power(own, exponent) if own == base && exponent.is_integer() => Some(exponent.clone()),
+        AtomKind::Power(own, exponent) if own == base && exponent.is_integer() => {
+            Some(exponent.clone())
+        }
         _ => None,
     };
     let mut groups: BTreeMap<Value, Vec<_>> = BTreeMap::new();
     for (coefficient, atoms) in poly.terms() {
-        let order = atoms.iter().filter_map(|(atom, times)| Some(exponent(atom)? * Value::from(i64::from(*times))));
-        let rest = atoms.iter().filter(|(atom, _)| exponent(atom).is_none()).cloned().collect();
-        groups.entry(order.sum()).or_default().push((coefficient, rest));
+        let order = atoms
+            .iter()
+            .filter_map(|(atom, times)| Some(exponent(atom)? * Value::from(i64::from(*times))));
+        let rest = atoms
+            .iter()
+            .filter(|(atom, _)| exponent(atom).is_none())
+            .cloned()
+            .collect();
+        groups
+            .entry(order.sum())
+            .or_default()
+            .push((coefficient, rest));
     }
     let factor = base.numerator();
     let strip = |(mut order, terms): (Value, _)| {

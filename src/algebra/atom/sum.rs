@@ -45,17 +45,25 @@ fn split(span: &Span, term: &Value) -> Result<Vec<(Value, Value)>, Undefined> {
         let (content, pieces) = engine::factor(&factor);
         below_weight = below_weight * Value::from(content).raised(times.into())?;
         for (piece, power) in pieces {
-            let side = if piece.atoms().iter().any(special) { &mut below_kernel } else { &mut below_weight };
+            let side = if piece.atoms().iter().any(special) {
+                &mut below_kernel
+            } else {
+                &mut below_weight
+            };
             *side = &*side * Value::from(piece).raised(i64::from(times * power))?;
         }
     }
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (coefficient, atoms) in term.numerator().terms() {
-        let (kernel, rest): (Vec<_>, Vec<_>) = atoms.into_iter().partition(|(atom, _)| special(atom));
+        let (kernel, rest): (Vec<_>, Vec<_>) =
+            atoms.into_iter().partition(|(atom, _)| special(atom));
         groups.entry(kernel).or_default().push((coefficient, rest));
     }
     let pair = |(kernel, terms)| {
-        Ok((monomial(kernel).over(&below_kernel)?, Value::from(Poly::from_terms(terms)).over(&below_weight)?))
+        Ok((
+            monomial(kernel).over(&below_kernel)?,
+            Value::from(Poly::from_terms(terms)).over(&below_weight)?,
+        ))
     };
     groups.into_iter().map(pair).collect()
 }
@@ -65,7 +73,9 @@ fn partial_fractions(span: &Span, weight: &Value) -> Result<Vec<Value>, Undefine
     let (mut rest, mut pieces) = (weight.clone(), Vec::new());
     for (factor, times) in Factored::of(&weight.denominator().into()).factors {
         let factor = Value::from(factor);
-        let Some((slope, constant)) = linear(&factor, &span.index) else { continue };
+        let Some((slope, constant)) = linear(&factor, &span.index) else {
+            continue;
+        };
         let root = (-constant).over(&slope)?;
         for power in (1..=times).rev() {
             let below = factor.raised(power)?;
@@ -79,7 +89,12 @@ fn partial_fractions(span: &Span, weight: &Value) -> Result<Vec<Value>, Undefine
     Ok(pieces)
 }
 
-fn simple_sum(span: &Span, kernel: &Value, weight: &Value, rewrites: u32) -> Result<Value, Undefined> {
+fn simple_sum(
+    span: &Span,
+    kernel: &Value,
+    weight: &Value,
+    rewrites: u32,
+) -> Result<Value, Undefined> {
     budget::charge(1000);
     if let Some(ratio) = geometric_ratio(span, kernel)
         && let Some(primitive) = antidifference(span, weight, &ratio)
@@ -106,25 +121,41 @@ fn simple_sum(span: &Span, kernel: &Value, weight: &Value, rewrites: u32) -> Res
 fn unclosed(span: &Span, kernel: &Value, weight: &Value) -> Result<Value, Undefined> {
     let Factored { factors, .. } =
         Factored::of(&(Value::from(weight.denominator()) * Value::from(kernel.denominator())));
-    let moving = factors.iter().map(|(factor, times)| (Value::from(factor.clone()), *times));
-    let moving: Vec<_> = moving.filter(|(factor, _)| factor.mentions(&span.index)).collect();
-    let anywhere = moving.iter().all(|(factor, _)| factor.any_atom(&is_member)) && kernel.any_atom(&is_member);
-    let below: Value = moving.iter().map(|(factor, times)| factor.raised(*times)).product::<Result<_, _>>()?;
+    let moving = factors
+        .iter()
+        .map(|(factor, times)| (Value::from(factor.clone()), *times));
+    let moving: Vec<_> = moving
+        .filter(|(factor, _)| factor.mentions(&span.index))
+        .collect();
+    let anywhere =
+        moving.iter().all(|(factor, _)| factor.any_atom(&is_member)) && kernel.any_atom(&is_member);
+    let below: Value = moving
+        .iter()
+        .map(|(factor, times)| factor.raised(*times))
+        .product::<Result<_, _>>()?;
     let above = Value::from(kernel.numerator());
-    let Some(coefficients) = coefficients(&(kernel * weight * &below).over(&above)?, &span.index) else {
+    let Some(coefficients) = coefficients(&(kernel * weight * &below).over(&above)?, &span.index)
+    else {
         return span.atoms(SeriesKind::Sum, &(kernel * weight), false);
     };
     let mut total = Value::zero();
-    for (power, coefficient) in (0..).zip(coefficients).filter(|(_, coefficient)| !coefficient.is_zero()) {
+    for (power, coefficient) in (0..)
+        .zip(coefficients)
+        .filter(|(_, coefficient)| !coefficient.is_zero())
+    {
         let term = (&above * span.variable().raised(power)?).over(&below)?;
-        let part = telescoped(span, &term).map_or_else(|| span.atoms(SeriesKind::Sum, &term, anywhere), Ok)?;
+        let part = telescoped(span, &term)
+            .map_or_else(|| span.atoms(SeriesKind::Sum, &term, anywhere), Ok)?;
         total = total + coefficient * part;
     }
     Ok(total)
 }
 
 fn geometric_ratio(span: &Span, kernel: &Value) -> Option<Value> {
-    span.shifted(kernel, 1).ok()?.checked_div(kernel).filter(|ratio| !ratio.mentions(&span.index))
+    span.shifted(kernel, 1)
+        .ok()?
+        .checked_div(kernel)
+        .filter(|ratio| !ratio.mentions(&span.index))
 }
 
 /// The polynomial g with `ratio`·g(j + 1) − g(j) = `weight`, if that is a polynomial.
@@ -133,8 +164,11 @@ fn antidifference(span: &Span, weight: &Value, ratio: &Value) -> Option<Value> {
     while !rest.is_zero() {
         let all = coefficients(&rest, &span.index)?;
         let (leading, degree) = (all.last()?, all.len() as i64 - 1);
-        let (power, divisor) =
-            if ratio.is_one() { (degree + 1, (degree + 1).into()) } else { (degree, ratio - Value::one()) };
+        let (power, divisor) = if ratio.is_one() {
+            (degree + 1, (degree + 1).into())
+        } else {
+            (degree, ratio - Value::one())
+        };
         let step = leading.checked_div(&divisor)? * span.variable().powi(power)?;
         rest = rest - (ratio * span.shifted(&step, 1).ok()? - &step);
         found = found + step;
@@ -146,22 +180,41 @@ fn antidifference(span: &Span, weight: &Value, ratio: &Value) -> Option<Value> {
 fn reciprocals(span: &Span, weight: &Value) -> Option<Value> {
     let mut moving = Factored::of(weight).factors;
     moving.retain(|(factor, _)| Value::from(factor.clone()).mentions(&span.index));
-    let [(factor, times @ ..0)] = moving.as_slice() else { return None };
+    let [(factor, times @ ..0)] = moving.as_slice() else {
+        return None;
+    };
     let factor = Some(Value::from(factor.clone())).filter(Value::is_integer)?;
-    let slope = linear(&factor, &span.index)?.0.as_i64().filter(|slope| slope.abs() == 1)?;
+    let slope = linear(&factor, &span.index)?
+        .0
+        .as_i64()
+        .filter(|slope| slope.abs() == 1)?;
     let (sign, least, most) = span.ends_of(&factor, slope)?;
     let harmonic = |n: Value| Value::call(Function::Harmonic, vec![n, (-times).into()]).ok();
-    Some(weight * (factor * Value::from(sign)).powi(-times)? * (harmonic(most)? - harmonic(least - Value::one())?))
+    Some(
+        weight
+            * (factor * Value::from(sign)).powi(-times)?
+            * (harmonic(most)? - harmonic(least - Value::one())?),
+    )
 }
 
 /// Whether an atom is a running total, whose difference is simpler than itself.
 fn is_total(atom: &Atom) -> bool {
-    matches!(atom.kind(), AtomKind::Call(Function::Harmonic, _) | AtomKind::Series { kind: SeriesKind::Sum, .. })
+    matches!(
+        atom.kind(),
+        AtomKind::Call(Function::Harmonic, _)
+            | AtomKind::Series {
+                kind: SeriesKind::Sum,
+                ..
+            }
+    )
 }
 
 /// Σ w·K = [G·K] − Σ G·(K(j) − K(j − 1)), where w = G(j + 1) − G(j) and K is made of running totals.
 fn by_parts(span: &Span, kernel: &Value, weight: &Value, rewrites: u32) -> Option<Value> {
-    if kernel.is_one() || !kernel.atoms().iter().all(is_total) || kernel.denominator().as_constant().is_none() {
+    if kernel.is_one()
+        || !kernel.atoms().iter().all(is_total)
+        || kernel.denominator().as_constant().is_none()
+    {
         return None;
     }
     let at = |value: &Value, place: &Value| value.with(&span.index, place).ok();
@@ -171,14 +224,25 @@ fn by_parts(span: &Span, kernel: &Value, weight: &Value, rewrites: u32) -> Optio
     };
     let ends = at(&primitive, &(&span.to + Value::one()))? * at(kernel, &span.to)?
         - at(&primitive, &span.from)? * at(kernel, &span.from)?;
-    let later = Span { from: &span.from + Value::one(), ..span.clone() };
+    let later = Span {
+        from: &span.from + Value::one(),
+        ..span.clone()
+    };
     Some(ends - sum(&later, &(primitive * step), rewrites).ok()?)
 }
 
 /// 2 Σ K·ΔK = [K²] + Σ (ΔK)², as in the sum of harmonic(j)/j.
-fn total_times_its_step(span: &Span, kernel: &Value, weight: &Value, step: &Value, rewrites: u32) -> Option<Value> {
+fn total_times_its_step(
+    span: &Span,
+    kernel: &Value,
+    weight: &Value,
+    step: &Value,
+    rewrites: u32,
+) -> Option<Value> {
     lone_atom(&kernel.numerator())?;
-    let scale = weight.checked_div(&(step * Value::from(2))).filter(|scale| !scale.mentions(&span.index))?;
+    let scale = weight
+        .checked_div(&(step * Value::from(2)))
+        .filter(|scale| !scale.mentions(&span.index))?;
     let square = |place: &Value| kernel.with(&span.index, place).ok()?.powi(2);
     let ends = square(&span.to)? - square(&(&span.from - Value::one()))?;
     Some(scale * (ends + sum(span, &(step * step), rewrites).ok()?))
@@ -189,26 +253,40 @@ fn telescoped(span: &Span, term: &Value) -> Option<Value> {
     let multiplies = |atom: &Atom| {
         matches!(
             atom.kind(),
-            AtomKind::Call(Function::Factorial, _) | AtomKind::Series { kind: SeriesKind::Product, .. }
+            AtomKind::Call(Function::Factorial, _)
+                | AtomKind::Series {
+                    kind: SeriesKind::Product,
+                    ..
+                }
         )
     };
-    if !term.atoms().iter().any(|atom| multiplies(atom) && atom.mentions(&span.index)) {
+    if !term
+        .atoms()
+        .iter()
+        .any(|atom| multiplies(atom) && atom.mentions(&span.index))
+    {
         return None;
     }
     let mut core = Value::one();
     for (factor, times) in Factored::of(term).factors {
-        if lone_atom(&factor).is_some_and(|atom| multiplies(atom) || matches!(atom.kind(), AtomKind::Power(..))) {
+        if lone_atom(&factor)
+            .is_some_and(|atom| multiplies(atom) || matches!(atom.kind(), AtomKind::Power(..)))
+        {
             core = core * Value::from(factor).powi(times)?;
         }
     }
     [&core, term].into_iter().find_map(|start| {
         let ratio = span.shifted(start, 1).ok()?.checked_div(start)?;
-        [Value::one(), ratio.numerator().into()].into_iter().find_map(|multiplier| {
-            let total = start * multiplier;
-            let step = &total - span.shifted(&total, -1).ok()?;
-            let scale = term.checked_div(&step).filter(|scale| !scale.mentions(&span.index))?;
-            let at = |place: &Value| total.with(&span.index, place).ok();
-            Some(scale * (at(&span.to)? - at(&(&span.from - Value::one()))?))
-        })
+        [Value::one(), ratio.numerator().into()]
+            .into_iter()
+            .find_map(|multiplier| {
+                let total = start * multiplier;
+                let step = &total - span.shifted(&total, -1).ok()?;
+                let scale = term
+                    .checked_div(&step)
+                    .filter(|scale| !scale.mentions(&span.index))?;
+                let at = |place: &Value| total.with(&span.index, place).ok();
+                Some(scale * (at(&span.to)? - at(&(&span.from - Value::one()))?))
+            })
     })
 }

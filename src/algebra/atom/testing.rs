@@ -5,11 +5,17 @@ use crate::algebra::{Expr, Function, Series, SeriesKind, Symbol, Value};
 
 /// The letters i to n and N stand for whole numbers.
 pub fn symbol(name: &str) -> Symbol {
-    if name.len() == 1 && "ijklmnN".contains(name) { Symbol::integer(name) } else { Symbol::real(name) }
+    if name.len() == 1 && "ijklmnN".contains(name) {
+        Symbol::integer(name)
+    } else {
+        Symbol::real(name)
+    }
 }
 
 pub fn expr(text: &str) -> Expr {
-    let spaced = "+-*/^()[],".chars().fold(text.to_owned(), |text, mark| text.replace(mark, &format!(" {mark} ")));
+    let spaced = "+-*/^()[],".chars().fold(text.to_owned(), |text, mark| {
+        text.replace(mark, &format!(" {mark} "))
+    });
     let mut reader = Reader(spaced.split_whitespace().rev().collect());
     let read = reader.sum();
     assert!(reader.0.is_empty(), "cannot read {text}");
@@ -17,15 +23,22 @@ pub fn expr(text: &str) -> Expr {
 }
 
 pub fn value(text: &str) -> Value {
-    expr(text).value().unwrap_or_else(|fault| panic!("{text}: {fault:?}"))
+    expr(text)
+        .value()
+        .unwrap_or_else(|fault| panic!("{text}: {fault:?}"))
 }
 
 /// `n=3; p=1/2; w=1/2,1/3`, where a list is a family.
 pub fn point(text: &str) -> Assignment {
     let mut point = Assignment::default();
-    for (name, given) in text.split(';').filter_map(|pair| pair.trim().split_once('=')) {
+    for (name, given) in text
+        .split(';')
+        .filter_map(|pair| pair.trim().split_once('='))
+    {
         if given.contains(',') {
-            point.families.insert(symbol(name), given.split(',').map(value).collect());
+            point
+                .families
+                .insert(symbol(name), given.split(',').map(value).collect());
         } else {
             point.symbols.insert(symbol(name), value(given));
         }
@@ -45,7 +58,11 @@ impl Reader<'_> {
         while self.take("+") || self.0.last() == Some(&"-") {
             terms.push(self.product());
         }
-        if terms.len() == 1 { terms.remove(0) } else { Expr::Sum(terms) }
+        if terms.len() == 1 {
+            terms.remove(0)
+        } else {
+            Expr::Sum(terms)
+        }
     }
 
     fn product(&mut self) -> Expr {
@@ -64,7 +81,11 @@ impl Reader<'_> {
 
     fn power(&mut self) -> Expr {
         let base = self.operand();
-        if self.take("^") { Expr::Power(base.into(), self.power().into()) } else { base }
+        if self.take("^") {
+            Expr::Power(base.into(), self.power().into())
+        } else {
+            base
+        }
     }
 
     fn list(&mut self, close: &str) -> Vec<Expr> {
@@ -89,12 +110,29 @@ impl Reader<'_> {
             return symbol(word).into();
         }
         let parts = self.list(")");
-        let functions = [Sqrt, Abs, Min, Max, Floor, Ceil, Mod, Choose, Factorial, Harmonic];
-        if let Some(function) = functions.into_iter().find(|function| function.name() == word) {
+        let functions = [
+            Sqrt, Abs, Min, Max, Floor, Ceil, Mod, Choose, Factorial, Harmonic,
+        ];
+        if let Some(function) = functions
+            .into_iter()
+            .find(|function| function.name() == word)
+        {
             return Expr::Call(function, parts);
         }
-        let Ok([term, Expr::Symbol(index), from, to]) = <[Expr; 4]>::try_from(parts) else { panic!("bad {word}") };
-        let kind = if word == "sum" { SeriesKind::Sum } else { SeriesKind::Product };
-        Expr::Series(Box::new(Series { kind, term, index, from, to }))
+        let Ok([term, Expr::Symbol(index), from, to]) = <[Expr; 4]>::try_from(parts) else {
+            panic!("bad {word}")
+        };
+        let kind = if word == "sum" {
+            SeriesKind::Sum
+        } else {
+            SeriesKind::Product
+        };
+        Expr::Series(Box::new(Series {
+            kind,
+            term,
+            index,
+            from,
+            to,
+        }))
     }
 }

@@ -8,8 +8,12 @@ use crate::algebra::{Domain, decimal};
 use crate::budget;
 
 fn assert_identities(identities: &[(&str, &str)]) {
-    let failed = identities.iter().filter(|(left, right)| value(left) != value(right));
-    let failed: Vec<_> = failed.map(|(left, _)| format!("{left} is {}", value(left))).collect();
+    let failed = identities
+        .iter()
+        .filter(|(left, right)| value(left) != value(right));
+    let failed: Vec<_> = failed
+        .map(|(left, _)| format!("{left} is {}", value(left)))
+        .collect();
     assert!(failed.is_empty(), "{failed:#?}");
 }
 
@@ -79,21 +83,36 @@ fn sums_close() {
         ("sum((-1)^j*j,j,1,n)", "((-1)^n*(2*n+1)-1)/4"),
         ("sum(((1-p)/p)^j,j,0,n-1)", "p*(1-((1-p)/p)^n)/(2*p-1)"),
         ("sum(n/(n-j),j,0,n-1)", "n*harmonic(n)"),
-        ("sum(n*j/(n-j)^2,j,0,n-1)", "n^2*harmonic(n,2)-n*harmonic(n)"),
+        (
+            "sum(n*j/(n-j)^2,j,0,n-1)",
+            "n^2*harmonic(n,2)-n*harmonic(n)",
+        ),
         ("sum(1/(j*(j+1)),j,1,n)", "n/(n+1)"),
         ("sum(1/(j*(n-j)),j,1,n-1)", "2*harmonic(n-1)/n"),
         ("sum(1/(4*j^2-1),j,1,n)", "n/(2*n+1)"),
         ("sum(harmonic(j),j,1,n)", "(n+1)*harmonic(n)-n"),
         ("sum(harmonic(j-1),j,1,n)", "n*harmonic(n)-n"),
         ("sum(harmonic(n-j),j,0,n-1)", "(n+1)*harmonic(n)-n"),
-        ("sum(j*harmonic(j),j,1,n)", "n*(n+1)*harmonic(n)/2-n*(n-1)/4"),
-        ("sum(harmonic(j)/j,j,1,n)", "(harmonic(n)^2+harmonic(n,2))/2"),
-        ("sum(harmonic(j)^2,j,1,n)", "(n+1)*harmonic(n)^2-(2*n+1)*harmonic(n)+2*n"),
+        (
+            "sum(j*harmonic(j),j,1,n)",
+            "n*(n+1)*harmonic(n)/2-n*(n-1)/4",
+        ),
+        (
+            "sum(harmonic(j)/j,j,1,n)",
+            "(harmonic(n)^2+harmonic(n,2))/2",
+        ),
+        (
+            "sum(harmonic(j)^2,j,1,n)",
+            "(n+1)*harmonic(n)^2-(2*n+1)*harmonic(n)+2*n",
+        ),
         ("sum(j*factorial(j),j,1,n)", "factorial(n+1)-1"),
         ("sum(j/factorial(j+1),j,1,n)", "1-1/factorial(n+1)"),
         ("sum(choose(j,k),j,k,n)", "choose(n+1,k+1)"),
         ("sum(w[j+1]-w[j],j,1,n)", "w[n+1]-w[1]"),
-        ("sum(w[k]*product(1-w[j],j,1,k-1),k,1,n)", "1-product(1-w[j],j,1,n)"),
+        (
+            "sum(w[k]*product(1-w[j],j,1,k-1),k,1,n)",
+            "1-product(1-w[j],j,1,n)",
+        ),
         ("sum(sum(1,i,1,j),j,1,n)", "n*(n+1)/2"),
         ("sum(j,j,1,1000000000)", "500000000500000000"),
         ("sum(j,j,3,1)", "0"),
@@ -106,18 +125,36 @@ fn products_close_and_open_series_meet() {
         ("product(1-p,j,1,n)", "(1-p)^n"),
         ("product(j/(j+1),j,1,n)", "1/(n+1)"),
         ("product(1-1/j^2,j,2,n)", "(n+1)/(2*n)"),
-        ("product((n-j)/n,j,0,k-1)", "factorial(n)/(factorial(n-k)*n^k)"),
+        (
+            "product((n-j)/n,j,0,k-1)",
+            "factorial(n)/(factorial(n-k)*n^k)",
+        ),
         ("product(j-n,j,0,n-1)", "(-1)^n*factorial(n)"),
         ("product((2*j+1)/(2*j-1),j,1,n)", "2*n+1"),
         ("product(p^j,j,1,n)/product(p^j,j,1,n-1)", "p^n"),
         ("product(1-w[j],j,i,n)/product(1-w[j],j,i+1,n)", "1-w[i]"),
-        ("product(1-w[j],j,1,k-1)*product(1-w[i],i,k,n)", "product(1-w[m+1],m,0,n-1)"),
+        (
+            "product(1-w[j],j,1,k-1)*product(1-w[i],i,k,n)",
+            "product(1-w[m+1],m,0,n-1)",
+        ),
         ("product(w[n+1-j],j,1,n)", "product(w[j],j,1,n)"),
-        ("sum(2*w[j]+1,j,2,n+1)", "2*sum(w[i],i,1,n)-2*w[1]+2*w[n+1]+n"),
+        (
+            "sum(2*w[j]+1,j,2,n+1)",
+            "2*sum(w[i],i,1,n)-2*w[1]+2*w[n+1]+n",
+        ),
         ("sum(p^j/j,j,1,n+1)-sum(p^j/j,j,1,n)", "p^(n+1)/(n+1)"),
-        ("sum(1/factorial(j),j,0,n)-sum(1/factorial(j),j,0,n-1)", "1/factorial(n)"),
-        ("sum(product(w[i],i,1,j),j,0,k+1)-sum(product(w[i],i,1,j),j,0,k)", "product(w[i],i,1,k+1)"),
-        ("sum(product(w[i],i,j,n),j,k,n)-sum(product(w[i],i,j,n),j,k+1,n)", "product(w[i],i,k,n)"),
+        (
+            "sum(1/factorial(j),j,0,n)-sum(1/factorial(j),j,0,n-1)",
+            "1/factorial(n)",
+        ),
+        (
+            "sum(product(w[i],i,1,j),j,0,k+1)-sum(product(w[i],i,1,j),j,0,k)",
+            "product(w[i],i,1,k+1)",
+        ),
+        (
+            "sum(product(w[i],i,j,n),j,k,n)-sum(product(w[i],i,j,n),j,k+1,n)",
+            "product(w[i],i,k,n)",
+        ),
     ]);
 }
 
@@ -129,7 +166,11 @@ fn substitution_takes_care_at_the_edges() {
         ("(1-p)^(n-1)", "p=1", "0^(n-1)"),
         ("p*(1-p)^(k-1)/(1-(1-p)^n)", "p=1; k=1; n=4", "1"),
         ("p^(n-k)", "p=0; n=2; k=2", "1"),
-        ("p^(n-1)*(1-(1-p)^m)/(p^(n-1)+(1-p)^(m-1)-p^(n-1)*(1-p)^(m-1))", "p=1; n=2; m=3", "1"),
+        (
+            "p^(n-1)*(1-(1-p)^m)/(p^(n-1)+(1-p)^(m-1)-p^(n-1)*(1-p)^(m-1))",
+            "p=1; n=2; m=3",
+            "1",
+        ),
         ("harmonic(n-k+1)", "n=3; k=4", "0"),
         ("factorial(n-k+1)", "k=n+1", "1"),
         ("choose(n,k)", "n=2; k=5", "0"),
@@ -140,18 +181,43 @@ fn substitution_takes_care_at_the_edges() {
         ("sum(w[j]*k,j,1,n)", "k=j", "j*sum(w[i],i,1,n)"),
         ("p+2*r", "p=r; r=p", "r+2*p"),
     ] {
-        assert_eq!(value(formula).substitute(&point(at)), Ok(value(expected)), "{formula} at {at}");
+        assert_eq!(
+            value(formula).substitute(&point(at)),
+            Ok(value(expected)),
+            "{formula} at {at}"
+        );
     }
     for (formula, at) in [
         ("(1-p)^(n-2)", "p=1; n=1"),
         ("(1-((1-p)/p)^k)/(1-((1-p)/p)^n)", "p=1/2; k=1; n=3"),
         ("p/(1-(1-p)^n)", "p=0; n=3"),
     ] {
-        assert_eq!(value(formula).substitute(&point(at)), Err(Undefined::DivisionByZero), "{formula} at {at}");
+        assert_eq!(
+            value(formula).substitute(&point(at)),
+            Err(Undefined::DivisionByZero),
+            "{formula} at {at}"
+        );
     }
-    for (formula, at) in [("w[k]", "k=3; w=1,2"), ("w[k]", "w=1,2"), ("sqrt(p)", "p=-1"), ("harmonic(n)", "n=-1")] {
-        assert!(matches!(value(formula).substitute(&point(at)), Err(Undefined::OutOfRange(_))), "{formula} at {at}");
-        assert!(matches!(expr(formula).value_at(&point(at)), Err(Undefined::OutOfRange(_))), "{formula} at {at}");
+    for (formula, at) in [
+        ("w[k]", "k=3; w=1,2"),
+        ("w[k]", "w=1,2"),
+        ("sqrt(p)", "p=-1"),
+        ("harmonic(n)", "n=-1"),
+    ] {
+        assert!(
+            matches!(
+                value(formula).substitute(&point(at)),
+                Err(Undefined::OutOfRange(_))
+            ),
+            "{formula} at {at}"
+        );
+        assert!(
+            matches!(
+                expr(formula).value_at(&point(at)),
+                Err(Undefined::OutOfRange(_))
+            ),
+            "{formula} at {at}"
+        );
     }
 }
 
@@ -160,8 +226,18 @@ fn long_evaluations_finish_and_huge_ones_are_refused() {
     // ln 10000 + γ + 1/20000 = 9.787606…
     let harmonic = value("harmonic(n)").substitute(&point("n=10000")).unwrap();
     assert_eq!(decimal(&harmonic.as_rational().unwrap(), 5), "9.78761");
-    for formula in ["9^9^9", "factorial(10^9)", "harmonic(10^9)", "sum(w[j],j,1,10^12)", "2^(10^30)", "p^(10^12*n)"] {
-        assert!(budget::attempt(1_000_000_000, || expr(formula).value()).is_err(), "{formula}");
+    for formula in [
+        "9^9^9",
+        "factorial(10^9)",
+        "harmonic(10^9)",
+        "sum(w[j],j,1,10^12)",
+        "2^(10^30)",
+        "p^(10^12*n)",
+    ] {
+        assert!(
+            budget::attempt(1_000_000_000, || expr(formula).value()).is_err(),
+            "{formula}"
+        );
     }
 }
 
@@ -170,7 +246,10 @@ fn a_domain_settles_and_defines() {
     let mut domain = Domain::default();
     domain.declare(symbol("p"), Range::closed(value("0"), value("1")));
     domain.declare(symbol("n"), Range::closed(value("2"), value("9")));
-    assert_eq!(value("sqrt((1-p)^2)+0^(n-1)+min(n,p)+mod(n+1,n)").settled(&domain), value("2"));
+    assert_eq!(
+        value("sqrt((1-p)^2)+0^(n-1)+min(n,p)+mod(n+1,n)").settled(&domain),
+        value("2")
+    );
     assert_eq!(value("0^(n-2)").settled(&domain), value("0^(n-2)"));
     for (formula, defined) in [
         ("p^(n-1)/(2-p)", true),
@@ -190,7 +269,18 @@ fn pick<'a>(random: &mut ChaCha8Rng, options: &[&'a str]) -> &'a str {
 
 /// A formula in n, k, p and the family w, whose series run forwards for 1 ≤ k ≤ n.
 pub fn random_formula(random: &mut ChaCha8Rng, depth: u32) -> String {
-    let bases = ["p", "(1-p)", "(p-1)", "((1-p)/p)", "(-1)", "4", "(-2/3)", "(1-p^2)", "((1-sqrt(5))/2)", "(1-1/n)"];
+    let bases = [
+        "p",
+        "(1-p)",
+        "(p-1)",
+        "((1-p)/p)",
+        "(-1)",
+        "4",
+        "(-2/3)",
+        "(1-p^2)",
+        "((1-sqrt(5))/2)",
+        "(1-1/n)",
+    ];
     let terms = [
         "j",
         "p",
@@ -212,20 +302,39 @@ pub fn random_formula(random: &mut ChaCha8Rng, depth: u32) -> String {
         "product(w[i],i,1,j-1)",
         "(j-k)",
     ];
-    let whole = ["n", "(n-1)", "k", "(n-k)", "(n-k+1)", "(k+1)", "(2*n)", "(n*k)"];
+    let whole = [
+        "n", "(n-1)", "k", "(n-k)", "(n-k+1)", "(k+1)", "(2*n)", "(n*k)",
+    ];
     match random.random_range(0..if depth == 0 { 7 } else { 12 }) {
         0 => pick(random, &["n", "k", "p", "(1-p)", "2", "(n+1)", "w[k]"]).to_owned(),
         1 | 2 => format!("{}^{}", pick(random, &bases), pick(random, &whole)),
-        3 => format!("{}({})", pick(random, &["harmonic", "factorial"]), pick(random, &whole)),
+        3 => format!(
+            "{}({})",
+            pick(random, &["harmonic", "factorial"]),
+            pick(random, &whole)
+        ),
         4 => format!("choose({},{})", pick(random, &whole), pick(random, &whole)),
         5 | 6 => {
-            let (kind, join) = (pick(random, &["sum", "sum", "product"]), pick(random, &["*", "*", "+"]));
+            let (kind, join) = (
+                pick(random, &["sum", "sum", "product"]),
+                pick(random, &["*", "*", "+"]),
+            );
             let range = pick(random, &["1,n", "k,n", "1,k-1", "k+1,n", "2,n", "1,n-k"]);
-            format!("{kind}({}{join}{},j,{range})", pick(random, &terms), pick(random, &terms))
+            format!(
+                "{kind}({}{join}{},j,{range})",
+                pick(random, &terms),
+                pick(random, &terms)
+            )
         }
         _ => {
-            let (left, right) = (random_formula(random, depth - 1), random_formula(random, depth - 1));
-            format!("({left}{}({right}))", pick(random, &["+", "-", "*", "*", "/"]))
+            let (left, right) = (
+                random_formula(random, depth - 1),
+                random_formula(random, depth - 1),
+            );
+            format!(
+                "({left}{}({right}))",
+                pick(random, &["+", "-", "*", "*", "/"])
+            )
         }
     }
 }
@@ -237,14 +346,26 @@ fn values_agree_with_their_formulas_wherever_both_are_defined() {
     let (mut compared, mut lost) = (0, 0);
     for _ in 0..200 {
         let text = random_formula(&mut random, 1);
-        let Ok(general) = expr(&text).value() else { continue };
+        let Ok(general) = expr(&text).value() else {
+            continue;
+        };
         for _ in 0..4 {
             let n = random.random_range(1..=4);
-            let (k, p) = (random.random_range(1..=n), pick(&mut random, &["0", "1", "1/2", "2/7", "-3", "5/3"]));
-            let at = format!("n={n}; k={k}; p={p}; w=1/3,{},2/7,3/5,1/9", pick(&mut random, &["1", "0", "1/4"]));
-            let Ok(expected) = expr(&text).value_at(&point(&at)) else { continue };
+            let (k, p) = (
+                random.random_range(1..=n),
+                pick(&mut random, &["0", "1", "1/2", "2/7", "-3", "5/3"]),
+            );
+            let at = format!(
+                "n={n}; k={k}; p={p}; w=1/3,{},2/7,3/5,1/9",
+                pick(&mut random, &["1", "0", "1/4"])
+            );
+            let Ok(expected) = expr(&text).value_at(&point(&at)) else {
+                continue;
+            };
             let in_steps = at.split(';').rev().skip(1).chain(at.split(';').next_back());
-            let stepwise = in_steps.map(point).try_fold(general.clone(), |value, step| value.substitute(&step));
+            let stepwise = in_steps
+                .map(point)
+                .try_fold(general.clone(), |value, step| value.substitute(&step));
             for found in [general.substitute(&point(&at)), stepwise] {
                 compared += 1;
                 match found {
@@ -254,5 +375,8 @@ fn values_agree_with_their_formulas_wherever_both_are_defined() {
             }
         }
     }
-    assert!(compared > 1000 && lost * 20 < compared, "{lost} of {compared} are undefined");
+    assert!(
+        compared > 1000 && lost * 20 < compared,
+        "{lost} of {compared} are undefined"
+    );
 }

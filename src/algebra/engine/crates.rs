@@ -13,7 +13,12 @@ const MOST_GCD_WORK: Work = 10_000_000_000;
 
 /// The work that [`gcd`] takes, roughly.
 pub fn gcd_work(a: &Poly, b: &Poly) -> Work {
-    let degrees: Work = a.degrees().iter().chain(b.degrees()).map(|&degree| Work::from(degree)).sum();
+    let degrees: Work = a
+        .degrees()
+        .iter()
+        .chain(b.degrees())
+        .map(|&degree| Work::from(degree))
+        .sum();
     ((a.words() + b.words()) as Work * 80).saturating_mul(degrees + 100)
 }
 
@@ -21,30 +26,57 @@ pub fn gcd_work(a: &Poly, b: &Poly) -> Work {
 pub fn gcd(a: &Poly, b: &Poly) -> Poly {
     let (atoms, work) = (super::atoms_of_both(a, b), gcd_work(a, b));
     if work > MOST_GCD_WORK {
-        let error = Error::limit("a formula here passes the size limit for reducing it to lowest terms");
-        budget::too_large(error.with_hint("make the game smaller, or give the parameters values with --at"));
+        let error =
+            Error::limit("a formula here passes the size limit for reducing it to lowest terms");
+        budget::too_large(
+            error.with_hint("make the game smaller, or give the parameters values with --at"),
+        );
     }
     budget::charge(work);
     let gcd = zippel_gcd::zippel(&export(a, &atoms), &export(b, &atoms));
-    let powers = |monomial: &Monomial| atoms.iter().cloned().zip(monomial.exps().iter().copied()).collect();
-    Poly::from_terms(gcd.terms.iter().map(|(monomial, c)| (import(c.numer()), powers(monomial)))).primitive().1
+    let powers = |monomial: &Monomial| {
+        atoms
+            .iter()
+            .cloned()
+            .zip(monomial.exps().iter().copied())
+            .collect()
+    };
+    Poly::from_terms(
+        gcd.terms
+            .iter()
+            .map(|(monomial, c)| (import(c.numer()), powers(monomial))),
+    )
+    .primitive()
+    .1
 }
 
 /// The work that [`factors`] takes, roughly.
 pub fn factoring_work(poly: &Poly) -> Work {
     let degree = Work::from(poly.degrees()[0]);
-    degree.saturating_pow(3).saturating_mul(200 * (degree + poly.bits() as Work))
+    degree
+        .saturating_pow(3)
+        .saturating_mul(200 * (degree + poly.bits() as Work))
 }
 
 /// The irreducible factors of a square-free primitive polynomial in one atom.
 pub fn factors(poly: &Poly) -> Vec<Poly> {
     budget::charge(factoring_work(poly));
     let atom = &poly.atoms()[0];
-    let coefficients = poly.coefficients(atom).iter().map(|c| rational(&c.leading_coefficient())).collect();
-    let factors = polyfactor::factor(&Uni::new(coefficients)).into_iter().map(|(factor, _)| {
-        let terms = factor.primitive().0.into_iter().zip(0..);
-        Poly::from_terms(terms.map(|(c, exponent)| (import(c.numer()), vec![(atom.clone(), exponent)]))).primitive().1
-    });
+    let coefficients = poly
+        .coefficients(atom)
+        .iter()
+        .map(|c| rational(&c.leading_coefficient()))
+        .collect();
+    let factors = polyfactor::factor(&Uni::new(coefficients))
+        .into_iter()
+        .map(|(factor, _)| {
+            let terms = factor.primitive().0.into_iter().zip(0..);
+            Poly::from_terms(
+                terms.map(|(c, exponent)| (import(c.numer()), vec![(atom.clone(), exponent)])),
+            )
+            .primitive()
+            .1
+        });
     factors.collect()
 }
 
@@ -57,7 +89,8 @@ pub fn fraction_modulo(n: &Int, modulus: &Int) -> Option<(Int, Int)> {
 }
 
 fn export(poly: &Poly, atoms: &[Atom]) -> polycore::Poly<BigRational> {
-    let terms = super::exponent_rows(poly, atoms).map(|(n, exponents)| (Monomial::new(exponents), rational(&n)));
+    let terms = super::exponent_rows(poly, atoms)
+        .map(|(n, exponents)| (Monomial::new(exponents), rational(&n)));
     polycore::Poly::new(terms.collect(), atoms.len(), Order::Lex)
 }
 

@@ -14,15 +14,22 @@ const UNIVARIATE_ALLOWANCE: Work = 30_000_000;
 /// Coprime factors of a primitive polynomial whose leading coefficient is positive.
 pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
     let (powers, rest) = poly.without_monomial();
-    let mut done: Vec<_> = powers.into_iter().map(|(atom, exponent)| (Poly::atom(atom), exponent)).collect();
+    let mut done: Vec<_> = powers
+        .into_iter()
+        .map(|(atom, exponent)| (Poly::atom(atom), exponent))
+        .collect();
     let mut pending = vec![(rest, 1)];
     while let Some((poly, multiplicity)) = pending.pop() {
         if poly.is_constant() {
             continue;
         }
         match budget::attempt(ALLOWANCE, || split(&poly)) {
-            Ok(Split::Parts(parts)) => pending.extend(parts.into_iter().map(|(part, k)| (part, k * multiplicity))),
-            Ok(Split::Final(parts)) => done.extend(parts.into_iter().map(|part| (part, multiplicity))),
+            Ok(Split::Parts(parts)) => {
+                pending.extend(parts.into_iter().map(|(part, k)| (part, k * multiplicity)))
+            }
+            Ok(Split::Final(parts)) => {
+                done.extend(parts.into_iter().map(|part| (part, multiplicity)))
+            }
             Err(_) => done.push((poly, multiplicity)),
         }
     }
@@ -40,7 +47,11 @@ fn split(poly: &Poly) -> Split {
     let mut atoms: Vec<&Atom> = poly.atoms().iter().collect();
     atoms.sort_by_key(|atom| poly.degree(atom));
     for &atom in &atoms {
-        let content = gcd::of_all(poly.by_powers(atom).into_iter().map(|(_, coefficient)| coefficient));
+        let content = gcd::of_all(
+            poly.by_powers(atom)
+                .into_iter()
+                .map(|(_, coefficient)| coefficient),
+        );
         if let Some(rest) = poly.quotient(&content).filter(|_| !content.is_one()) {
             return Split::Parts(vec![(content, 1), (rest, 1)]);
         }
@@ -86,8 +97,13 @@ fn square_free(poly: &Poly, atom: &Atom) -> Option<Vec<(Poly, u32)>> {
 
 /// The two factors that are linear in `atom`, if the discriminant is a square.
 fn quadratic(poly: &Poly, atom: &Atom) -> Option<Vec<Poly>> {
-    let [c, b, a] = &poly.coefficients(atom)[..] else { return None };
-    let root = square_root(&Poly::sum_of_products(&[(b, b), (&a.scaled(&Int::from(-4)), c)]))?;
+    let [c, b, a] = &poly.coefficients(atom)[..] else {
+        return None;
+    };
+    let root = square_root(&Poly::sum_of_products(&[
+        (b, b),
+        (&a.scaled(&Int::from(-4)), c),
+    ]))?;
     let common = common_factor(poly, &(&poly.derivative(atom) + &root))?;
     let [rest, _] = common.rests;
     Some(vec![common.factor, rest])
@@ -106,25 +122,43 @@ fn square_root(poly: &Poly) -> Option<Poly> {
 
 /// Splits off one of the linear factors that chances commonly have.
 fn simple_root(poly: &Poly, atom: &Atom) -> Option<Vec<(Poly, u32)>> {
-    [(1, -1), (1, 1), (2, -1), (1, -2)].into_iter().find_map(|(slope, constant): (i8, i8)| {
-        let line = Poly::from_terms([(slope.into(), vec![(atom.clone(), 1)]), (constant.into(), vec![])]);
-        let [rest, _] = common_factor(poly, &line)?.rests;
-        Some(vec![(line, 1), (rest, 1)])
-    })
+    [(1, -1), (1, 1), (2, -1), (1, -2)]
+        .into_iter()
+        .find_map(|(slope, constant): (i8, i8)| {
+            let line = Poly::from_terms([
+                (slope.into(), vec![(atom.clone(), 1)]),
+                (constant.into(), vec![]),
+            ]);
+            let [rest, _] = common_factor(poly, &line)?.rests;
+            Some(vec![(line, 1), (rest, 1)])
+        })
 }
 
 /// Factors a square-free form in two atoms by setting `other` to 1.
 fn homogeneous(poly: &Poly, atom: &Atom, other: &Atom) -> Option<Vec<Poly>> {
     let total = |powers: &[(Atom, u32)]| powers.iter().map(|(_, exponent)| exponent).sum::<u32>();
     let mut terms = poly.terms();
-    if terms.iter().any(|(_, powers)| total(powers) != poly.degree(atom)) {
+    if terms
+        .iter()
+        .any(|(_, powers)| total(powers) != poly.degree(atom))
+    {
         return None;
     }
-    terms.iter_mut().for_each(|(_, powers)| powers.retain(|(kept, _)| kept == atom));
+    terms
+        .iter_mut()
+        .for_each(|(_, powers)| powers.retain(|(kept, _)| kept == atom));
     let restore = |(factor, _): (Poly, u32)| {
         let mut terms = factor.terms();
-        terms.iter_mut().for_each(|(_, powers)| powers.push((other.clone(), factor.degree(atom) - total(powers))));
+        terms.iter_mut().for_each(|(_, powers)| {
+            powers.push((other.clone(), factor.degree(atom) - total(powers)))
+        });
         Poly::from_terms(terms).primitive().1
     };
-    Some(super::factor(&Poly::from_terms(terms)).1.into_iter().map(restore).collect())
+    Some(
+        super::factor(&Poly::from_terms(terms))
+            .1
+            .into_iter()
+            .map(restore)
+            .collect(),
+    )
 }

@@ -6,17 +6,31 @@ use crate::algebra::{Atom, Poly};
 /// See [`super::common_factor`].
 pub fn common_factor(a: &Poly, b: &Poly) -> Option<Common> {
     if a.term_count() > 1 && b.term_count() > 1 {
-        let degrees: Vec<(&Atom, u32)> = a.gcd_degrees(b).filter(|&(_, degree)| degree > 0).collect();
-        if degrees.iter().any(|&(atom, degree)| degree > a.order(atom).min(b.order(atom))) {
+        let degrees: Vec<(&Atom, u32)> =
+            a.gcd_degrees(b).filter(|&(_, degree)| degree > 0).collect();
+        if degrees
+            .iter()
+            .any(|&(atom, degree)| degree > a.order(atom).min(b.order(atom)))
+        {
             return beyond_monomials(a, b, &degrees).filter(|common| !common.factor.is_constant());
         }
     }
-    Some(common_monomial(a, b)).filter(|factor| !factor.is_one()).and_then(|factor| Common::checked(factor, a, b))
+    Some(common_monomial(a, b))
+        .filter(|factor| !factor.is_one())
+        .and_then(|factor| Common::checked(factor, a, b))
 }
 
 fn common_monomial(a: &Poly, b: &Poly) -> Poly {
-    let (short, long) = if a.term_count() <= b.term_count() { (a, b) } else { (b, a) };
-    let orders = short.atoms().iter().map(|atom| (atom, short.order(atom))).filter(|&(_, order)| order > 0);
+    let (short, long) = if a.term_count() <= b.term_count() {
+        (a, b)
+    } else {
+        (b, a)
+    };
+    let orders = short
+        .atoms()
+        .iter()
+        .map(|atom| (atom, short.order(atom)))
+        .filter(|&(_, order)| order > 0);
     let orders = orders.map(|(atom, order)| (atom.clone(), order.min(long.order(atom))));
     Poly::monomial(orders.filter(|&(_, order)| order > 0).collect())
 }
@@ -26,12 +40,20 @@ fn beyond_monomials(a: &Poly, b: &Poly, degrees: &[(&Atom, u32)]) -> Option<Comm
     let monomial = common_monomial(a, b);
     let bound = |atom: &Atom| {
         let found = degrees.iter().find(|(other, _)| *other == atom);
-        found.map_or(0, |(_, degree)| degree.saturating_sub(monomial.degree(atom)))
+        found.map_or(0, |(_, degree)| {
+            degree.saturating_sub(monomial.degree(atom))
+        })
     };
     for (whole, other, swapped) in [(b, a, false), (a, b, true)] {
-        if whole.atoms().iter().all(|atom| whole.degree(atom) - whole.order(atom) == bound(atom)) {
+        if whole
+            .atoms()
+            .iter()
+            .all(|atom| whole.degree(atom) - whole.order(atom) == bound(atom))
+        {
             let factor = &bare(whole) * &monomial;
-            let Some(mut common) = Common::checked(factor, other, whole) else { continue };
+            let Some(mut common) = Common::checked(factor, other, whole) else {
+                continue;
+            };
             if swapped {
                 common.rests.reverse();
             }
@@ -39,8 +61,18 @@ fn beyond_monomials(a: &Poly, b: &Poly, degrees: &[(&Atom, u32)]) -> Option<Comm
         }
     }
     let (bare_a, bare_b) = (bare(a), bare(b));
-    let factor = match bare_a.atoms().iter().chain(bare_b.atoms()).find(|atom| bound(atom) == 0) {
-        Some(absent) => of_all([&bare_a, &bare_b].iter().flat_map(|poly| poly.by_powers(absent)).map(|(_, c)| c)),
+    let factor = match bare_a
+        .atoms()
+        .iter()
+        .chain(bare_b.atoms())
+        .find(|atom| bound(atom) == 0)
+    {
+        Some(absent) => of_all(
+            [&bare_a, &bare_b]
+                .iter()
+                .flat_map(|poly| poly.by_powers(absent))
+                .map(|(_, c)| c),
+        ),
         None => general(&bare_a, &bare_b),
     };
     Some(Common::checked(&factor * &monomial, a, b).expect("a gcd divides both polynomials"))
@@ -49,7 +81,10 @@ fn beyond_monomials(a: &Poly, b: &Poly, degrees: &[(&Atom, u32)]) -> Option<Comm
 /// The gcd of two primitive polynomials, by a dense method unless they are sparse enough for the other to win.
 fn general(a: &Poly, b: &Poly) -> Poly {
     let is_dense = heuristic::work(a, b) <= crates::gcd_work(a, b);
-    is_dense.then(|| heuristic::gcd(a, b)).flatten().unwrap_or_else(|| crates::gcd(a, b))
+    is_dense
+        .then(|| heuristic::gcd(a, b))
+        .flatten()
+        .unwrap_or_else(|| crates::gcd(a, b))
 }
 
 /// Without its integer content and its monomial factor.
@@ -62,6 +97,8 @@ pub fn of_all(polys: impl Iterator<Item = Poly>) -> Poly {
     let mut polys: Vec<Poly> = polys.collect();
     polys.sort_by_key(Poly::term_count);
     let first = polys[0].primitive().1;
-    let common = polys[1..].iter().try_fold(first, |so_far, poly| Some(super::common_factor(poly, &so_far)?.factor));
+    let common = polys[1..].iter().try_fold(first, |so_far, poly| {
+        Some(super::common_factor(poly, &so_far)?.factor)
+    });
     common.unwrap_or_else(Poly::one)
 }

@@ -11,10 +11,14 @@ use crate::budget::{self, Work};
 /// The work that [`gcd`] takes, roughly. It depends on the degrees, however few the terms are.
 pub fn work(a: &Poly, b: &Poly) -> Work {
     let atoms = super::atoms_of_both(a, b);
-    let mut lengths = atoms.iter().map(|atom| Work::from(a.degree(atom).max(b.degree(atom))) + 1);
+    let mut lengths = atoms
+        .iter()
+        .map(|atom| Work::from(a.degree(atom).max(b.degree(atom))) + 1);
     let last = lengths.next_back().unwrap_or(1);
     let words = lengths.fold(a.bits().max(b.bits()) as Work + 8, Work::saturating_mul) / 64 + 1;
-    words.saturating_mul(last).saturating_mul(4 * last + 6 * words)
+    words
+        .saturating_mul(last)
+        .saturating_mul(4 * last + 6 * words)
 }
 
 /// The gcd of two primitive polynomials, if this method finds it.
@@ -22,27 +26,36 @@ pub fn gcd(a: &Poly, b: &Poly) -> Option<Poly> {
     if a.is_constant() || b.is_constant() {
         return Some(Poly::one());
     }
-    let [atom, others @ ..] = &super::atoms_of_both(a, b)[..] else { return None };
+    let [atom, others @ ..] = &super::atoms_of_both(a, b)[..] else {
+        return None;
+    };
     if others.is_empty() {
         return Some(modular::gcd(a, b, atom));
     }
     // The base must be more than twice the coefficients of one of the two.
     let least = a.bits().min(b.bits()) + 8;
-    [least, least + 13, 2 * least + 1].into_iter().find_map(|bits| {
-        let [(left_content, left), (right_content, right)] = [a, b].map(|poly| at(poly, atom, bits).primitive());
-        if left.is_zero() || right.is_zero() {
-            return None;
-        }
-        let image = gcd(&left, &right)?.scaled(&left_content.gcd(&right_content));
-        let candidate = from_digits(&image, atom, bits).primitive().1;
-        (a.quotient(&candidate).is_some() && b.quotient(&candidate).is_some()).then_some(candidate)
-    })
+    [least, least + 13, 2 * least + 1]
+        .into_iter()
+        .find_map(|bits| {
+            let [(left_content, left), (right_content, right)] =
+                [a, b].map(|poly| at(poly, atom, bits).primitive());
+            if left.is_zero() || right.is_zero() {
+                return None;
+            }
+            let image = gcd(&left, &right)?.scaled(&left_content.gcd(&right_content));
+            let candidate = from_digits(&image, atom, bits).primitive().1;
+            (a.quotient(&candidate).is_some() && b.quotient(&candidate).is_some())
+                .then_some(candidate)
+        })
 }
 
 /// `poly` with 2 to the power `bits` for `atom`.
 fn at(poly: &Poly, atom: &Atom, bits: usize) -> Poly {
     Poly::from_terms(poly.terms().into_iter().map(|(n, mut powers)| {
-        let exponent = powers.iter().position(|(other, _)| other == atom).map_or(0, |place| powers.remove(place).1);
+        let exponent = powers
+            .iter()
+            .position(|(other, _)| other == atom)
+            .map_or(0, |place| powers.remove(place).1);
         budget::charge((exponent as usize * bits / 32) as Work);
         (n << (exponent as usize * bits), powers)
     }))
@@ -57,7 +70,10 @@ fn from_digits(poly: &Poly, atom: &Atom, bits: usize) -> Poly {
         while !n.is_zero() {
             budget::charge(100 + n.bit_len() as Work / 32);
             n += &half;
-            terms.push(((&n & &mask) - &half, [&powers[..], &[(atom.clone(), exponent)]].concat()));
+            terms.push((
+                (&n & &mask) - &half,
+                [&powers[..], &[(atom.clone(), exponent)]].concat(),
+            ));
             n >>= bits;
             exponent += 1;
         }

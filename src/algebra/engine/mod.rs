@@ -51,10 +51,16 @@ pub fn using<T>(engine: Engine, job: impl FnOnce() -> Result<T>) -> Result<T> {
 pub fn gcd(a: &Poly, b: &Poly) -> Poly {
     if a.is_zero() || b.is_zero() {
         let other = if a.is_zero() { b } else { a };
-        return if other.leading_coefficient() < Int::ZERO { -other } else { other.clone() };
+        return if other.leading_coefficient() < Int::ZERO {
+            -other
+        } else {
+            other.clone()
+        };
     }
     let content = a.content_within(b.content_within(Int::ZERO));
-    common_factor(a, b).map_or_else(Poly::one, |common| common.factor).scaled(&content)
+    common_factor(a, b)
+        .map_or_else(Poly::one, |common| common.factor)
+        .scaled(&content)
 }
 
 /// The gcd of two polynomials without its integer content, and each of them divided by it.
@@ -78,7 +84,10 @@ pub fn common_factor(a: &Poly, b: &Poly) -> Option<Common> {
 impl Common {
     /// `None` unless `factor` divides both.
     fn checked(factor: Poly, a: &Poly, b: &Poly) -> Option<Common> {
-        Some(Common { rests: [a.quotient(&factor)?, b.quotient(&factor)?], factor })
+        Some(Common {
+            rests: [a.quotient(&factor)?, b.quotient(&factor)?],
+            factor,
+        })
     }
 }
 
@@ -102,7 +111,10 @@ pub fn factor(a: &Poly) -> (Int, Vec<(Poly, u32)>) {
     if rest.words() > MOST_WORDS_KEPT {
         return (content, sorted());
     }
-    (content, FACTORS.with(|known| known.recall(rest.clone(), sorted)))
+    (
+        content,
+        FACTORS.with(|known| known.recall(rest.clone(), sorted)),
+    )
 }
 
 fn primitive_factors(poly: &Poly) -> Vec<(Poly, u32)> {
@@ -123,7 +135,12 @@ fn atoms_of_both(a: &Poly, b: &Poly) -> Vec<Atom> {
 /// Each coefficient with the exponent of every one of `atoms`, as other libraries want them.
 fn exponent_rows(poly: &Poly, atoms: &[Atom]) -> impl Iterator<Item = (Int, Vec<u32>)> {
     poly.terms().into_iter().map(|(n, powers)| {
-        let exponent = |atom| powers.iter().find(|(other, _)| other == atom).map_or(0, |&(_, exponent)| exponent);
+        let exponent = |atom| {
+            powers
+                .iter()
+                .find(|(other, _)| other == atom)
+                .map_or(0, |&(_, exponent)| exponent)
+        };
         (n, atoms.iter().map(exponent).collect())
     })
 }

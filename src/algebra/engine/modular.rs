@@ -11,7 +11,12 @@ use crate::budget::{self, Work};
 
 /// The gcd of two primitive polynomials in `atom` alone.
 pub fn gcd(a: &Poly, b: &Poly, atom: &Atom) -> Poly {
-    let dense = |poly: &Poly| poly.coefficients(atom).iter().map(Poly::leading_coefficient).collect::<Vec<_>>();
+    let dense = |poly: &Poly| {
+        poly.coefficients(atom)
+            .iter()
+            .map(Poly::leading_coefficient)
+            .collect::<Vec<_>>()
+    };
     let (left, right) = (dense(a), dense(b));
     // The gcd's own leading coefficient divides this, so images that are scaled to it are of one polynomial.
     let lead = a.leading_coefficient().gcd(&b.leading_coefficient());
@@ -20,7 +25,10 @@ pub fn gcd(a: &Poly, b: &Poly, atom: &Atom) -> Poly {
         let prime = field.modulus();
         budget::charge((4 * left.len() * right.len() + 6 * (a.words() + b.words()) + 5000) as Work);
         let reduce = |poly: &[Int]| poly.iter().map(|n| residue(n, prime)).collect::<Vec<_>>();
-        let image = field.scale(&field.gcd(&reduce(&left), &reduce(&right)), residue(&lead, prime));
+        let image = field.scale(
+            &field.gcd(&reduce(&left), &reduce(&right)),
+            residue(&lead, prime),
+        );
         // An unlucky prime gives too high a degree, or nothing at all.
         if image.is_empty() || (!known.is_empty() && image.len() > known.len()) {
             continue;
@@ -29,7 +37,10 @@ pub fn gcd(a: &Poly, b: &Poly, atom: &Atom) -> Poly {
             (known, modulus) = (vec![Int::ZERO; image.len()], Int::ONE);
         }
         if !combine(&mut known, &mut modulus, &image, prime) {
-            let terms = known.iter().zip(0..).map(|(n, exponent)| (n.clone(), vec![(atom.clone(), exponent)]));
+            let terms = known
+                .iter()
+                .zip(0..)
+                .map(|(n, exponent)| (n.clone(), vec![(atom.clone(), exponent)]));
             let candidate = Poly::from_terms(terms).primitive().1;
             if a.quotient(&candidate).is_some() && b.quotient(&candidate).is_some() {
                 return candidate;

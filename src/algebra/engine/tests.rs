@@ -5,31 +5,53 @@ use crate::algebra::poly::residue::PRIME;
 use crate::algebra::poly::tests::{Dice, Size, atom, size};
 use crate::algebra::{Int, Poly};
 
-const SIZES: [Size; 5] = [size(1, 3, 4, 2), size(1, 12, 9, 80), size(2, 2, 4, 2), size(3, 3, 5, 20), size(6, 1, 5, 4)];
+const SIZES: [Size; 5] = [
+    size(1, 3, 4, 2),
+    size(1, 12, 9, 80),
+    size(2, 2, 4, 2),
+    size(3, 3, 5, 20),
+    size(6, 1, 5, 4),
+];
 
 /// Two multiples of a polynomial, and their gcd. The cofactors are coprime since u·a + 1 leaves 1 modulo a.
 fn planted(seed: u64, count: usize) -> impl Iterator<Item = (Poly, Poly, Poly)> {
     let mut dice = Dice::new(seed);
-    SIZES.into_iter().cycle().take(count).filter_map(move |size| {
-        let (common, a) = (dice.poly(size).primitive().1, dice.poly(size));
-        let b = &(&dice.poly(size) * &a) + &Poly::one();
-        (!b.is_zero()).then(|| (&common * &a, &common * &b, common))
-    })
+    SIZES
+        .into_iter()
+        .cycle()
+        .take(count)
+        .filter_map(move |size| {
+            let (common, a) = (dice.poly(size).primitive().1, dice.poly(size));
+            let b = &(&dice.poly(size) * &a) + &Poly::one();
+            (!b.is_zero()).then(|| (&common * &a, &common * &b, common))
+        })
 }
 
 fn polynomial(coefficients: &[i64]) -> Poly {
-    Poly::from_terms(coefficients.iter().zip(0..).map(|(&n, exponent)| (n.into(), vec![(atom(0), exponent)])))
+    Poly::from_terms(
+        coefficients
+            .iter()
+            .zip(0..)
+            .map(|(&n, exponent)| (n.into(), vec![(atom(0), exponent)])),
+    )
 }
 
 fn product(factors: &[(Poly, u32)]) -> Poly {
-    factors.iter().fold(Poly::one(), |product, (factor, exponent)| &product * &factor.pow(*exponent))
+    factors
+        .iter()
+        .fold(Poly::one(), |product, (factor, exponent)| {
+            &product * &factor.pow(*exponent)
+        })
 }
 
 #[test]
 fn the_planted_gcd_is_found() {
     for (a, b, common) in planted(1, 300) {
         assert_eq!(gcd(&a, &b), common, "{a:?}, {b:?}");
-        assert_eq!(gcd(&b.scaled(&Int::from(-6)), &a.scaled(&Int::from(6))), common.scaled(&Int::from(6)));
+        assert_eq!(
+            gcd(&b.scaled(&Int::from(-6)), &a.scaled(&Int::from(6))),
+            common.scaled(&Int::from(6))
+        );
     }
 }
 
@@ -50,21 +72,43 @@ fn each_general_method_finds_the_planted_gcd() {
 #[test]
 fn an_unlucky_prime_does_not_mislead() {
     let prime = PRIME as i64;
-    assert_eq!(gcd(&polynomial(&[1, 1]), &polynomial(&[1 + prime, 1])), Poly::one());
+    assert_eq!(
+        gcd(&polynomial(&[1, 1]), &polynomial(&[1 + prime, 1])),
+        Poly::one()
+    );
     let hidden = polynomial(&[1, prime]);
-    assert_eq!(gcd(&(&hidden * &polynomial(&[2, 1])), &(&hidden * &polynomial(&[3, 1]))), hidden);
+    assert_eq!(
+        gcd(
+            &(&hidden * &polynomial(&[2, 1])),
+            &(&hidden * &polynomial(&[3, 1]))
+        ),
+        hidden
+    );
 }
 
 #[test]
 fn factors_are_coprime_and_multiply_back() {
     let mut dice = Dice::new(3);
-    for size in [size(1, 3, 4, 3), size(2, 2, 3, 2), size(4, 1, 3, 2)].into_iter().cycle().take(120) {
-        let poly = product(&[(dice.poly(size), 1), (dice.poly(size), 1), (dice.poly(size), 2)]);
+    for size in [size(1, 3, 4, 3), size(2, 2, 3, 2), size(4, 1, 3, 2)]
+        .into_iter()
+        .cycle()
+        .take(120)
+    {
+        let poly = product(&[
+            (dice.poly(size), 1),
+            (dice.poly(size), 1),
+            (dice.poly(size), 2),
+        ]);
         let (content, factors) = factor(&poly);
         assert_eq!(product(&factors).scaled(&content), poly);
         for (index, (one, _)) in factors.iter().enumerate() {
             assert!(!one.is_constant() && one.primitive().0.is_one(), "{one:?}");
-            assert!(factors[..index].iter().all(|(other, _)| gcd(one, other).is_one()), "{poly:?}");
+            assert!(
+                factors[..index]
+                    .iter()
+                    .all(|(other, _)| gcd(one, other).is_one()),
+                "{poly:?}"
+            );
         }
     }
 }
@@ -74,9 +118,13 @@ fn irreducible_factors_in_one_atom_are_recovered() {
     let mut dice = Dice::new(4);
     // Eisenstein's criterion at 2 makes each of these irreducible.
     let mut irreducible = || {
-        let middle: Vec<i64> = (0..dice.below(3)).map(|_| 2 * dice.below(7) as i64 - 6).collect();
+        let middle: Vec<i64> = (0..dice.below(3))
+            .map(|_| 2 * dice.below(7) as i64 - 6)
+            .collect();
         let ends = [4 * dice.below(5) as i64 - 10, 2 * dice.below(3) as i64 + 1];
-        polynomial(&[&ends[..1], &middle, &ends[1..]].concat()).primitive().1
+        polynomial(&[&ends[..1], &middle, &ends[1..]].concat())
+            .primitive()
+            .1
     };
     for _ in 0..60 {
         let mut expected: Vec<_> = (0..3).map(|_| (irreducible(), 1)).collect();
@@ -106,5 +154,7 @@ fn a_hard_factorisation_is_left_unfinished() {
     let round = &Poly::one() - &polynomial(&[1, -1]).pow(60);
     let (content, factors) = crate::budget::attempt(1_000_000_000, || factor(&round)).unwrap();
     assert_eq!(product(&factors).scaled(&content), round);
-    assert!(factors.contains(&(polynomial(&[0, 1]), 1)) && factors.contains(&(polynomial(&[-2, 1]), 1)));
+    assert!(
+        factors.contains(&(polynomial(&[0, 1]), 1)) && factors.contains(&(polynomial(&[-2, 1]), 1))
+    );
 }

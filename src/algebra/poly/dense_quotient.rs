@@ -29,11 +29,20 @@ pub fn divide(dividend: &Poly, divisor: &Poly) -> Outcome {
     let narrow = limbs::width_for(dividend.bits().max(divisor.bits()) + spare + 12);
     let wide = limbs::width_for(dividend.bits() + divisor.bits() + spare + 64);
     let most = (64 * dividend.term_count()).min(MOST_WORDS / wide);
-    let Some(grid) = Grid::new(&dividend.0.layout, &dividend.0.degrees, most) else { return Outcome::Unsettled };
-    let [top, bottom] = [dividend, divisor].map(|poly| Placed { poly, slots: grid.slots(poly) });
+    let Some(grid) = Grid::new(&dividend.0.layout, &dividend.0.degrees, most) else {
+        return Outcome::Unsettled;
+    };
+    let [top, bottom] = [dividend, divisor].map(|poly| Placed {
+        poly,
+        slots: grid.slots(poly),
+    });
     let first = grid::lowest(&top.slots).checked_sub(grid::lowest(&bottom.slots));
-    let count = grid::span(&top.slots).checked_sub(grid::span(&bottom.slots) - 1).filter(|&count| count > 0);
-    let (Some(first), Some(count)) = (first, count) else { return Outcome::Inexact };
+    let count = grid::span(&top.slots)
+        .checked_sub(grid::span(&bottom.slots) - 1)
+        .filter(|&count| count > 0);
+    let (Some(first), Some(count)) = (first, count) else {
+        return Outcome::Inexact;
+    };
     for width in [narrow, wide] {
         let (cells, exact) = if divisor.0.coefficients.words.len() > 3 * LONG_PRODUCT_WORK {
             packed(&top, &bottom, count, width)
@@ -41,7 +50,11 @@ pub fn divide(dividend: &Poly, divisor: &Poly) -> Outcome {
             long_division(&top, &bottom, count, width)
         };
         if cells.bits() + divisor.bits() + spare < 64 * width {
-            return if exact { Outcome::Exact(grid.collect(&cells, first)) } else { Outcome::Inexact };
+            return if exact {
+                Outcome::Exact(grid.collect(&cells, first))
+            } else {
+                Outcome::Inexact
+            };
         }
     }
     Outcome::Unsettled
@@ -50,7 +63,8 @@ pub fn divide(dividend: &Poly, divisor: &Poly) -> Outcome {
 /// The quotient's cells by one division of long integers, and whether it left nothing.
 fn packed(top: &Placed, bottom: &Placed, count: usize, width: usize) -> (Limbs, bool) {
     budget::charge((3 * grid::span(&top.slots) * width * LONG_PRODUCT_WORK) as Work);
-    let [top, bottom] = [top, bottom].map(|placed| grid::pack(&placed.slots, &placed.poly.0.coefficients, width));
+    let [top, bottom] =
+        [top, bottom].map(|placed| grid::pack(&placed.slots, &placed.poly.0.coefficients, width));
     match exactly(top, &bottom) {
         None => (Limbs::zeros(0, width), false),
         Some(quotient) => {
@@ -67,7 +81,12 @@ fn long_division(top: &Placed, bottom: &Placed, count: usize, width: usize) -> (
     let (first, below) = (grid::lowest(&top.slots), grid::span(&bottom.slots) - 1);
     let mut cells = Limbs::zeros(count + below, width);
     let slots = top.slots.iter().map(|&slot| slot as usize - first);
-    limbs::scatter(&mut cells, slots, &top.poly.0.coefficients.resized(width), &[1]);
+    limbs::scatter(
+        &mut cells,
+        slots,
+        &top.poly.0.coefficients.resized(width),
+        &[1],
+    );
     let (lead, steps) = (bottom.poly.leading_coefficient(), steps(bottom));
     for place in (below..count + below).rev() {
         let (rest, cell) = cells.words[..(place + 1) * width].split_at_mut(place * width);
@@ -103,10 +122,23 @@ struct Step {
 
 fn steps(divisor: &Placed) -> Vec<Step> {
     let mut steps = Vec::new();
-    for (slot, cell) in divisor.slots.iter().zip(divisor.poly.0.coefficients.cells()).skip(1) {
+    for (slot, cell) in divisor
+        .slots
+        .iter()
+        .zip(divisor.poly.0.coefficients.cells())
+        .skip(1)
+    {
         let (distance, negative) = ((divisor.slots[0] - slot) as usize, limbs::is_negative(cell));
-        let words = limbs::magnitude(cell).into_iter().enumerate().filter(|&(_, word)| word != 0);
-        steps.extend(words.map(|(shift, word)| Step { distance, shift, word, negative }));
+        let words = limbs::magnitude(cell)
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, word)| word != 0);
+        steps.extend(words.map(|(shift, word)| Step {
+            distance,
+            shift,
+            word,
+            negative,
+        }));
     }
     steps
 }
@@ -117,7 +149,9 @@ fn divide_cell(cell: &mut [u64], divisor: &Int) -> bool {
     if *divisor == Int::NEG_ONE {
         limbs::negate(cell);
     } else if !divisor.is_one() {
-        let Some(quotient) = exactly(limbs::read(cell), divisor) else { return false };
+        let Some(quotient) = exactly(limbs::read(cell), divisor) else {
+            return false;
+        };
         cell.fill(0);
         limbs::write(cell, &quotient);
     }

@@ -25,9 +25,15 @@ impl Grid {
         let mut size = 1usize;
         for (stride, &degree) in strides.iter_mut().zip(degrees).rev() {
             *stride = size as u32;
-            size = size.checked_mul(degree as usize + 1).filter(|&size| size <= most)?;
+            size = size
+                .checked_mul(degree as usize + 1)
+                .filter(|&size| size <= most)?;
         }
-        Some(Grid { layout: layout.clone(), degrees: degrees.clone(), strides })
+        Some(Grid {
+            layout: layout.clone(),
+            degrees: degrees.clone(),
+            strides,
+        })
     }
 
     /// The cell of each term, so in falling order.
@@ -36,7 +42,9 @@ impl Grid {
         let mut slots = vec![0; poly.term_count()];
         for (field, position) in self.layout.positions(own).into_iter().enumerate() {
             let stride = self.strides[position];
-            own.for_each_exponent(&poly.0.keys, field, &mut slots, |slot, exponent| *slot += exponent * stride);
+            own.for_each_exponent(&poly.0.keys, field, &mut slots, |slot, exponent| {
+                *slot += exponent * stride
+            });
         }
         slots
     }
@@ -53,15 +61,29 @@ impl Grid {
 
     #[inline(always)]
     fn collect_with(&self, cells: &Limbs, first: usize, width: usize, key_words: usize) -> Poly {
-        let count = cells.words.chunks_exact(width).filter(|cell| !limbs::is_zero(cell)).count();
+        let count = cells
+            .words
+            .chunks_exact(width)
+            .filter(|cell| !limbs::is_zero(cell))
+            .count();
         if count == 0 {
             return Poly::zero();
         }
-        let (mut keys, mut words) = (Vec::with_capacity(count * key_words), Vec::with_capacity(count * width));
+        let (mut keys, mut words) = (
+            Vec::with_capacity(count * key_words),
+            Vec::with_capacity(count * width),
+        );
         let last = (first + cells.words.len() / width - 1) as u32;
-        let digits = self.strides.iter().zip(&self.degrees).map(|(stride, degree)| last / stride % (degree + 1));
+        let digits = self
+            .strides
+            .iter()
+            .zip(&self.degrees)
+            .map(|(stride, degree)| last / stride % (degree + 1));
         let (mut exponents, mut key): (Vec<u32>, _) = (digits.collect(), vec![0; key_words]);
-        exponents.iter().enumerate().for_each(|(field, &degree)| self.layout.raise(&mut key, field, degree));
+        exponents
+            .iter()
+            .enumerate()
+            .for_each(|(field, &degree)| self.layout.raise(&mut key, field, degree));
         for cell in cells.words.chunks_exact(width).rev() {
             if !limbs::is_zero(cell) {
                 keys.extend_from_slice(&key[..key_words]);
@@ -97,7 +119,8 @@ pub fn pack(slots: &[u32], coefficients: &Limbs, width: usize) -> Int {
     let mut parts = [vec![0; length], vec![0; length]];
     for (&slot, cell) in slots.iter().zip(coefficients.cells()) {
         let part = &mut parts[usize::from(limbs::is_negative(cell))];
-        part[(slot as usize - first) * width..][..cell.len()].copy_from_slice(&limbs::magnitude(cell));
+        part[(slot as usize - first) * width..][..cell.len()]
+            .copy_from_slice(&limbs::magnitude(cell));
     }
     Int::from(UBig::from_words(&parts[0])) - Int::from(UBig::from_words(&parts[1]))
 }
@@ -106,7 +129,11 @@ pub fn pack(slots: &[u32], coefficients: &Limbs, width: usize) -> Int {
 pub fn unpack(packed: &Int, count: usize, width: usize) -> Limbs {
     let (sign, words) = packed.as_sign_words();
     let mut cells = Limbs::zeros(count, width);
-    cells.words.iter_mut().zip(words).for_each(|(target, &word)| *target = word);
+    cells
+        .words
+        .iter_mut()
+        .zip(words)
+        .for_each(|(target, &word)| *target = word);
     let mut carry = false;
     for cell in cells.words.chunks_exact_mut(width) {
         for word in cell.iter_mut() {

@@ -22,11 +22,16 @@ pub fn width_for(bits: usize) -> usize {
 
 impl Limbs {
     pub fn zeros(count: usize, width: usize) -> Limbs {
-        Limbs { width, words: vec![0; count * width] }
+        Limbs {
+            width,
+            words: vec![0; count * width],
+        }
     }
 
     pub fn from_ints<'a>(ints: impl Iterator<Item = &'a Int> + Clone) -> Limbs {
-        let (count, bits) = ints.clone().fold((0, 0), |(count, bits), n| (count + 1, n.bit_len().max(bits)));
+        let (count, bits) = ints.clone().fold((0, 0), |(count, bits), n| {
+            (count + 1, n.bit_len().max(bits))
+        });
         super::limits::check_size(count, width_for(bits));
         let mut limbs = Limbs::zeros(count, width_for(bits));
         for (cell, n) in limbs.words.chunks_exact_mut(limbs.width).zip(ints) {
@@ -65,7 +70,9 @@ impl Limbs {
         let mut resized = Limbs::zeros(self.words.len() / self.width, width);
         for (new, old) in resized.words.chunks_exact_mut(width).zip(self.cells()) {
             let fill = sign_fill(old);
-            new.iter_mut().enumerate().for_each(|(i, word)| *word = old.get(i).copied().unwrap_or(fill));
+            new.iter_mut()
+                .enumerate()
+                .for_each(|(i, word)| *word = old.get(i).copied().unwrap_or(fill));
         }
         Cow::Owned(resized)
     }
@@ -129,8 +136,11 @@ pub fn add_multiple<const SUBTRACT: bool>(sum: &mut [u64], cell: &[u64], factor:
     let mut carry = 0u64;
     for (target, &word) in sum.iter_mut().zip(cell) {
         let product = u128::from(word) * u128::from(factor) + u128::from(carry);
-        let (low, over) =
-            if SUBTRACT { target.overflowing_sub(product as u64) } else { target.overflowing_add(product as u64) };
+        let (low, over) = if SUBTRACT {
+            target.overflowing_sub(product as u64)
+        } else {
+            target.overflowing_add(product as u64)
+        };
         *target = low;
         carry = ((product >> 64) as u64).wrapping_add(u64::from(over));
     }
@@ -138,9 +148,19 @@ pub fn add_multiple<const SUBTRACT: bool>(sum: &mut [u64], cell: &[u64], factor:
 
 /// Adds `factor` times each of `cells` to the cell of `sums` that `slots` names. Both have one width.
 #[inline]
-pub fn scatter(sums: &mut Limbs, slots: impl Iterator<Item = usize> + Clone, cells: &Limbs, factor: &[u64]) {
+pub fn scatter(
+    sums: &mut Limbs,
+    slots: impl Iterator<Item = usize> + Clone,
+    cells: &Limbs,
+    factor: &[u64],
+) {
     let negative = is_negative(factor);
-    for (shift, &word) in magnitude(factor).iter().enumerate().take(sums.width).filter(|(_, word)| **word != 0) {
+    for (shift, &word) in magnitude(factor)
+        .iter()
+        .enumerate()
+        .take(sums.width)
+        .filter(|(_, word)| **word != 0)
+    {
         let (width, sums, slots) = (sums.width, &mut sums.words[..], slots.clone());
         // A width that is known at compile time unrolls the inner loop.
         match (width, shift) {
@@ -164,6 +184,10 @@ fn scatter_word(
 ) {
     for (slot, cell) in slots.zip(cells.chunks_exact(width)) {
         let sum = &mut sums[slot * width + shift..][..width - shift];
-        if negative { add_multiple::<true>(sum, cell, factor) } else { add_multiple::<false>(sum, cell, factor) }
+        if negative {
+            add_multiple::<true>(sum, cell, factor)
+        } else {
+            add_multiple::<false>(sum, cell, factor)
+        }
     }
 }

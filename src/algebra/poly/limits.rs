@@ -34,7 +34,9 @@ impl Held {
         HELD.set(HELD.get() + words);
         if HELD.get() > MOST_HELD {
             let error = Error::limit("the exact values here pass the size limit of 768 MiB in all");
-            budget::too_large(error.with_hint("make the game smaller, or give the parameters values with --at"));
+            budget::too_large(
+                error.with_hint("make the game smaller, or give the parameters values with --at"),
+            );
         }
     }
 
@@ -52,7 +54,8 @@ impl Drop for Held {
 
 pub fn check_bits(bits: usize) {
     if bits > MOST_BITS {
-        let error = Error::limit("a number here would pass the size limit of about 1,260,000 digits");
+        let error =
+            Error::limit("a number here would pass the size limit of about 1,260,000 digits");
         budget::too_large(error.with_hint("use smaller numbers or a smaller exponent"));
     }
 }
@@ -60,7 +63,9 @@ pub fn check_bits(bits: usize) {
 pub fn check_degree(degree: u64) -> u32 {
     if degree > MOST_DEGREE {
         let error = Error::limit("a formula here would pass the limit of degree 1,000,000");
-        budget::too_large(error.with_hint("use a smaller exponent, or give the parameters values with --at"));
+        budget::too_large(
+            error.with_hint("use a smaller exponent, or give the parameters values with --at"),
+        );
     }
     degree as u32
 }
@@ -68,7 +73,10 @@ pub fn check_degree(degree: u64) -> u32 {
 /// Checks a polynomial of `terms` terms, each of `words` words.
 pub fn check_size(terms: usize, words: usize) {
     if terms.saturating_mul(words) > MOST_WORDS {
-        let error = Error::limit("a formula here would pass the size limit of 64 MiB once multiplied out");
-        budget::too_large(error.with_hint("make the game smaller, or give the parameters values with --at"));
+        let error =
+            Error::limit("a formula here would pass the size limit of 64 MiB once multiplied out");
+        budget::too_large(
+            error.with_hint("make the game smaller, or give the parameters values with --at"),
+        );
     }
 }

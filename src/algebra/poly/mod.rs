@@ -52,7 +52,8 @@ const HEADER_WORDS: usize = 32;
 
 impl Poly {
     pub fn zero() -> Poly {
-        static ZERO: LazyLock<Poly> = LazyLock::new(|| Poly::assemble(Layout::constant(), vec![], Limbs::zeros(0, 1)));
+        static ZERO: LazyLock<Poly> =
+            LazyLock::new(|| Poly::assemble(Layout::constant(), vec![], Limbs::zeros(0, 1)));
         ZERO.clone()
     }
 
@@ -65,7 +66,9 @@ impl Poly {
         let make = || Poly::term(Layout::constant(), vec![0], &n);
         match i8::try_from(&n) {
             Ok(0) => Poly::zero(),
-            Ok(small) => SMALL[usize::from(small.cast_unsigned())].get_or_init(make).clone(),
+            Ok(small) => SMALL[usize::from(small.cast_unsigned())]
+                .get_or_init(make)
+                .clone(),
             Err(_) => make(),
         }
     }
@@ -88,7 +91,9 @@ impl Poly {
                     atoms.insert(place, atom.clone());
                 }
                 let same = powers.iter().filter(|(other, _)| other == atom);
-                most = most.max(limits::check_degree(same.map(|&(_, exponent)| u64::from(exponent)).sum()));
+                most = most.max(limits::check_degree(
+                    same.map(|&(_, exponent)| u64::from(exponent)).sum(),
+                ));
             }
         }
         let degrees = vec![most; atoms.len()];
@@ -97,7 +102,10 @@ impl Poly {
         let (mut key, unit) = (vec![0; layout.words], vec![0; layout.words]);
         for (n, powers) in terms {
             key.fill(0);
-            for (field, exponent) in powers.iter().filter_map(|(atom, e)| Some((layout.position(atom)?, *e))) {
+            for (field, exponent) in powers
+                .iter()
+                .filter_map(|(atom, e)| Some((layout.position(atom)?, *e)))
+            {
                 layout.raise(&mut key, field, exponent);
             }
             let slot = monomials.slot_of_product(&key, &unit);
@@ -112,8 +120,12 @@ impl Poly {
     pub fn terms(&self) -> Vec<(Int, Vec<(Atom, u32)>)> {
         budget::charge((self.term_count() * (50 + 10 * self.atoms().len())) as Work);
         let powers = |key| {
-            let exponents = (0..self.atoms().len()).map(|field| (field, self.0.layout.get(key, field)));
-            exponents.filter(|&(_, exponent)| exponent > 0).map(|(field, e)| (self.atoms()[field].clone(), e)).collect()
+            let exponents =
+                (0..self.atoms().len()).map(|field| (field, self.0.layout.get(key, field)));
+            exponents
+                .filter(|&(_, exponent)| exponent > 0)
+                .map(|(field, e)| (self.atoms()[field].clone(), e))
+                .collect()
         };
         self.integers().zip(self.keys().map(powers)).collect()
     }
@@ -122,10 +134,15 @@ impl Poly {
     pub fn linear_terms(&self) -> Option<impl Iterator<Item = (Int, Option<&Atom>)>> {
         // The terms of a linear polynomial are its atoms in order, and then the constant.
         let (layout, count) = (&self.0.layout, self.atoms().len());
-        let is_lone =
-            |(place, key): (usize, &[u64])| (0..count).all(|field| layout.get(key, field) == u32::from(field == place));
-        let is_linear = (count..=count + 1).contains(&self.term_count()) && self.keys().enumerate().all(is_lone);
-        is_linear.then(|| self.integers().zip(self.atoms().iter().map(Some).chain([None])))
+        let is_lone = |(place, key): (usize, &[u64])| {
+            (0..count).all(|field| layout.get(key, field) == u32::from(field == place))
+        };
+        let is_linear = (count..=count + 1).contains(&self.term_count())
+            && self.keys().enumerate().all(is_lone);
+        is_linear.then(|| {
+            self.integers()
+                .zip(self.atoms().iter().map(Some).chain([None]))
+        })
     }
 
     /// The coefficient of each term, in the order of [`Poly::terms`].
@@ -159,7 +176,10 @@ impl Poly {
     }
 
     pub fn degree(&self, atom: &Atom) -> u32 {
-        self.0.layout.position(atom).map_or(0, |field| self.0.degrees[field])
+        self.0
+            .layout
+            .position(atom)
+            .map_or(0, |field| self.0.degrees[field])
     }
 
     pub fn is_zero(&self) -> bool {
@@ -191,7 +211,11 @@ impl Poly {
     fn assemble(mut layout: Arc<Layout>, mut keys: Vec<u64>, mut coefficients: Limbs) -> Poly {
         let mut degrees = layout.degrees_of(&keys);
         let least = if degrees.contains(&0) {
-            let used = layout.atoms.iter().zip(&degrees).filter(|(_, degree)| **degree > 0);
+            let used = layout
+                .atoms
+                .iter()
+                .zip(&degrees)
+                .filter(|(_, degree)| **degree > 0);
             let atoms = used.map(|(atom, _)| atom.clone()).collect();
             degrees.retain(|degree| *degree > 0);
             Layout::new(atoms, &degrees)
@@ -207,7 +231,15 @@ impl Poly {
             coefficients = narrower;
         }
         let _held = Held::new(HEADER_WORDS + keys.capacity() + coefficients.words.capacity());
-        Poly(Arc::new(Terms { layout, degrees, keys, coefficients, bits, images: OnceLock::new(), _held }))
+        Poly(Arc::new(Terms {
+            layout,
+            degrees,
+            keys,
+            coefficients,
+            bits,
+            images: OnceLock::new(),
+            _held,
+        }))
     }
 
     fn keys(&self) -> std::slice::ChunksExact<'_, u64> {
@@ -219,7 +251,13 @@ impl Poly {
     }
 
     fn identity(&self) -> (usize, &[Atom], &[u32], &[u64], &Limbs) {
-        (self.0.keys.len(), self.atoms(), self.degrees(), &self.0.keys, &self.0.coefficients)
+        (
+            self.0.keys.len(),
+            self.atoms(),
+            self.degrees(),
+            &self.0.keys,
+            &self.0.coefficients,
+        )
     }
 }
 
@@ -233,7 +271,11 @@ impl Eq for Poly {}
 
 impl Ord for Poly {
     fn cmp(&self, other: &Poly) -> Ordering {
-        if Arc::ptr_eq(&self.0, &other.0) { Ordering::Equal } else { self.identity().cmp(&other.identity()) }
+        if Arc::ptr_eq(&self.0, &other.0) {
+            Ordering::Equal
+        } else {
+            self.identity().cmp(&other.identity())
+        }
     }
 }
 
@@ -245,9 +287,13 @@ impl PartialOrd for Poly {
 
 impl Hash for Poly {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        let Terms { keys, coefficients, .. } = &*self.0;
+        let Terms {
+            keys, coefficients, ..
+        } = &*self.0;
         self.atoms().iter().for_each(|atom| atom.hash(state));
-        keys.iter().chain(&coefficients.words).for_each(|&word| state.write_u64(word));
+        keys.iter()
+            .chain(&coefficients.words)
+            .for_each(|&word| state.write_u64(word));
     }
 }
 
@@ -260,7 +306,9 @@ impl fmt::Debug for Poly {
             write!(f, "{}{n}", if index > 0 { " + " } else { "" })?;
             for (atom, exponent) in powers {
                 match atom.kind() {
-                    super::atom::AtomKind::Symbol(symbol) => write!(f, "*{}^{exponent}", symbol.name())?,
+                    super::atom::AtomKind::Symbol(symbol) => {
+                        write!(f, "*{}^{exponent}", symbol.name())?
+                    }
                     kind => write!(f, "*{kind:?}^{exponent}")?,
                 }
             }

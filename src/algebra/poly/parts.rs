@@ -24,7 +24,9 @@ impl Poly {
     /// The exponents of `atom` that occur, rising, each with its coefficient.
     pub fn by_powers(&self, atom: &Atom) -> Vec<(u32, Poly)> {
         let layout = &self.0.layout;
-        let Some(field) = layout.position(atom) else { return vec![(0, self.clone())] };
+        let Some(field) = layout.position(atom) else {
+            return vec![(0, self.clone())];
+        };
         budget::charge(10 * self.words() as Work);
         let mut parts: BTreeMap<u32, (Vec<u64>, Vec<u64>)> = BTreeMap::new();
         for (key, cell) in self.keys().zip(self.0.coefficients.cells()) {
@@ -38,15 +40,24 @@ impl Poly {
         budget::charge(300 * parts.len() as Work);
         let width = self.0.coefficients.width;
         let assemble = |(keys, words)| Poly::assemble(layout.clone(), keys, Limbs { width, words });
-        parts.into_iter().map(|(exponent, part)| (exponent, assemble(part))).collect()
+        parts
+            .into_iter()
+            .map(|(exponent, part)| (exponent, assemble(part)))
+            .collect()
     }
 
     pub fn derivative(&self, atom: &Atom) -> Poly {
         let layout = &self.0.layout;
-        let Some(field) = layout.position(atom) else { return Poly::zero() };
+        let Some(field) = layout.position(atom) else {
+            return Poly::zero();
+        };
         budget::charge(20 * self.words() as Work);
         let (mut keys, mut integers) = (Vec::new(), Vec::new());
-        for (key, n) in self.keys().zip(self.integers()).filter(|(key, _)| layout.get(key, field) > 0) {
+        for (key, n) in self
+            .keys()
+            .zip(self.integers())
+            .filter(|(key, _)| layout.get(key, field) > 0)
+        {
             let start = keys.len();
             keys.extend_from_slice(key);
             layout.lower(&mut keys[start..], field, 1);
@@ -58,15 +69,28 @@ impl Poly {
     /// The signed content, and the rest, whose leading coefficient is positive. For 0 both are 0.
     pub fn primitive(&self) -> (Int, Poly) {
         let size = self.content_within(Int::ZERO);
-        let content = if self.leading_coefficient().is_negative() { -size } else { size };
-        let rest = self.quotient(&Poly::constant(content.clone())).unwrap_or_else(Poly::zero);
+        let content = if self.leading_coefficient().is_negative() {
+            -size
+        } else {
+            size
+        };
+        let rest = self
+            .quotient(&Poly::constant(content.clone()))
+            .unwrap_or_else(Poly::zero);
         (content, rest)
     }
 
     /// The gcd of the coefficients and `n`, which is not negative.
     pub fn content_within(&self, mut n: Int) -> Int {
         // The coefficients at the ends tend to be the small ones.
-        for cell in self.0.coefficients.cells().next_back().into_iter().chain(self.0.coefficients.cells()) {
+        for cell in self
+            .0
+            .coefficients
+            .cells()
+            .next_back()
+            .into_iter()
+            .chain(self.0.coefficients.cells())
+        {
             if n.is_one() {
                 break;
             }
@@ -79,7 +103,9 @@ impl Poly {
     /// The exponent of the highest power of `atom` that divides this.
     pub fn order(&self, atom: &Atom) -> u32 {
         let layout = &self.0.layout;
-        let Some(field) = layout.position(atom) else { return 0 };
+        let Some(field) = layout.position(atom) else {
+            return 0;
+        };
         let mut least = u32::MAX;
         for key in self.keys().rev() {
             least = least.min(layout.get(key, field));
@@ -93,16 +119,24 @@ impl Poly {
     /// The highest power of each atom that divides this, and what is left.
     pub fn without_monomial(&self) -> (Vec<(Atom, u32)>, Poly) {
         let orders = self.atoms().iter().map(|atom| (atom, self.order(atom)));
-        let powers: Vec<_> =
-            orders.filter(|&(_, order)| order > 0).map(|(atom, order)| (atom.clone(), order)).collect();
+        let powers: Vec<_> = orders
+            .filter(|&(_, order)| order > 0)
+            .map(|(atom, order)| (atom.clone(), order))
+            .collect();
         if powers.is_empty() {
             return (powers, self.clone());
         }
-        let rest = self.quotient(&Poly::monomial(powers.clone())).expect("the monomial divides every term");
+        let rest = self
+            .quotient(&Poly::monomial(powers.clone()))
+            .expect("the monomial divides every term");
         (powers, rest)
     }
 
     pub fn monomial(powers: Vec<(Atom, u32)>) -> Poly {
-        if powers.is_empty() { Poly::one() } else { Poly::from_terms([(Int::ONE, powers)]) }
+        if powers.is_empty() {
+            Poly::one()
+        } else {
+            Poly::from_terms([(Int::ONE, powers)])
+        }
     }
 }

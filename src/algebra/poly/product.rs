@@ -41,7 +41,10 @@ impl Poly {
         if degrees.is_empty() && products.iter().any(|(a, _)| a.0.coefficients.width > 1) {
             return of_integers(&products, width);
         }
-        let pairs = products.iter().map(|(a, b)| a.term_count() * b.term_count()).sum::<usize>();
+        let pairs = products
+            .iter()
+            .map(|(a, b)| a.term_count() * b.term_count())
+            .sum::<usize>();
         if let [(a, b)] = products[..]
             && a.term_count().min(b.term_count()) == 1
             && a.0.coefficients.width <= LONG_PRODUCT_WORK
@@ -59,12 +62,20 @@ impl Poly {
     }
 
     pub fn scaled(&self, factor: &Int) -> Poly {
-        if factor.is_one() { self.clone() } else { self * &Poly::constant(factor.clone()) }
+        if factor.is_one() {
+            self.clone()
+        } else {
+            self * &Poly::constant(factor.clone())
+        }
     }
 
     pub fn pow(&self, exponent: u32) -> Poly {
         if exponent <= 1 {
-            return if exponent == 0 { Poly::one() } else { self.clone() };
+            return if exponent == 0 {
+                Poly::one()
+            } else {
+                self.clone()
+            };
         }
         self.check_power(exponent);
         let mut power = self.clone();
@@ -80,12 +91,23 @@ impl Poly {
     /// Refuses a power that would be too large, before any of it is computed.
     pub fn check_power(&self, exponent: u32) {
         let exponent = exponent as usize;
-        let degrees = self.0.degrees.iter().map(|&degree| limits::check_degree(u64::from(degree) * exponent as u64));
-        let cells = degrees.fold(1usize, |cells, degree| cells.saturating_mul(degree as usize + 1));
-        let choices = (1..self.term_count()).try_fold(1usize, |n, k| Some(n.checked_mul(exponent + k)? / k));
-        let bits = (self.0.bits.saturating_sub(1) + self.term_count().max(1).ilog2() as usize) * exponent;
+        let degrees = self
+            .0
+            .degrees
+            .iter()
+            .map(|&degree| limits::check_degree(u64::from(degree) * exponent as u64));
+        let cells = degrees.fold(1usize, |cells, degree| {
+            cells.saturating_mul(degree as usize + 1)
+        });
+        let choices =
+            (1..self.term_count()).try_fold(1usize, |n, k| Some(n.checked_mul(exponent + k)? / k));
+        let bits =
+            (self.0.bits.saturating_sub(1) + self.term_count().max(1).ilog2() as usize) * exponent;
         limits::check_bits(bits);
-        limits::check_size(cells.min(choices.unwrap_or(usize::MAX)), limbs::width_for(bits));
+        limits::check_size(
+            cells.min(choices.unwrap_or(usize::MAX)),
+            limbs::width_for(bits),
+        );
     }
 }
 
@@ -94,7 +116,11 @@ fn frame(products: &[(&Poly, &Poly)]) -> (Arc<Layout>, Exponents) {
     let layout = Layout::covering(products.iter().flat_map(|&(a, b)| [a, b]));
     let mut degrees = Exponents::from_elem(0, layout.atoms.len());
     for (a, b) in products {
-        for ((most, a), b) in degrees.iter_mut().zip(layout.degrees(a)).zip(layout.degrees(b)) {
+        for ((most, a), b) in degrees
+            .iter_mut()
+            .zip(layout.degrees(a))
+            .zip(layout.degrees(b))
+        {
             *most = limits::check_degree(u64::from(a + b)).max(*most);
         }
     }
@@ -103,8 +129,15 @@ fn frame(products: &[(&Poly, &Poly)]) -> (Arc<Layout>, Exponents) {
 
 /// A width that holds every coefficient of the sum.
 fn width(products: &[(&Poly, &Poly)]) -> usize {
-    let bits = products.iter().map(|(a, b)| a.0.bits + b.0.bits).max().unwrap_or(0);
-    let addends: usize = products.iter().map(|(a, b)| a.term_count().min(b.term_count())).sum();
+    let bits = products
+        .iter()
+        .map(|(a, b)| a.0.bits + b.0.bits)
+        .max()
+        .unwrap_or(0);
+    let addends: usize = products
+        .iter()
+        .map(|(a, b)| a.term_count().min(b.term_count()))
+        .sum();
     limits::check_bits(bits);
     limbs::width_for(bits + addends.ilog2() as usize + 1)
 }
@@ -118,9 +151,16 @@ fn times_term(poly: &Poly, term: &Poly, layout: Arc<Layout>, width: usize) -> Po
     limits::check_size(poly.term_count(), width + layout.words);
     budget::charge(3 * row_work(term, poly, width) as Work);
     let mut keys = poly.keys_in(&layout).into_owned();
-    keys.iter_mut().zip(term.keys_in(&layout).iter().cycle()).for_each(|(key, shift)| *key += shift);
+    keys.iter_mut()
+        .zip(term.keys_in(&layout).iter().cycle())
+        .for_each(|(key, shift)| *key += shift);
     let mut cells = Limbs::zeros(poly.term_count(), width);
-    limbs::scatter(&mut cells, 0.., &poly.0.coefficients.resized(width), term.0.coefficients.cell(0));
+    limbs::scatter(
+        &mut cells,
+        0..,
+        &poly.0.coefficients.resized(width),
+        term.0.coefficients.cell(0),
+    );
     Poly::assemble(layout, keys, cells)
 }
 
@@ -135,26 +175,60 @@ fn in_words(products: &[(&Poly, &Poly)], layout: Arc<Layout>) -> Poly {
         }
     }
     terms.sort_unstable_by_key(|&(key, _)| Reverse(key));
-    let total = |alike: &[(u64, u64)]| (alike[0].0, alike.iter().fold(0u64, |sum, term| sum.wrapping_add(term.1)));
-    let (mut keys, mut words) = (Vec::with_capacity(terms.len()), Vec::with_capacity(terms.len()));
-    for (key, sum) in terms.chunk_by(|a, b| a.0 == b.0).map(total).filter(|&(_, sum)| sum != 0) {
+    let total = |alike: &[(u64, u64)]| {
+        (
+            alike[0].0,
+            alike
+                .iter()
+                .fold(0u64, |sum, term| sum.wrapping_add(term.1)),
+        )
+    };
+    let (mut keys, mut words) = (
+        Vec::with_capacity(terms.len()),
+        Vec::with_capacity(terms.len()),
+    );
+    for (key, sum) in terms
+        .chunk_by(|a, b| a.0 == b.0)
+        .map(total)
+        .filter(|&(_, sum)| sum != 0)
+    {
         keys.push(key);
         words.push(sum);
     }
-    if keys.is_empty() { Poly::zero() } else { Poly::assemble(layout, keys, Limbs { width: 1, words }) }
+    if keys.is_empty() {
+        Poly::zero()
+    } else {
+        Poly::assemble(layout, keys, Limbs { width: 1, words })
+    }
 }
 
 /// Long integers have quicker ways to multiply than a word at a time.
 fn of_integers(products: &[(&Poly, &Poly)], width: usize) -> Poly {
     let work = |(a, b): &(&Poly, &Poly)| (a.words() * b.words()).min(width * LONG_PRODUCT_WORK);
     budget::charge(products.iter().map(work).sum::<usize>() as Work);
-    Poly::constant(products.iter().map(|(a, b)| a.leading_coefficient() * b.leading_coefficient()).sum())
+    Poly::constant(
+        products
+            .iter()
+            .map(|(a, b)| a.leading_coefficient() * b.leading_coefficient())
+            .sum(),
+    )
 }
 
 fn dense(products: &[(&Poly, &Poly)], grid: &Grid, width: usize) -> Poly {
-    let slots: SmallVec<[_; 4]> = products.iter().map(|(a, b)| (grid.slots(a), grid.slots(b))).collect();
-    let first = slots.iter().map(|(rows, columns)| grid::lowest(rows) + grid::lowest(columns)).min().unwrap_or(0);
-    let last = slots.iter().map(|(rows, columns)| (rows[0] + columns[0]) as usize).max().unwrap_or(0);
+    let slots: SmallVec<[_; 4]> = products
+        .iter()
+        .map(|(a, b)| (grid.slots(a), grid.slots(b)))
+        .collect();
+    let first = slots
+        .iter()
+        .map(|(rows, columns)| grid::lowest(rows) + grid::lowest(columns))
+        .min()
+        .unwrap_or(0);
+    let last = slots
+        .iter()
+        .map(|(rows, columns)| (rows[0] + columns[0]) as usize)
+        .max()
+        .unwrap_or(0);
     budget::charge(((last - first) * (2 * width + 3)) as Work);
     let mut sums = Limbs::zeros(last - first + 1, width);
     for ((a, b), (rows, columns)) in products.iter().zip(&slots) {
@@ -162,31 +236,54 @@ fn dense(products: &[(&Poly, &Poly)], grid: &Grid, width: usize) -> Poly {
         let packed_work = count * width * LONG_PRODUCT_WORK;
         if packed_work < a.term_count() * row_work(a, b, width) {
             budget::charge(packed_work as Work);
-            let packed = grid::pack(rows, &a.0.coefficients, width) * grid::pack(columns, &b.0.coefficients, width);
+            let packed = grid::pack(rows, &a.0.coefficients, width)
+                * grid::pack(columns, &b.0.coefficients, width);
             let start = grid::lowest(rows) + grid::lowest(columns) - first;
-            limbs::scatter(&mut sums, start.., &grid::unpack(&packed, count, width), &[1]);
+            limbs::scatter(
+                &mut sums,
+                start..,
+                &grid::unpack(&packed, count, width),
+                &[1],
+            );
             continue;
         }
         let cells = b.0.coefficients.resized(width);
         for (row, factor) in rows.iter().zip(a.0.coefficients.cells()) {
             budget::charge(row_work(a, b, width) as Work);
-            limbs::scatter(&mut sums, columns.iter().map(|column| (row + column) as usize - first), &cells, factor);
+            limbs::scatter(
+                &mut sums,
+                columns.iter().map(|column| (row + column) as usize - first),
+                &cells,
+                factor,
+            );
         }
     }
     grid.collect(&sums, first)
 }
 
 fn sparse(products: &[(&Poly, &Poly)], layout: Arc<Layout>, width: usize) -> Poly {
-    let longest = products.iter().map(|(a, b)| a.term_count().max(b.term_count())).max().unwrap_or(0);
+    let longest = products
+        .iter()
+        .map(|(a, b)| a.term_count().max(b.term_count()))
+        .max()
+        .unwrap_or(0);
     limits::check_size(longest, width + layout.words);
     let mut monomials = Monomials::new(layout.words, 2 * longest);
     let (mut sums, mut slots) = (Limbs::zeros(0, width), Vec::new());
     for (a, b) in products {
         let (columns, cells) = (b.keys_in(&layout), b.0.coefficients.resized(width));
-        for (row, factor) in a.keys_in(&layout).chunks_exact(layout.words).zip(a.0.coefficients.cells()) {
+        for (row, factor) in a
+            .keys_in(&layout)
+            .chunks_exact(layout.words)
+            .zip(a.0.coefficients.cells())
+        {
             budget::charge((row_work(a, b, width) + 20 * b.term_count()) as Work);
             slots.clear();
-            slots.extend(columns.chunks_exact(layout.words).map(|column| monomials.slot_of_product(row, column)));
+            slots.extend(
+                columns
+                    .chunks_exact(layout.words)
+                    .map(|column| monomials.slot_of_product(row, column)),
+            );
             limits::check_size(monomials.count(), width + layout.words);
             sums.words.resize(monomials.count() * width, 0);
             limbs::scatter(&mut sums, slots.iter().copied(), &cells, factor);
@@ -221,8 +318,15 @@ impl Neg for &Poly {
     type Output = Poly;
     fn neg(self) -> Poly {
         budget::charge(OVERHEAD + 3 * self.words() as Work);
-        let mut cells = self.0.coefficients.resized(limbs::width_for(self.0.bits + 1)).into_owned();
-        cells.words.chunks_exact_mut(cells.width).for_each(limbs::negate);
+        let mut cells = self
+            .0
+            .coefficients
+            .resized(limbs::width_for(self.0.bits + 1))
+            .into_owned();
+        cells
+            .words
+            .chunks_exact_mut(cells.width)
+            .for_each(limbs::negate);
         Poly::assemble(self.0.layout.clone(), self.0.keys.clone(), cells)
     }
 }

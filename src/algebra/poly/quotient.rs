@@ -28,10 +28,19 @@ impl Poly {
             return Some(-self);
         }
         let layout = &self.0.layout;
-        if divisor.atoms().iter().any(|atom| layout.position(atom).is_none()) {
+        if divisor
+            .atoms()
+            .iter()
+            .any(|atom| layout.position(atom).is_none())
+        {
             return None;
         }
-        let room = self.0.degrees.iter().zip(layout.degrees(divisor)).map(|(top, bottom)| top.checked_sub(bottom));
+        let room = self
+            .0
+            .degrees
+            .iter()
+            .zip(layout.degrees(divisor))
+            .map(|(top, bottom)| top.checked_sub(bottom));
         let room: Exponents = room.collect::<Option<_>>()?;
         if divisor.term_count() == 1 {
             return self.over_term(divisor, &room);
@@ -41,9 +50,12 @@ impl Poly {
         }
         match dense_quotient::divide(self, divisor) {
             // On a grid the exponents of one atom can spill into the next, but not if the degrees fit.
-            Outcome::Exact(quotient) => {
-                layout.degrees(&quotient).iter().zip(&room).all(|(a, b)| a <= b).then_some(quotient)
-            }
+            Outcome::Exact(quotient) => layout
+                .degrees(&quotient)
+                .iter()
+                .zip(&room)
+                .all(|(a, b)| a <= b)
+                .then_some(quotient),
             Outcome::Inexact => None,
             Outcome::Unsettled => self.over_sparse(divisor, &room),
         }
@@ -53,7 +65,9 @@ impl Poly {
         let (layout, cells) = (&self.0.layout, &self.0.coefficients);
         budget::charge(4 * self.words() as Work);
         let (shift, mut keys) = (term.keys_in(layout), self.0.keys.clone());
-        let fields: Vec<usize> = (0..room.len()).filter(|&field| room[field] < self.0.degrees[field]).collect();
+        let fields: Vec<usize> = (0..room.len())
+            .filter(|&field| room[field] < self.0.degrees[field])
+            .collect();
         for key in keys.chunks_exact_mut(layout.words) {
             for &field in &fields {
                 let by = layout.get(&shift, field);
@@ -65,16 +79,27 @@ impl Poly {
         if divisor.is_one() || divisor == Int::NEG_ONE {
             return Some(Poly::assemble(layout.clone(), keys, cells.clone()).scaled(&divisor));
         }
-        budget::charge((self.term_count() * (30 + 2 * cells.width * term.0.coefficients.width)) as Work);
-        let quotients: Vec<Int> = self.integers().map(|n| exactly(n, &divisor)).collect::<Option<_>>()?;
-        Some(Poly::assemble(layout.clone(), keys, Limbs::from_ints(quotients.iter())))
+        budget::charge(
+            (self.term_count() * (30 + 2 * cells.width * term.0.coefficients.width)) as Work,
+        );
+        let quotients: Vec<Int> = self
+            .integers()
+            .map(|n| exactly(n, &divisor))
+            .collect::<Option<_>>()?;
+        Some(Poly::assemble(
+            layout.clone(),
+            keys,
+            Limbs::from_ints(quotients.iter()),
+        ))
     }
 
     /// Long division. `room` holds the degrees that the quotient must have.
     fn over_sparse(&self, divisor: &Poly, room: &[u32]) -> Option<Poly> {
         let layout = &self.0.layout;
         let divisor_keys = divisor.keys_in(layout);
-        let mut rest = divisor_keys.chunks_exact(layout.words).zip(divisor.integers());
+        let mut rest = divisor_keys
+            .chunks_exact(layout.words)
+            .zip(divisor.integers());
         let (lead_key, lead) = rest.next()?;
         let rest: Vec<(&[u64], Int)> = rest.collect();
         let term_work = 80 + self.0.coefficients.width * divisor.0.coefficients.width;
@@ -85,9 +110,15 @@ impl Poly {
         let mut owed: BTreeMap<Key, Int> = BTreeMap::new();
         let (mut keys, mut quotients) = (Vec::new(), Vec::new());
         loop {
-            let next = dividend.next_if(|(key, _)| owed.last_key_value().is_none_or(|(due, _)| **key >= due[..]));
+            let next = dividend.next_if(|(key, _)| {
+                owed.last_key_value()
+                    .is_none_or(|(due, _)| **key >= due[..])
+            });
             let (key, n) = match next {
-                Some((key, n)) => (Key::from_slice(key), n + owed.remove(key).unwrap_or_default()),
+                Some((key, n)) => (
+                    Key::from_slice(key),
+                    n + owed.remove(key).unwrap_or_default(),
+                ),
                 None if owed.is_empty() => break,
                 None => owed.pop_last()?,
             };
@@ -102,12 +133,18 @@ impl Poly {
             budget::charge((divisor.term_count() * (term_work + words)) as Work);
             limits::check_size(quotients.len() + owed.len(), words + layout.words);
             for (other, m) in &rest {
-                *owed.entry(key.iter().zip(*other).map(|(a, b)| a + b).collect()).or_default() -= &n * m;
+                *owed
+                    .entry(key.iter().zip(*other).map(|(a, b)| a + b).collect())
+                    .or_default() -= &n * m;
             }
             keys.extend(key);
             quotients.push(n);
         }
-        Some(Poly::assemble(layout.clone(), keys, Limbs::from_ints(quotients.iter())))
+        Some(Poly::assemble(
+            layout.clone(),
+            keys,
+            Limbs::from_ints(quotients.iter()),
+        ))
     }
 }
 
@@ -115,7 +152,10 @@ impl Poly {
 fn key_over(layout: &Layout, mut key: Key, divisor: &[u64], room: &[u32]) -> Option<Key> {
     for (field, &room) in room.iter().enumerate() {
         let by = layout.get(divisor, field);
-        layout.get(&key, field).checked_sub(by).filter(|&left| left <= room)?;
+        layout
+            .get(&key, field)
+            .checked_sub(by)
+            .filter(|&left| left <= room)?;
         layout.lower(&mut key, field, by);
     }
     Some(key)

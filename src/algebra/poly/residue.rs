@@ -27,12 +27,19 @@ impl Residue {
     pub fn of(n: &Int) -> Residue {
         let (sign, words) = n.as_sign_words();
         let size = words.iter().rev().fold(Residue::ZERO, Residue::then_word);
-        if sign == Sign::Negative { Residue::ZERO - size } else { size }
+        if sign == Sign::Negative {
+            Residue::ZERO - size
+        } else {
+            size
+        }
     }
 
     #[inline]
     pub(super) fn of_cell(cell: &[u64]) -> Residue {
-        cell.iter().rev().fold(Residue(limbs::sign_fill(cell) & (PRIME - 1)), Residue::then_word)
+        cell.iter().rev().fold(
+            Residue(limbs::sign_fill(cell) & (PRIME - 1)),
+            Residue::then_word,
+        )
     }
 
     pub fn get(self) -> u64 {
@@ -40,9 +47,15 @@ impl Residue {
     }
 
     pub fn pow(self, exponent: u64) -> Residue {
-        (0..u64::BITS - exponent.leading_zeros()).rev().fold(Residue::ONE, |power, bit| {
-            if exponent >> bit & 1 == 1 { power * power * self } else { power * power }
-        })
+        (0..u64::BITS - exponent.leading_zeros())
+            .rev()
+            .fold(Residue::ONE, |power, bit| {
+                if exponent >> bit & 1 == 1 {
+                    power * power * self
+                } else {
+                    power * power
+                }
+            })
     }
 
     pub fn inverse(self) -> Option<Residue> {
@@ -90,8 +103,13 @@ impl Mul for Residue {
 
 /// The degree of the gcd of two polynomials in one variable, whose constant terms come first.
 pub fn gcd_degree(a: &[Residue], b: &[Residue]) -> usize {
-    let trim =
-        |poly: &mut Vec<Residue>| poly.truncate(poly.iter().rposition(|&c| c != Residue::ZERO).map_or(0, |i| i + 1));
+    let trim = |poly: &mut Vec<Residue>| {
+        poly.truncate(
+            poly.iter()
+                .rposition(|&c| c != Residue::ZERO)
+                .map_or(0, |i| i + 1),
+        )
+    };
     let (mut a, mut b) = (a.to_vec(), b.to_vec());
     trim(&mut a);
     trim(&mut b);
@@ -99,7 +117,11 @@ pub fn gcd_degree(a: &[Residue], b: &[Residue]) -> usize {
         let lead = b[b.len() - 1];
         // Scaling the dividend at each step costs less than an inverse, unless there is much to scale.
         let steps = (a.len() + 1).saturating_sub(b.len());
-        let inverse = if steps * a.len() > 200 { lead.inverse() } else { None };
+        let inverse = if steps * a.len() > 200 {
+            lead.inverse()
+        } else {
+            None
+        };
         while a.len() >= b.len() {
             let mut top = a.pop().unwrap_or_default();
             if top == Residue::ZERO {
@@ -111,10 +133,17 @@ pub fn gcd_degree(a: &[Residue], b: &[Residue]) -> usize {
                 None => a.iter_mut().for_each(|c| *c = *c * lead),
             }
             let start = a.len() + 1 - b.len();
-            a[start..].iter_mut().zip(&b).for_each(|(c, &d)| *c = *c - top * d);
+            a[start..]
+                .iter_mut()
+                .zip(&b)
+                .for_each(|(c, &d)| *c = *c - top * d);
         }
         trim(&mut a);
         std::mem::swap(&mut a, &mut b);
     }
-    if b.is_empty() { a.len().saturating_sub(1) } else { 0 }
+    if b.is_empty() {
+        a.len().saturating_sub(1)
+    } else {
+        0
+    }
 }

@@ -19,7 +19,12 @@ pub struct Monomials {
 impl Monomials {
     pub fn new(words: usize, expected: usize) -> Monomials {
         let table = vec![VACANT; (2 * expected + 2).next_power_of_two()];
-        Monomials { words, count: 0, keys: Vec::with_capacity(expected * words), table }
+        Monomials {
+            words,
+            count: 0,
+            keys: Vec::with_capacity(expected * words),
+            table,
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -45,16 +50,33 @@ impl Monomials {
 
     /// The polynomial that has these cells as the coefficients of the monomials.
     pub fn collect(&self, layout: Arc<Layout>, cells: &Limbs) -> Poly {
-        let mut order: Vec<usize> = (0..self.count).filter(|&slot| !limbs::is_zero(cells.cell(slot))).collect();
+        let mut order: Vec<usize> = (0..self.count)
+            .filter(|&slot| !limbs::is_zero(cells.cell(slot)))
+            .collect();
         // The keys arrive in sorted runs, which a stable sort merges.
         if self.words == 1 {
             order.sort_by_key(|&slot| std::cmp::Reverse(self.keys[slot]));
         } else {
             order.sort_by(|&a, &b| self.key(b).cmp(self.key(a)));
         }
-        let keys = order.iter().flat_map(|&slot| self.key(slot)).copied().collect();
-        let words = order.iter().flat_map(|&slot| cells.cell(slot)).copied().collect();
-        Poly::assemble(layout, keys, Limbs { width: cells.width, words })
+        let keys = order
+            .iter()
+            .flat_map(|&slot| self.key(slot))
+            .copied()
+            .collect();
+        let words = order
+            .iter()
+            .flat_map(|&slot| cells.cell(slot))
+            .copied()
+            .collect();
+        Poly::assemble(
+            layout,
+            keys,
+            Limbs {
+                width: cells.width,
+                words,
+            },
+        )
     }
 
     #[inline]

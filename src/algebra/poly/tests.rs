@@ -23,7 +23,12 @@ pub struct Size {
 }
 
 pub const fn size(atoms: usize, degree: usize, terms: usize, bits: usize) -> Size {
-    Size { atoms, degree, terms, bits }
+    Size {
+        atoms,
+        degree,
+        terms,
+        bits,
+    }
 }
 
 pub fn atom(index: usize) -> Atom {
@@ -43,7 +48,15 @@ impl Dice {
     pub fn integer(&mut self, most_bits: usize) -> Int {
         let bits = 1 + self.below(most_bits);
         let size = match self.below(4) {
-            0 => (Int::ONE << if bits >= 64 { bits / 64 * 64 - self.below(2) } else { bits }) - self.below(2),
+            0 => {
+                (Int::ONE
+                    << if bits >= 64 {
+                        bits / 64 * 64 - self.below(2)
+                    } else {
+                        bits
+                    })
+                    - self.below(2)
+            }
             _ => (1..bits).fold(Int::ONE, |n, _| 2 * n + self.below(2)),
         };
         if self.below(2) == 0 { size } else { -size }
@@ -51,13 +64,21 @@ impl Dice {
 
     /// Not 0.
     pub fn poly(&mut self, size: Size) -> Poly {
-        let atoms: Vec<Atom> = (0..size.atoms).filter(|_| self.below(5) > 0).map(atom).collect();
+        let atoms: Vec<Atom> = (0..size.atoms)
+            .filter(|_| self.below(5) > 0)
+            .map(atom)
+            .collect();
         let count = 1 + self.below(size.terms);
         let mut term = |_| {
-            let powers = atoms.iter().map(|atom| (atom.clone(), self.below(size.degree + 1) as u32)).collect();
+            let powers = atoms
+                .iter()
+                .map(|atom| (atom.clone(), self.below(size.degree + 1) as u32))
+                .collect();
             (self.integer(size.bits), powers)
         };
-        Some(Poly::from_terms((0..count).map(&mut term))).filter(|poly| !poly.is_zero()).unwrap_or_else(Poly::one)
+        Some(Poly::from_terms((0..count).map(&mut term)))
+            .filter(|poly| !poly.is_zero())
+            .unwrap_or_else(Poly::one)
     }
 }
 
@@ -74,7 +95,9 @@ const SIZES: [(Size, usize); 7] = [
 
 fn pairs(seed: u64) -> impl Iterator<Item = (Poly, Poly)> {
     let mut dice = Dice::new(seed);
-    let sizes = SIZES.into_iter().flat_map(|(size, count)| std::iter::repeat_n(size, count));
+    let sizes = SIZES
+        .into_iter()
+        .flat_map(|(size, count)| std::iter::repeat_n(size, count));
     sizes.map(move |size| (dice.poly(size), dice.poly(size)))
 }
 
@@ -84,7 +107,9 @@ fn schoolbook(terms: impl IntoIterator<Item = (Int, Vec<(Atom, u32)>)>) -> Schoo
     let mut sum = Schoolbook::new();
     for (n, powers) in terms {
         let mut monomial = BTreeMap::new();
-        powers.into_iter().for_each(|(atom, exponent)| *monomial.entry(atom).or_default() += exponent);
+        powers
+            .into_iter()
+            .for_each(|(atom, exponent)| *monomial.entry(atom).or_default() += exponent);
         *sum.entry(monomial).or_default() += n;
     }
     sum.retain(|_, n| !n.is_zero());
@@ -95,8 +120,15 @@ fn schoolbook(terms: impl IntoIterator<Item = (Int, Vec<(Atom, u32)>)>) -> Schoo
 fn sums_and_products_agree_with_the_schoolbook() {
     for (a, b) in pairs(1) {
         let (left, right) = (a.terms(), b.terms());
-        assert_eq!(schoolbook((&a + &b).terms()), schoolbook([left.clone(), right.clone()].concat()));
-        let products = left.iter().flat_map(|(m, x)| right.iter().map(move |(n, y)| (m * n, [&x[..], y].concat())));
+        assert_eq!(
+            schoolbook((&a + &b).terms()),
+            schoolbook([left.clone(), right.clone()].concat())
+        );
+        let products = left.iter().flat_map(|(m, x)| {
+            right
+                .iter()
+                .map(move |(n, y)| (m * n, [&x[..], y].concat()))
+        });
         assert_eq!(schoolbook((&a * &b).terms()), schoolbook(products));
     }
 }
@@ -127,7 +159,10 @@ fn division_undoes_a_product_and_nothing_else() {
 fn a_quotient_may_have_larger_coefficients_than_its_dividend() {
     let (x, one) = (Poly::atom(atom(0)), Poly::one());
     let quotient = Poly::from_terms((0..200).map(|k| (Int::ONE, vec![(atom(0), k)]))).pow(20);
-    assert_eq!((&x.pow(200) - &one).pow(20).quotient(&(&x - &one).pow(20)), Some(quotient));
+    assert_eq!(
+        (&x.pow(200) - &one).pow(20).quotient(&(&x - &one).pow(20)),
+        Some(quotient)
+    );
 }
 
 #[test]
@@ -142,12 +177,18 @@ fn the_parts_make_up_the_whole() {
     let x = atom(0);
     for (a, b) in pairs(4) {
         let horner = |sum: Poly, coefficient: &Poly| &(&sum * &Poly::atom(x.clone())) + coefficient;
-        assert_eq!(a.coefficients(&x).iter().rev().fold(Poly::zero(), horner), a);
+        assert_eq!(
+            a.coefficients(&x).iter().rev().fold(Poly::zero(), horner),
+            a
+        );
         let (content, rest) = a.primitive();
         assert!(rest.scaled(&content) == a && rest.primitive().0.is_one());
         let (powers, rest) = a.without_monomial();
         assert!(&rest * &Poly::monomial(powers) == a && rest.without_monomial().0.is_empty());
-        assert_eq!((&a * &b).derivative(&x), &(&a.derivative(&x) * &b) + &(&a * &b.derivative(&x)));
+        assert_eq!(
+            (&a * &b).derivative(&x),
+            &(&a.derivative(&x) * &b) + &(&a * &b.derivative(&x))
+        );
     }
 }
 
@@ -156,7 +197,11 @@ fn images_respect_products() {
     for (a, b) in pairs(5) {
         let product = &a * &b;
         assert_eq!(product.fingerprint(), a.fingerprint() * b.fingerprint());
-        assert!(product.gcd_degrees(&b).all(|(atom, degree)| degree == b.degree(atom)));
+        assert!(
+            product
+                .gcd_degrees(&b)
+                .all(|(atom, degree)| degree == b.degree(atom))
+        );
     }
 }
 
@@ -165,7 +210,10 @@ fn residues_agree_with_long_division() {
     let mut dice = Dice::new(6);
     for _ in 0..500 {
         let n = dice.integer(300);
-        assert_eq!(Int::from(Residue::of(&n).get()), (&n % Int::from(PRIME) + PRIME) % Int::from(PRIME));
+        assert_eq!(
+            Int::from(Residue::of(&n).get()),
+            (&n % Int::from(PRIME) + PRIME) % Int::from(PRIME)
+        );
     }
 }
 
@@ -184,5 +232,9 @@ fn polynomials_count_against_the_memory_limit_only_while_they_live() {
 fn a_huge_power_is_refused_before_any_work() {
     let miss = &Poly::one() - &Poly::atom(atom(0));
     let error = budget::attempt(1000, || miss.pow(1_000_000)).unwrap_err();
-    assert!(error.message().contains("size limit"), "{}", error.message());
+    assert!(
+        error.message().contains("size limit"),
+        "{}",
+        error.message()
+    );
 }

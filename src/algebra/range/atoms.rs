@@ -18,7 +18,10 @@ pub struct Bounds {
 impl Bounds {
     /// Records that the atom less `value` takes only these signs.
     pub fn add(&mut self, value: Value, signs: Signs) {
-        let bound = Bound { value, included: signs.zero };
+        let bound = Bound {
+            value,
+            included: signs.zero,
+        };
         if !signs.negative {
             self.low.push(bound.clone());
         }
@@ -36,7 +39,15 @@ impl Bounds {
 pub fn depth(atom: &Atom) -> usize {
     match atom.kind() {
         AtomKind::Symbol(_) => 0,
-        _ => 1 + atom.arguments().iter().flat_map(Value::atoms).map(|inner| depth(&inner)).max().unwrap_or(0),
+        _ => {
+            1 + atom
+                .arguments()
+                .iter()
+                .flat_map(Value::atoms)
+                .map(|inner| depth(&inner))
+                .max()
+                .unwrap_or(0)
+        }
     }
 }
 
@@ -59,7 +70,9 @@ impl Prover<'_> {
             }
             AtomKind::Power(..) => return self.power_bounds(atom, peers),
             AtomKind::Sqrt(_) => bounds.know(Relation::GreaterOrEqual, Value::zero()),
-            AtomKind::Call(function, arguments) => self.call_bounds(*function, arguments, peers, &mut bounds),
+            AtomKind::Call(function, arguments) => {
+                self.call_bounds(*function, arguments, peers, &mut bounds)
+            }
             AtomKind::Series { .. } => self.series_bounds(atom, peers, &mut bounds),
         }
         bounds
@@ -82,14 +95,27 @@ impl Prover<'_> {
         Some(least)
     }
 
-    fn call_bounds(&self, function: Function, arguments: &[Value], peers: &[Atom], bounds: &mut Bounds) {
+    fn call_bounds(
+        &self,
+        function: Function,
+        arguments: &[Value],
+        peers: &[Atom],
+        bounds: &mut Bounds,
+    ) {
         match (function, arguments) {
             (Function::Floor | Function::Ceil, [x]) => {
-                let up = if function == Function::Ceil { Signs::POSITIVE } else { Signs::NEGATIVE };
+                let up = if function == Function::Ceil {
+                    Signs::POSITIVE
+                } else {
+                    Signs::NEGATIVE
+                };
                 let step = Value::from(if function == Function::Ceil { 1 } else { -1 });
                 bounds.add(x.clone(), up | Signs::ZERO);
                 bounds.add(x + &step, -up);
-                if let Some(grain) = step.checked_div(&x.denominator().into()).filter(|_| is_whole_ratio(x)) {
+                if let Some(grain) = step
+                    .checked_div(&x.denominator().into())
+                    .filter(|_| is_whole_ratio(x))
+                {
                     bounds.add(x + step - grain, -up | Signs::ZERO);
                 }
                 if let Some(least) = self.least(x, FARTHEST_NUMBER) {
@@ -109,7 +135,9 @@ impl Prover<'_> {
             }
             (Function::Max, _) => self.extreme_bounds(arguments, Signs::POSITIVE, bounds),
             (Function::Min, _) => self.extreme_bounds(arguments, Signs::NEGATIVE, bounds),
-            (Function::Choose, [n, k]) if arguments.iter().all(Value::is_integer) && !self.value(n).negative => {
+            (Function::Choose, [n, k])
+                if arguments.iter().all(Value::is_integer) && !self.value(n).negative =>
+            {
                 let inside = !self.value(k).negative && !self.compare(n, k).negative;
                 bounds.know(Relation::GreaterOrEqual, i64::from(inside).into());
             }
@@ -123,7 +151,10 @@ impl Prover<'_> {
     /// The greatest (if `outward` is positive) or least of `candidates` lies beyond each, and is one of them.
     fn extreme_bounds(&self, candidates: &[Value], outward: Signs, bounds: &mut Bounds) {
         for limit in candidates.iter().chain(&[Value::zero(), Value::one()]) {
-            let gaps: Vec<Signs> = candidates.iter().map(|other| self.compare(other, limit)).collect();
+            let gaps: Vec<Signs> = candidates
+                .iter()
+                .map(|other| self.compare(other, limit))
+                .collect();
             let behind = |gap: &Signs| *gap & (-outward | Signs::ZERO);
             let mut signs: Signs = gaps.iter().copied().collect();
             if gaps.iter().any(|gap| gap.within(outward | Signs::ZERO)) {
@@ -135,84 +166,161 @@ impl Prover<'_> {
     }
 
     /// Factorials and harmonic numbers, which never fall as `n` grows.
-    fn rising_bounds(&self, function: Function, n: &Value, order: &[Value], peers: &[Atom], bounds: &mut Bounds) {
-        let Some(least) = self.least(n, FARTHEST_NUMBER).filter(|&least| least >= 0) else { return };
-        let Ok(first) = Value::call(function, [&[least.into()], order].concat()) else { return };
+    fn rising_bounds(
+        &self,
+        function: Function,
+        n: &Value,
+        order: &[Value],
+        peers: &[Atom],
+        bounds: &mut Bounds,
+    ) {
+        let Some(least) = self.least(n, FARTHEST_NUMBER).filter(|&least| least >= 0) else {
+            return;
+        };
+        let Ok(first) = Value::call(function, [&[least.into()], order].concat()) else {
+            return;
+        };
         let harmonic = function == Function::Harmonic;
         bounds.know(Relation::GreaterOrEqual, first.clone());
         let power = order.first().map_or(Some(1), Value::as_i64);
         if !harmonic {
             bounds.know(Relation::GreaterOrEqual, n.clone());
         } else if power >= Some(1) {
-            bounds.know(Relation::LessOrEqual, first + (n - Value::from(least)) * Value::from(fraction(1, least + 1)));
+            bounds.know(
+                Relation::LessOrEqual,
+                first + (n - Value::from(least)) * Value::from(fraction(1, least + 1)),
+            );
         }
         if harmonic && power >= Some(2) {
             bounds.know(Relation::Less, 2.into());
         }
         for peer in peers {
-            let AtomKind::Call(same, parts) = peer.kind() else { continue };
-            let [other, other_order @ ..] = &parts[..] else { continue };
+            let AtomKind::Call(same, parts) = peer.kind() else {
+                continue;
+            };
+            let [other, other_order @ ..] = &parts[..] else {
+                continue;
+            };
             if *same != function || !other.is_integer() || self.value(other).negative {
                 continue;
             }
             if other_order == order {
                 let gap = self.compare(n, other);
-                bounds.add(peer.clone().into(), if harmonic { gap } else { gap | Signs::ZERO });
-            } else if let (true, Some(power), Some(other_power)) =
-                (other == n, power, other_order.first().map_or(Some(1), Value::as_i64))
-            {
-                bounds.add(peer.clone().into(), Signs { zero: least < 2, ..other_power.cmp(&power).into() });
+                bounds.add(
+                    peer.clone().into(),
+                    if harmonic { gap } else { gap | Signs::ZERO },
+                );
+            } else if let (true, Some(power), Some(other_power)) = (
+                other == n,
+                power,
+                other_order.first().map_or(Some(1), Value::as_i64),
+            ) {
+                bounds.add(
+                    peer.clone().into(),
+                    Signs {
+                        zero: least < 2,
+                        ..other_power.cmp(&power).into()
+                    },
+                );
             }
         }
     }
 
     fn series_bounds(&self, atom: &Atom, peers: &[Atom], bounds: &mut Bounds) {
-        let AtomKind::Series { kind, term, index, from, to } = atom.kind() else { return };
+        let AtomKind::Series {
+            kind,
+            term,
+            index,
+            from,
+            to,
+        } = atom.kind()
+        else {
+            return;
+        };
         if self.compare(to, &(from - Value::one())).negative {
             return;
         }
         // A fresh index, so that it meets no symbol of the domain, nor the index of an enclosing series.
         let fresh = Symbol::integer(&format!("#index{}", self.domain.declarations.len()));
-        let Ok(general) = term.with(index, &fresh.clone().into()) else { return };
+        let Ok(general) = term.with(index, &fresh.clone().into()) else {
+            return;
+        };
         let mut inside = self.domain.clone();
         inside.assumptions.retain(|given| is_plain(&given.value));
         inside.declare(fresh, Range::closed(from.clone(), to.clone()));
         let inside = inside.prover(self.effort);
         let neutral = Value::from(i64::from(*kind == SeriesKind::Product));
-        let size =
-            if *kind == SeriesKind::Product { inside.value(&general) | Signs::POSITIVE } else { Signs::POSITIVE };
+        let size = if *kind == SeriesKind::Product {
+            inside.value(&general) | Signs::POSITIVE
+        } else {
+            Signs::POSITIVE
+        };
         if size.negative {
             return;
         }
         // Each term moves the running total, or product, in this direction.
         let direction = inside.compare(&general, &neutral);
         if direction.is_mixed() {
-            return bounds.add(Value::zero(), if *kind == SeriesKind::Product { size } else { Signs::ANY });
+            return bounds.add(
+                Value::zero(),
+                if *kind == SeriesKind::Product {
+                    size
+                } else {
+                    Signs::ANY
+                },
+            );
         }
         let may_be_empty = self.compare(to, from).negative;
         if *kind == SeriesKind::Sum {
             let beside_one = inside.compare(&general, &Value::one());
-            bounds.add(to - from + Value::one(), if may_be_empty { beside_one | Signs::ZERO } else { beside_one });
+            bounds.add(
+                to - from + Value::one(),
+                if may_be_empty {
+                    beside_one | Signs::ZERO
+                } else {
+                    beside_one
+                },
+            );
         }
-        bounds.add(neutral, if may_be_empty { direction | Signs::ZERO } else { direction });
+        bounds.add(
+            neutral,
+            if may_be_empty {
+                direction | Signs::ZERO
+            } else {
+                direction
+            },
+        );
         if *kind == SeriesKind::Product {
             bounds.add(Value::zero(), size);
         }
         for end in [from, to].into_iter().filter(|_| !may_be_empty) {
             if let Ok(alone) = term.with(index, end) {
-                let others = if self.compare(to, from).zero { direction | Signs::ZERO } else { direction };
+                let others = if self.compare(to, from).zero {
+                    direction | Signs::ZERO
+                } else {
+                    direction
+                };
                 bounds.add(alone, others * size);
             }
         }
         for peer in peers {
-            if let AtomKind::Series { kind: same, term: other, index: counter, from: start, to: stop } = peer.kind()
+            if let AtomKind::Series {
+                kind: same,
+                term: other,
+                index: counter,
+                from: start,
+                to: stop,
+            } = peer.kind()
                 && (same, other, counter, start) == (kind, term, index, from)
                 && !self.compare(stop, &(from - Value::one())).negative
             {
                 let longer = self.compare(to, stop);
                 // Nothing is known here of the terms past `to`.
                 if !longer.negative {
-                    bounds.add(peer.clone().into(), (longer * direction * size) | (longer & Signs::ZERO));
+                    bounds.add(
+                        peer.clone().into(),
+                        (longer * direction * size) | (longer & Signs::ZERO),
+                    );
                 }
             }
         }

@@ -11,14 +11,21 @@ const HALVINGS: u32 = 3;
 
 impl Prover<'_> {
     pub fn eliminate(&self, poly: &Poly, atom: &Atom) -> Signs {
-        let coefficients: Vec<Value> = poly.coefficients(atom).into_iter().map(Value::from).collect();
+        let coefficients: Vec<Value> = poly
+            .coefficients(atom)
+            .into_iter()
+            .map(Value::from)
+            .collect();
         if let (AtomKind::Sqrt(radicand), [a, b]) = (atom.kind(), &coefficients[..]) {
             return self.with_root(a, b, radicand);
         }
         let bounds = self.bounds(atom, poly.atoms());
         let (lows, highs) = (self.choices(&bounds.low), self.choices(&bounds.high));
         let mut signs = Signs::ANY;
-        for (low, high) in lows.iter().flat_map(|low| highs.iter().map(move |high| (*low, *high))) {
+        for (low, high) in lows
+            .iter()
+            .flat_map(|low| highs.iter().map(move |high| (*low, *high)))
+        {
             signs = signs & self.between(&coefficients, low, high, 0);
             if signs.is_settled() {
                 return signs;
@@ -28,7 +35,11 @@ impl Prover<'_> {
             let roots = self.value(&discriminant(a, b, c));
             if !roots.positive {
                 // Without two roots, the sign is that of a; if a is 0, so is b, and c is left.
-                signs = signs & Signs { zero: roots.zero, ..self.value(&(a + c)) };
+                signs = signs
+                    & Signs {
+                        zero: roots.zero,
+                        ..self.value(&(a + c))
+                    };
             }
         }
         if self.effort == Effort::Thorough && signs.is_mixed() {
@@ -40,7 +51,11 @@ impl Prover<'_> {
     /// The bounds to try for one end. Leaving an end open helps where the bound is a hard formula.
     fn choices<'b>(&self, bounds: &'b [Bound]) -> Vec<Option<&'b Bound>> {
         let plain = matches!(bounds, [only] if only.value.as_rational().is_some());
-        bounds.iter().map(Some).chain((!plain).then_some(None)).collect()
+        bounds
+            .iter()
+            .map(Some)
+            .chain((!plain).then_some(None))
+            .collect()
     }
 
     /// The signs of a + b√d, from those of a, b√d and a² − b²d.
@@ -59,19 +74,32 @@ impl Prover<'_> {
         larger.each().map(case).collect()
     }
 
-    fn between(&self, coefficients: &[Value], low: Option<&Bound>, high: Option<&Bound>, halvings: u32) -> Signs {
+    fn between(
+        &self,
+        coefficients: &[Value],
+        low: Option<&Bound>,
+        high: Option<&Bound>,
+        halvings: u32,
+    ) -> Signs {
         let (form, ends) = match (low, high) {
             (Some(low), Some(high)) => {
-                let mut form = scaled(shifted(coefficients.to_vec(), &low.value), &(&high.value - &low.value));
+                let mut form = scaled(
+                    shifted(coefficients.to_vec(), &low.value),
+                    &(&high.value - &low.value),
+                );
                 form.reverse();
                 form = shifted(form, &Value::one());
                 form.reverse();
                 (form, [low.included, high.included])
             }
-            (Some(end), None) => (shifted(coefficients.to_vec(), &end.value), [end.included, false]),
-            (None, Some(end)) => {
-                (scaled(shifted(coefficients.to_vec(), &end.value), &(-1).into()), [end.included, false])
-            }
+            (Some(end), None) => (
+                shifted(coefficients.to_vec(), &end.value),
+                [end.included, false],
+            ),
+            (None, Some(end)) => (
+                scaled(shifted(coefficients.to_vec(), &end.value), &(-1).into()),
+                [end.included, false],
+            ),
             (None, None) => return self.halves(coefficients, None, Value::zero(), None, halvings),
         };
         let signs = self.mean(&form, ends);
@@ -79,7 +107,9 @@ impl Prover<'_> {
             return signs;
         }
         let middle = match (low, high) {
-            (Some(low), Some(high)) if !(self.value(&form[0]) | self.value(&form[form.len() - 1])).is_mixed() => {
+            (Some(low), Some(high))
+                if !(self.value(&form[0]) | self.value(&form[form.len() - 1])).is_mixed() =>
+            {
                 (&low.value + &high.value) * Value::from(fraction(1, 2))
             }
             (Some(low), None) => &low.value + Value::one(),
@@ -96,7 +126,10 @@ impl Prover<'_> {
         high: Option<&Bound>,
         halvings: u32,
     ) -> Signs {
-        let middle = Bound { value: middle, included: true };
+        let middle = Bound {
+            value: middle,
+            included: true,
+        };
         match self.between(coefficients, low, Some(&middle), halvings) {
             signs if signs.is_mixed() => Signs::ANY,
             signs => signs | self.between(coefficients, Some(&middle), high, halvings),
@@ -117,7 +150,11 @@ impl Prover<'_> {
             // The coefficients share a sign, so they are all 0 only where their total is.
             signs = signs & self.value(&form.iter().cloned().sum());
         }
-        outer.into_iter().zip(ends).filter(|(_, included)| *included).fold(signs, |all, (end, _)| all | self.value(end))
+        outer
+            .into_iter()
+            .zip(ends)
+            .filter(|(_, included)| *included)
+            .fold(signs, |all, (end, _)| all | self.value(end))
     }
 }
 

@@ -22,7 +22,9 @@ impl Prover<'_> {
         let mut signs = Signs::ANY;
         if !matches!(factors[..], [(_, 1)]) {
             let first = Signs::from(content.cmp(&0.into()));
-            signs = factors.iter().fold(first, |signs, (factor, power)| signs * self.poly(factor).pow(*power));
+            signs = factors.iter().fold(first, |signs, (factor, power)| {
+                signs * self.poly(factor).pow(*power)
+            });
         }
         let quick = self.domain.prover(Effort::Quick);
         for fact in self.facts().iter().filter(|fact| !is_linear(&fact.poly)) {
@@ -30,8 +32,16 @@ impl Prover<'_> {
                 signs = signs & Signs::NONZERO;
             }
             let terms = poly.terms();
-            for (theirs, powers) in fact.poly.terms().into_iter().take(8).filter(|_| !fact.signs.is_mixed()) {
-                let Some((mine, _)) = terms.iter().find(|(_, same)| *same == powers) else { continue };
+            for (theirs, powers) in fact
+                .poly
+                .terms()
+                .into_iter()
+                .take(8)
+                .filter(|_| !fact.signs.is_mixed())
+            {
+                let Some((mine, _)) = terms.iter().find(|(_, same)| *same == powers) else {
+                    continue;
+                };
                 // theirs² · poly = theirs · mine · fact + rest.
                 let weight = Poly::constant(&theirs * mine);
                 let rest = &(poly * &Poly::constant(&theirs * &theirs)) - &(&weight * &fact.poly);
@@ -49,8 +59,14 @@ impl Domain {
             signs if (signs & sought).is_settled() || prover.is_exact_for(poly) => signs & sought,
             signs => signs & sought & self.by_cases(&poly.clone().into(), MOST_CUTS),
         };
-        let odd = value.denominator_factors().1.into_iter().filter(|(_, power)| power % 2 == 1);
-        let below = odd.fold(Signs::POSITIVE, |signs, (factor, _)| signs * part(&factor, Signs::NONZERO));
+        let odd = value
+            .denominator_factors()
+            .1
+            .into_iter()
+            .filter(|(_, power)| power % 2 == 1);
+        let below = odd.fold(Signs::POSITIVE, |signs, (factor, _)| {
+            signs * part(&factor, Signs::NONZERO)
+        });
         if below.is_mixed() {
             // The numerator may change its sign together with the denominator.
             return self.by_cases(value, MOST_CUTS);
@@ -61,29 +77,49 @@ impl Domain {
     /// Whether the quick rules leave no sign of `value` that does not occur.
     pub(super) fn is_exact_for(&self, value: &Value) -> bool {
         let prover = self.prover(Effort::Quick);
-        let keeps_sign = |(factor, _): &(Poly, u32)| matches!(prover.poly(factor), Signs::POSITIVE | Signs::NEGATIVE);
-        prover.is_exact_for(&value.numerator()) && value.denominator_factors().1.iter().all(keeps_sign)
+        let keeps_sign = |(factor, _): &(Poly, u32)| {
+            matches!(prover.poly(factor), Signs::POSITIVE | Signs::NEGATIVE)
+        };
+        prover.is_exact_for(&value.numerator())
+            && value.denominator_factors().1.iter().all(keeps_sign)
     }
 
     /// The part of the domain that constraints link to the symbols of `value`.
     pub(super) fn around(&self, value: &Value) -> Domain {
         let declared = self.declarations.iter().map(|known| {
-            let ends = known.range.low.iter().chain(&known.range.high).map(|end| &end.value);
-            ends.chain(&known.family).flat_map(Value::symbols).chain([known.symbol.clone()]).collect()
+            let ends = known
+                .range
+                .low
+                .iter()
+                .chain(&known.range.high)
+                .map(|end| &end.value);
+            ends.chain(&known.family)
+                .flat_map(Value::symbols)
+                .chain([known.symbol.clone()])
+                .collect()
         });
-        let links: Vec<BTreeSet<Symbol>> =
-            declared.chain(self.assumptions.iter().map(|given| given.value.symbols())).collect();
+        let links: Vec<BTreeSet<Symbol>> = declared
+            .chain(self.assumptions.iter().map(|given| given.value.symbols()))
+            .collect();
         let mut linked = value.symbols();
-        while let Some(link) = links.iter().find(|link| !link.is_disjoint(&linked) && !link.is_subset(&linked)) {
+        while let Some(link) = links
+            .iter()
+            .find(|link| !link.is_disjoint(&linked) && !link.is_subset(&linked))
+        {
             budget::charge(100 * links.len() as Work);
             linked.extend(link.iter().cloned());
         }
         if links.iter().all(|link| link.is_subset(&linked)) {
             return self.clone();
         }
-        let mut part = Domain { knowledge: Default::default(), ..self.clone() };
-        part.declarations.retain(|known| linked.contains(&known.symbol));
-        part.assumptions.retain(|given| given.value.symbols().is_subset(&linked));
+        let mut part = Domain {
+            knowledge: Default::default(),
+            ..self.clone()
+        };
+        part.declarations
+            .retain(|known| linked.contains(&known.symbol));
+        part.assumptions
+            .retain(|given| given.value.symbols().is_subset(&linked));
         part
     }
 
@@ -93,7 +129,9 @@ impl Domain {
             return signs;
         }
         if let Some(point) = self.assumptions.iter().find_map(|given| self.solved(given)) {
-            let (Some(rest), Ok(there)) = (self.at(&point), value.substitute(&point)) else { return Signs::NONE };
+            let (Some(rest), Ok(there)) = (self.at(&point), value.substitute(&point)) else {
+                return Signs::NONE;
+            };
             return signs & rest.by_cases(&there, cuts);
         }
         let seen = self.seen(value, signs, |_| true);
@@ -102,19 +140,34 @@ impl Domain {
             return signs;
         }
         // Where both signs occur, only a cut along an excluded value can rule out the zero between them.
-        let is_excluded = |pivot: &Value| self.assumptions.iter().any(|given| given.value == *pivot);
-        let pivot = self.pivots(value).into_iter().find(|pivot| cuts > 0 && (!seen.is_mixed() || is_excluded(pivot)));
+        let is_excluded =
+            |pivot: &Value| self.assumptions.iter().any(|given| given.value == *pivot);
+        let pivot = self
+            .pivots(value)
+            .into_iter()
+            .find(|pivot| cuts > 0 && (!seen.is_mixed() || is_excluded(pivot)));
         let thorough = || match value.numerator() {
             _ if !seen.is_mixed() => self.prover(Effort::Thorough).joined(value),
-            top if is_plain(value) => Signs { zero: self.prover(Effort::Thorough).by_factors(&top).zero, ..Signs::ANY },
+            top if is_plain(value) => Signs {
+                zero: self.prover(Effort::Thorough).by_factors(&top).zero,
+                ..Signs::ANY
+            },
             _ => Signs::ANY,
         };
         let bounded = || budget::attempt(THOROUGH_WITH_ATOMS, thorough).unwrap_or(Signs::ANY);
         let gap = || {
-            let apart = (cuts > 0 && !seen.is_mixed()).then(|| self.with_gap(value)).flatten();
-            apart.map_or(Signs::ANY, |(domain, there)| domain.by_cases(&there, cuts - 1))
+            let apart = (cuts > 0 && !seen.is_mixed())
+                .then(|| self.with_gap(value))
+                .flatten();
+            apart.map_or(Signs::ANY, |(domain, there)| {
+                domain.by_cases(&there, cuts - 1)
+            })
         };
-        let cut = || pivot.as_ref().map_or(Signs::ANY, |pivot| self.cut(value, pivot, cuts - 1));
+        let cut = || {
+            pivot
+                .as_ref()
+                .map_or(Signs::ANY, |pivot| self.cut(value, pivot, cuts - 1))
+        };
         let methods: &[&dyn Fn() -> Signs] = match &pivot {
             _ if is_plain(value) => &[&thorough, &cut],
             Some(pivot) if self.prover(Effort::Quick).value(pivot).is_mixed() => &[&cut, &bounded],
@@ -131,7 +184,13 @@ impl Domain {
         let (possible, mut found) = (self.prover(Effort::Quick).value(pivot), Signs::NONE);
         for relation in [Relation::Equal, Relation::Greater, Relation::Less] {
             if found != Signs::ANY && Signs::from(relation).within(possible) {
-                found = found | self.assuming(Constraint { value: pivot.clone(), relation }).by_cases(value, cuts);
+                found = found
+                    | self
+                        .assuming(Constraint {
+                            value: pivot.clone(),
+                            relation,
+                        })
+                        .by_cases(value, cuts);
             }
         }
         found
@@ -145,12 +204,19 @@ impl Domain {
             _ => None,
         });
         let (larger, smaller) = powers.clone().find_map(|(base, larger)| {
-            let is_less = |smaller: &Value| !self.prover(Effort::Quick).compare(larger, smaller).negative;
-            let mut alike = powers.clone().filter(|&(other, smaller)| other == base && smaller != larger);
-            alike.find(|(_, smaller)| is_less(smaller)).map(|(_, smaller)| (larger, smaller))
+            let is_less =
+                |smaller: &Value| !self.prover(Effort::Quick).compare(larger, smaller).negative;
+            let mut alike = powers
+                .clone()
+                .filter(|&(other, smaller)| other == base && smaller != larger);
+            alike
+                .find(|(_, smaller)| is_less(smaller))
+                .map(|(_, smaller)| (larger, smaller))
         })?;
-        let symbol =
-            larger.symbols().pop_first().filter(|s| Value::from(s.clone()) == *larger && !smaller.mentions(s))?;
+        let symbol = larger
+            .symbols()
+            .pop_first()
+            .filter(|s| Value::from(s.clone()) == *larger && !smaller.mentions(s))?;
         let gap = Symbol::integer(&format!("#gap{}", symbol.name()));
         let point = Assignment::of(&symbol, &(smaller + Value::from(gap.clone())));
         let mut wider = self.clone();
@@ -160,18 +226,34 @@ impl Domain {
 
     /// Whether a value that takes both signs is likely to pass through 0.
     fn is_connected(&self) -> bool {
-        self.assumptions.iter().all(|given| given.relation != Relation::NotEqual)
-            && self.declarations.iter().all(|known| !known.symbol.is_integer())
+        self.assumptions
+            .iter()
+            .all(|given| given.relation != Relation::NotEqual)
+            && self
+                .declarations
+                .iter()
+                .all(|known| !known.symbol.is_integer())
     }
 
     /// Whether some assumption fails wherever the others hold.
     pub(super) fn has_false_assumption(&self) -> bool {
-        let is_hard = |given: &Constraint| !is_linear(&given.value.numerator()) || !is_plain(&given.value);
-        let mut hard = self.assumptions.iter().enumerate().filter(|(_, given)| is_hard(given));
+        let is_hard =
+            |given: &Constraint| !is_linear(&given.value.numerator()) || !is_plain(&given.value);
+        let mut hard = self
+            .assumptions
+            .iter()
+            .enumerate()
+            .filter(|(_, given)| is_hard(given));
         hard.any(|(place, given)| {
-            let mut others = Domain { knowledge: Default::default(), ..self.clone() };
+            let mut others = Domain {
+                knowledge: Default::default(),
+                ..self.clone()
+            };
             others.assumptions.remove(place);
-            others.prover(Effort::Quick).value(&given.value).within(given.relation.negated().into())
+            others
+                .prover(Effort::Quick)
+                .value(&given.value)
+                .within(given.relation.negated().into())
         })
     }
 }

@@ -6,18 +6,28 @@ use crate::algebra::{Atom, Poly, Rational, fraction, whole};
 
 /// Tests one point of every piece into which the roots cut the line.
 pub fn signs(poly: &Poly, atom: &Atom, facts: &[Fact]) -> Signs {
-    let Some(poly) = Univariate::of(poly) else { return Signs::ANY };
+    let Some(poly) = Univariate::of(poly) else {
+        return Signs::ANY;
+    };
     let line = Line::new(atom, facts);
     let (points, roots) = line.pieces(&poly);
-    let on_roots =
-        roots.iter().filter(|root| line.facts.iter().all(|(f, signs)| Signs::from(root.sign_of(f)).within(*signs)));
+    let on_roots = roots.iter().filter(|root| {
+        line.facts
+            .iter()
+            .all(|(f, signs)| Signs::from(root.sign_of(f)).within(*signs))
+    });
     let at_points = points.iter().map(|x| poly.sign_at(x));
-    at_points.chain(on_roots.map(|root| root.sign_of(&poly))).map(Signs::from).collect()
+    at_points
+        .chain(on_roots.map(|root| root.sign_of(&poly)))
+        .map(Signs::from)
+        .collect()
 }
 
 /// Points that `facts` allow, in rising order: at least two in every interval that they leave.
 pub fn allowed_points(atom: &Atom, facts: &[Fact]) -> Vec<Rational> {
-    let mut points = Line::new(atom, facts).pieces(&Univariate::new(vec![1.into()])).0;
+    let mut points = Line::new(atom, facts)
+        .pieces(&Univariate::new(vec![1.into()]))
+        .0;
     points.sort();
     points.dedup();
     points
@@ -35,12 +45,33 @@ struct Line {
 
 impl Line {
     fn new(atom: &Atom, facts: &[Fact]) -> Line {
-        let mut line = Line { facts: Vec::new(), low: None, high: None, cuts: Vec::new(), whole: atom.is_integer() };
-        for fact in facts.iter().filter(|fact| fact.poly.atoms() == std::slice::from_ref(atom)) {
-            let Some(poly) = Univariate::of(&fact.poly) else { continue };
-            match Vec::from_iter(fact.poly.coefficients(atom).iter().filter_map(Poly::as_constant)).as_slice() {
+        let mut line = Line {
+            facts: Vec::new(),
+            low: None,
+            high: None,
+            cuts: Vec::new(),
+            whole: atom.is_integer(),
+        };
+        for fact in facts
+            .iter()
+            .filter(|fact| fact.poly.atoms() == std::slice::from_ref(atom))
+        {
+            let Some(poly) = Univariate::of(&fact.poly) else {
+                continue;
+            };
+            match Vec::from_iter(
+                fact.poly
+                    .coefficients(atom)
+                    .iter()
+                    .filter_map(Poly::as_constant),
+            )
+            .as_slice()
+            {
                 [rest, slope] if !fact.signs.is_mixed() => {
-                    let (end, side) = (Rational::new(-rest, slope.clone()), fact.signs * slope.cmp(&0.into()).into());
+                    let (end, side) = (
+                        Rational::new(-rest, slope.clone()),
+                        fact.signs * slope.cmp(&0.into()).into(),
+                    );
                     if !side.negative {
                         line.low = line.low.max(Some(end.clone()));
                     }
@@ -57,23 +88,44 @@ impl Line {
 
     /// The allowed rational points to test, and the roots that must be tested too.
     fn pieces(&self, poly: &Univariate) -> (Vec<Rational>, Vec<RealRoot>) {
-        let all = self.cuts.iter().fold(poly.clone(), |all, cut| all.times(cut));
-        let ends = self.low.iter().chain(&self.high).map(|end| end.max(&-end).ceil());
+        let all = self
+            .cuts
+            .iter()
+            .fold(poly.clone(), |all, cut| all.times(cut));
+        let ends = self
+            .low
+            .iter()
+            .chain(&self.high)
+            .map(|end| end.max(&-end).ceil());
         let far = ends.fold(all.root_bound(), Ord::max) + whole(1);
-        let (low, high) = (self.low.clone().unwrap_or(-&far), self.high.clone().unwrap_or(far));
+        let (low, high) = (
+            self.low.clone().unwrap_or(-&far),
+            self.high.clone().unwrap_or(far),
+        );
         let mut roots = isolate(&all, &low, &high);
         let mut points = vec![low.clone(), high.clone()];
         if self.whole {
-            roots.iter_mut().for_each(|root| root.narrow(&fraction(1, 2)));
+            roots
+                .iter_mut()
+                .for_each(|root| root.narrow(&fraction(1, 2)));
             points.extend(roots.drain(..).map(|root| root.low().clone()));
-            points = points.iter().flat_map(|x| (-1..=2).map(move |step| x.floor() + whole(step))).collect();
+            points = points
+                .iter()
+                .flat_map(|x| (-1..=2).map(move |step| x.floor() + whole(step)))
+                .collect();
         } else {
             let starts = std::iter::once(&low).chain(roots.iter().map(RealRoot::high));
             let stops = roots.iter().map(RealRoot::low).chain([&high]);
-            let gaps = starts.zip(stops).map(|(start, stop)| (start, midpoint(start, stop)));
+            let gaps = starts
+                .zip(stops)
+                .map(|(start, stop)| (start, midpoint(start, stop)));
             points.extend(gaps.flat_map(|(start, middle)| [midpoint(start, &middle), middle]));
         }
-        points.retain(|x| self.facts.iter().all(|(fact, signs)| Signs::from(fact.sign_at(x)).within(*signs)));
+        points.retain(|x| {
+            self.facts
+                .iter()
+                .all(|(fact, signs)| Signs::from(fact.sign_at(x)).within(*signs))
+        });
         (points, roots)
     }
 }

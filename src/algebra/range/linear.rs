@@ -23,7 +23,11 @@ struct Row {
 
 impl Row {
     fn of(poly: &Poly) -> Option<Row> {
-        let mut row = Row { terms: SmallVec::new(), constant: Int::ZERO, strict: false };
+        let mut row = Row {
+            terms: SmallVec::new(),
+            constant: Int::ZERO,
+            strict: false,
+        };
         for (coefficient, atom) in poly.linear_terms()? {
             match atom {
                 None => row.constant = coefficient,
@@ -38,18 +42,41 @@ impl Row {
     }
 
     fn coefficient(&self, atom: &Atom) -> Option<&Int> {
-        self.terms.iter().find(|(own, _)| own == atom).map(|(_, coefficient)| coefficient)
+        self.terms
+            .iter()
+            .find(|(own, _)| own == atom)
+            .map(|(_, coefficient)| coefficient)
     }
 
     /// The inequality that the row's sum, times `sign`, is at least (or above) 0.
     fn directed(&self, sign: i8, strict: bool) -> Row {
-        let terms = self.terms.iter().map(|(atom, coefficient)| (atom.clone(), coefficient * sign)).collect();
-        Row { terms, constant: &self.constant * sign, strict }.tightened()
+        let terms = self
+            .terms
+            .iter()
+            .map(|(atom, coefficient)| (atom.clone(), coefficient * sign))
+            .collect();
+        Row {
+            terms,
+            constant: &self.constant * sign,
+            strict,
+        }
+        .tightened()
     }
 
     fn tightened(mut self) -> Row {
-        let gcd = |a: Int, b: &Int| if a.is_one() || b.is_one() { Int::ONE } else { Integer::gcd(&a, b) };
-        let mut divisor = self.terms.iter().fold(Int::ZERO, |divisor, (_, coefficient)| gcd(divisor, coefficient));
+        let gcd = |a: Int, b: &Int| {
+            if a.is_one() || b.is_one() {
+                Int::ONE
+            } else {
+                Integer::gcd(&a, b)
+            }
+        };
+        let mut divisor = self
+            .terms
+            .iter()
+            .fold(Int::ZERO, |divisor, (_, coefficient)| {
+                gcd(divisor, coefficient)
+            });
         if divisor.is_zero() {
             return self;
         }
@@ -59,21 +86,28 @@ impl Row {
             divisor = gcd(divisor, &self.constant);
         }
         if !divisor.is_one() {
-            self.terms.iter_mut().for_each(|(_, coefficient)| *coefficient /= &divisor);
+            self.terms
+                .iter_mut()
+                .for_each(|(_, coefficient)| *coefficient /= &divisor);
             self.constant = self.constant.div_floor(&divisor);
         }
         self
     }
 
     fn is_false(&self) -> bool {
-        self.terms.is_empty() && (self.constant.is_negative() || (self.strict && self.constant.is_zero()))
+        self.terms.is_empty()
+            && (self.constant.is_negative() || (self.strict && self.constant.is_zero()))
     }
 
     /// What this lower bound on `atom` and that upper bound imply without it.
     fn combined(&self, upper: &Row, atom: &Atom) -> Option<Row> {
         charge(300 * (self.terms.len() + upper.terms.len()) as Work);
         let (mine, theirs) = (-upper.coefficient(atom)?, self.coefficient(atom)?);
-        let mut terms: SmallVec<[_; 3]> = self.terms.iter().map(|(atom, c)| (atom.clone(), c * &mine)).collect();
+        let mut terms: SmallVec<[_; 3]> = self
+            .terms
+            .iter()
+            .map(|(atom, c)| (atom.clone(), c * &mine))
+            .collect();
         for (atom, coefficient) in &upper.terms {
             match terms.binary_search_by(|(own, _)| own.cmp(atom)) {
                 Ok(place) => terms[place].1 += coefficient * theirs,
@@ -82,13 +116,29 @@ impl Row {
         }
         terms.retain(|(_, coefficient)| !coefficient.is_zero());
         let constant = &self.constant * mine + &upper.constant * theirs;
-        Some(Row { terms, constant, strict: self.strict || upper.strict }.tightened())
+        Some(
+            Row {
+                terms,
+                constant,
+                strict: self.strict || upper.strict,
+            }
+            .tightened(),
+        )
     }
 
     fn fact(&self) -> Fact {
-        let terms = self.terms.iter().map(|(atom, coefficient)| (coefficient.clone(), vec![(atom.clone(), 1)]));
+        let terms = self
+            .terms
+            .iter()
+            .map(|(atom, coefficient)| (coefficient.clone(), vec![(atom.clone(), 1)]));
         let poly = Poly::from_terms(terms.chain([(self.constant.clone(), Vec::new())]));
-        Fact { poly, signs: Signs { zero: !self.strict, ..Signs::POSITIVE } }
+        Fact {
+            poly,
+            signs: Signs {
+                zero: !self.strict,
+                ..Signs::POSITIVE
+            },
+        }
     }
 }
 
@@ -140,13 +190,20 @@ impl System {
             system.add(row.clone(), *signs);
             !contradictory(system.rows, &system.exclusions)
         };
-        Some(Signs::ANY.each().map(Signs::from).filter(possible).collect())
+        Some(
+            Signs::ANY
+                .each()
+                .map(Signs::from)
+                .filter(possible)
+                .collect(),
+        )
     }
 
     /// The part of the system that is linked to the atoms of `row`.
     fn around(&self, row: &Row) -> System {
         let mut linked: Atoms<'_> = row.atoms().collect();
-        let touches = |row: &Row, linked: &Atoms<'_>| row.atoms().any(|atom| linked.contains(&atom));
+        let touches =
+            |row: &Row, linked: &Atoms<'_>| row.atoms().any(|atom| linked.contains(&atom));
         loop {
             charge(100 * self.rows.len() as Work);
             let known = linked.len();
@@ -156,8 +213,16 @@ impl System {
                 }
             }
             if linked.len() == known {
-                let near = |rows: &[Row]| rows.iter().filter(|row| touches(row, &linked)).cloned().collect();
-                return System { rows: near(&self.rows), exclusions: near(&self.exclusions) };
+                let near = |rows: &[Row]| {
+                    rows.iter()
+                        .filter(|row| touches(row, &linked))
+                        .cloned()
+                        .collect()
+                };
+                return System {
+                    rows: near(&self.rows),
+                    exclusions: near(&self.exclusions),
+                };
             }
         }
     }
@@ -183,7 +248,11 @@ impl System {
         let (mut rows, mut facts) = (self.rows.clone(), Vec::new());
         for atom in order {
             rows = strongest(rows);
-            facts.extend(rows.iter().filter(|row| row.coefficient(atom).is_some()).map(Row::fact));
+            facts.extend(
+                rows.iter()
+                    .filter(|row| row.coefficient(atom).is_some())
+                    .map(Row::fact),
+            );
             rows = eliminate(rows, atom);
         }
         facts
@@ -202,8 +271,11 @@ fn include<'a>(atoms: &mut Atoms<'a>, row: &'a Row) {
 }
 
 fn contradictory(rows: Vec<Row>, exclusions: &[Row]) -> bool {
-    let Some((first, rest)) = exclusions.split_first() else { return has_no_solution(rows) };
-    let side_fails = |sign| contradictory([&rows[..], &[first.directed(sign, true)]].concat(), rest);
+    let Some((first, rest)) = exclusions.split_first() else {
+        return has_no_solution(rows);
+    };
+    let side_fails =
+        |sign| contradictory([&rows[..], &[first.directed(sign, true)]].concat(), rest);
     has_no_solution(rows.clone()) || [1, -1].into_iter().all(side_fails)
 }
 
@@ -216,7 +288,13 @@ fn has_no_solution(mut rows: Vec<Row>) -> bool {
         let mut atoms = Atoms::new();
         rows.iter().for_each(|row| include(&mut atoms, row));
         charge(100 * (rows.len() * (atoms.len() + 2)) as Work);
-        let Some(atom) = atoms.into_iter().min_by_key(|atom| cost(&rows, atom)).cloned() else { return false };
+        let Some(atom) = atoms
+            .into_iter()
+            .min_by_key(|atom| cost(&rows, atom))
+            .cloned()
+        else {
+            return false;
+        };
         rows = eliminate(rows, &atom);
     }
 }
@@ -230,22 +308,33 @@ fn cost(rows: &[Row], atom: &Atom) -> (bool, bool, usize) {
         counts[side] += 1;
         units[side] &= coefficient.abs().is_one();
     }
-    (atom.is_integer(), units == [false; 2], counts[0] * counts[1])
+    (
+        atom.is_integer(),
+        units == [false; 2],
+        counts[0] * counts[1],
+    )
 }
 
 fn eliminate(mut rows: Vec<Row>, atom: &Atom) -> Vec<Row> {
-    let bounds: Vec<Row> = rows.extract_if(.., |row| row.coefficient(atom).is_some()).collect();
+    let bounds: Vec<Row> = rows
+        .extract_if(.., |row| row.coefficient(atom).is_some())
+        .collect();
     let side = |is_lower: bool| {
-        bounds.iter().filter(move |row| row.coefficient(atom).is_some_and(Int::is_positive) == is_lower)
+        bounds
+            .iter()
+            .filter(move |row| row.coefficient(atom).is_some_and(Int::is_positive) == is_lower)
     };
-    let implied = side(true).flat_map(|low| side(false).filter_map(move |high| low.combined(high, atom)));
+    let implied =
+        side(true).flat_map(|low| side(false).filter_map(move |high| low.combined(high, atom)));
     rows.extend(implied.take(MOST_ROWS.saturating_sub(rows.len())));
     rows
 }
 
 /// Of rows that differ only in their constants, keeps the one that says most.
 fn strongest(mut rows: Vec<Row>) -> Vec<Row> {
-    rows.sort_by(|a, b| (&a.terms, &a.constant, !a.strict).cmp(&(&b.terms, &b.constant, !b.strict)));
+    rows.sort_by(|a, b| {
+        (&a.terms, &a.constant, !a.strict).cmp(&(&b.terms, &b.constant, !b.strict))
+    });
     rows.dedup_by(|later, earlier| later.terms == earlier.terms);
     rows
 }

@@ -51,25 +51,52 @@ pub struct Range {
 impl Range {
     /// From `low` to `high`, both included.
     pub fn closed(low: Value, high: Value) -> Range {
-        Range { low: Some(Bound { value: low, included: true }), high: Some(Bound { value: high, included: true }) }
+        Range {
+            low: Some(Bound {
+                value: low,
+                included: true,
+            }),
+            high: Some(Bound {
+                value: high,
+                included: true,
+            }),
+        }
     }
 
     /// What it takes for `value` to lie in the range.
     pub fn constraints(&self, value: &Value) -> Vec<Constraint> {
         let above = |value, included| Constraint {
             value,
-            relation: if included { Relation::GreaterOrEqual } else { Relation::Greater },
+            relation: if included {
+                Relation::GreaterOrEqual
+            } else {
+                Relation::Greater
+            },
         };
-        let low = self.low.iter().map(|low| above(value - &low.value, low.included));
-        low.chain(self.high.iter().map(|high| above(&high.value - value, high.included))).collect()
+        let low = self
+            .low
+            .iter()
+            .map(|low| above(value - &low.value, low.included));
+        low.chain(
+            self.high
+                .iter()
+                .map(|high| above(&high.value - value, high.included)),
+        )
+        .collect()
     }
 
     fn at(&self, assignment: &Assignment) -> Range {
         let end = |end: &Option<Bound>| {
             let end = end.as_ref()?;
-            Some(Bound { value: end.value.substitute(assignment).ok()?, included: end.included })
+            Some(Bound {
+                value: end.value.substitute(assignment).ok()?,
+                included: end.included,
+            })
         };
-        Range { low: end(&self.low), high: end(&self.high) }
+        Range {
+            low: end(&self.low),
+            high: end(&self.high),
+        }
     }
 }
 
@@ -108,18 +135,30 @@ pub struct Domain {
 impl Domain {
     /// The ends may use other symbols.
     pub fn declare(&mut self, symbol: Symbol, range: Range) {
-        self.add(Declaration { symbol, family: None, range });
+        self.add(Declaration {
+            symbol,
+            family: None,
+            range,
+        });
     }
 
     /// Declares `family[1]` to `family[size]`.
     pub fn declare_family(&mut self, family: Symbol, size: Value, range: Range) {
-        self.add(Declaration { symbol: family, family: Some(size), range });
+        self.add(Declaration {
+            symbol: family,
+            family: Some(size),
+            range,
+        });
     }
 
     /// A second declaration of a symbol replaces the first.
     fn add(&mut self, declaration: Declaration) {
         self.knowledge = Arc::default();
-        match self.declarations.iter_mut().find(|known| known.symbol == declaration.symbol) {
+        match self
+            .declarations
+            .iter_mut()
+            .find(|known| known.symbol == declaration.symbol)
+        {
             Some(known) => *known = declaration,
             None => self.declarations.push(declaration),
         }
@@ -139,12 +178,18 @@ impl Domain {
     }
 
     pub fn range(&self, symbol: &Symbol) -> Option<&Range> {
-        self.declarations.iter().find(|known| known.symbol == *symbol).map(|known| &known.range)
+        self.declarations
+            .iter()
+            .find(|known| known.symbol == *symbol)
+            .map(|known| &known.range)
     }
 
     /// The assumptions, and the ranges of the symbols that are not families.
     pub fn constraints(&self) -> Vec<Constraint> {
-        let single = self.declarations.iter().filter(|known| known.family.is_none());
+        let single = self
+            .declarations
+            .iter()
+            .filter(|known| known.family.is_none());
         let ranges = single.flat_map(|known| known.range.constraints(&known.symbol.clone().into()));
         ranges.chain(self.assumptions.iter().cloned()).collect()
     }
@@ -153,35 +198,72 @@ impl Domain {
     pub fn without(&self, symbol: &Symbol) -> Domain {
         let mut rest = Domain::default();
         let free = |end: &Option<Bound>| end.clone().filter(|end| !end.value.mentions(symbol));
-        for known in self.declarations.iter().filter(|known| known.symbol != *symbol) {
-            let range = Range { low: free(&known.range.low), high: free(&known.range.high) };
-            rest.declarations.push(Declaration { range, ..known.clone() });
+        for known in self
+            .declarations
+            .iter()
+            .filter(|known| known.symbol != *symbol)
+        {
+            let range = Range {
+                low: free(&known.range.low),
+                high: free(&known.range.high),
+            };
+            rest.declarations.push(Declaration {
+                range,
+                ..known.clone()
+            });
         }
-        rest.assumptions.extend(self.assumptions.iter().filter(|given| !given.value.mentions(symbol)).cloned());
+        rest.assumptions.extend(
+            self.assumptions
+                .iter()
+                .filter(|given| !given.value.mentions(symbol))
+                .cloned(),
+        );
         rest
     }
 
     /// What is left for the other symbols once some have values. `None` if that is proved to be nothing.
     pub fn at(&self, assignment: &Assignment) -> Option<Domain> {
         let (mut rest, mut constraints) = (Domain::default(), Vec::new());
-        for Declaration { symbol, family, range } in &self.declarations {
+        for Declaration {
+            symbol,
+            family,
+            range,
+        } in &self.declarations
+        {
             let range = range.at(assignment);
-            let family = family.as_ref().map(|size| size.substitute(assignment)).transpose().ok()?;
+            let family = family
+                .as_ref()
+                .map(|size| size.substitute(assignment))
+                .transpose()
+                .ok()?;
             if let (Some(size), Some(members)) = (&family, assignment.families.get(symbol)) {
-                constraints
-                    .push(Constraint { value: size - Value::from(members.len() as i64), relation: Relation::Equal });
+                constraints.push(Constraint {
+                    value: size - Value::from(members.len() as i64),
+                    relation: Relation::Equal,
+                });
                 constraints.extend(members.iter().flat_map(|member| range.constraints(member)));
             } else if let Some(value) = assignment.symbols.get(symbol) {
-                if symbol.is_integer() && value.as_rational().is_some_and(|number| !number.is_integer()) {
+                if symbol.is_integer()
+                    && value
+                        .as_rational()
+                        .is_some_and(|number| !number.is_integer())
+                {
                     return None;
                 }
                 constraints.extend(range.constraints(value));
             } else {
-                rest.declarations.push(Declaration { symbol: symbol.clone(), family, range });
+                rest.declarations.push(Declaration {
+                    symbol: symbol.clone(),
+                    family,
+                    range,
+                });
             }
         }
         for Constraint { value, relation } in &self.assumptions {
-            constraints.push(Constraint { value: value.substitute(assignment).ok()?, relation: *relation });
+            constraints.push(Constraint {
+                value: value.substitute(assignment).ok()?,
+                relation: *relation,
+            });
         }
         for constraint in constraints {
             match constraint.value.as_rational() {
@@ -195,8 +277,10 @@ impl Domain {
 
     /// True only if the domain is proved to hold no point.
     pub fn is_empty(&self) -> bool {
-        budget::attempt(ALLOWANCE, || self.prover(Effort::Quick).is_empty() || self.has_false_assumption())
-            .unwrap_or(false)
+        budget::attempt(ALLOWANCE, || {
+            self.prover(Effort::Quick).is_empty() || self.has_false_assumption()
+        })
+        .unwrap_or(false)
     }
 
     /// The signs of `value` wherever it is defined in the domain. Sound, and as sharp as it can be.
@@ -207,9 +291,9 @@ impl Domain {
     /// `Some(true)` if `value` stands in `relation` to 0 on the whole domain, `Some(false)` if it does nowhere.
     pub fn decide(&self, value: &Value, relation: Relation) -> Option<bool> {
         let verdict = |signs: Signs| {
-            [true, false]
-                .into_iter()
-                .find(|&holds| signs.within(if holds { relation } else { relation.negated() }.into()))
+            [true, false].into_iter().find(|&holds| {
+                signs.within(if holds { relation } else { relation.negated() }.into())
+            })
         };
         let decisive = |signs| verdict(signs).is_some();
         verdict(self.signs_until(value, decisive, decisive))
@@ -223,15 +307,24 @@ impl Domain {
 
     /// Tries harder only if the quick rules leave more signs than are `enough`, and those seen at a few points
     /// leave it `hopeful`.
-    fn signs_until(&self, value: &Value, enough: impl Fn(Signs) -> bool, hopeful: impl Fn(Signs) -> bool) -> Signs {
+    fn signs_until(
+        &self,
+        value: &Value,
+        enough: impl Fn(Signs) -> bool,
+        hopeful: impl Fn(Signs) -> bool,
+    ) -> Signs {
         if let Some(number) = value.as_rational() {
             return number.numer().cmp(&0.into()).into();
         }
         let factors = value.denominator_factors().1;
-        let terms =
-            value.numerator().term_count() + factors.iter().map(|(factor, _)| factor.term_count()).sum::<usize>();
+        let terms = value.numerator().term_count()
+            + factors
+                .iter()
+                .map(|(factor, _)| factor.term_count())
+                .sum::<usize>();
         let allowance = ALLOWANCE + ALLOWANCE_PER_TERM * terms as Work;
-        let quick = budget::attempt(allowance, || self.prover(Effort::Quick).joined(value)).unwrap_or(Signs::ANY);
+        let quick = budget::attempt(allowance, || self.prover(Effort::Quick).joined(value))
+            .unwrap_or(Signs::ANY);
         if enough(quick) {
             return quick;
         }
@@ -240,7 +333,11 @@ impl Domain {
                 return quick;
             }
             let near = self.around(value);
-            if hopeful(near.seen(value, quick, &hopeful)) { near.searched(value) } else { quick }
+            if hopeful(near.seen(value, quick, &hopeful)) {
+                near.searched(value)
+            } else {
+                quick
+            }
         };
         quick & budget::attempt(allowance, search).unwrap_or(Signs::ANY)
     }

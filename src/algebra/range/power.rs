@@ -21,7 +21,8 @@ struct Power {
 /// `poly` with each term's powers of one exponent joined, so that 2ⁿ3ⁿ can be compared with 5ⁿ.
 /// `None` if there is nothing to join. The new atoms are not in normal form.
 pub fn with_joined_powers(poly: &Poly) -> Option<Poly> {
-    let is_power = |atom: &Atom| matches!(atom.kind(), AtomKind::Power(_, exponent) if exponent.is_integer());
+    let is_power =
+        |atom: &Atom| matches!(atom.kind(), AtomKind::Power(_, exponent) if exponent.is_integer());
     if poly.atoms().iter().filter(|atom| is_power(atom)).count() < 2 {
         return None;
     }
@@ -29,11 +30,15 @@ pub fn with_joined_powers(poly: &Poly) -> Option<Poly> {
     for (_, factors) in &mut terms {
         let mut bases: BTreeMap<Value, Value> = BTreeMap::new();
         for (atom, times) in factors.extract_if(.., |(atom, _)| is_power(atom)) {
-            let AtomKind::Power(base, exponent) = atom.kind() else { continue };
+            let AtomKind::Power(base, exponent) = atom.kind() else {
+                continue;
+            };
             let joined = bases.entry(exponent.clone()).or_insert_with(Value::one);
             *joined = &*joined * base.powi(times.into())?;
         }
-        let atoms = bases.into_iter().flat_map(|(exponent, base)| Value::from(AtomKind::Power(base, exponent)).atoms());
+        let atoms = bases
+            .into_iter()
+            .flat_map(|(exponent, base)| Value::from(AtomKind::Power(base, exponent)).atoms());
         factors.extend(atoms.map(|atom| (atom, 1)));
         factors.sort();
     }
@@ -44,18 +49,28 @@ impl Prover<'_> {
     /// Like [`Prover::value`], but it first tries the powers joined. Elimination must not call this: joining
     /// makes new atoms, which may rank above the one just eliminated.
     pub fn joined(&self, value: &Value) -> Signs {
-        let of = |poly: &Poly| match with_joined_powers(poly).map_or(Signs::ANY, |joined| self.poly(&joined)) {
+        let of = |poly: &Poly| match with_joined_powers(poly)
+            .map_or(Signs::ANY, |joined| self.poly(&joined))
+        {
             signs if signs.is_settled() => signs,
             signs => signs & self.poly(poly),
         };
-        let odd = value.denominator_factors().1.into_iter().filter(|(_, power)| power % 2 == 1);
-        odd.fold(of(&value.numerator()), |signs, (factor, _)| signs * (of(&factor) & Signs::NONZERO))
+        let odd = value
+            .denominator_factors()
+            .1
+            .into_iter()
+            .filter(|(_, power)| power % 2 == 1);
+        odd.fold(of(&value.numerator()), |signs, (factor, _)| {
+            signs * (of(&factor) & Signs::NONZERO)
+        })
     }
 
     /// Treats even and odd exponents apart, if `poly` has a power of a negative base whose parity is open.
     pub fn by_parity(&self, poly: &Poly) -> Option<Signs> {
         let exponent = poly.atoms().iter().find_map(|atom| match atom.kind() {
-            AtomKind::Power(base, exponent) if self.is_odd(exponent).is_none() && exponent.is_integer() => {
+            AtomKind::Power(base, exponent)
+                if self.is_odd(exponent).is_none() && exponent.is_integer() =>
+            {
                 let signs = self.value(base);
                 (signs.negative && !signs.positive).then_some(exponent)
             }
@@ -74,28 +89,55 @@ impl Prover<'_> {
     }
 
     fn is_odd(&self, exponent: &Value) -> Option<bool> {
-        self.domain.parities.iter().find(|(known, _)| known == exponent).map(|(_, odd)| *odd)
+        self.domain
+            .parities
+            .iter()
+            .find(|(known, _)| known == exponent)
+            .map(|(_, odd)| *odd)
     }
 
     fn power(&self, atom: &Atom) -> Option<Power> {
-        let AtomKind::Power(base, exponent) = atom.kind() else { return None };
+        let AtomKind::Power(base, exponent) = atom.kind() else {
+            return None;
+        };
         let (sign, base) = match self.value(base) {
-            Signs { negative: false, .. } => (Value::one(), base.clone()),
-            Signs { positive: false, .. } => (Value::from(if self.is_odd(exponent)? { -1 } else { 1 }), -base),
+            Signs {
+                negative: false, ..
+            } => (Value::one(), base.clone()),
+            Signs {
+                positive: false, ..
+            } => (
+                Value::from(if self.is_odd(exponent)? { -1 } else { 1 }),
+                -base,
+            ),
             _ => return None,
         };
-        Some(Power { size: &sign * Value::from(atom.clone()), sign, base, exponent: exponent.clone() })
+        Some(Power {
+            size: &sign * Value::from(atom.clone()),
+            sign,
+            base,
+            exponent: exponent.clone(),
+        })
     }
 
     /// A small whole number that the exponent never falls below, of its parity if that is known.
     fn least_exponent(&self, Power { base, exponent, .. }: &Power) -> Option<i64> {
-        let least = self.least(exponent, if base.atoms().is_empty() { FARTHEST_NUMBER } else { FARTHEST_FORMULA })?;
+        let least = self.least(
+            exponent,
+            if base.atoms().is_empty() {
+                FARTHEST_NUMBER
+            } else {
+                FARTHEST_FORMULA
+            },
+        )?;
         Some(least + i64::from(self.is_odd(exponent) == Some(least % 2 == 0)))
     }
 
     pub fn power_bounds(&self, atom: &Atom, peers: &[Atom]) -> Bounds {
         let mut bounds = Bounds::default();
-        let Some(power) = self.power(atom) else { return self.bounds_of_either_sign(atom) };
+        let Some(power) = self.power(atom) else {
+            return self.bounds_of_either_sign(atom);
+        };
         let flip = self.value(&power.sign);
         let mut add = |size: Value, signs: Signs| bounds.add(size * &power.sign, signs * flip);
         let Power { base, exponent, .. } = &power;
@@ -109,11 +151,17 @@ impl Prover<'_> {
             && let Some(first) = start(least)
         {
             let further = exponent - Value::from(least);
-            add(first.clone(), growth * size * (self.value(&further) & (Signs::ZERO | Signs::POSITIVE)));
+            add(
+                first.clone(),
+                growth * size * (self.value(&further) & (Signs::ZERO | Signs::POSITIVE)),
+            );
             if exponent.is_integer() && self.effort == Effort::Thorough {
                 // Bernoulli's inequality, for the base and for its reciprocal.
                 let step = further * (base - Value::one());
-                add(&first * (Value::one() + &step), Relation::GreaterOrEqual.into());
+                add(
+                    &first * (Value::one() + &step),
+                    Relation::GreaterOrEqual.into(),
+                );
                 if !growth.positive
                     && let Some(limit) = first.checked_div(&(Value::one() - step))
                 {
@@ -130,18 +178,28 @@ impl Prover<'_> {
                 // A base of 0 makes both powers 0 or 1, in the order that the rule gives, or equal.
                 for shift in [0].into_iter().chain(shift) {
                     if let Some(factor) = start(shift) {
-                        add(&peer.size * factor, growth * size * self.compare(&gap, &shift.into()));
+                        add(
+                            &peer.size * factor,
+                            growth * size * self.compare(&gap, &shift.into()),
+                        );
                     }
                 }
             } else if peer.exponent == *exponent {
                 let larger = self.compare(base, &peer.base);
                 add(peer.size.clone(), larger * self.value(exponent));
-                if let Some(least) =
-                    self.least_exponent(&power).min(self.least_exponent(&peer)).filter(|&least| least > 0)
+                if let Some(least) = self
+                    .least_exponent(&power)
+                    .min(self.least_exponent(&peer))
+                    .filter(|&least| least > 0)
                     && !self.value(&peer.base).zero
-                    && let Some(factor) = base.checked_div(&peer.base).and_then(|ratio| ratio.powi(least))
+                    && let Some(factor) = base
+                        .checked_div(&peer.base)
+                        .and_then(|ratio| ratio.powi(least))
                 {
-                    add(peer.size * factor, larger * size * self.compare(exponent, &least.into()));
+                    add(
+                        peer.size * factor,
+                        larger * size * self.compare(exponent, &least.into()),
+                    );
                 }
             }
         }

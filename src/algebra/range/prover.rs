@@ -49,19 +49,37 @@ pub struct Knowledge {
 impl Knowledge {
     fn of(domain: &Domain) -> Knowledge {
         let mut facts: Vec<Fact> = Vec::new();
-        let (whole, fractions): (Vec<_>, Vec<_>) =
-            domain.constraints().into_iter().partition(|given| given.value.denominator_factors().1.is_empty());
-        facts.extend(whole.iter().map(|given| Fact { poly: given.value.numerator(), signs: given.relation.into() }));
+        let (whole, fractions): (Vec<_>, Vec<_>) = domain
+            .constraints()
+            .into_iter()
+            .partition(|given| given.value.denominator_factors().1.is_empty());
+        facts.extend(whole.iter().map(|given| Fact {
+            poly: given.value.numerator(),
+            signs: given.relation.into(),
+        }));
         if !fractions.is_empty() {
-            let simple = Prover { domain, known: &Knowledge::from_facts(domain, &facts), effort: Effort::Quick };
+            let simple = Prover {
+                domain,
+                known: &Knowledge::from_facts(domain, &facts),
+                effort: Effort::Quick,
+            };
             for given in fractions {
-                let (top, bottom, signs) =
-                    (given.value.numerator(), given.value.denominator(), Signs::from(given.relation));
+                let (top, bottom, signs) = (
+                    given.value.numerator(),
+                    given.value.denominator(),
+                    Signs::from(given.relation),
+                );
                 let below = simple.denominator(&given.value);
                 if (signs * below).each().count() == signs.each().count() {
-                    facts.push(Fact { poly: top, signs: signs * below });
+                    facts.push(Fact {
+                        poly: top,
+                        signs: signs * below,
+                    });
                 } else {
-                    facts.push(Fact { poly: &top * &bottom, signs });
+                    facts.push(Fact {
+                        poly: &top * &bottom,
+                        signs,
+                    });
                 }
             }
         }
@@ -71,12 +89,26 @@ impl Knowledge {
     fn from_facts(domain: &Domain, given: &[Fact]) -> Knowledge {
         let mut system = System::new(given);
         system.sharpen();
-        let mut order: Vec<Atom> = given.iter().flat_map(|fact| fact.poly.atoms()).cloned().collect();
+        let mut order: Vec<Atom> = given
+            .iter()
+            .flat_map(|fact| fact.poly.atoms())
+            .cloned()
+            .collect();
         order.sort_by_cached_key(|atom| std::cmp::Reverse(domain.rank(atom)));
         order.dedup();
         let mut facts = system.triangular(&order);
-        facts.extend(given.iter().filter(|fact| fact.signs == Signs::NONZERO || !is_linear(&fact.poly)).cloned());
-        Knowledge { system, facts, probes: Default::default(), proved: Mutex::default() }
+        facts.extend(
+            given
+                .iter()
+                .filter(|fact| fact.signs == Signs::NONZERO || !is_linear(&fact.poly))
+                .cloned(),
+        );
+        Knowledge {
+            system,
+            facts,
+            probes: Default::default(),
+            proved: Mutex::default(),
+        }
     }
 
     fn proved(&self) -> MutexGuard<'_, FxHashMap<(Poly, Effort), Signs>> {
@@ -87,16 +119,27 @@ impl Knowledge {
 impl Domain {
     pub(super) fn prover(&self, effort: Effort) -> Prover<'_> {
         let recalled = || {
-            let description = (self.declarations.clone(), self.assumptions.clone(), self.parities.clone());
+            let description = (
+                self.declarations.clone(),
+                self.assumptions.clone(),
+                self.parities.clone(),
+            );
             KNOWN.with(|known| known.recall(description, || Arc::new(Knowledge::of(self))))
         };
-        Prover { domain: self, known: self.knowledge.get_or_init(recalled), effort }
+        Prover {
+            domain: self,
+            known: self.knowledge.get_or_init(recalled),
+            effort,
+        }
     }
 
     /// An atom is bounded only by atoms of lower rank, so elimination ends.
     pub(super) fn rank(&self, atom: &Atom) -> (usize, usize, Atom) {
         let place = match atom.kind() {
-            AtomKind::Symbol(symbol) => self.declarations.iter().position(|known| known.symbol == *symbol),
+            AtomKind::Symbol(symbol) => self
+                .declarations
+                .iter()
+                .position(|known| known.symbol == *symbol),
             _ => None,
         };
         (depth(atom), place.unwrap_or(usize::MAX), atom.clone())
@@ -134,8 +177,15 @@ impl Prover<'_> {
         match poly.atoms() {
             [] => true,
             [atom] if depth(atom) == 0 => {
-                let is_apart = |fact: &Fact| fact.poly.atoms().iter().all(|other| depth(other) == 0 && other != atom);
-                self.facts().iter().all(|fact| fact.poly.atoms() == poly.atoms() || is_apart(fact))
+                let is_apart = |fact: &Fact| {
+                    fact.poly
+                        .atoms()
+                        .iter()
+                        .all(|other| depth(other) == 0 && other != atom)
+                };
+                self.facts()
+                    .iter()
+                    .all(|fact| fact.poly.atoms() == poly.atoms() || is_apart(fact))
                     || self.is_linear_problem(poly)
             }
             _ => self.is_linear_problem(poly),
@@ -144,7 +194,8 @@ impl Prover<'_> {
 
     /// Whether the linear rules alone give the exact signs of `poly`.
     fn is_linear_problem(&self, poly: &Poly) -> bool {
-        let simple = |poly: &Poly| poly.atoms().iter().all(|atom| depth(atom) == 0) && is_linear(poly);
+        let simple =
+            |poly: &Poly| poly.atoms().iter().all(|atom| depth(atom) == 0) && is_linear(poly);
         simple(poly) && self.facts().iter().all(|fact| simple(&fact.poly))
     }
 
@@ -154,8 +205,16 @@ impl Prover<'_> {
 
     pub fn denominator(&self, value: &Value) -> Signs {
         let factors = value.denominator_factors().1;
-        let of = |(factor, power): &(Poly, u32)| if power % 2 == 0 { Signs::POSITIVE } else { self.poly(factor) };
-        factors.iter().fold(Signs::POSITIVE, |signs, factor| signs * (of(factor) & Signs::NONZERO))
+        let of = |(factor, power): &(Poly, u32)| {
+            if power % 2 == 0 {
+                Signs::POSITIVE
+            } else {
+                self.poly(factor)
+            }
+        };
+        factors.iter().fold(Signs::POSITIVE, |signs, factor| {
+            signs * (of(factor) & Signs::NONZERO)
+        })
     }
 
     /// The signs of `left − right`.
@@ -184,10 +243,18 @@ impl Prover<'_> {
     }
 
     fn work_out(&self, poly: &Poly) -> Signs {
-        let Some(atom) = self.domain.last_atom(poly) else { return Signs::ANY };
+        let Some(atom) = self.domain.last_atom(poly) else {
+            return Signs::ANY;
+        };
         let mut signs = match self.effort {
-            Effort::Quick => self.known.system.signs(poly).unwrap_or(Signs::ANY) & self.stated(poly),
-            Effort::Thorough => Prover { effort: Effort::Quick, ..*self }.poly(poly),
+            Effort::Quick => {
+                self.known.system.signs(poly).unwrap_or(Signs::ANY) & self.stated(poly)
+            }
+            Effort::Thorough => Prover {
+                effort: Effort::Quick,
+                ..*self
+            }
+            .poly(poly),
         };
         if signs.is_settled() || self.is_linear_problem(poly) {
             return signs;
@@ -195,13 +262,24 @@ impl Prover<'_> {
         if poly.atoms().len() == 1 && depth(atom) == 0 {
             signs = signs & line::signs(poly, atom, self.facts());
             let couples = |fact: &Fact| fact.poly.atoms().len() > 1 && !is_linear(&fact.poly);
-            let harder = self.effort == Effort::Thorough && !signs.is_settled() && self.facts().iter().any(couples);
-            return if harder { signs & self.by_factors(poly) } else { signs };
+            let harder = self.effort == Effort::Thorough
+                && !signs.is_settled()
+                && self.facts().iter().any(couples);
+            return if harder {
+                signs & self.by_factors(poly)
+            } else {
+                signs
+            };
         }
         let (monomial, rest) = &poly.without_monomial();
         if !monomial.is_empty() && *poly != Poly::atom(atom.clone()) {
-            let factor = |(atom, power): &(Atom, u32)| self.poly(&Poly::atom(atom.clone())).pow(*power);
-            return signs & monomial.iter().map(factor).fold(self.poly(rest), |all, factor| all * factor);
+            let factor =
+                |(atom, power): &(Atom, u32)| self.poly(&Poly::atom(atom.clone())).pow(*power);
+            return signs
+                & monomial
+                    .iter()
+                    .map(factor)
+                    .fold(self.poly(rest), |all, factor| all * factor);
         }
         if let Some(cases) = self.by_parity(poly) {
             return signs & cases;
@@ -217,9 +295,14 @@ impl Prover<'_> {
 
     /// What a fact says of this very polynomial, which is primitive.
     fn stated(&self, poly: &Poly) -> Signs {
-        let alike = self.facts().iter().filter(|fact| fact.poly.atoms() == poly.atoms());
+        let alike = self
+            .facts()
+            .iter()
+            .filter(|fact| fact.poly.atoms() == poly.atoms());
         alike.fold(Signs::ANY, |signs, fact| match fact.poly.primitive() {
-            (content, same) if same == *poly => signs & (fact.signs * content.cmp(&Int::ZERO).into()),
+            (content, same) if same == *poly => {
+                signs & (fact.signs * content.cmp(&Int::ZERO).into())
+            }
             _ => signs,
         })
     }
@@ -231,10 +314,15 @@ impl Prover<'_> {
         let peers: Vec<Atom> = peers.iter().filter(|peer| earlier(peer)).cloned().collect();
         let mut bounds = self.natural_bounds(atom, &peers);
         for Fact { poly, signs } in self.facts() {
-            if signs.is_mixed() || poly.degree(atom) != 1 || self.domain.last_atom(poly) != Some(atom) {
+            if signs.is_mixed()
+                || poly.degree(atom) != 1
+                || self.domain.last_atom(poly) != Some(atom)
+            {
                 continue;
             }
-            let [rest, slope] = &poly.coefficients(atom)[..] else { continue };
+            let [rest, slope] = &poly.coefficients(atom)[..] else {
+                continue;
+            };
             let side = *signs * self.poly(slope);
             if !self.poly(slope).zero
                 && let Some(value) = Value::from(-rest).checked_div(&slope.clone().into())
@@ -245,19 +333,29 @@ impl Prover<'_> {
         for side in [&mut bounds.low, &mut bounds.high] {
             side.retain(|bound| bound.value.atoms().iter().all(earlier));
         }
-        Bounds { low: self.tightest(bounds.low, Signs::POSITIVE), high: self.tightest(bounds.high, Signs::NEGATIVE) }
+        Bounds {
+            low: self.tightest(bounds.low, Signs::POSITIVE),
+            high: self.tightest(bounds.high, Signs::NEGATIVE),
+        }
     }
 
     /// Drops the bounds that another implies. A tighter one differs from a looser by the sign `inward`.
     fn tightest(&self, bounds: Vec<Bound>, inward: Signs) -> Vec<Bound> {
-        let quick = Prover { effort: Effort::Quick, ..*self };
+        let quick = Prover {
+            effort: Effort::Quick,
+            ..*self
+        };
         let implies = |a: &Bound, b: &Bound| {
-            quick.compare(&a.value, &b.value).within(Signs { zero: !a.included || b.included, ..inward })
+            quick.compare(&a.value, &b.value).within(Signs {
+                zero: !a.included || b.included,
+                ..inward
+            })
         };
         let mut kept: Vec<Bound> = Vec::new();
         for bound in bounds {
             // A plain number is kept beside a tighter formula, as it is cheaper to use.
-            let useless = |by: &Bound, bound: &Bound| is_number(by) >= is_number(bound) && implies(by, bound);
+            let useless =
+                |by: &Bound, bound: &Bound| is_number(by) >= is_number(bound) && implies(by, bound);
             if !kept.iter().any(|known| useless(known, &bound)) {
                 kept.retain(|known| !useless(&bound, known));
                 kept.push(bound);

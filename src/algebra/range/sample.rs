@@ -7,10 +7,31 @@ use crate::algebra::{Atom, Rational, Relation, Symbol, Value, fraction, whole};
 use crate::budget::{self, Work};
 
 /// Shares of a range. No two are equal or add up to 1, and none is a half.
-const SHARES: [(i64, i64); 13] =
-    [(1, 3), (1, 4), (3, 5), (1, 5), (5, 7), (1, 6), (7, 8), (3, 7), (1, 10), (8, 9), (5, 8), (2, 11), (12, 13)];
+const SHARES: [(i64, i64); 13] = [
+    (1, 3),
+    (1, 4),
+    (3, 5),
+    (1, 5),
+    (5, 7),
+    (1, 6),
+    (7, 8),
+    (3, 7),
+    (1, 10),
+    (8, 9),
+    (5, 8),
+    (2, 11),
+    (12, 13),
+];
 /// Shares near the ends and the middle, which a search for a witness goes on to.
-const EXTREMES: [(i64, i64); 7] = [(1, 2), (0, 1), (1, 1), (1, 100), (99, 100), (1, 10_000), (9_999, 10_000)];
+const EXTREMES: [(i64, i64); 7] = [
+    (1, 2),
+    (0, 1),
+    (1, 1),
+    (1, 100),
+    (99, 100),
+    (1, 10_000),
+    (9_999, 10_000),
+];
 pub const PROBES: usize = 10;
 const LARGEST_FAMILY: i64 = 10_000;
 const WITNESS_SAMPLES: usize = 24;
@@ -26,7 +47,9 @@ impl Domain {
     /// A point at which `value` stands in `relation` to 0, if a search finds one.
     pub fn witness(&self, value: &Value, relation: Relation) -> Option<Assignment> {
         let domain = self.covering(value);
-        let fits = |point: &Assignment| sign_at(value, point).is_some_and(|sign| sign.within(relation.into()));
+        let fits = |point: &Assignment| {
+            sign_at(value, point).is_some_and(|sign| sign.within(relation.into()))
+        };
         let search = || {
             if let Some(point) = domain.points(WITNESS_SAMPLES, &SHARES).find(fits) {
                 return Some(point);
@@ -34,10 +57,16 @@ impl Domain {
             if domain.decide(value, relation) == Some(false) {
                 return None;
             }
-            let within = domain.assuming(Constraint { value: value.clone(), relation });
+            let within = domain.assuming(Constraint {
+                value: value.clone(),
+                relation,
+            });
             let on_a_zero = || {
                 let zeros = domain.zeros(value).filter(|_| Signs::from(relation).zero)?;
-                zeros.iter().filter_map(|zero| domain.completed(zero)).find(fits)
+                zeros
+                    .iter()
+                    .filter_map(|zero| domain.completed(zero))
+                    .find(fits)
             };
             domain
                 .points(WITNESS_SAMPLES, &EXTREMES)
@@ -50,7 +79,12 @@ impl Domain {
 
     /// The signs that `value` takes at a few points, which there is no hope of ruling out. The search ends once they
     /// are no longer `hopeful`.
-    pub(super) fn seen(&self, value: &Value, possible: Signs, hopeful: impl Fn(Signs) -> bool) -> Signs {
+    pub(super) fn seen(
+        &self,
+        value: &Value,
+        possible: Signs,
+        hopeful: impl Fn(Signs) -> bool,
+    ) -> Signs {
         let (domain, mut seen) = (self.covering(value), Signs::NONE);
         let prover = domain.prover(Effort::Quick);
         let (mut probes, mut tried) = (prover.probes(), Vec::new());
@@ -81,7 +115,11 @@ impl Domain {
     /// The domain with every symbol of `value` declared.
     fn covering(&self, value: &Value) -> Domain {
         let mut domain = self.clone();
-        for symbol in value.symbols().into_iter().filter(|symbol| self.range(symbol).is_none()) {
+        for symbol in value
+            .symbols()
+            .into_iter()
+            .filter(|symbol| self.range(symbol).is_none())
+        {
             domain.declare(symbol, Range::default());
         }
         domain
@@ -92,9 +130,17 @@ impl Domain {
         super::zeros::composed(part, &self.at(part)?.samples(1).pop()?)
     }
 
-    fn points<'a>(&'a self, count: usize, shares: &'a [(i64, i64)]) -> impl Iterator<Item = Assignment> + 'a {
+    fn points<'a>(
+        &'a self,
+        count: usize,
+        shares: &'a [(i64, i64)],
+    ) -> impl Iterator<Item = Assignment> + 'a {
         let mut given: Vec<Assignment> = Vec::new();
-        let tries = if self.declarations.is_empty() { 1 } else { 3 * count + 8 };
+        let tries = if self.declarations.is_empty() {
+            1
+        } else {
+            3 * count + 8
+        };
         let points = (0..tries).filter_map(move |round| self.point(round, shares));
         points
             .filter(move |point| {
@@ -107,7 +153,8 @@ impl Domain {
     }
 
     fn point(&self, round: usize, shares: &[(i64, i64)]) -> Option<Assignment> {
-        self.guess(round, shares).or_else(|| self.construct(round, shares))
+        self.guess(round, shares)
+            .or_else(|| self.construct(round, shares))
     }
 
     /// Whole numbers first, since other ranges and the sizes of families depend on them.
@@ -121,7 +168,12 @@ impl Domain {
     fn guess(&self, round: usize, shares: &[(i64, i64)]) -> Option<Assignment> {
         budget::charge(3000 * self.declarations.len() as Work);
         let (mut point, mut dice) = (Assignment::default(), Dice::new(round, shares));
-        for Declaration { symbol, family, range } in self.sampling_order() {
+        for Declaration {
+            symbol,
+            family,
+            range,
+        } in self.sampling_order()
+        {
             if family.is_some() || *range == Range::default() && !self.assumptions.is_empty() {
                 return None;
             }
@@ -142,20 +194,32 @@ impl Domain {
     /// Gives the symbols values one after another, each within what the earlier ones leave.
     fn construct(&self, round: usize, shares: &[(i64, i64)]) -> Option<Assignment> {
         budget::charge(20_000 * self.declarations.len() as Work);
-        let (mut rest, mut point, mut dice) = (self.clone(), Assignment::default(), Dice::new(round, shares));
+        let (mut rest, mut point, mut dice) = (
+            self.clone(),
+            Assignment::default(),
+            Dice::new(round, shares),
+        );
         for Declaration { symbol, .. } in self.sampling_order() {
-            let Declaration { family, range, .. } = rest.declarations.iter().find(|known| known.symbol == *symbol)?;
+            let Declaration { family, range, .. } = rest
+                .declarations
+                .iter()
+                .find(|known| known.symbol == *symbol)?;
             let mut steps = Vec::new();
             if let Some(size) = family {
                 let size = size.as_i64().filter(|size| *size <= LARGEST_FAMILY)?;
                 let members = (0..size).map(|_| dice.pick(symbol, range).into()).collect();
-                steps.push(Assignment { families: [(symbol.clone(), members)].into(), ..Assignment::default() });
+                steps.push(Assignment {
+                    families: [(symbol.clone(), members)].into(),
+                    ..Assignment::default()
+                });
             } else {
                 let step = |x: Rational| Assignment::of(symbol, &x.into());
                 steps.extend(rest.candidates(symbol, &mut dice).into_iter().map(step));
             }
             let step;
-            (rest, step) = steps.into_iter().find_map(|step| Some((rest.at(&step)?, step)))?;
+            (rest, step) = steps
+                .into_iter()
+                .find_map(|step| Some((rest.at(&step)?, step)))?;
             point.symbols.extend(step.symbols);
             point.families.extend(step.families);
         }
@@ -164,12 +228,22 @@ impl Domain {
 
     /// Values to try for `symbol`, the preferred one first.
     fn candidates(&self, symbol: &Symbol, dice: &mut Dice<'_>) -> Vec<Rational> {
-        let mut first = Domain { knowledge: Default::default(), ..self.clone() };
-        first.declarations.sort_by_key(|known| known.symbol != *symbol);
+        let mut first = Domain {
+            knowledge: Default::default(),
+            ..self.clone()
+        };
+        first
+            .declarations
+            .sort_by_key(|known| known.symbol != *symbol);
         let (prover, atom) = (first.prover(Effort::Quick), Atom::symbol(symbol.clone()));
         let bounds = prover.bounds(&atom, &[]);
-        let preferred =
-            dice.pick(symbol, &Range { low: bounds.low.last().cloned(), high: bounds.high.last().cloned() });
+        let preferred = dice.pick(
+            symbol,
+            &Range {
+                low: bounds.low.last().cloned(),
+                high: bounds.high.last().cloned(),
+            },
+        );
         let mut candidates = vec![preferred.clone()];
         if symbol.is_integer() {
             candidates.extend([1, -1, 2, 3].map(|step| &preferred + whole(step)));
@@ -197,21 +271,48 @@ struct Dice<'a> {
 
 impl<'a> Dice<'a> {
     fn new(round: usize, shares: &'a [(i64, i64)]) -> Dice<'a> {
-        Dice { round, shares, reals: 0, wholes: 0, last_share: whole(0) }
+        Dice {
+            round,
+            shares,
+            reals: 0,
+            wholes: 0,
+            last_share: whole(0),
+        }
     }
 
     fn pick(&mut self, symbol: &Symbol, range: &Range) -> Rational {
         let number = |end: &Option<Bound>| end.as_ref().and_then(|end| end.value.as_rational());
         let (low, high) = (number(&range.low), number(&range.high));
         if symbol.is_integer() {
-            let open = |end: &Option<Bound>| whole(u8::from(end.as_ref().is_some_and(|end| !end.included)));
-            let low = low.map(|low| if low.is_integer() { low + open(&range.low) } else { low.ceil() });
-            let high = high.map(|high| if high.is_integer() { high - open(&range.high) } else { high.floor() });
+            let open = |end: &Option<Bound>| {
+                whole(u8::from(end.as_ref().is_some_and(|end| !end.included)))
+            };
+            let low = low.map(|low| {
+                if low.is_integer() {
+                    low + open(&range.low)
+                } else {
+                    low.ceil()
+                }
+            });
+            let high = high.map(|high| {
+                if high.is_integer() {
+                    high - open(&range.high)
+                } else {
+                    high.floor()
+                }
+            });
             return self.whole_number(low, high);
         }
         let is_open = |end: &Option<Bound>| end.as_ref().is_none_or(|end| !end.included);
         let share = match self.share() {
-            share if share.is_integer() && is_open(if share == whole(0) { &range.low } else { &range.high }) => {
+            share
+                if share.is_integer()
+                    && is_open(if share == whole(0) {
+                        &range.low
+                    } else {
+                        &range.high
+                    }) =>
+            {
                 fraction(2, 7)
             }
             share => share,
@@ -235,14 +336,21 @@ impl<'a> Dice<'a> {
         // Once the list is used up, each pass through it is shrunk a little, so that no value comes twice.
         let pass = (self.reals / count + self.round / (count * count)) as i64;
         self.reals += 1;
-        fraction(top, bottom) * if pass == 0 { whole(1) } else { fraction(16 + pass, 17 + pass) }
+        fraction(top, bottom)
+            * if pass == 0 {
+                whole(1)
+            } else {
+                fraction(16 + pass, 17 + pass)
+            }
     }
 
     fn whole_number(&mut self, low: Option<Rational>, high: Option<Rational>) -> Rational {
         // The first symbol counts up; later ones lag behind it unevenly, so that they do not move in step.
         let offset = match self.wholes {
             0 => self.round % 9 + self.round / 27,
-            later => (self.round / 2 + (self.round / 3) * (self.round + later)) % (self.round.min(6) + 1),
+            later => {
+                (self.round / 2 + (self.round / 3) * (self.round + later)) % (self.round.min(6) + 1)
+            }
         };
         self.wholes += 1;
         let offset = whole(offset);
@@ -256,6 +364,8 @@ impl<'a> Dice<'a> {
 }
 
 fn sign_at(value: &Value, point: &Assignment) -> Option<Signs> {
-    let signs = Domain::default().prover(Effort::Quick).value(&value.substitute(point).ok()?);
+    let signs = Domain::default()
+        .prover(Effort::Quick)
+        .value(&value.substitute(point).ok()?);
     (signs.each().count() == 1).then_some(signs)
 }

@@ -14,12 +14,32 @@ pub struct Signs {
 }
 
 impl Signs {
-    pub const NONE: Signs = Signs { negative: false, zero: false, positive: false };
-    pub const ANY: Signs = Signs { negative: true, zero: true, positive: true };
-    pub const NEGATIVE: Signs = Signs { negative: true, ..Signs::NONE };
-    pub const ZERO: Signs = Signs { zero: true, ..Signs::NONE };
-    pub const POSITIVE: Signs = Signs { positive: true, ..Signs::NONE };
-    pub const NONZERO: Signs = Signs { zero: false, ..Signs::ANY };
+    pub const NONE: Signs = Signs {
+        negative: false,
+        zero: false,
+        positive: false,
+    };
+    pub const ANY: Signs = Signs {
+        negative: true,
+        zero: true,
+        positive: true,
+    };
+    pub const NEGATIVE: Signs = Signs {
+        negative: true,
+        ..Signs::NONE
+    };
+    pub const ZERO: Signs = Signs {
+        zero: true,
+        ..Signs::NONE
+    };
+    pub const POSITIVE: Signs = Signs {
+        positive: true,
+        ..Signs::NONE
+    };
+    pub const NONZERO: Signs = Signs {
+        zero: false,
+        ..Signs::ANY
+    };
 
     pub fn is_positive(self) -> bool {
         !self.negative && !self.zero
@@ -46,26 +66,43 @@ impl Signs {
         match exponent {
             0 => Signs::POSITIVE,
             odd if odd % 2 == 1 => self,
-            _ => Signs { negative: false, zero: self.zero, positive: self.negative || self.positive },
+            _ => Signs {
+                negative: false,
+                zero: self.zero,
+                positive: self.negative || self.positive,
+            },
         }
     }
 
     pub fn each(self) -> impl Iterator<Item = Ordering> {
-        let all = [(self.negative, Ordering::Less), (self.zero, Ordering::Equal), (self.positive, Ordering::Greater)];
-        all.into_iter().filter_map(|(occurs, sign)| occurs.then_some(sign))
+        let all = [
+            (self.negative, Ordering::Less),
+            (self.zero, Ordering::Equal),
+            (self.positive, Ordering::Greater),
+        ];
+        all.into_iter()
+            .filter_map(|(occurs, sign)| occurs.then_some(sign))
     }
 }
 
 impl From<Ordering> for Signs {
     fn from(sign: Ordering) -> Signs {
-        Signs { negative: sign.is_lt(), zero: sign.is_eq(), positive: sign.is_gt() }
+        Signs {
+            negative: sign.is_lt(),
+            zero: sign.is_eq(),
+            positive: sign.is_gt(),
+        }
     }
 }
 
 /// The signs of the values that stand in this relation to 0.
 impl From<Relation> for Signs {
     fn from(relation: Relation) -> Signs {
-        Signs::ANY.each().filter(|&sign| relation.accepts(sign)).map(Signs::from).collect()
+        Signs::ANY
+            .each()
+            .filter(|&sign| relation.accepts(sign))
+            .map(Signs::from)
+            .collect()
     }
 }
 
@@ -79,28 +116,46 @@ impl FromIterator<Signs> for Signs {
 impl BitOr for Signs {
     type Output = Signs;
     fn bitor(self, b: Signs) -> Signs {
-        Signs { negative: self.negative | b.negative, zero: self.zero | b.zero, positive: self.positive | b.positive }
+        Signs {
+            negative: self.negative | b.negative,
+            zero: self.zero | b.zero,
+            positive: self.positive | b.positive,
+        }
     }
 }
 
 impl BitAnd for Signs {
     type Output = Signs;
     fn bitand(self, b: Signs) -> Signs {
-        Signs { negative: self.negative & b.negative, zero: self.zero & b.zero, positive: self.positive & b.positive }
+        Signs {
+            negative: self.negative & b.negative,
+            zero: self.zero & b.zero,
+            positive: self.positive & b.positive,
+        }
     }
 }
 
 impl Neg for Signs {
     type Output = Signs;
     fn neg(self) -> Signs {
-        Signs { negative: self.positive, zero: self.zero, positive: self.negative }
+        Signs {
+            negative: self.positive,
+            zero: self.zero,
+            positive: self.negative,
+        }
     }
 }
 
 impl Add for Signs {
     type Output = Signs;
     fn add(self, other: Signs) -> Signs {
-        pairwise(self, other, |a, b| if a.is_ne() && a == b.reverse() { Signs::ANY } else { a.then(b).into() })
+        pairwise(self, other, |a, b| {
+            if a.is_ne() && a == b.reverse() {
+                Signs::ANY
+            } else {
+                a.then(b).into()
+            }
+        })
     }
 }
 
@@ -112,5 +167,8 @@ impl Mul for Signs {
 }
 
 fn pairwise(first: Signs, second: Signs, rule: fn(Ordering, Ordering) -> Signs) -> Signs {
-    first.each().flat_map(|a| second.each().map(move |b| rule(a, b))).collect()
+    first
+        .each()
+        .flat_map(|a| second.each().map(move |b| rule(a, b)))
+        .collect()
 }

@@ -20,21 +20,37 @@ const RANGES: [&str; 5] = [
 
 /// Points that meet the constraints, judged by evaluation alone. Many lie on an edge.
 fn points(domain: &Domain, random: &mut ChaCha8Rng) -> Vec<Assignment> {
-    let reals = [(-1, 2), (0, 1), (1, 5), (1, 2), (4, 5), (1, 1), (3, 2)].map(|(a, b)| Value::from(fraction(a, b)));
+    let reals = [(-1, 2), (0, 1), (1, 5), (1, 2), (4, 5), (1, 1), (3, 2)]
+        .map(|(a, b)| Value::from(fraction(a, b)));
     let wholes = [-1, 0, 1, 2, 3, 6].map(Value::from);
-    let symbols = [Symbol::real("p"), Symbol::real("r"), Symbol::integer("n"), Symbol::integer("k")];
+    let symbols = [
+        Symbol::real("p"),
+        Symbol::real("r"),
+        Symbol::integer("n"),
+        Symbol::integer("k"),
+    ];
     let mut pick = |symbol: &Symbol| {
-        let choices = if symbol.is_integer() { &wholes[..] } else { &reals[..] };
-        (symbol.clone(), choices[random.random_range(..choices.len())].clone())
+        let choices = if symbol.is_integer() {
+            &wholes[..]
+        } else {
+            &reals[..]
+        };
+        (
+            symbol.clone(),
+            choices[random.random_range(..choices.len())].clone(),
+        )
     };
     let all = std::iter::repeat_with(|| Assignment {
         symbols: symbols.iter().map(&mut pick).collect(),
         ..Default::default()
     });
     let constraints = domain.constraints();
-    let meets =
-        |point: &Assignment, given: &Constraint| sign(&given.value, point).is_some_and(|s| given.relation.accepts(s));
-    all.filter(|point| constraints.iter().all(|given| meets(point, given))).take(12).collect()
+    let meets = |point: &Assignment, given: &Constraint| {
+        sign(&given.value, point).is_some_and(|s| given.relation.accepts(s))
+    };
+    all.filter(|point| constraints.iter().all(|given| meets(point, given)))
+        .take(12)
+        .collect()
 }
 
 fn sign(value: &Value, point: &Assignment) -> Option<Ordering> {
@@ -44,7 +60,11 @@ fn sign(value: &Value, point: &Assignment) -> Option<Ordering> {
 fn assert_within(signs: Signs, formula: &Value, points: &[Assignment]) {
     for point in points.iter().filter(|_| signs != Signs::ANY) {
         let occurs = sign(formula, point).map_or(Signs::NONE, Signs::from);
-        assert!(occurs.within(signs), "{formula} is {occurs:?} at {}", shown(point));
+        assert!(
+            occurs.within(signs),
+            "{formula} is {occurs:?} at {}",
+            shown(point)
+        );
     }
 }
 
@@ -65,10 +85,20 @@ fn every_bound_on_an_atom_holds() {
         for atoms in KINDS.map(|kind| value(kind).atoms()) {
             for atom in &atoms {
                 let bounds = domain.prover(Effort::Thorough).bounds(atom, &atoms);
-                for (side, inward) in [(bounds.low, Signs::POSITIVE), (bounds.high, Signs::NEGATIVE)] {
+                for (side, inward) in [
+                    (bounds.low, Signs::POSITIVE),
+                    (bounds.high, Signs::NEGATIVE),
+                ] {
                     for Bound { value, included } in side {
                         let gap = Value::from(atom.clone()) - value;
-                        assert_within(Signs { zero: included, ..inward }, &gap, &points);
+                        assert_within(
+                            Signs {
+                                zero: included,
+                                ..inward
+                            },
+                            &gap,
+                            &points,
+                        );
                         checked += 1;
                     }
                 }
@@ -90,18 +120,29 @@ fn no_sign_or_zero_that_occurs_is_ruled_out() {
             let mut part = || parts[random.random_range(..parts.len())].clone();
             let formula = part() * part() + part() - part();
             // The rules are asked directly, since a search would stop at the first signs that it sees.
-            let by_rules = budget::attempt(300_000, || domain.prover(Effort::Thorough).joined(&formula));
+            let by_rules =
+                budget::attempt(300_000, || domain.prover(Effort::Thorough).joined(&formula));
             let signs = by_rules.unwrap_or(Signs::ANY);
             assert_within(signs, &formula, &points);
             narrowed += usize::from(signs != Signs::ANY);
             if !signs.is_mixed()
                 && let Ok(Some(zeros)) = budget::attempt(2_000_000, || domain.zeros(&formula))
             {
-                for point in points.iter().filter(|point| sign(&formula, point) == Some(Ordering::Equal)) {
-                    assert!(zeros.iter().any(|zero| zeros::covers(zero, point)), "{formula} is 0 at {}", shown(point));
+                for point in points
+                    .iter()
+                    .filter(|point| sign(&formula, point) == Some(Ordering::Equal))
+                {
+                    assert!(
+                        zeros.iter().any(|zero| zeros::covers(zero, point)),
+                        "{formula} is 0 at {}",
+                        shown(point)
+                    );
                 }
             }
         }
     }
-    assert!(narrowed > 30, "only {narrowed} formulas had a sign ruled out");
+    assert!(
+        narrowed > 30,
+        "only {narrowed} formulas had a sign ruled out"
+    );
 }

@@ -16,7 +16,10 @@ impl Domain {
     /// Where `value` is 0, as assignments such as p = 1/2, r = p, or a = 0 and b = 0, which together are
     /// proved to cover every zero in the domain. `None` if the zeros cannot be written so.
     pub fn zeros(&self, value: &Value) -> Option<Vec<Assignment>> {
-        let mut found = budget::attempt(ALLOWANCE, || self.around(value).zeros_of(&value.numerator())).ok()??;
+        let mut found = budget::attempt(ALLOWANCE, || {
+            self.around(value).zeros_of(&value.numerator())
+        })
+        .ok()??;
         found.sort_by_cached_key(|point| (point.symbols.len(), point.clone()));
         let mut kept: Vec<Assignment> = Vec::new();
         for point in found {
@@ -49,16 +52,36 @@ impl Domain {
             if !signs.zero {
                 return Some(found);
             }
-            let equation = |value: &Value| rest.solved(&Constraint { value: value.clone(), relation: Relation::Equal });
+            let equation = |value: &Value| {
+                rest.solved(&Constraint {
+                    value: value.clone(),
+                    relation: Relation::Equal,
+                })
+            };
             // A value of one sign is 0 only on an edge, which says more than solving for a symbol does.
-            let direct = || equation(&value).map(|point| vec![point]).or_else(|| rest.surd_zeros(factor));
-            let mut pivots: Vec<_> =
-                rest.pivots(&value).into_iter().filter_map(|pivot| Some((equation(&pivot)?, pivot))).collect();
-            let vanishes = |point: &Assignment| value.substitute(point).is_ok_and(|there| there.is_zero());
-            pivots.sort_by_cached_key(|(point, pivot)| (!vanishes(point), rest.signs(pivot).is_mixed()));
+            let direct = || {
+                equation(&value)
+                    .map(|point| vec![point])
+                    .or_else(|| rest.surd_zeros(factor))
+            };
+            let mut pivots: Vec<_> = rest
+                .pivots(&value)
+                .into_iter()
+                .filter_map(|pivot| Some((equation(&pivot)?, pivot)))
+                .collect();
+            let vanishes =
+                |point: &Assignment| value.substitute(point).is_ok_and(|there| there.is_zero());
+            pivots.sort_by_cached_key(|(point, pivot)| {
+                (!vanishes(point), rest.signs(pivot).is_mixed())
+            });
             // Setting aside other values cannot part the two signs.
-            let hopeful = !signs.is_mixed() || !found.is_empty() || value.symbols().iter().all(Symbol::is_integer);
-            let pivot = pivots.into_iter().next().filter(|(point, _)| hopeful || vanishes(point));
+            let hopeful = !signs.is_mixed()
+                || !found.is_empty()
+                || value.symbols().iter().all(Symbol::is_integer);
+            let pivot = pivots
+                .into_iter()
+                .next()
+                .filter(|(point, _)| hopeful || vanishes(point));
             if (signs.is_mixed() || pivot.is_none() || factor.atoms().len() == 1)
                 && let Some(points) = direct()
             {
@@ -72,9 +95,17 @@ impl Domain {
             }
             if let Some(face) = rest.at(&point) {
                 let there = face.zeros_of(&value.substitute(&point).ok()?.numerator())?;
-                found.extend(there.iter().map(|more| composed(&point, more)).collect::<Option<Vec<_>>>()?);
+                found.extend(
+                    there
+                        .iter()
+                        .map(|more| composed(&point, more))
+                        .collect::<Option<Vec<_>>>()?,
+                );
             }
-            rest.assume(Constraint { value: pivot, relation: Relation::NotEqual });
+            rest.assume(Constraint {
+                value: pivot,
+                relation: Relation::NotEqual,
+            });
         }
         None
     }
@@ -82,9 +113,16 @@ impl Domain {
     /// The zeros of a quadratic in one real symbol.
     fn surd_zeros(&self, factor: &Poly) -> Option<Vec<Assignment>> {
         let [atom] = factor.atoms() else { return None };
-        let AtomKind::Symbol(symbol) = atom.kind() else { return None };
+        let AtomKind::Symbol(symbol) = atom.kind() else {
+            return None;
+        };
         let point = |root| Assignment::of(symbol, &root);
-        Some(of_low_degree(factor, atom)?.into_iter().map(point).collect())
+        Some(
+            of_low_degree(factor, atom)?
+                .into_iter()
+                .map(point)
+                .collect(),
+        )
     }
 }
 
@@ -92,14 +130,17 @@ impl Domain {
 pub fn composed(first: &Assignment, second: &Assignment) -> Option<Assignment> {
     let mut both = second.clone();
     for (symbol, value) in &first.symbols {
-        both.symbols.insert(symbol.clone(), value.substitute(second).ok()?);
+        both.symbols
+            .insert(symbol.clone(), value.substitute(second).ok()?);
     }
     Some(both)
 }
 
 pub fn covers(wider: &Assignment, point: &Assignment) -> bool {
     let holds = |(symbol, value): (&Symbol, &Value)| {
-        (Value::from(symbol.clone()) - value).substitute(point).is_ok_and(|gap| gap.is_zero())
+        (Value::from(symbol.clone()) - value)
+            .substitute(point)
+            .is_ok_and(|gap| gap.is_zero())
     };
     wider.symbols.iter().all(holds)
 }

@@ -30,11 +30,22 @@ pub fn isolate(poly: &Univariate, low: &Rational, high: &Rational) -> Vec<RealRo
     while let Some((low, high)) = pending.pop() {
         match poly.variations(&low, &high) {
             0 => {}
-            1 => roots.push(RealRoot { poly: poly.clone(), low: low.clone(), high: high.clone() }.inside(&low, &high)),
+            1 => roots.push(
+                RealRoot {
+                    poly: poly.clone(),
+                    low: low.clone(),
+                    high: high.clone(),
+                }
+                .inside(&low, &high),
+            ),
             _ => {
                 let middle = midpoint(&low, &high);
                 if poly.sign_at(&middle).is_eq() {
-                    roots.push(RealRoot { poly: poly.clone(), low: middle.clone(), high: middle.clone() });
+                    roots.push(RealRoot {
+                        poly: poly.clone(),
+                        low: middle.clone(),
+                        high: middle.clone(),
+                    });
                     poly = poly.without(&middle);
                 }
                 pending.extend([(low, middle.clone()), (middle, high)]);

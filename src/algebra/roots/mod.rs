@@ -35,20 +35,31 @@ pub fn by_square_roots(coefficients: &[Value]) -> Option<Vec<(Value, u32)>> {
 fn factored(coefficients: &[Value]) -> Option<(Vec<(Poly, u32)>, Atom)> {
     let unknown = Atom::symbol(Symbol::real("#root"));
     let x = Value::from(unknown.clone());
-    let poly = coefficients.iter().rev().fold(Value::zero(), |sum, coefficient| sum * &x + coefficient).numerator();
+    let poly = coefficients
+        .iter()
+        .rev()
+        .fold(Value::zero(), |sum, coefficient| sum * &x + coefficient)
+        .numerator();
     (!poly.is_zero()).then(|| (engine::factor(&poly).1, unknown))
 }
 
 /// The roots in `unknown` by the linear or the quadratic formula, with +√ first.
 /// `None` for a higher degree, or a discriminant that is a negative number.
 pub fn of_low_degree(poly: &Poly, unknown: &Atom) -> Option<Vec<Value>> {
-    let coefficients: Vec<Value> = poly.coefficients(unknown).into_iter().map(Value::from).collect();
+    let coefficients: Vec<Value> = poly
+        .coefficients(unknown)
+        .into_iter()
+        .map(Value::from)
+        .collect();
     match &coefficients[..] {
         [_] => Some(Vec::new()),
         [b, a] => Some(vec![(-b).checked_div(a)?]),
         [c, b, a] => {
             let root = discriminant(a, b, c).either_sqrt().ok()?;
-            [&root - b, -&root - b].iter().map(|top| top.checked_div(&(a + a))).collect()
+            [&root - b, -&root - b]
+                .iter()
+                .map(|top| top.checked_div(&(a + a)))
+                .collect()
         }
         _ => None,
     }
@@ -64,7 +75,11 @@ pub fn shifted(mut coefficients: Vec<Value>, step: &Value) -> Vec<Value> {
     for first in (0..degree).filter(|_| !step.is_zero()) {
         charge(200 * (degree - first) as Work);
         for place in (first..degree).rev() {
-            let carried = if step.is_one() { coefficients[place + 1].clone() } else { &coefficients[place + 1] * step };
+            let carried = if step.is_one() {
+                coefficients[place + 1].clone()
+            } else {
+                &coefficients[place + 1] * step
+            };
             coefficients[place] = &coefficients[place] + carried;
         }
     }

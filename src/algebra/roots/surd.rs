@@ -17,7 +17,10 @@ pub fn decimal_of(value: &Value, digits: usize) -> Option<String> {
     }
     let mut bits = 4 * digits + 32;
     while bits <= MOST_BITS {
-        let (top, bottom) = (enclose(&value.numerator(), bits)?, enclose(&value.denominator(), bits)?);
+        let (top, bottom) = (
+            enclose(&value.numerator(), bits)?,
+            enclose(&value.denominator(), bits)?,
+        );
         if bottom.0.is_positive() || bottom.1.is_negative() {
             let Interval(low, high) = top.times(&Interval(bottom.1.recip(), bottom.0.recip()));
             let shown = decimal(&low, digits);
@@ -34,7 +37,12 @@ struct Interval(Rational, Rational);
 
 impl Interval {
     fn times(&self, other: &Interval) -> Interval {
-        let mut corners = [&self.0 * &other.0, &self.0 * &other.1, &self.1 * &other.0, &self.1 * &other.1];
+        let mut corners = [
+            &self.0 * &other.0,
+            &self.0 * &other.1,
+            &self.1 * &other.0,
+            &self.1 * &other.1,
+        ];
         corners.sort();
         let [low, _, _, high] = corners;
         Interval(low, high)
@@ -56,10 +64,24 @@ fn enclose(poly: &Poly, bits: usize) -> Option<Interval> {
 }
 
 fn enclose_root(atom: &Atom, bits: usize) -> Option<Interval> {
-    let AtomKind::Sqrt(radicand) = atom.kind() else { return None };
+    let AtomKind::Sqrt(radicand) = atom.kind() else {
+        return None;
+    };
     let Interval(low, high) = enclose(radicand, bits)?;
     let scale = Int::ONE << bits;
-    let floor = |x: Rational| Int::from((x * &scale * &scale).to_integer().max(Int::ZERO).unsigned_abs().sqrt());
-    (!high.is_negative())
-        .then(|| Interval(Rational::new(floor(low), scale.clone()), Rational::new(floor(high) + 1, scale.clone())))
+    let floor = |x: Rational| {
+        Int::from(
+            (x * &scale * &scale)
+                .to_integer()
+                .max(Int::ZERO)
+                .unsigned_abs()
+                .sqrt(),
+        )
+    };
+    (!high.is_negative()).then(|| {
+        Interval(
+            Rational::new(floor(low), scale.clone()),
+            Rational::new(floor(high) + 1, scale.clone()),
+        )
+    })
 }

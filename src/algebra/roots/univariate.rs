@@ -23,17 +23,28 @@ impl Univariate {
     pub fn of(poly: &Poly) -> Option<Univariate> {
         let coefficients = match poly.atoms() {
             [] => vec![poly.as_constant()?],
-            [atom] => poly.coefficients(atom).iter().map(Poly::as_constant).collect::<Option<_>>()?,
+            [atom] => poly
+                .coefficients(atom)
+                .iter()
+                .map(Poly::as_constant)
+                .collect::<Option<_>>()?,
             _ => return None,
         };
         Some(Univariate::new(coefficients))
     }
 
     pub fn poly(&self, atom: &Atom) -> Poly {
-        let terms = self.0.iter().zip(0..).filter(|(coefficient, _)| !coefficient.is_zero());
-        Poly::from_terms(
-            terms.map(|(c, power)| (c.clone(), Vec::from_iter((power > 0).then(|| (atom.clone(), power))))),
-        )
+        let terms = self
+            .0
+            .iter()
+            .zip(0..)
+            .filter(|(coefficient, _)| !coefficient.is_zero());
+        Poly::from_terms(terms.map(|(c, power)| {
+            (
+                c.clone(),
+                Vec::from_iter((power > 0).then(|| (atom.clone(), power))),
+            )
+        }))
     }
 
     pub fn degree(&self) -> usize {
@@ -58,8 +69,16 @@ impl Univariate {
         charge(1500);
         let start = low.numer() * high.denom();
         let width = high.numer() * low.denom() - &start;
-        let unit = self.clone().reversed().scaled(&(low.denom() * high.denom())).reversed();
-        unit.shifted(&start).scaled(&width).reversed().shifted(&Int::ONE).sign_changes()
+        let unit = self
+            .clone()
+            .reversed()
+            .scaled(&(low.denom() * high.denom()))
+            .reversed();
+        unit.shifted(&start)
+            .scaled(&width)
+            .reversed()
+            .shifted(&Int::ONE)
+            .sign_changes()
     }
 
     /// Fujiwara's bound: a power of 2 that exceeds the size of every root.
@@ -67,13 +86,17 @@ impl Univariate {
         let bits = |n: &Int| n.unsigned_abs().bit_len();
         let leading = self.0.last().map_or(0, bits);
         let steps = self.0.iter().rev().enumerate().skip(1);
-        let largest = steps.map(|(step, c)| (bits(c) + 1).saturating_sub(leading).div_ceil(step)).max();
+        let largest = steps
+            .map(|(step, c)| (bits(c) + 1).saturating_sub(leading).div_ceil(step))
+            .max();
         whole(Int::ONE << (largest.unwrap_or(0) + 1))
     }
 
     /// The same roots, each once.
     pub fn square_free(&self) -> Univariate {
-        self.through_engine(self, |f, _| engine::divide(f, &engine::gcd(f, &f.derivative(&variable()))))
+        self.through_engine(self, |f, _| {
+            engine::divide(f, &engine::gcd(f, &f.derivative(&variable())))
+        })
     }
 
     pub fn gcd(&self, other: &Univariate) -> Univariate {
@@ -86,12 +109,22 @@ impl Univariate {
 
     /// The quotient by the linear factor that gives `root`.
     pub fn without(&self, root: &Rational) -> Univariate {
-        self.through_engine(&Univariate(vec![-root.numer(), root.denom().clone()]), engine::divide)
+        self.through_engine(
+            &Univariate(vec![-root.numer(), root.denom().clone()]),
+            engine::divide,
+        )
     }
 
-    fn through_engine(&self, other: &Univariate, operation: impl Fn(&Poly, &Poly) -> Option<Poly>) -> Univariate {
+    fn through_engine(
+        &self,
+        other: &Univariate,
+        operation: impl Fn(&Poly, &Poly) -> Option<Poly>,
+    ) -> Univariate {
         let result = operation(&self.poly(&variable()), &other.poly(&variable()));
-        result.as_ref().and_then(Univariate::of).expect("a known factor divides exactly")
+        result
+            .as_ref()
+            .and_then(Univariate::of)
+            .expect("a known factor divides exactly")
     }
 
     fn reversed(mut self) -> Univariate {
@@ -123,14 +156,23 @@ impl Univariate {
             charge((self.degree() - first) as Work * cost);
             for place in (first..self.degree()).rev() {
                 let (lower, higher) = self.0.split_at_mut(place + 1);
-                if step.is_one() { lower[place] += &higher[0] } else { lower[place] += &higher[0] * step }
+                if step.is_one() {
+                    lower[place] += &higher[0]
+                } else {
+                    lower[place] += &higher[0] * step
+                }
             }
         }
         self
     }
 
     fn sign_changes(&self) -> usize {
-        let signs: Vec<bool> = self.0.iter().filter(|c| !c.is_zero()).map(|c| *c > Int::ZERO).collect();
+        let signs: Vec<bool> = self
+            .0
+            .iter()
+            .filter(|c| !c.is_zero())
+            .map(|c| *c > Int::ZERO)
+            .collect();
         signs.windows(2).filter(|pair| pair[0] != pair[1]).count()
     }
 

@@ -16,11 +16,17 @@ impl Stripped {
     /// Every atom is a block, whether or not it is among `blocks`.
     pub fn of(poly: &Poly, blocks: &[Poly]) -> Stripped {
         let (lowest, mut core) = poly.without_monomial();
-        let mut found: Vec<_> = lowest.into_iter().map(|(atom, times)| (Poly::atom(atom), i64::from(times))).collect();
+        let mut found: Vec<_> = lowest
+            .into_iter()
+            .map(|(atom, times)| (Poly::atom(atom), i64::from(times)))
+            .collect();
         // Where every atom is 1, a divisor's value divides the polynomial's. That rules out most blocks at once.
         let total = at_ones(&core);
         let may_divide = |own: Int| total.is_zero() || !own.is_zero() && (&total % own).is_zero();
-        for block in blocks.iter().filter(|block| block.term_count() > 1 && may_divide(at_ones(block))) {
+        for block in blocks
+            .iter()
+            .filter(|block| block.term_count() > 1 && may_divide(at_ones(block)))
+        {
             let mut times = 0;
             while block.atoms().iter().all(|atom| core.atoms().contains(atom))
                 && let Some(quotient) = engine::divide(&core, block)
@@ -30,13 +36,24 @@ impl Stripped {
             found.extend((times > 0).then(|| (block.clone(), times)));
         }
         let (number, core) = core.primitive();
-        Stripped { number, blocks: found, core }
+        Stripped {
+            number,
+            blocks: found,
+            core,
+        }
     }
 
     /// A number times powers of blocks.
     pub fn term(number: Int, blocks: impl IntoIterator<Item = (Poly, usize)>) -> Stripped {
-        let blocks = blocks.into_iter().filter(|(_, times)| *times > 0).map(|(block, times)| (block, times as i64));
-        Stripped { number, blocks: blocks.collect(), core: Poly::one() }
+        let blocks = blocks
+            .into_iter()
+            .filter(|(_, times)| *times > 0)
+            .map(|(block, times)| (block, times as i64));
+        Stripped {
+            number,
+            blocks: blocks.collect(),
+            core: Poly::one(),
+        }
     }
 
     pub fn is_term(&self) -> bool {
@@ -56,10 +73,20 @@ pub fn complement(atom: &Atom) -> Poly {
 
 /// x ± y and its neighbours, for each pair of counts: the factors that a formula in several counts tends to have.
 pub fn count_lines(atoms: &[Atom]) -> Vec<Poly> {
-    let counts: Vec<Poly> = atoms.iter().filter(|atom| atom.is_integer()).take(4).cloned().map(Poly::atom).collect();
-    let pairs =
-        counts.iter().enumerate().flat_map(|(place, x)| counts[..place].iter().flat_map(move |y| [x - y, x + y]));
-    pairs.flat_map(|line| [&line - &Poly::one(), &line + &Poly::one(), line]).collect()
+    let counts: Vec<Poly> = atoms
+        .iter()
+        .filter(|atom| atom.is_integer())
+        .take(4)
+        .cloned()
+        .map(Poly::atom)
+        .collect();
+    let pairs = counts
+        .iter()
+        .enumerate()
+        .flat_map(|(place, x)| counts[..place].iter().flat_map(move |y| [x - y, x + y]));
+    pairs
+        .flat_map(|line| [&line - &Poly::one(), &line + &Poly::one(), line])
+        .collect()
 }
 
 /// The value where every atom is 1.
@@ -81,29 +108,44 @@ pub fn dense(poly: &Poly) -> Vec<Int> {
 /// The polynomial as a number plus a product of blocks, or as pᵐ + (1 − p)ᵐ with any coefficients.
 /// This takes about as long as reading the polynomial once.
 pub fn binomial(poly: &Poly, blocks: &[Poly]) -> Option<[Stripped; 2]> {
-    let grid: Int = poly.degrees().iter().map(|degree| Int::from(degree + 1)).product();
+    let grid: Int = poly
+        .degrees()
+        .iter()
+        .map(|degree| Int::from(degree + 1))
+        .product();
     if poly.term_count() < 3 {
         return None;
     }
     if poly.atoms().len() == 1 && grid <= Int::from(poly.term_count() + 1) {
         let all = dense(poly);
-        let mut lines = blocks.iter().filter(|block| block.term_count() == 2 && block.atoms() == poly.atoms());
+        let mut lines = blocks
+            .iter()
+            .filter(|block| block.term_count() == 2 && block.atoms() == poly.atoms());
         if let Some(found) = lines.find_map(|block| power_and_monomial(&all, block)) {
             return Some(found);
         }
     }
     // A product of powers of x and 1 - x has every term between its lowest and its highest.
     let constant = at_ones(poly);
-    let odd = poly.term_count().abs_diff(grid.to_usize().unwrap_or(usize::MAX)) > 1 && poly.term_count() > SMALL_GRID;
+    let odd = poly
+        .term_count()
+        .abs_diff(grid.to_usize().unwrap_or(usize::MAX))
+        > 1
+        && poly.term_count() > SMALL_GRID;
     if constant.is_zero() || odd {
         return None;
     }
     let rest = poly - &Poly::constant(constant.clone());
     let (_, inner) = rest.without_monomial();
-    let cells = inner.degrees().iter().try_fold(1usize, |cells, degree| cells.checked_mul(*degree as usize + 1))?;
+    let cells = inner.degrees().iter().try_fold(1usize, |cells, degree| {
+        cells.checked_mul(*degree as usize + 1)
+    })?;
     let alternating = inner.leading_coefficient().abs() == inner.integers().last()?.abs();
-    let product = (cells == inner.term_count() && alternating).then(|| Stripped::of(&rest, blocks))?;
-    product.is_term().then(|| [Stripped::term(constant, []), product])
+    let product =
+        (cells == inner.term_count() && alternating).then(|| Stripped::of(&rest, blocks))?;
+    product
+        .is_term()
+        .then(|| [Stripped::term(constant, []), product])
 }
 
 /// Up to this many terms, a product is sought even if powers of its atoms leave gaps below it.
@@ -114,38 +156,58 @@ const SMALL_GRID: usize = 200;
 fn power_and_monomial(all: &[Int], block: &Poly) -> Option<[Stripped; 2]> {
     let [low, high] = <[Int; 2]>::try_from(dense(block)).ok()?;
     let degree = all.len() - 1;
-    let exact = |top: &Int, bottom: &Int| (!bottom.is_zero() && top.is_multiple_of(bottom)).then(|| top / bottom);
+    let exact = |top: &Int, bottom: &Int| {
+        (!bottom.is_zero() && top.is_multiple_of(bottom)).then(|| top / bottom)
+    };
     // Either the highest term or the two lowest come from the power of the block alone.
     let from_top = exact(&all[degree], &high.pow(degree)).map(|scale| (degree, scale));
     let times = exact(&(&all[1] * &low), &(&all[0] * &high)).and_then(|times| times.to_usize());
     let from_bottom = times.filter(|times| (2..=degree + 1).contains(times));
     let from_bottom = from_bottom.and_then(|times| Some((times, exact(&all[0], &low.pow(times))?)));
-    [from_top, from_bottom].into_iter().flatten().find_map(|(times, scale)| {
-        let (mut expected, mut stray) = (&scale * low.pow(times), None);
-        for power in 0..=degree.max(times) {
-            let difference = all.get(power).unwrap_or(&Int::ZERO) - &expected;
-            if !difference.is_zero() && stray.replace((power, difference)).is_some() {
-                return None;
+    [from_top, from_bottom]
+        .into_iter()
+        .flatten()
+        .find_map(|(times, scale)| {
+            let (mut expected, mut stray) = (&scale * low.pow(times), None);
+            for power in 0..=degree.max(times) {
+                let difference = all.get(power).unwrap_or(&Int::ZERO) - &expected;
+                if !difference.is_zero() && stray.replace((power, difference)).is_some() {
+                    return None;
+                }
+                expected = expected * times.saturating_sub(power) * &high / (&low * (power + 1));
             }
-            expected = expected * times.saturating_sub(power) * &high / (&low * (power + 1));
-        }
-        let (power, number) = stray?;
-        let x = Poly::atom(block.atoms()[0].clone());
-        let natural = power == 0 || power == times || power > 1 && number.abs() == scale.abs();
-        natural.then(|| [Stripped::term(number, [(x, power)]), Stripped::term(scale, [(block.clone(), times)])])
-    })
+            let (power, number) = stray?;
+            let x = Poly::atom(block.atoms()[0].clone());
+            let natural = power == 0 || power == times || power > 1 && number.abs() == scale.abs();
+            natural.then(|| {
+                [
+                    Stripped::term(number, [(x, power)]),
+                    Stripped::term(scale, [(block.clone(), times)]),
+                ]
+            })
+        })
 }
 
 /// A polynomial in one chance p in other bases: powers of 1 − p, powers of p(1 − p), and pⁱ(1 − p)ʲ of one degree.
 pub fn other_bases(poly: &Poly) -> Vec<Vec<Stripped>> {
-    let [atom] = poly.atoms() else { return Vec::new() };
+    let [atom] = poly.atoms() else {
+        return Vec::new();
+    };
     let (p, q, all) = (Poly::atom(atom.clone()), complement(atom), dense(poly));
     let degree = all.len() - 1;
     budget::charge(50 * (degree * degree) as u64);
     let terms = |coefficients: Vec<Int>, powers: &dyn Fn(usize) -> (usize, usize)| {
-        let each = coefficients.into_iter().enumerate().filter(|(_, number)| !number.is_zero());
-        each.map(|(place, number)| Stripped::term(number, [(p.clone(), powers(place).0), (q.clone(), powers(place).1)]))
-            .collect()
+        let each = coefficients
+            .into_iter()
+            .enumerate()
+            .filter(|(_, number)| !number.is_zero());
+        each.map(|(place, number)| {
+            Stripped::term(
+                number,
+                [(p.clone(), powers(place).0), (q.clone(), powers(place).1)],
+            )
+        })
+        .collect()
     };
     // Horner's rule, times p + q at each step.
     let mut homogeneous: Vec<Int> = Vec::new();

@@ -17,7 +17,10 @@ const HIGHEST_POWER: i64 = 2;
 pub fn is_entangled(poly: &Poly) -> bool {
     poly.term_count() > 1
         && poly.atoms().iter().any(Atom::is_radical)
-        && poly.atoms().iter().any(|atom| is_special(atom) && !atom.is_radical())
+        && poly
+            .atoms()
+            .iter()
+            .any(|atom| is_special(atom) && !atom.is_radical())
 }
 
 /// The shortest form of `value` over a power of one of the offered divisors.
@@ -26,22 +29,36 @@ pub fn shape(shaper: &Shaper, value: &Value) -> Option<Expr> {
     let divides = |factor: &Poly| engine::divide(&below, factor).is_some();
     let is_safe = |part: &Value| {
         let factors = Factored::of(&part.denominator().into()).factors;
-        factors.iter().all(|(factor, _)| divides(factor) || shaper.facts.is_nonzero(&factor.clone().into()))
+        factors
+            .iter()
+            .all(|(factor, _)| divides(factor) || shaper.facts.is_nonzero(&factor.clone().into()))
     };
     let over = |divisor: &Value| {
-        let times =
-            (1..=HIGHEST_POWER).find(|&times| divisor.powi(times).is_some_and(|power| is_cleared(&(value * power))))?;
+        let times = (1..=HIGHEST_POWER).find(|&times| {
+            divisor
+                .powi(times)
+                .is_some_and(|power| is_cleared(&(value * power)))
+        })?;
         let top = value * divisor.powi(times)?;
         // With its reciprocal defined, the divisor is not 0.
-        [&top, divisor, &divisor.powi(-1)?].into_iter().all(is_safe).then_some(())?;
-        let ([top, under], [bottom, over]) = (parts(shaper.direct(&top)), parts(shaper.direct(divisor)));
+        [&top, divisor, &divisor.powi(-1)?]
+            .into_iter()
+            .all(is_safe)
+            .then_some(())?;
+        let ([top, under], [bottom, over]) =
+            (parts(shaper.direct(&top)), parts(shaper.direct(divisor)));
         let raised = |base: Expr| base.pow(Expr::integer(times));
         Some(raised(over) * top / (under * raised(bottom)))
     };
     if is_cleared(value) {
         return None;
     }
-    shaper.divisors.iter().flat_map(scaled).filter_map(|divisor| over(&divisor)).min_by_key(length)
+    shaper
+        .divisors
+        .iter()
+        .flat_map(scaled)
+        .filter_map(|divisor| over(&divisor))
+        .min_by_key(length)
 }
 
 /// A formula's numerator and denominator.
@@ -65,6 +82,8 @@ fn is_cleared(value: &Value) -> bool {
 fn scaled(divisor: &Poly) -> Vec<Value> {
     let whole = Value::from(divisor.clone());
     let terms = grouped(divisor, &is_special).into_iter().take(MOST_SCALES);
-    let quotients = terms.filter_map(|(powers, coefficient)| whole.checked_div(&(powers * Value::from(coefficient))));
+    let quotients = terms.filter_map(|(powers, coefficient)| {
+        whole.checked_div(&(powers * Value::from(coefficient)))
+    });
     quotients.chain([whole.clone()]).collect()
 }

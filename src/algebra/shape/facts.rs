@@ -19,7 +19,11 @@ pub struct Facts {
 
 impl Facts {
     pub fn new(domain: &Domain) -> Facts {
-        Facts { domain: domain.clone(), counts: Arc::default(), verdicts: Arc::default() }
+        Facts {
+            domain: domain.clone(),
+            counts: Arc::default(),
+            verdicts: Arc::default(),
+        }
     }
 
     fn proves(&self, value: &Value, relation: Relation) -> bool {
@@ -27,8 +31,9 @@ impl Facts {
         let question = (value.clone(), relation);
         let known = verdicts().get(&question).copied();
         known.unwrap_or_else(|| {
-            let holds =
-                |domain: &Domain| budget::attempt(SIGN_WORK, || domain.proves(value, relation)).unwrap_or(false);
+            let holds = |domain: &Domain| {
+                budget::attempt(SIGN_WORK, || domain.proves(value, relation)).unwrap_or(false)
+            };
             let verdict = is_in_counts(value) && holds(self.counts()) || holds(&self.domain);
             verdicts().insert(question, verdict);
             verdict
@@ -38,8 +43,14 @@ impl Facts {
     /// The constraints on counts alone. They are quick to reason from, whatever else is assumed.
     fn counts(&self) -> &Domain {
         self.counts.get_or_init(|| {
-            let own = self.domain.constraints().into_iter().filter(|constraint| is_in_counts(&constraint.value));
-            own.fold(Domain::default(), |counts, constraint| counts.assuming(constraint))
+            let own = self
+                .domain
+                .constraints()
+                .into_iter()
+                .filter(|constraint| is_in_counts(&constraint.value));
+            own.fold(Domain::default(), |counts, constraint| {
+                counts.assuming(constraint)
+            })
         })
     }
 
@@ -50,12 +61,17 @@ impl Facts {
     /// The side of 0 that the value keeps to, if that is proved.
     pub fn side(&self, value: &Value) -> Signs {
         let mut sides = [Relation::GreaterOrEqual, Relation::LessOrEqual].into_iter();
-        sides.find(|&side| self.proves(value, side)).map_or(Signs::ANY, Signs::from)
+        sides
+            .find(|&side| self.proves(value, side))
+            .map_or(Signs::ANY, Signs::from)
     }
 
     /// Whether `n` is proved not to be negative, or is beyond what the domain knows.
     pub fn may_count(&self, n: &Value) -> bool {
-        n.symbols().iter().any(|symbol| self.domain.range(symbol).is_none()) || self.proves(n, Relation::GreaterOrEqual)
+        n.symbols()
+            .iter()
+            .any(|symbol| self.domain.range(symbol).is_none())
+            || self.proves(n, Relation::GreaterOrEqual)
     }
 
     pub fn defines(&self, formula: &Expr) -> bool {
@@ -64,11 +80,20 @@ impl Facts {
 
     /// Whether `1 - atom` is a natural factor.
     pub fn is_chance(&self, atom: &Atom) -> bool {
-        let (AtomKind::Symbol(name) | AtomKind::Member(name, _)) = atom.kind() else { return false };
-        !name.is_integer() && self.domain.range(name).is_none_or(|range: &Range| range.high.is_some())
+        let (AtomKind::Symbol(name) | AtomKind::Member(name, _)) = atom.kind() else {
+            return false;
+        };
+        !name.is_integer()
+            && self
+                .domain
+                .range(name)
+                .is_none_or(|range: &Range| range.high.is_some())
     }
 }
 
 fn is_in_counts(value: &Value) -> bool {
-    value.atoms().iter().all(|atom| atom.as_symbol().is_some() && atom.is_integer())
+    value
+        .atoms()
+        .iter()
+        .all(|atom| atom.as_symbol().is_some() && atom.is_integer())
 }

@@ -35,15 +35,25 @@ enum Body {
 
 impl Factor {
     fn needs_brackets(&self) -> bool {
-        matches!(self.body, Body::Sum(_) | Body::Whole(Expr::Quotient(..) | Expr::Product(_)))
+        matches!(
+            self.body,
+            Body::Sum(_) | Body::Whole(Expr::Quotient(..) | Expr::Product(_))
+        )
     }
 
     fn terms(&self) -> &[Form] {
-        if let Body::Sum(terms) = &self.body { terms } else { &[] }
+        if let Body::Sum(terms) = &self.body {
+            terms
+        } else {
+            &[]
+        }
     }
 
     fn fractions(&self) -> i64 {
-        self.terms().iter().filter(|term| term.is_fraction()).count() as i64
+        self.terms()
+            .iter()
+            .filter(|term| term.is_fraction())
+            .count() as i64
     }
 
     /// Factors stand in the order of this key: (−1)ⁿ, symbols, powers of numbers, sums, functions.
@@ -72,11 +82,18 @@ impl Factor {
 
 impl Form {
     pub fn number(number: Rational) -> Form {
-        Form { number, factors: Vec::new(), penalty: 0 }
+        Form {
+            number,
+            factors: Vec::new(),
+            penalty: 0,
+        }
     }
 
     fn of(body: Body, cost: i64) -> Form {
-        Form { factors: vec![(Rc::new(Factor { body, cost }), 1)], ..Form::number(Rational::one()) }
+        Form {
+            factors: vec![(Rc::new(Factor { body, cost }), 1)],
+            ..Form::number(Rational::one())
+        }
     }
 
     /// A formula to be kept as it is, but for the signs of its outermost sum.
@@ -106,21 +123,37 @@ impl Form {
         if flat.len() < 2 {
             return flat.pop().unwrap_or(Form::number(Rational::zero()));
         }
-        let cost = flat.iter().map(|term| 1 + term.unsigned_cost()).sum::<i64>() - 1;
+        let cost = flat
+            .iter()
+            .map(|term| 1 + term.unsigned_cost())
+            .sum::<i64>()
+            - 1;
         Form::of(Body::Sum(flat), cost).penalised(penalty)
     }
 
     /// The terms, if the form is a number times a sum.
     pub fn terms(&self) -> Option<Vec<Form>> {
-        let [(factor, 1)] = self.factors.as_slice() else { return None };
-        let Body::Sum(terms) = &factor.body else { return None };
-        Some(terms.iter().map(|term| term.clone().scaled(&self.number)).collect())
+        let [(factor, 1)] = self.factors.as_slice() else {
+            return None;
+        };
+        let Body::Sum(terms) = &factor.body else {
+            return None;
+        };
+        Some(
+            terms
+                .iter()
+                .map(|term| term.clone().scaled(&self.number))
+                .collect(),
+        )
     }
 
     /// Whether one of the terms holds a longer bracket than 1 − p.
     pub fn is_nested(&self) -> bool {
-        let long = |(factor, _): &(Rc<Factor>, i64)| matches!(factor.body, Body::Sum(_)) && factor.cost > 3;
-        self.terms().is_some_and(|terms| terms.iter().any(|term| term.factors.iter().any(long)))
+        let long = |(factor, _): &(Rc<Factor>, i64)| {
+            matches!(factor.body, Body::Sum(_)) && factor.cost > 3
+        };
+        self.terms()
+            .is_some_and(|terms| terms.iter().any(|term| term.factors.iter().any(long)))
     }
 
     pub fn negated(mut self) -> Form {
@@ -156,19 +189,36 @@ impl Form {
 
     /// The sum of `parts`, with what they all share taken out of it.
     pub fn factored_sum(parts: &[Form]) -> Form {
-        let gcd = |side: fn(&Rational) -> &Int| parts.iter().fold(Int::ZERO, |all, part| all.gcd(side(&part.number)));
+        let gcd = |side: fn(&Rational) -> &Int| {
+            parts
+                .iter()
+                .fold(Int::ZERO, |all, part| all.gcd(side(&part.number)))
+        };
         let mut shared = Form::number(Rational::new(gcd(Rational::numer), gcd(Rational::denom)));
         for (factor, first) in &parts[0].factors {
-            let size = |part: &Form| part.factors.iter().find(|(own, _)| own == factor).map_or(0, |(_, times)| *times);
-            let least = parts.iter().map(|part| size(part) * first.signum()).min().unwrap_or(0);
-            shared.factors.extend((least > 0).then(|| (factor.clone(), least * first.signum())));
+            let size = |part: &Form| {
+                part.factors
+                    .iter()
+                    .find(|(own, _)| own == factor)
+                    .map_or(0, |(_, times)| *times)
+            };
+            let least = parts
+                .iter()
+                .map(|part| size(part) * first.signum())
+                .min()
+                .unwrap_or(0);
+            shared
+                .factors
+                .extend((least > 0).then(|| (factor.clone(), least * first.signum())));
         }
         let rest = Form::sum(parts.iter().map(|part| part.clone().times(&shared, -1)));
         // On a tie, one fraction is better than several, and n(x - y) than nx - ny.
         let inner = || rest.factors.iter().flat_map(|(factor, _)| factor.terms());
         let clean = inner().all(|term| term.factors.len() == 1 && term.number.abs().is_one());
-        let bonus =
-            i64::from((shared.is_fraction() || clean && !shared.factors.is_empty()) && !inner().any(Form::is_fraction));
+        let bonus = i64::from(
+            (shared.is_fraction() || clean && !shared.factors.is_empty())
+                && !inner().any(Form::is_fraction),
+        );
         shared.times(&rest, 1).penalised(-bonus)
     }
 
@@ -178,7 +228,9 @@ impl Form {
 
     fn lone_sum(&self) -> Option<&Factor> {
         match self.factors.as_slice() {
-            [(factor, 1)] if self.number.abs().is_one() && matches!(factor.body, Body::Sum(_)) => Some(factor),
+            [(factor, 1)] if self.number.abs().is_one() && matches!(factor.body, Body::Sum(_)) => {
+                Some(factor)
+            }
             _ => None,
         }
     }
@@ -189,15 +241,34 @@ impl Form {
         }
         let side = |number: &Int, sign: i64| {
             let number = (!number.abs().is_one()).then(|| digits(number) as i64);
-            let factors = self.factors.iter().filter(|(_, times)| times.signum() == sign).map(|(factor, times)| {
-                let exponent = if times.abs() == 1 { 0 } else { 2 + i64::from(times.abs().ilog10()) };
-                factor.cost + exponent + if factor.needs_brackets() { 2 } else { 0 }
-            });
-            number.into_iter().chain(factors).fold((0, 0), |(count, total), cost| (count + 1, total + cost + 1))
+            let factors = self
+                .factors
+                .iter()
+                .filter(|(_, times)| times.signum() == sign)
+                .map(|(factor, times)| {
+                    let exponent = if times.abs() == 1 {
+                        0
+                    } else {
+                        2 + i64::from(times.abs().ilog10())
+                    };
+                    factor.cost + exponent + if factor.needs_brackets() { 2 } else { 0 }
+                });
+            number
+                .into_iter()
+                .chain(factors)
+                .fold((0, 0), |(count, total), cost| (count + 1, total + cost + 1))
         };
-        let ((_, above), (count, below)) = (side(self.number.numer(), 1), side(self.number.denom(), -1));
-        let stacked = self.factors.iter().map(|(factor, times)| factor.fractions() * if *times < 0 { 2 } else { 1 });
-        let stacking = if count > 0 { STACKING_PENALTY * stacked.sum::<i64>() } else { 0 };
+        let ((_, above), (count, below)) =
+            (side(self.number.numer(), 1), side(self.number.denom(), -1));
+        let stacked = self
+            .factors
+            .iter()
+            .map(|(factor, times)| factor.fractions() * if *times < 0 { 2 } else { 1 });
+        let stacking = if count > 0 {
+            STACKING_PENALTY * stacked.sum::<i64>()
+        } else {
+            0
+        };
         (above - 1).max(1) + below + if count > 1 { 2 } else { 0 } + self.penalty + stacking
     }
 
@@ -207,13 +278,22 @@ impl Form {
 
     /// The cheaper form; this one if they cost the same.
     pub fn or(self, other: Form) -> Form {
-        if other.cost() < self.cost() { other } else { self }
+        if other.cost() < self.cost() {
+            other
+        } else {
+            self
+        }
     }
 
     /// The formula, with each sum turned so that it is positive, as far as `signs` can tell.
     pub fn write(&self, signs: &dyn Fn(&Expr) -> Signs) -> Expr {
         match self.terms().filter(|_| self.lone_sum().is_some()) {
-            Some(terms) => join(terms.iter().map(|term| term.product(signs, false)).collect()),
+            Some(terms) => join(
+                terms
+                    .iter()
+                    .map(|term| term.product(signs, false))
+                    .collect(),
+            ),
             None => self.product(signs, true),
         }
     }
@@ -221,34 +301,57 @@ impl Form {
     /// If `whole`, a minus sign is hidden in a sum that has no sign of its own.
     fn product(&self, signs: &dyn Fn(&Expr) -> Signs, whole: bool) -> Expr {
         let mut factors: Vec<_> = self.factors.iter().collect();
-        factors.sort_by_key(|(factor, _)| (factor.rank(), if factor.rank() == 5 { factor.cost } else { 0 }));
+        factors.sort_by_key(|(factor, _)| {
+            (
+                factor.rank(),
+                if factor.rank() == 5 { factor.cost } else { 0 },
+            )
+        });
         let mut negative = self.number.is_negative();
         let mut written: Vec<(Vec<Expr>, i64, bool)> = Vec::new();
         for (factor, times) in factors {
             let (mut terms, known) = match &factor.body {
                 Body::Whole(expr) => (vec![expr.clone()], Signs::POSITIVE),
                 Body::Sum(terms) => {
-                    let terms: Vec<Expr> = terms.iter().map(|term| term.product(signs, false)).collect();
-                    let known =
-                        if terms.iter().any(is_negative) { signs(&Expr::Sum(terms.clone())) } else { Signs::POSITIVE };
+                    let terms: Vec<Expr> = terms
+                        .iter()
+                        .map(|term| term.product(signs, false))
+                        .collect();
+                    let known = if terms.iter().any(is_negative) {
+                        signs(&Expr::Sum(terms.clone()))
+                    } else {
+                        Signs::POSITIVE
+                    };
                     (terms, known)
                 }
             };
             let open = known.negative == known.positive;
-            if terms.iter().all(is_negative) || if open { is_negative(&terms[0]) } else { known.negative } {
+            if terms.iter().all(is_negative)
+                || if open {
+                    is_negative(&terms[0])
+                } else {
+                    known.negative
+                }
+            {
                 terms = turned(terms);
                 negative ^= times.is_odd();
             }
             let free = open && times.is_odd() && terms.iter().any(is_negative);
             written.push((terms, *times, free));
         }
-        let spare = written.iter_mut().filter(|(.., free)| *free).max_by_key(|(_, times, _)| times.signum());
+        let spare = written
+            .iter_mut()
+            .filter(|(.., free)| *free)
+            .max_by_key(|(_, times, _)| times.signum());
         if let Some((terms, ..)) = spare.filter(|_| negative && whole) {
             (*terms, negative) = (turned(std::mem::take(terms)), false);
         }
-        let (above, below): (Vec<_>, Vec<_>) = written.into_iter().partition(|(_, times, _)| *times > 0);
+        let (above, below): (Vec<_>, Vec<_>) =
+            written.into_iter().partition(|(_, times, _)| *times > 0);
         let side = |number: &Int, factors: Vec<(Vec<Expr>, i64, bool)>| {
-            let powers = factors.into_iter().map(|(terms, times, _)| join(terms).pow(Expr::integer(times.abs())));
+            let powers = factors
+                .into_iter()
+                .map(|(terms, times, _)| join(terms).pow(Expr::integer(times.abs())));
             Expr::product([Expr::integer(number.abs())].into_iter().chain(powers))
         };
         let size = match self.factors.is_empty() {
@@ -271,12 +374,16 @@ pub fn turned(terms: Vec<Expr>) -> Vec<Expr> {
 pub fn join(mut terms: Vec<Expr>) -> Expr {
     if let Some(first @ 1..) = terms.iter().position(|term| !is_negative(term)) {
         let mut letters = BTreeSet::new();
-        terms.iter().take(64).for_each(|term| names(term, &mut letters));
+        terms
+            .iter()
+            .take(64)
+            .for_each(|term| names(term, &mut letters));
         if letters.len() == 1 && terms.last().is_some_and(|last| !is_negative(last)) {
             terms.reverse();
         } else {
-            let more =
-                terms[first + 1..].iter().take_while(|term| !is_negative(term) && !matches!(term, Expr::Number(_)));
+            let more = terms[first + 1..]
+                .iter()
+                .take_while(|term| !is_negative(term) && !matches!(term, Expr::Number(_)));
             let end = first + more.count();
             terms[..=end].rotate_left(first);
         }

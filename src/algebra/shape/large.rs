@@ -13,10 +13,20 @@ const MOST_TERMS: usize = 150;
 const HIGHEST_DEGREE: u32 = 40;
 
 pub fn is_large(value: &Value) -> bool {
-    let polys: Vec<Poly> =
-        value.denominator_factors().1.into_iter().map(|(f, _)| f).chain([value.numerator()]).collect();
-    let steep =
-        |poly: &Poly| poly.term_count() > 2 && poly.atoms().iter().any(|atom| poly.degree(atom) > HIGHEST_DEGREE);
+    let polys: Vec<Poly> = value
+        .denominator_factors()
+        .1
+        .into_iter()
+        .map(|(f, _)| f)
+        .chain([value.numerator()])
+        .collect();
+    let steep = |poly: &Poly| {
+        poly.term_count() > 2
+            && poly
+                .atoms()
+                .iter()
+                .any(|atom| poly.degree(atom) > HIGHEST_DEGREE)
+    };
     polys.iter().map(Poly::term_count).sum::<usize>() > MOST_TERMS || polys.iter().any(steep)
 }
 
@@ -33,13 +43,20 @@ pub fn shape(shaper: &Shaper, value: &Value) -> Expr {
     let (bottom, factors) = value.denominator_factors();
     let mut product = Product::new(shaper, Rational::new(Int::ONE, bottom));
     product.multiply(&value.numerator(), 1);
-    factors.iter().for_each(|(factor, times)| product.multiply(factor, -i64::from(*times)));
+    factors
+        .iter()
+        .for_each(|(factor, times)| product.multiply(factor, -i64::from(*times)));
     product.write()
 }
 
 impl<'a> Product<'a> {
     fn new(shaper: &'a Shaper, number: Rational) -> Product<'a> {
-        Product { shaper, number, blocks: Vec::new(), others: Vec::new() }
+        Product {
+            shaper,
+            number,
+            blocks: Vec::new(),
+            others: Vec::new(),
+        }
     }
 
     fn add_block(&mut self, block: Poly, times: i64) {
@@ -52,11 +69,16 @@ impl<'a> Product<'a> {
     /// Takes in the number and the blocks.
     fn absorb(&mut self, part: &Stripped, times: i64) {
         self.number *= whole(part.number.clone()).pow(times as i32);
-        part.blocks.iter().for_each(|(block, power)| self.add_block(block.clone(), power * times));
+        part.blocks
+            .iter()
+            .for_each(|(block, power)| self.add_block(block.clone(), power * times));
     }
 
     fn multiply(&mut self, poly: &Poly, times: i64) {
-        let chances = poly.atoms().iter().filter(|atom| self.shaper.facts.is_chance(atom));
+        let chances = poly
+            .atoms()
+            .iter()
+            .filter(|atom| self.shaper.facts.is_chance(atom));
         let blocks: Vec<Poly> = chances.map(complement).collect();
         let stripped = Stripped::of(poly, &blocks);
         self.absorb(&stripped, times);
@@ -64,13 +86,16 @@ impl<'a> Product<'a> {
             return;
         }
         let core = &stripped.core;
-        let terms = self.two_terms(core, &blocks).or_else(|| self.completed(core, &blocks, times));
+        let terms = self
+            .two_terms(core, &blocks)
+            .or_else(|| self.completed(core, &blocks, times));
         let terms = terms.unwrap_or_else(|| rising(core));
         let negative = matches!(terms[0], Expr::Negative(_));
         if negative && times.is_odd() {
             self.number = -&self.number;
         }
-        self.others.push((join(if negative { turned(terms) } else { terms }), times));
+        self.others
+            .push((join(if negative { turned(terms) } else { terms }), times));
     }
 
     fn two_terms(&self, poly: &Poly, blocks: &[Poly]) -> Option<Vec<Expr>> {
@@ -87,24 +112,48 @@ impl<'a> Product<'a> {
 
     /// The two terms of p or 1 − p times the polynomial, as with 1 − (1 − p)ⁿ and 1 − pⁿ.
     fn completed(&mut self, poly: &Poly, blocks: &[Poly], times: i64) -> Option<Vec<Expr>> {
-        let ([atom], 4..) = (poly.atoms(), poly.term_count()) else { return None };
-        let (extra, terms) = [Poly::atom(atom.clone()), complement(atom)].into_iter().find_map(|extra| {
-            let terms = self.two_terms(&(poly * &extra), blocks)?;
-            self.shaper.facts.is_nonzero(&extra.clone().into()).then_some((extra, terms))
-        })?;
+        let ([atom], 4..) = (poly.atoms(), poly.term_count()) else {
+            return None;
+        };
+        let (extra, terms) = [Poly::atom(atom.clone()), complement(atom)]
+            .into_iter()
+            .find_map(|extra| {
+                let terms = self.two_terms(&(poly * &extra), blocks)?;
+                self.shaper
+                    .facts
+                    .is_nonzero(&extra.clone().into())
+                    .then_some((extra, terms))
+            })?;
         self.add_block(extra, -times);
         Some(terms)
     }
 
     fn write(self) -> Expr {
-        let Product { shaper, number, mut blocks, others } = self;
-        blocks.sort_by_cached_key(|(block, _)| (block.term_count(), block.atoms().first().map(alphabetical)));
-        let block =
-            |block: &Poly| shaper.offers.get(&block.clone().into()).cloned().unwrap_or_else(|| polynomial(block));
-        let factors = blocks.iter().map(|(poly, times)| (block(poly), *times)).chain(others);
+        let Product {
+            shaper,
+            number,
+            mut blocks,
+            others,
+        } = self;
+        blocks.sort_by_cached_key(|(block, _)| {
+            (block.term_count(), block.atoms().first().map(alphabetical))
+        });
+        let block = |block: &Poly| {
+            shaper
+                .offers
+                .get(&block.clone().into())
+                .cloned()
+                .unwrap_or_else(|| polynomial(block))
+        };
+        let factors = blocks
+            .iter()
+            .map(|(poly, times)| (block(poly), *times))
+            .chain(others);
         let (above, below): (Vec<_>, Vec<_>) = factors.partition(|(_, times)| *times > 0);
         let side = |number: &Int, factors: Vec<(Expr, i64)>| {
-            let powers = factors.into_iter().map(|(factor, times)| factor.pow(Expr::integer(times.abs())));
+            let powers = factors
+                .into_iter()
+                .map(|(factor, times)| factor.pow(Expr::integer(times.abs())));
             Expr::product([Expr::integer(number.clone())].into_iter().chain(powers))
         };
         side(number.numer(), above) / side(number.denom(), below)

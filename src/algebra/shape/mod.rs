@@ -69,14 +69,20 @@ impl Shaper {
 
     /// The same names and offers on another domain, such as that of a special case or of a counter.
     pub fn on(&self, domain: &Domain) -> Shaper {
-        Shaper { facts: Facts::new(domain), ..self.clone() }
+        Shaper {
+            facts: Facts::new(domain),
+            ..self.clone()
+        }
     }
 
     /// Offers a form that arose in the game, such as `1 - p` or `1 - (1 - a)(1 - b)`, as a building block.
     pub fn offer(&mut self, form: &Expr) {
         if form.has_open_exponent() && length(form) <= LONGEST_DIVISOR {
-            let value = budget::attempt(SEARCH_WORK[1].1, || self.value_of(form)).ok().flatten();
-            self.divisors.extend(value.map(|value| value.numerator()).filter(is_entangled));
+            let value = budget::attempt(SEARCH_WORK[1].1, || self.value_of(form))
+                .ok()
+                .flatten();
+            self.divisors
+                .extend(value.map(|value| value.numerator()).filter(is_entangled));
         }
         self.offer_sums(form);
     }
@@ -85,12 +91,18 @@ impl Shaper {
         if self.offers.len() >= MOST_OFFERS || length(form) > LONGEST_OFFER {
             return;
         }
-        form.children().into_iter().for_each(|part| self.offer_sums(part));
+        form.children()
+            .into_iter()
+            .for_each(|part| self.offer_sums(part));
         if !matches!(form, Expr::Sum(_)) {
             return;
         }
-        let value = budget::attempt(SEARCH_WORK[1].1, || self.value_of(form)).ok().flatten();
-        if let Some(value) = value.filter(|value| value.numerator().term_count() > 1 && !large::is_large(value)) {
+        let value = budget::attempt(SEARCH_WORK[1].1, || self.value_of(form))
+            .ok()
+            .flatten();
+        if let Some(value) =
+            value.filter(|value| value.numerator().term_count() > 1 && !large::is_large(value))
+        {
             self.keep(value, form.clone());
         }
     }
@@ -105,10 +117,19 @@ impl Shaper {
 
     fn keep(&mut self, value: Value, form: Expr) {
         let top = value.numerator();
-        if top.term_count() > 1 && top.terms().iter().all(|(_, atoms)| matches!(atoms.as_slice(), [] | [(_, 1)])) {
+        if top.term_count() > 1
+            && top
+                .terms()
+                .iter()
+                .all(|(_, atoms)| matches!(atoms.as_slice(), [] | [(_, 1)]))
+        {
             self.lines.insert(orient(&top.primitive().1).1);
         }
-        if self.offers.get(&value).is_none_or(|kept| length(&form) < length(kept)) {
+        if self
+            .offers
+            .get(&value)
+            .is_none_or(|kept| length(&form) < length(kept))
+        {
             self.offers.insert(value, form);
         }
     }
@@ -124,8 +145,12 @@ impl Shaper {
         if self.divisors.is_empty() {
             return direct;
         }
-        let divided = budget::attempt(DIVISOR_WORK, || conjugates::shape(self, value)).ok().flatten();
-        divided.filter(|form| length(form) < length(&direct)).unwrap_or(direct)
+        let divided = budget::attempt(DIVISOR_WORK, || conjugates::shape(self, value))
+            .ok()
+            .flatten();
+        divided
+            .filter(|form| length(form) < length(&direct))
+            .unwrap_or(direct)
     }
 
     /// The shortest form found that keeps the value's own denominator.
@@ -137,12 +162,16 @@ impl Shaper {
             return large::shape(self, value);
         }
         let search = |(depth, work)| {
-            let found = budget::attempt(work, || Search::new(self, value).expr(value, depth)).ok()?;
+            let found =
+                budget::attempt(work, || Search::new(self, value).expr(value, depth)).ok()?;
             // Shifted ends and merged powers need not fall back into the same atoms.
             let only_symbols = value.atoms().iter().all(|atom| atom.as_symbol().is_some());
             (only_symbols || self.value_of(&found).as_ref() == Some(value)).then_some(found)
         };
-        SEARCH_WORK.into_iter().find_map(search).unwrap_or_else(|| large::shape(self, value))
+        SEARCH_WORK
+            .into_iter()
+            .find_map(search)
+            .unwrap_or_else(|| large::shape(self, value))
     }
 
     fn is_complement(&self, poly: &Poly) -> bool {
@@ -151,9 +180,16 @@ impl Shaper {
 
     /// The polynomials in these atoms that are worth keeping whole: 1 minus each chance, and the linear offers.
     fn blocks(&self, atoms: &[Atom]) -> Vec<Poly> {
-        let mut blocks: Vec<Poly> =
-            atoms.iter().filter(|atom| self.facts.is_chance(atom)).map(blocks::complement).collect();
-        for line in self.lines.iter().filter(|line| line.atoms().iter().all(|atom| atoms.contains(atom))) {
+        let mut blocks: Vec<Poly> = atoms
+            .iter()
+            .filter(|atom| self.facts.is_chance(atom))
+            .map(blocks::complement)
+            .collect();
+        for line in self
+            .lines
+            .iter()
+            .filter(|line| line.atoms().iter().all(|atom| atoms.contains(atom)))
+        {
             if !blocks.contains(line) {
                 blocks.push(line.clone());
             }

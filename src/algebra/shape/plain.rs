@@ -16,7 +16,9 @@ pub fn plain(value: &Value) -> Expr {
         return Expr::number(x);
     }
     let (number, factors) = value.denominator_factors();
-    let below = factors.iter().map(|(factor, times)| polynomial(factor).pow(Expr::integer(*times)));
+    let below = factors
+        .iter()
+        .map(|(factor, times)| polynomial(factor).pow(Expr::integer(*times)));
     polynomial(&value.numerator()) / Expr::product([Expr::integer(number)].into_iter().chain(below))
 }
 
@@ -27,7 +29,11 @@ pub(super) fn polynomial(poly: &Poly) -> Expr {
 
 /// The terms, highest first.
 pub(super) fn terms(poly: &Poly) -> Vec<Expr> {
-    let atoms: Vec<Expr> = poly.atoms().iter().map(|atom| written(atom, &mut plain)).collect();
+    let atoms: Vec<Expr> = poly
+        .atoms()
+        .iter()
+        .map(|atom| written(atom, &mut plain))
+        .collect();
     let term = |(coefficient, monomial): (Int, Vec<(Atom, u32)>)| {
         budget::charge(100 * (1 + monomial.len() as u64));
         let powers = monomial.iter().map(|(atom, times)| {
@@ -49,13 +55,31 @@ pub(super) fn terms(poly: &Poly) -> Vec<Expr> {
 pub(super) fn written(atom: &Atom, write: &mut dyn FnMut(&Value) -> Expr) -> Expr {
     match atom.kind() {
         AtomKind::Symbol(symbol) => symbol.clone().into(),
-        AtomKind::Member(family, indices) => Expr::Indexed(family.clone(), indices.iter().map(write).collect()),
+        AtomKind::Member(family, indices) => {
+            Expr::Indexed(family.clone(), indices.iter().map(write).collect())
+        }
         AtomKind::Power(base, exponent) => write(base).pow(write(exponent)),
-        AtomKind::Sqrt(radicand) => Expr::Call(Function::Sqrt, vec![write(&radicand.clone().into())]),
-        AtomKind::Call(function, arguments) => Expr::Call(*function, arguments.iter().map(write).collect()),
-        AtomKind::Series { kind, term, index, from, to } => {
+        AtomKind::Sqrt(radicand) => {
+            Expr::Call(Function::Sqrt, vec![write(&radicand.clone().into())])
+        }
+        AtomKind::Call(function, arguments) => {
+            Expr::Call(*function, arguments.iter().map(write).collect())
+        }
+        AtomKind::Series {
+            kind,
+            term,
+            index,
+            from,
+            to,
+        } => {
             let (term, from, to) = (write(term), write(from), write(to));
-            series(Series { kind: *kind, term, index: index.clone(), from, to })
+            series(Series {
+                kind: *kind,
+                term,
+                index: index.clone(),
+                from,
+                to,
+            })
         }
     }
 }
@@ -63,13 +87,25 @@ pub(super) fn written(atom: &Atom, write: &mut dyn FnMut(&Value) -> Expr) -> Exp
 /// The series with a letter for its index that nothing in it uses.
 fn series(series: Series) -> Expr {
     let mut taken = BTreeSet::new();
-    [&series.term, &series.from, &series.to].into_iter().for_each(|part| names(part, &mut taken));
-    let letters = ["j", "i", "m", "l", "r", "s", "t"].map(String::from).into_iter();
-    let name = letters.chain((1..).map(|n| format!("j{n}"))).find(|name| !taken.contains(name.as_str()));
+    [&series.term, &series.from, &series.to]
+        .into_iter()
+        .for_each(|part| names(part, &mut taken));
+    let letters = ["j", "i", "m", "l", "r", "s", "t"]
+        .map(String::from)
+        .into_iter();
+    let name = letters
+        .chain((1..).map(|n| format!("j{n}")))
+        .find(|name| !taken.contains(name.as_str()));
     let index = Symbol::integer(&name.unwrap_or_default());
     let own = Expr::Symbol(series.index);
-    let term = series.term.replace(&|part| (*part == own).then(|| index.clone().into()));
-    Expr::Series(Box::new(Series { term, index, ..series }))
+    let term = series
+        .term
+        .replace(&|part| (*part == own).then(|| index.clone().into()));
+    Expr::Series(Box::new(Series {
+        term,
+        index,
+        ..series
+    }))
 }
 
 pub(super) fn names<'a>(expr: &'a Expr, found: &mut BTreeSet<&'a str>) {
@@ -78,7 +114,9 @@ pub(super) fn names<'a>(expr: &'a Expr, found: &mut BTreeSet<&'a str>) {
         Expr::Series(series) => found.extend([series.index.name()]),
         _ => {}
     }
-    expr.children().into_iter().for_each(|child| names(child, found));
+    expr.children()
+        .into_iter()
+        .for_each(|child| names(child, found));
 }
 
 /// The length of a formula, by which forms are compared: its characters, but for spaces and an
@@ -99,11 +137,22 @@ pub fn length(expr: &Expr) -> usize {
         Expr::Decimal(text) | Expr::Word(text) => text.len(),
         Expr::Symbol(_) | Expr::Dots | Expr::Infinity => 1,
         Expr::Sum(terms) => {
-            let signs = terms.iter().skip(1).filter(|term| !matches!(term, Expr::Negative(_))).count();
+            let signs = terms
+                .iter()
+                .skip(1)
+                .filter(|term| !matches!(term, Expr::Negative(_)))
+                .count();
             signs + terms.iter().map(length).sum::<usize>()
         }
         Expr::Negative(inner) => 1 + bracketed(inner, false),
-        Expr::Product(factors) => factors.iter().map(|factor| 1 + bracketed(factor, false)).sum::<usize>().max(1) - 1,
+        Expr::Product(factors) => {
+            factors
+                .iter()
+                .map(|factor| 1 + bracketed(factor, false))
+                .sum::<usize>()
+                .max(1)
+                - 1
+        }
         Expr::Quotient(top, bottom) => bracketed(top, false) + 1 + bracketed(bottom, true),
         Expr::Power(base, exponent) => bracketed(base, true) + 1 + length(exponent),
         _ => {
@@ -112,7 +161,11 @@ pub fn length(expr: &Expr) -> usize {
                 Expr::Series(_) => 8,
                 _ => 2,
             };
-            head + expr.children().into_iter().map(|child| 1 + length(child)).sum::<usize>()
+            head + expr
+                .children()
+                .into_iter()
+                .map(|child| 1 + length(child))
+                .sum::<usize>()
         }
     }
 }
@@ -134,5 +187,11 @@ impl Display for Value {
 /// A key by which p2 comes before p10.
 pub(super) fn alphabetical(atom: &Atom) -> (bool, String, usize, Atom) {
     let name = atom.as_symbol().map_or("", Symbol::name);
-    (name.is_empty(), name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned(), name.len(), atom.clone())
+    (
+        name.is_empty(),
+        name.trim_end_matches(|c: char| c.is_ascii_digit())
+            .to_owned(),
+        name.len(),
+        atom.clone(),
+    )
 }

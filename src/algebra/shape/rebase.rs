@@ -10,20 +10,45 @@ const BACKWARDS_PENALTY: usize = 1000;
 /// The value in atoms as a reader would write them, such as `harmonic(n - 1)`, `choose(n, k)` and a product
 /// from i to n. They are not in normal form, so the result is for printing only.
 pub fn shortest(shaper: &Shaper, value: &Value) -> Value {
-    let moved = |value: Value| improved(value, &|atom, _| moves(shaper, atom), &|value| size(shaper, value));
-    let joins = |atom: &Atom, all: &[Atom]| all.iter().filter_map(|other| joined(shaper, atom, other, all)).collect();
-    moved(improved(moved(value.clone()), &joins, &|value| value.atoms().len()))
+    let moved = |value: Value| {
+        improved(value, &|atom, _| moves(shaper, atom), &|value| {
+            size(shaper, value)
+        })
+    };
+    let joins = |atom: &Atom, all: &[Atom]| {
+        all.iter()
+            .filter_map(|other| joined(shaper, atom, other, all))
+            .collect()
+    };
+    moved(improved(moved(value.clone()), &joins, &|value| {
+        value.atoms().len()
+    }))
 }
 
 /// Writes one atom after another in the best of its `options`, while that lessens the `size`.
-fn improved(mut best: Value, options: &dyn Fn(&Atom, &[Atom]) -> Vec<Value>, size: &dyn Fn(&Value) -> usize) -> Value {
+fn improved(
+    mut best: Value,
+    options: &dyn Fn(&Atom, &[Atom]) -> Vec<Value>,
+    size: &dyn Fn(&Value) -> usize,
+) -> Value {
     loop {
-        let atoms: Vec<Atom> = best.atoms().into_iter().filter(|atom| extent(atom).is_some()).collect();
-        let changes =
-            atoms.iter().flat_map(|atom| options(atom, &atoms).into_iter().map(move |written| (atom, written)));
-        let changed =
-            changes.filter_map(|(atom, written)| best.replace_atoms(&|own| (own == atom).then(|| written.clone())));
-        match changed.map(|value| (size(&value), value.denominator().atoms().len(), value)).min() {
+        let atoms: Vec<Atom> = best
+            .atoms()
+            .into_iter()
+            .filter(|atom| extent(atom).is_some())
+            .collect();
+        let changes = atoms.iter().flat_map(|atom| {
+            options(atom, &atoms)
+                .into_iter()
+                .map(move |written| (atom, written))
+        });
+        let changed = changes.filter_map(|(atom, written)| {
+            best.replace_atoms(&|own| (own == atom).then(|| written.clone()))
+        });
+        match changed
+            .map(|value| (size(&value), value.denominator().atoms().len(), value))
+            .min()
+        {
             Some((least, _, shorter)) if least < size(&best) => best = shorter,
             _ => return best,
         }
@@ -32,8 +57,15 @@ fn improved(mut best: Value, options: &dyn Fn(&Atom, &[Atom]) -> Vec<Value>, siz
 
 /// The length with each atom counted at a flat rate, so that moving an end costs nothing in itself.
 fn size(shaper: &Shaper, value: &Value) -> usize {
-    let heavy = |expr: &Expr| matches!(expr, Expr::Call(..) | Expr::Series(_)).then(|| Expr::Word("...".into()));
-    let doubtful = value.atoms().iter().filter_map(extent).filter(|extent| !shaper.facts.may_count(extent)).count();
+    let heavy = |expr: &Expr| {
+        matches!(expr, Expr::Call(..) | Expr::Series(_)).then(|| Expr::Word("...".into()))
+    };
+    let doubtful = value
+        .atoms()
+        .iter()
+        .filter_map(extent)
+        .filter(|extent| !shaper.facts.may_count(extent))
+        .count();
     length(&plain(value).replace(&heavy)) + doubtful * BACKWARDS_PENALTY
 }
 
@@ -41,7 +73,9 @@ fn size(shaper: &Shaper, value: &Value) -> usize {
 fn extent(atom: &Atom) -> Option<Value> {
     match atom.kind() {
         AtomKind::Series { from, to, .. } => Some(to - from + Value::one()),
-        AtomKind::Call(Function::Factorial | Function::Harmonic, arguments) => arguments.first().cloned(),
+        AtomKind::Call(Function::Factorial | Function::Harmonic, arguments) => {
+            arguments.first().cloned()
+        }
         _ => None,
     }
 }
@@ -54,20 +88,37 @@ fn moves(shaper: &Shaper, atom: &Atom) -> Vec<Value> {
     match atom.kind() {
         AtomKind::Call(function, arguments) => {
             let n = &arguments[0];
-            let at = |n: Value| Value::from(AtomKind::Call(*function, [&[n], &arguments[1..]].concat()));
+            let at =
+                |n: Value| Value::from(AtomKind::Call(*function, [&[n], &arguments[1..]].concat()));
             let (kind, order) = match function {
                 Function::Factorial => (SeriesKind::Product, Some(-1)),
-                _ => (SeriesKind::Sum, arguments.get(1).map_or(Some(1), Value::as_i64)),
+                _ => (
+                    SeriesKind::Sum,
+                    arguments.get(1).map_or(Some(1), Value::as_i64),
+                ),
             };
             let step = |n: &Value| n.powi(-order?);
             if may_shrink {
                 found.extend(step(n).and_then(|last| extended(kind, at(n - &one), &last, 1)));
             }
-            found.extend(step(&(n + &one)).and_then(|next| extended(kind, at(n + &one), &next, -1)));
+            found
+                .extend(step(&(n + &one)).and_then(|next| extended(kind, at(n + &one), &next, -1)));
         }
-        AtomKind::Series { kind, term, index, from, to } => {
+        AtomKind::Series {
+            kind,
+            term,
+            index,
+            from,
+            to,
+        } => {
             let over = |from: Value, to: Value| {
-                Value::from(AtomKind::Series { kind: *kind, term: term.clone(), index: index.clone(), from, to })
+                Value::from(AtomKind::Series {
+                    kind: *kind,
+                    term: term.clone(),
+                    index: index.clone(),
+                    from,
+                    to,
+                })
             };
             let options = [
                 (over(from.clone(), to - &one), to.clone(), 1),
@@ -75,8 +126,15 @@ fn moves(shaper: &Shaper, atom: &Atom) -> Vec<Value> {
                 (over(from + &one, to.clone()), from.clone(), 1),
                 (over(from - &one, to.clone()), from - &one, -1),
             ];
-            let each = |(moved, place, sign)| extended(*kind, moved, &term.with(index, &place).ok()?, sign);
-            found.extend(options.into_iter().filter(|(.., sign)| may_shrink || *sign < 0).filter_map(each));
+            let each = |(moved, place, sign)| {
+                extended(*kind, moved, &term.with(index, &place).ok()?, sign)
+            };
+            found.extend(
+                options
+                    .into_iter()
+                    .filter(|(.., sign)| may_shrink || *sign < 0)
+                    .filter_map(each),
+            );
         }
         _ => {}
     }
@@ -97,18 +155,39 @@ fn joined(shaper: &Shaper, atom: &Atom, other: &Atom, atoms: &[Atom]) -> Option<
     match (atom.kind(), other.kind()) {
         _ if atom == other => None,
         (AtomKind::Call(Function::Factorial, all), AtomKind::Call(Function::Factorial, some)) => {
-            let rest = Value::from(AtomKind::Call(Function::Factorial, vec![&all[0] - &some[0]]));
+            let rest = Value::from(AtomKind::Call(
+                Function::Factorial,
+                vec![&all[0] - &some[0]],
+            ));
             let present = atoms.iter().any(|atom| Value::from(atom.clone()) == rest);
             let shorter = length(&plain(&some[0])) <= length(&plain(&(&all[0] - &some[0])));
             let choose = AtomKind::Call(Function::Choose, vec![all[0].clone(), some[0].clone()]);
             (present && shorter).then(|| Value::from(choose) * partner * rest)
         }
         (
-            AtomKind::Series { kind, term, index, from, to },
-            AtomKind::Series { kind: other_kind, term: other_term, index: other_index, from: start, to: end },
+            AtomKind::Series {
+                kind,
+                term,
+                index,
+                from,
+                to,
+            },
+            AtomKind::Series {
+                kind: other_kind,
+                term: other_term,
+                index: other_index,
+                from: start,
+                to: end,
+            },
         ) if kind == other_kind && index == other_index && from == start => {
             let series = |term: Value, from: Value| {
-                Value::from(AtomKind::Series { kind: *kind, term, index: index.clone(), from, to: to.clone() })
+                Value::from(AtomKind::Series {
+                    kind: *kind,
+                    term,
+                    index: index.clone(),
+                    from,
+                    to: to.clone(),
+                })
             };
             if term == other_term && shaper.facts.may_count(&(to - end)) {
                 extended(*kind, series(term.clone(), end + Value::one()), &partner, 1)

@@ -48,9 +48,21 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     pub fn new(shaper: &'a Shaper, value: &Value) -> Search<'a> {
         let (factorings, forms, inners, blocks, sums, written_blocks) = Default::default();
-        let mut search =
-            Search { shaper, divisors: Vec::new(), factorings, forms, inners, blocks, sums, written_blocks };
-        let below = search.factored(value).factors.into_iter().filter(|(_, times)| *times < 0);
+        let mut search = Search {
+            shaper,
+            divisors: Vec::new(),
+            factorings,
+            forms,
+            inners,
+            blocks,
+            sums,
+            written_blocks,
+        };
+        let below = search
+            .factored(value)
+            .factors
+            .into_iter()
+            .filter(|(_, times)| *times < 0);
         search.divisors = below.map(|(factor, _)| factor.into()).collect();
         search
     }
@@ -85,16 +97,35 @@ impl<'a> Search<'a> {
         if let Some(known) = self.factorings.get(poly) {
             return known.clone();
         }
-        let lines = if poly.term_count() > 3 { count_lines(poly.atoms()) } else { Vec::new() };
-        let Stripped { number, blocks, core } = Stripped::of(poly, &[&self.blocks(poly.atoms())[..], &lines].concat());
+        let lines = if poly.term_count() > 3 {
+            count_lines(poly.atoms())
+        } else {
+            Vec::new()
+        };
+        let Stripped {
+            number,
+            blocks,
+            core,
+        } = Stripped::of(poly, &[&self.blocks(poly.atoms())[..], &lines].concat());
         let whole = || (Int::ONE, vec![(core.clone(), 1)]);
-        let (unit, mut pieces) = budget::attempt(FACTOR_WORK, || engine::factor(&core)).unwrap_or_else(|_| whole());
-        pieces.extend(blocks.into_iter().map(|(block, times)| (block, times as u32)));
-        self.factorings.entry(poly.clone()).or_insert((number * unit, pieces)).clone()
+        let (unit, mut pieces) =
+            budget::attempt(FACTOR_WORK, || engine::factor(&core)).unwrap_or_else(|_| whole());
+        pieces.extend(
+            blocks
+                .into_iter()
+                .map(|(block, times)| (block, times as u32)),
+        );
+        self.factorings
+            .entry(poly.clone())
+            .or_insert((number * unit, pieces))
+            .clone()
     }
 
     pub fn blocks(&mut self, atoms: &[Atom]) -> Rc<[Poly]> {
-        self.blocks.entry(atoms.to_vec()).or_insert_with(|| self.shaper.blocks(atoms).into()).clone()
+        self.blocks
+            .entry(atoms.to_vec())
+            .or_insert_with(|| self.shaper.blocks(atoms).into())
+            .clone()
     }
 
     pub fn term(&mut self, value: &Value) -> Term {
@@ -129,7 +160,10 @@ impl<'a> Search<'a> {
         if depth > 0 && best.cost() > 5 {
             let unsplit = best.cost();
             for (parts, split) in self.splits(value) {
-                let mut parts: Vec<Form> = parts.iter().map(|part| self.form(part, depth - 1)).collect();
+                let mut parts: Vec<Form> = parts
+                    .iter()
+                    .map(|part| self.form(part, depth - 1))
+                    .collect();
                 if parts.iter().any(Form::is_fraction) {
                     parts.sort_by_key(|part| !part.factors.is_empty());
                 }
@@ -152,7 +186,12 @@ impl<'a> Search<'a> {
         let lookup = |value: &Value| {
             let divides = |part: &Expr| matches!(part, Expr::Quotient(..) | Expr::Power(..));
             let safe = |form: &&Expr| !form.any(&divides) || self.shaper.is_defined(form);
-            self.shaper.offers.get(value).filter(safe).cloned().map(Form::written)
+            self.shaper
+                .offers
+                .get(value)
+                .filter(safe)
+                .cloned()
+                .map(Form::written)
         };
         lookup(value).or_else(|| Some(lookup(&-value)?.negated()))
     }
@@ -164,29 +203,48 @@ impl<'a> Search<'a> {
             budget::charge(2000);
             self.layout(term)
         });
-        forms.reduce(Form::or).unwrap_or_else(|| Form::written(super::plain(value)))
+        forms
+            .reduce(Form::or)
+            .unwrap_or_else(|| Form::written(super::plain(value)))
     }
 
     /// Ways to write the value as a sum.
     fn splits(&mut self, value: &Value) -> Vec<(Vec<Value>, Split)> {
         let (top, bottom) = (value.numerator(), value.denominator());
-        let sums_below = self.factored(value).factors.into_iter().filter(|(f, times)| *times < 0 && f.term_count() > 1);
-        let tied: Vec<Atom> = sums_below.flat_map(|(factor, _)| factor.atoms().to_vec()).collect();
+        let sums_below = self
+            .factored(value)
+            .factors
+            .into_iter()
+            .filter(|(f, times)| *times < 0 && f.term_count() > 1);
+        let tied: Vec<Atom> = sums_below
+            .flat_map(|(factor, _)| factor.atoms().to_vec())
+            .collect();
         let by = |picked: &dyn Fn(&Atom) -> bool| -> Option<Vec<Value>> {
-            let groups = Some(grouped(&top, picked)).filter(|groups| (2..=MOST_PARTS).contains(&groups.len()))?;
-            let part =
-                |(monomial, rest): (Value, Poly)| (monomial * Value::from(rest)).checked_div(&bottom.clone().into());
+            let groups = Some(grouped(&top, picked))
+                .filter(|groups| (2..=MOST_PARTS).contains(&groups.len()))?;
+            let part = |(monomial, rest): (Value, Poly)| {
+                (monomial * Value::from(rest)).checked_div(&bottom.clone().into())
+            };
             groups.into_iter().map(part).collect()
         };
         let mut found = Vec::new();
-        found.extend(by(&|atom| is_special(atom) && !tied.contains(atom)).map(|parts| (parts, Split::Special)));
+        found.extend(
+            by(&|atom| is_special(atom) && !tied.contains(atom))
+                .map(|parts| (parts, Split::Special)),
+        );
         if !bottom.is_constant() && !Stripped::of(&top, &self.blocks(top.atoms())).is_term() {
             for atom in top.atoms().iter().filter(|atom| !tied.contains(atom)) {
                 let cancels = |parts: &Vec<Value>| {
                     parts.len() <= 3
-                        && parts.iter().any(|part| part.denominator().primitive().1 != bottom.primitive().1)
+                        && parts
+                            .iter()
+                            .any(|part| part.denominator().primitive().1 != bottom.primitive().1)
                 };
-                found.extend(by(&|other| other == atom).filter(cancels).map(|parts| (parts, Split::Symbol)));
+                found.extend(
+                    by(&|other| other == atom)
+                        .filter(cancels)
+                        .map(|parts| (parts, Split::Symbol)),
+                );
             }
             found.extend(whole_parts(&top, &bottom).into_iter().map(|whole| {
                 let rest = value - &whole;
@@ -227,7 +285,10 @@ fn whole_parts(top: &Poly, bottom: &Poly) -> Vec<Value> {
 
 /// Whether terms are collected by this atom: a power, a function or a series.
 pub fn is_special(atom: &Atom) -> bool {
-    !matches!(atom.kind(), AtomKind::Symbol(_) | AtomKind::Member(..) | AtomKind::Sqrt(_))
+    !matches!(
+        atom.kind(),
+        AtomKind::Symbol(_) | AtomKind::Member(..) | AtomKind::Sqrt(_)
+    )
 }
 
 /// Each monomial in the picked atoms with its coefficient, in the order for reading.
@@ -239,14 +300,27 @@ pub fn grouped(poly: &Poly, picked: &dyn Fn(&Atom) -> bool) -> Vec<(Value, Poly)
     }
     let mut groups: Vec<_> = groups.into_iter().collect();
     groups.sort_by_cached_key(|(atoms, _)| reading_order(atoms));
-    groups.into_iter().map(|(atoms, terms)| (monomial(atoms), Poly::from_terms(terms))).collect()
+    groups
+        .into_iter()
+        .map(|(atoms, terms)| (monomial(atoms), Poly::from_terms(terms)))
+        .collect()
 }
 
 /// Counts and functions of them stand in falling powers, chances in rising ones, and ties in the alphabet's order.
 pub fn reading_order(atoms: &[(Atom, u32)]) -> impl Ord + use<> {
-    let counts =
-        |atom: &Atom| atom.is_integer() && atom.square().is_none() || matches!(atom.kind(), AtomKind::Call(..));
-    let degree = |kind: bool| atoms.iter().filter(|(atom, _)| counts(atom) == kind).map(|(_, n)| *n).sum::<u32>();
-    let letters: Vec<_> = atoms.iter().map(|(atom, times)| (atom.clone(), Reverse(*times))).collect();
+    let counts = |atom: &Atom| {
+        atom.is_integer() && atom.square().is_none() || matches!(atom.kind(), AtomKind::Call(..))
+    };
+    let degree = |kind: bool| {
+        atoms
+            .iter()
+            .filter(|(atom, _)| counts(atom) == kind)
+            .map(|(_, n)| *n)
+            .sum::<u32>()
+    };
+    let letters: Vec<_> = atoms
+        .iter()
+        .map(|(atom, times)| (atom.clone(), Reverse(*times)))
+        .collect();
     (Reverse(degree(true)), degree(false), letters)
 }

@@ -25,7 +25,9 @@ impl Search<'_> {
         let poly = factor.numerator();
         let mut best = if let Some(x) = factor.as_rational() {
             Form::number(x)
-        } else if let Some(atom) = lone_atom(&poly).filter(|_| factor.denominator().as_constant().is_some()) {
+        } else if let Some(atom) =
+            lone_atom(&poly).filter(|_| factor.denominator().as_constant().is_some())
+        {
             self.atom(atom)
         } else if factor.atoms().iter().any(is_special) {
             self.collected(factor)
@@ -50,9 +52,14 @@ impl Search<'_> {
         let atoms: Vec<Form> = poly.atoms().iter().map(|atom| self.atom(atom)).collect();
         Form::sum(terms.into_iter().map(|(coefficient, monomial)| {
             budget::charge(300);
-            monomial.iter().fold(Form::number(whole(coefficient)), |form, (atom, times)| {
-                form.times(&atoms[poly.atoms().partition_point(|other| other < atom)], i64::from(*times))
-            })
+            monomial
+                .iter()
+                .fold(Form::number(whole(coefficient)), |form, (atom, times)| {
+                    form.times(
+                        &atoms[poly.atoms().partition_point(|other| other < atom)],
+                        i64::from(*times),
+                    )
+                })
         }))
     }
 
@@ -61,18 +68,33 @@ impl Search<'_> {
         let (top, below) = (factor.numerator(), Value::from(factor.denominator()));
         let mut by = |picked: &dyn Fn(&Atom) -> bool| {
             let groups = grouped(&top, picked).into_iter();
-            let mut parts: Vec<_> =
-                groups.filter_map(|(monomial, rest)| (monomial * Value::from(rest)).checked_div(&below)).collect();
+            let mut parts: Vec<_> = groups
+                .filter_map(|(monomial, rest)| (monomial * Value::from(rest)).checked_div(&below))
+                .collect();
             if !below.is_rational() {
                 parts.sort_by_key(|part| part.atoms().iter().any(is_special));
             }
-            Form::sum(parts.iter().map(|part| self.form(part, 0)).collect::<Vec<_>>())
+            Form::sum(
+                parts
+                    .iter()
+                    .map(|part| self.form(part, 0))
+                    .collect::<Vec<_>>(),
+            )
         };
         let natural = by(&is_special);
         let count = grouped(&top, &is_special).len();
-        let linear = |atom: &&Atom| !is_special(atom) && top.degree(atom) == 1 && !below.atoms().contains(atom);
-        let outer = top.atoms().iter().filter(|_| count > 2).filter(linear).filter(|atom| atom.is_integer());
-        outer.fold(natural, |best, atom| best.or(by(&|other| other == atom).penalised(PEELING_PENALTY)))
+        let linear = |atom: &&Atom| {
+            !is_special(atom) && top.degree(atom) == 1 && !below.atoms().contains(atom)
+        };
+        let outer = top
+            .atoms()
+            .iter()
+            .filter(|_| count > 2)
+            .filter(linear)
+            .filter(|atom| atom.is_integer());
+        outer.fold(natural, |best, atom| {
+            best.or(by(&|other| other == atom).penalised(PEELING_PENALTY))
+        })
     }
 
     /// The polynomial in powers of its blocks, if that is shorter than `expanded`.
@@ -84,25 +106,48 @@ impl Search<'_> {
         // p^2 + (1 - p)^2 is as short as 1 - 2p + 2p^2, and tells more; 1 - z(1 - p) is nearly so.
         if let Some(parts) = binomial(poly, &blocks) {
             let form = self.added(&parts, false);
-            let slack = if poly.atoms().len() > 1 { PEELING_PENALTY } else { 0 };
-            if form.cost() <= expanded.cost() + slack && form.terms().is_some_and(|terms| terms.len() == 2) {
+            let slack = if poly.atoms().len() > 1 {
+                PEELING_PENALTY
+            } else {
+                0
+            };
+            if form.cost() <= expanded.cost() + slack
+                && form.terms().is_some_and(|terms| terms.len() == 2)
+            {
                 return form;
             }
         }
         if let [atom] = poly.atoms() {
-            let bases = if self.shaper.facts.is_chance(atom) { other_bases(poly) } else { Vec::new() };
-            return bases.iter().fold(expanded, |best, parts| best.or(self.added(parts, false)));
+            let bases = if self.shaper.facts.is_chance(atom) {
+                other_bases(poly)
+            } else {
+                Vec::new()
+            };
+            return bases
+                .iter()
+                .fold(expanded, |best, parts| best.or(self.added(parts, false)));
         }
-        let size = |parts: &[Stripped; 2]| parts.iter().map(|part| part.core.term_count()).sum::<usize>();
+        let size = |parts: &[Stripped; 2]| {
+            parts
+                .iter()
+                .map(|part| part.core.term_count())
+                .sum::<usize>()
+        };
         let mut peelings = self.peelings(poly, &blocks);
         peelings.retain(|parts| size(parts) <= poly.term_count());
-        peelings.sort_by_key(|parts| (size(parts), parts.iter().map(|part| part.blocks.len()).sum::<usize>()));
+        peelings.sort_by_key(|parts| {
+            (
+                size(parts),
+                parts.iter().map(|part| part.blocks.len()).sum::<usize>(),
+            )
+        });
         let (toll, mut best) = (PEELING_PENALTY.max(expanded.cost() / 5), expanded.clone());
         for (place, mut parts) in peelings.into_iter().take(PEELINGS_TRIED).enumerate() {
             if place > 0 && size(&parts) > 4 {
                 break;
             }
-            let has_sums = |part: &Stripped| part.blocks.iter().any(|(block, _)| block.term_count() > 1);
+            let has_sums =
+                |part: &Stripped| part.blocks.iter().any(|(block, _)| block.term_count() > 1);
             parts.sort_by_key(|part| (!part.is_bare(), has_sums(part), !part.blocks.is_empty()));
             let form = self.added(&parts, true);
             if size(&parts) == 2 || form.cost() + toll < expanded.cost() {
@@ -113,7 +158,12 @@ impl Search<'_> {
     }
 
     fn added(&mut self, parts: &[Stripped], nest: bool) -> Form {
-        Form::sum(parts.iter().map(|part| self.restored(part, nest)).collect::<Vec<_>>())
+        Form::sum(
+            parts
+                .iter()
+                .map(|part| self.restored(part, nest))
+                .collect::<Vec<_>>(),
+        )
     }
 
     /// The blocks times the core, which is multiplied out unless `nest` allows a bracket that is shorter.
@@ -126,9 +176,19 @@ impl Search<'_> {
             return outside;
         }
         let core = self.sum(&part.core.clone().into());
-        let Some(terms) = core.terms() else { return outside.times(&core, 1) };
-        let flat = Form::sum(terms.into_iter().map(|term| outside.clone().times(&term, 1)));
-        if nest && !core.is_nested() { flat.or(outside.times(&core, 1).penalised(NESTING_PENALTY)) } else { flat }
+        let Some(terms) = core.terms() else {
+            return outside.times(&core, 1);
+        };
+        let flat = Form::sum(
+            terms
+                .into_iter()
+                .map(|term| outside.clone().times(&term, 1)),
+        );
+        if nest && !core.is_nested() {
+            flat.or(outside.times(&core, 1).penalised(NESTING_PENALTY))
+        } else {
+            flat
+        }
     }
 
     fn block(&mut self, block: &Poly) -> Form {
@@ -136,7 +196,10 @@ impl Search<'_> {
             return known.clone();
         }
         let expanded = self.expanded(block);
-        let form = self.offered(&block.clone().into()).into_iter().fold(expanded, |best, offered| offered.or(best));
+        let form = self
+            .offered(&block.clone().into())
+            .into_iter()
+            .fold(expanded, |best, offered| offered.or(best));
         self.written_blocks.insert(block.clone(), form.clone());
         form
     }
@@ -148,8 +211,10 @@ impl Search<'_> {
             let all = poly.coefficients(atom);
             heads.push(all[0].clone());
             if self.shaper.facts.is_chance(atom) {
-                let (at_one, degree) =
-                    (all.iter().fold(Poly::zero(), |total, next| &total + next), all.len() as u32 - 1);
+                let (at_one, degree) = (
+                    all.iter().fold(Poly::zero(), |total, next| &total + next),
+                    all.len() as u32 - 1,
+                );
                 let highest = &at_one * &Poly::monomial(vec![(atom.clone(), degree)]);
                 heads.extend([at_one, highest]);
             }
@@ -157,7 +222,10 @@ impl Search<'_> {
         heads.extend(blocks.iter().filter_map(|block| remainder(poly, block)));
         let (mut seen, mut found) = (Vec::new(), Vec::new());
         let degree = |poly: &Poly| poly.degrees().iter().sum::<u32>();
-        for head in heads.into_iter().filter(|head| !head.is_zero() && head != poly) {
+        for head in heads
+            .into_iter()
+            .filter(|head| !head.is_zero() && head != poly)
+        {
             if !seen.contains(&head) {
                 let tail = poly - &head;
                 found.push([Stripped::of(&head, blocks), Stripped::of(&tail, blocks)]);
@@ -171,12 +239,12 @@ impl Search<'_> {
 
 /// What is left of `poly` where an offered linear block is 0.
 fn remainder(poly: &Poly, block: &Poly) -> Option<Poly> {
-    let atom = block
-        .atoms()
-        .last()
-        .filter(|_| block.term_count() > 1 && (block.atoms().len() > 1 || !at_ones(block).is_zero()))?;
+    let atom = block.atoms().last().filter(|_| {
+        block.term_count() > 1 && (block.atoms().len() > 1 || !at_ones(block).is_zero())
+    })?;
     let [constant, slope] = block.coefficients(atom).try_into().ok()?;
     let root = Value::from(-&constant).checked_div(&slope.into())?;
-    let rest = Value::from(poly.clone()).replace_atoms(&|other| (other == atom).then(|| root.clone()))?;
+    let rest =
+        Value::from(poly.clone()).replace_atoms(&|other| (other == atom).then(|| root.clone()))?;
     rest.is_polynomial().then(|| rest.numerator())
 }

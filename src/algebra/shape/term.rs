@@ -32,11 +32,19 @@ struct Multiple {
 
 impl Term {
     fn one() -> Term {
-        Term { number: Value::one(), factors: BTreeMap::new(), powers: BTreeMap::new(), penalty: 0 }
+        Term {
+            number: Value::one(),
+            factors: BTreeMap::new(),
+            powers: BTreeMap::new(),
+            penalty: 0,
+        }
     }
 
     pub fn of(factored: &Factored) -> Term {
-        let mut term = Term { number: factored.number.clone().into(), ..Term::one() };
+        let mut term = Term {
+            number: factored.number.clone().into(),
+            ..Term::one()
+        };
         for (factor, times) in &factored.factors {
             match lone_atom(factor).map(Atom::kind) {
                 Some(AtomKind::Power(base, exponent)) if splits(base, exponent) => {
@@ -59,13 +67,20 @@ impl Term {
 
     fn add_power(&mut self, base: &Value, exponent: Value) {
         let total = self.powers.remove(base).unwrap_or_else(Value::zero) + exponent;
-        self.powers.extend((!total.is_zero()).then(|| (base.clone(), total)));
+        self.powers
+            .extend((!total.is_zero()).then(|| (base.clone(), total)));
     }
 
     fn times(mut self, other: &Term, power: i64) -> Term {
         self.multiply(&other.number, power);
-        other.factors.iter().for_each(|(factor, times)| self.multiply(factor, times * power));
-        other.powers.iter().for_each(|(base, exponent)| self.add_power(base, exponent * Value::from(power)));
+        other
+            .factors
+            .iter()
+            .for_each(|(factor, times)| self.multiply(factor, times * power));
+        other
+            .powers
+            .iter()
+            .for_each(|(base, exponent)| self.add_power(base, exponent * Value::from(power)));
         self
     }
 }
@@ -78,7 +93,10 @@ fn splits(base: &Value, exponent: &Value) -> bool {
 
 /// A rational number, or one with square roots of such.
 pub fn is_number(value: &Value) -> bool {
-    value.atoms().iter().all(|atom| matches!(atom.kind(), AtomKind::Sqrt(inside) if inside.as_constant().is_some()))
+    value
+        .atoms()
+        .iter()
+        .all(|atom| matches!(atom.kind(), AtomKind::Sqrt(inside) if inside.as_constant().is_some()))
 }
 
 pub fn is_power(atom: &Atom) -> bool {
@@ -91,16 +109,27 @@ impl Search<'_> {
         let mut all = vec![term.clone()];
         for side in [-1, 1] {
             let merges = self.merges(&term, side);
-            all = all.iter().flat_map(|term| merges.iter().map(|merge| merged(term, merge))).collect();
+            all = all
+                .iter()
+                .flat_map(|term| merges.iter().map(|merge| merged(term, merge)))
+                .collect();
             all.truncate(MOST_VARIANTS);
         }
-        let sums = term.factors.iter().filter(|(factor, _)| factor.atoms().iter().any(is_power));
+        let sums = term
+            .factors
+            .iter()
+            .filter(|(factor, _)| factor.atoms().iter().any(is_power));
         for (factor, &times) in sums {
             let mut scaled = Vec::new();
             for unit in self.units(factor) {
-                let Some(rest) = factor.checked_div(&unit) else { continue };
+                let Some(rest) = factor.checked_div(&unit) else {
+                    continue;
+                };
                 let unit = self.term(&unit);
-                for term in all.iter().filter(|term| term.factors.get(factor) == Some(&times)) {
+                for term in all
+                    .iter()
+                    .filter(|term| term.factors.get(factor) == Some(&times))
+                {
                     let mut term = term.clone().times(&unit, times);
                     term.multiply(factor, -times);
                     term.multiply(&rest, times);
@@ -118,24 +147,47 @@ impl Search<'_> {
     /// Ways to multiply factors on one side of the bar into a binomial, such as 1 − (1 − p)⁵, or into an offered
     /// form. Each is a term equal to 1; the first changes nothing.
     fn merges(&mut self, term: &Term, side: i64) -> Vec<Term> {
-        let own = term.factors.iter().filter(|(_, times)| times.signum() == side);
-        let own: Vec<(Poly, i64)> = own.map(|(factor, times)| (factor.numerator(), times.abs())).collect();
-        let is_block = |factor: &Poly| factor.term_count() == 1 || self.shaper.is_complement(factor);
+        let own = term
+            .factors
+            .iter()
+            .filter(|(_, times)| times.signum() == side);
+        let own: Vec<(Poly, i64)> = own
+            .map(|(factor, times)| (factor.numerator(), times.abs()))
+            .collect();
+        let is_block =
+            |factor: &Poly| factor.term_count() == 1 || self.shaper.is_complement(factor);
         let loose: Vec<_> = own.iter().filter(|(factor, _)| !is_block(factor)).collect();
         let mut found = vec![Term::one()];
-        let Some(least) = loose.iter().map(|(_, times)| *times).min() else { return found };
-        let loose: Vec<Poly> = loose.into_iter().map(|(factor, _)| factor.clone()).collect();
+        let Some(least) = loose.iter().map(|(_, times)| *times).min() else {
+            return found;
+        };
+        let loose: Vec<Poly> = loose
+            .into_iter()
+            .map(|(factor, _)| factor.clone())
+            .collect();
         let mut targets = self.binomial_multiples(&loose);
         targets.extend(self.offered_multiples(&loose));
         for Multiple { pieces, penalty } in targets {
-            let present = |piece: &Poly, times: i64| own.iter().any(|(own, n)| own == piece && *n >= times * least);
-            if pieces.iter().all(|(piece, times)| present(piece, *times) || self.may_divide(&piece.clone().into())) {
-                let whole = pieces.iter().fold(Poly::one(), |all, (piece, times)| &all * &piece.pow(*times as u32));
+            let present = |piece: &Poly, times: i64| {
+                own.iter()
+                    .any(|(own, n)| own == piece && *n >= times * least)
+            };
+            if pieces.iter().all(|(piece, times)| {
+                present(piece, *times) || self.may_divide(&piece.clone().into())
+            }) {
+                let whole = pieces.iter().fold(Poly::one(), |all, (piece, times)| {
+                    &all * &piece.pow(*times as u32)
+                });
                 let (turned, whole) = orient(&whole);
-                let mut merge = Term { penalty, ..Term::one() };
+                let mut merge = Term {
+                    penalty,
+                    ..Term::one()
+                };
                 merge.multiply(&Value::from(if turned { -1 } else { 1 }), least);
                 merge.multiply(&whole.into(), side * least);
-                pieces.into_iter().for_each(|(piece, times)| merge.multiply(&piece.into(), -side * times * least));
+                pieces.into_iter().for_each(|(piece, times)| {
+                    merge.multiply(&piece.into(), -side * times * least)
+                });
                 found.push(merge);
             }
         }
@@ -156,10 +208,19 @@ impl Search<'_> {
                 extras.extend(own.into_iter().chain(blocks.iter().cloned()).map(Some));
             }
             for extra in extras {
-                let whole = extra.as_ref().map_or(product.clone(), |extra| &product * extra);
+                let whole = extra
+                    .as_ref()
+                    .map_or(product.clone(), |extra| &product * extra);
                 if whole.term_count() == 2 || binomial(&whole, &blocks).is_some() {
-                    let pieces = group.iter().chain(&extra).map(|factor| (factor.clone(), 1)).collect();
-                    found.push(Multiple { pieces, penalty: MERGE_PENALTY - i64::from(extra.is_none()) });
+                    let pieces = group
+                        .iter()
+                        .chain(&extra)
+                        .map(|factor| (factor.clone(), 1))
+                        .collect();
+                    found.push(Multiple {
+                        pieces,
+                        penalty: MERGE_PENALTY - i64::from(extra.is_none()),
+                    });
                 }
             }
         }
@@ -168,21 +229,33 @@ impl Search<'_> {
 
     fn offered_multiples(&mut self, factors: &[Poly]) -> Vec<Multiple> {
         let divides = |factor: &Poly, offer: &Poly| {
-            factor.atoms().iter().all(|atom| offer.degree(atom) >= factor.degree(atom))
+            factor
+                .atoms()
+                .iter()
+                .all(|atom| offer.degree(atom) >= factor.degree(atom))
                 && engine::divide(offer, factor).is_some_and(|rest| !rest.is_constant())
         };
         let offers = self.shaper.offers.keys().map(Value::numerator);
-        let multiples: Vec<Poly> = offers.filter(|offer| factors.iter().any(|factor| divides(factor, offer))).collect();
+        let multiples: Vec<Poly> = offers
+            .filter(|offer| factors.iter().any(|factor| divides(factor, offer)))
+            .collect();
         multiples
             .into_iter()
-            .map(|offer| Multiple { pieces: self.factored(&offer.into()).factors, penalty: 0 })
+            .map(|offer| Multiple {
+                pieces: self.factored(&offer.into()).factors,
+                penalty: 0,
+            })
             .collect()
     }
 
     /// What a sum of powers might be divided by: one of its terms, or the bases that stand beside the powers.
     fn units(&mut self, sum: &Value) -> Vec<Value> {
-        let bases: Vec<Value> =
-            sum.atoms().iter().filter(|atom| is_power(atom)).map(|atom| atom.arguments().remove(0)).collect();
+        let bases: Vec<Value> = sum
+            .atoms()
+            .iter()
+            .filter(|atom| is_power(atom))
+            .map(|atom| atom.arguments().remove(0))
+            .collect();
         let (mut units, mut beside) = (Vec::new(), BTreeMap::new());
         for (monomial, coefficient) in grouped(&sum.numerator(), &is_power) {
             let mut unit = Value::one();
@@ -192,21 +265,35 @@ impl Search<'_> {
                     (rest, times) = (quotient, times + 1);
                     unit = unit * base;
                 }
-                beside.entry(base).and_modify(|most: &mut i64| *most = times.max(*most)).or_insert(times);
+                beside
+                    .entry(base)
+                    .and_modify(|most: &mut i64| *most = times.max(*most))
+                    .or_insert(times);
             }
             units.extend([monomial.clone(), monomial * unit]);
         }
-        units.push(beside.into_iter().filter_map(|(base, times)| base.powi(times)).product());
+        units.push(
+            beside
+                .into_iter()
+                .filter_map(|(base, times)| base.powi(times))
+                .product(),
+        );
         units.sort();
         units.dedup();
         units.retain(|unit| !unit.is_one() && !unit.atoms().iter().any(|atom| atom.is_radical()));
         units.retain(|unit| {
-            self.factored(unit).factors.iter().all(|(factor, _)| self.is_nonzero(&factor.clone().into()))
+            self.factored(unit)
+                .factors
+                .iter()
+                .all(|(factor, _)| self.is_nonzero(&factor.clone().into()))
         });
         units
     }
 }
 
 fn merged(term: &Term, merge: &Term) -> Term {
-    Term { penalty: term.penalty + merge.penalty, ..term.clone().times(merge, 1) }
+    Term {
+        penalty: term.penalty + merge.penalty,
+        ..term.clone().times(merge, 1)
+    }
 }

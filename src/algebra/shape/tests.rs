@@ -11,13 +11,33 @@ use crate::algebra::range::{Bound, Constraint, Range};
 /// Chances in (0, 1), or in [0, 1] if `closed`; counts from 1, with k ≤ n and i < N.
 fn domain(closed: bool) -> Domain {
     let mut domain = Domain::default();
-    let end = |text: &str, included| Some(Bound { value: value(text), included });
-    let chance = Range { low: end("0", closed), high: end("1", closed) };
-    ["p", "r", "a", "b", "c", "z"].into_iter().for_each(|name| domain.declare(symbol(name), chance.clone()));
-    for (name, low, high) in
-        [("n", "1", None), ("m", "1", None), ("N", "2", None), ("k", "1", Some("n")), ("i", "1", Some("N-1"))]
-    {
-        domain.declare(symbol(name), Range { low: end(low, true), high: high.and_then(|high| end(high, true)) });
+    let end = |text: &str, included| {
+        Some(Bound {
+            value: value(text),
+            included,
+        })
+    };
+    let chance = Range {
+        low: end("0", closed),
+        high: end("1", closed),
+    };
+    ["p", "r", "a", "b", "c", "z"]
+        .into_iter()
+        .for_each(|name| domain.declare(symbol(name), chance.clone()));
+    for (name, low, high) in [
+        ("n", "1", None),
+        ("m", "1", None),
+        ("N", "2", None),
+        ("k", "1", Some("n")),
+        ("i", "1", Some("N-1")),
+    ] {
+        domain.declare(
+            symbol(name),
+            Range {
+                low: end(low, true),
+                high: high.and_then(|high| end(high, true)),
+            },
+        );
     }
     domain.declare_family(symbol("w"), value("n"), chance);
     domain
@@ -25,9 +45,18 @@ fn domain(closed: bool) -> Domain {
 
 /// Each formula must come back from its value as it is.
 fn assert_kept(shaper: &Shaper, formulas: &[&str]) {
-    let shaped = formulas.iter().map(|text| (text, shaper.shape(&shaper.value_of(&expr(text)).unwrap()).to_string()));
-    let changed: Vec<_> =
-        shaped.filter(|(text, shaped)| *text != shaped).map(|(a, b)| format!("{a}  =>  {b}")).collect();
+    let shaped = formulas.iter().map(|text| {
+        (
+            text,
+            shaper
+                .shape(&shaper.value_of(&expr(text)).unwrap())
+                .to_string(),
+        )
+    });
+    let changed: Vec<_> = shaped
+        .filter(|(text, shaped)| *text != shaped)
+        .map(|(a, b)| format!("{a}  =>  {b}"))
+        .collect();
     assert!(changed.is_empty(), "{changed:#?}");
 }
 
@@ -126,11 +155,21 @@ fn names_and_offers_are_used_where_they_are_no_longer() {
 #[test]
 fn no_denominator_is_brought_in_that_can_be_zero() {
     let closed = domain(true);
-    for text in
-        ["1/(5-10*p+10*p^2-5*p^3+p^4)", "1+p+p^2+p^3+p^4+p^5+p^6", "(p^k-(1-p)^k)/(p^n+(1-p)^n)", "p*(1-p)^n+(1-p)*p^n"]
-    {
+    for text in [
+        "1/(5-10*p+10*p^2-5*p^3+p^4)",
+        "1+p+p^2+p^3+p^4+p^5+p^6",
+        "(p^k-(1-p)^k)/(p^n+(1-p)^n)",
+        "p*(1-p)^n+(1-p)*p^n",
+    ] {
         let shaped = Shaper::new(&closed).shape(&value(text));
-        for at in ["p=0; n=1; k=1", "p=1; n=1; k=1", "p=0; n=3; k=2", "p=1; n=3; k=2"].map(point) {
+        for at in [
+            "p=0; n=1; k=1",
+            "p=1; n=1; k=1",
+            "p=0; n=3; k=2",
+            "p=1; n=3; k=2",
+        ]
+        .map(point)
+        {
             assert_eq!(shaped.value_at(&at), expr(text).value_at(&at), "{shaped}");
         }
     }
@@ -138,15 +177,26 @@ fn no_denominator_is_brought_in_that_can_be_zero() {
 
 #[test]
 fn a_divisor_cancels_into_its_product_on_a_closed_range() {
-    let ends = Constraint { value: value("1-product(1-w[j],j,1,n)"), relation: Relation::NotEqual };
+    let ends = Constraint {
+        value: value("1-product(1-w[j],j,1,n)"),
+        relation: Relation::NotEqual,
+    };
     let shaper = Shaper::new(&domain(true).assuming(ends));
-    assert_kept(&shaper, &["w[k]*product(1 - w[j], j, 1, k - 1)/(1 - product(1 - w[j], j, 1, n))"]);
+    assert_kept(
+        &shaper,
+        &["w[k]*product(1 - w[j], j, 1, k - 1)/(1 - product(1 - w[j], j, 1, n))"],
+    );
 }
 
 #[test]
 fn large_values_keep_their_products() {
     let shaper = Shaper::new(&domain(false));
-    let misses = |count| (1..=count).map(|seat| format!("(1 - x{seat})")).collect::<Vec<_>>().join("*");
+    let misses = |count| {
+        (1..=count)
+            .map(|seat| format!("(1 - x{seat})"))
+            .collect::<Vec<_>>()
+            .join("*")
+    };
     assert_kept(
         &shaper,
         &[
@@ -175,7 +225,15 @@ fn conditions_read_naturally() {
         ("(n-2)*(2*p-1)", Relation::Equal, "n == 2 or p == 1/2"),
         ("1-x*(1-p)", Relation::Greater, "x*(1 - p) < 1"),
     ] {
-        assert_eq!(shaper.condition(&Constraint { value: value(formula), relation }).to_string(), stated);
+        assert_eq!(
+            shaper
+                .condition(&Constraint {
+                    value: value(formula),
+                    relation
+                })
+                .to_string(),
+            stated
+        );
     }
 }
 
@@ -185,15 +243,18 @@ fn shapes_read_back_to_their_values() {
     let mut random = ChaCha8Rng::seed_from_u64(2);
     let mut shaper = Shaper::new(&domain(false));
     shaper.name(symbol("q"), value("1-p"));
-    let points =
-        ["n=4; k=2", "n=3; k=3", "n=1; k=1"].map(|at| point(&format!("{at}; p=2/7; q=5/7; w=1/3,1/4,2/7,3/5,1/9")));
+    let points = ["n=4; k=2", "n=3; k=3", "n=1; k=1"]
+        .map(|at| point(&format!("{at}; p=2/7; q=5/7; w=1/3,1/4,2/7,3/5,1/9")));
     for round in 0..90 {
         let text = random_formula(&mut random, 1);
         let at = &points[round % 3];
-        let Ok(general) = expr(&text).value() else { continue };
+        let Ok(general) = expr(&text).value() else {
+            continue;
+        };
         assert_eq!(plain(&general).value().as_ref(), Ok(&general), "{text}");
-        if let Ok(shaped) = budget::attempt(SEARCH_WORK[0].1, || Search::new(&shaper, &general).expr(&general, 2))
-            && general.substitute(at).is_ok()
+        if let Ok(shaped) = budget::attempt(SEARCH_WORK[0].1, || {
+            Search::new(&shaper, &general).expr(&general, 2)
+        }) && general.substitute(at).is_ok()
             && let Ok(expected) = expr(&text).value_at(at)
         {
             // A product that is 0, as when there are too many to choose, has no value as a ratio of factorials.
@@ -210,13 +271,19 @@ fn shapes_read_back_to_their_values() {
 fn rational_shapes_read_back_to_their_values() {
     use rand::RngExt;
     fn grow(random: &mut ChaCha8Rng, depth: u32) -> String {
-        let leaves =
-            ["p", "(1-p)", "(1-p)^3", "a", "(1-a)", "(1-b)", "p^2", "2", "1", "n", "(n-k)", "(1-p-r)", "(1-p/2)"];
+        let leaves = [
+            "p", "(1-p)", "(1-p)^3", "a", "(1-a)", "(1-b)", "p^2", "2", "1", "n", "(n-k)",
+            "(1-p-r)", "(1-p/2)",
+        ];
         if depth == 0 {
             return leaves[random.random_range(0..leaves.len())].to_owned();
         }
         let join = ["+", "-", "-", "*", "*", "/"][random.random_range(0..6)];
-        format!("({}{join}{})", grow(random, depth - 1), grow(random, depth - 1))
+        format!(
+            "({}{join}{})",
+            grow(random, depth - 1),
+            grow(random, depth - 1)
+        )
     }
     let mut random = ChaCha8Rng::seed_from_u64(3);
     let mut named = Shaper::new(&domain(true));
@@ -225,10 +292,16 @@ fn rational_shapes_read_back_to_their_values() {
     let shapers = [Shaper::new(&domain(false)), named];
     for round in 0..80 {
         let text = grow(&mut random, 2 + round % 2);
-        let Ok(general) = expr(&text).value() else { continue };
+        let Ok(general) = expr(&text).value() else {
+            continue;
+        };
         let shaper = &shapers[round as usize / 2 % 2];
         for shaped in [shaper.shape(&general), large::shape(shaper, &general)] {
-            assert_eq!(shaper.value_of(&shaped).as_ref(), Some(&general), "{text} as {shaped}");
+            assert_eq!(
+                shaper.value_of(&shaped).as_ref(),
+                Some(&general),
+                "{text} as {shaped}"
+            );
         }
     }
 }

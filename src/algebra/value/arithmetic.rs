@@ -17,7 +17,11 @@ impl Value {
     pub(super) fn plus(&self, other: &Value) -> Value {
         budget::charge(SMALL_WORK);
         if self.is_zero() || other.is_zero() {
-            return if self.is_zero() { other.clone() } else { self.clone() };
+            return if self.is_zero() {
+                other.clone()
+            } else {
+                self.clone()
+            };
         }
         let one = Value::one();
         if self.is_pending() || other.is_pending() {
@@ -64,7 +68,11 @@ impl Value {
 
     pub(super) fn negated(&self) -> Value {
         match self.view() {
-            View::Function(x) => Fraction { top: -&x.top, bottom: x.bottom.clone() }.into_value(),
+            View::Function(x) => Fraction {
+                top: -&x.top,
+                bottom: x.bottom.clone(),
+            }
+            .into_value(),
             _ => self.times(&Value::from(-1)),
         }
     }
@@ -95,22 +103,40 @@ impl Value {
         let (multiplier, norm) = radicals::rationalise(fraction.top.clone());
         let (bottom, negative) = Denominator::of(&norm);
         let top = &fraction.bottom.expanded() * &multiplier;
-        let flipped = Fraction { top: if negative { -&top } else { top }, bottom };
-        Some(if multiplier.is_one() { flipped.into_product() } else { flipped.reduced() })
+        let flipped = Fraction {
+            top: if negative { -&top } else { top },
+            bottom,
+        };
+        Some(if multiplier.is_one() {
+            flipped.into_product()
+        } else {
+            flipped.reduced()
+        })
     }
 
     /// `None` for a negative power of 0. `0^0` is 1.
     pub fn powi(&self, exponent: i64) -> Option<Value> {
-        let base = if exponent < 0 { self.reciprocal()? } else { self.clone() };
+        let base = if exponent < 0 {
+            self.reciprocal()?
+        } else {
+            self.clone()
+        };
         Some(base.power(exponent.unsigned_abs()))
     }
 
     fn power(&self, exponent: u64) -> Value {
         if exponent <= 1 {
-            return if exponent == 0 { Value::one() } else { self.clone() };
+            return if exponent == 0 {
+                Value::one()
+            } else {
+                self.clone()
+            };
         }
         if let Some(x) = self.as_rational() {
-            return number::in_lowest_terms(number::power(x.numer(), exponent), number::power(x.denom(), exponent));
+            return number::in_lowest_terms(
+                number::power(x.numer(), exponent),
+                number::power(x.denom(), exponent),
+            );
         }
         let fraction = self.fraction();
         if fraction.top.atoms().iter().any(|atom| atom.is_radical()) {
@@ -119,12 +145,20 @@ impl Value {
         }
         let exponent = limits::check_degree(exponent);
         fraction.polys().for_each(|poly| poly.check_power(exponent));
-        Fraction { top: fraction.top.pow(exponent), bottom: fraction.bottom.pow(exponent) }.into_value()
+        Fraction {
+            top: fraction.top.pow(exponent),
+            bottom: fraction.bottom.pow(exponent),
+        }
+        .into_value()
     }
 
     /// The sum of these products. It is reduced once, so this is quicker than `*` and `+`.
     pub fn sum_of_products(products: &[(&Value, &Value)]) -> Value {
-        let live = || products.iter().filter(|(a, b)| !a.is_zero() && !b.is_zero());
+        let live = || {
+            products
+                .iter()
+                .filter(|(a, b)| !a.is_zero() && !b.is_zero())
+        };
         if live().count() <= 1 || live().all(|(a, b)| a.is_small() && b.is_small()) {
             return live().fold(Value::zero(), |sum, (a, b)| sum.plus(&a.times(b)));
         }
@@ -155,7 +189,9 @@ impl Value {
     /// The numerator and the denominator, if [`Value::as_made`] has only integers.
     fn number_as_made(&self) -> Option<(Int, Int)> {
         match self.unreduced() {
-            Some(x) if x.bottom.factors().is_empty() => Some((x.top.as_constant()?, x.bottom.scale().clone())),
+            Some(x) if x.bottom.factors().is_empty() => {
+                Some((x.top.as_constant()?, x.bottom.scale().clone()))
+            }
             Some(_) => None,
             None => self.as_rational().map(Rational::into_raw),
         }
@@ -164,17 +200,41 @@ impl Value {
     /// The numerators of `values` over a common denominator, which is the least unless some are deferred.
     pub fn over_common_denominator(values: &[&Value]) -> (Vec<Poly>, Denominator) {
         let fractions: Vec<_> = values.iter().map(|value| value.as_made()).collect();
-        let (bottom, multipliers) = Denominator::common(&fractions.iter().map(|x| &x.bottom).collect::<Vec<_>>());
-        (fractions.iter().zip(&multipliers).map(|(x, multiplier)| &x.top * multiplier).collect(), bottom)
+        let (bottom, multipliers) =
+            Denominator::common(&fractions.iter().map(|x| &x.bottom).collect::<Vec<_>>());
+        (
+            fractions
+                .iter()
+                .zip(&multipliers)
+                .map(|(x, multiplier)| &x.top * multiplier)
+                .collect(),
+            bottom,
+        )
     }
 
     /// The derivative, with every other atom held constant.
     pub fn derivative(&self, atom: &Atom) -> Value {
-        let View::Function(Fraction { top, bottom }) = self.view() else { return Value::zero() };
-        let mut slope = Fraction { top: top.derivative(atom), bottom: bottom.clone() }.reduced();
-        for (factor, exponent) in bottom.factors().iter().filter(|(factor, _)| factor.degree(atom) > 0) {
+        let View::Function(Fraction { top, bottom }) = self.view() else {
+            return Value::zero();
+        };
+        let mut slope = Fraction {
+            top: top.derivative(atom),
+            bottom: bottom.clone(),
+        }
+        .reduced();
+        for (factor, exponent) in bottom
+            .factors()
+            .iter()
+            .filter(|(factor, _)| factor.degree(atom) > 0)
+        {
             let top = factor.derivative(atom).scaled(&Int::from(*exponent));
-            slope = slope - self * Fraction { top, bottom: Denominator::of(factor).0 }.reduced();
+            slope = slope
+                - self
+                    * Fraction {
+                        top,
+                        bottom: Denominator::of(factor).0,
+                    }
+                    .reduced();
         }
         slope
     }
@@ -185,12 +245,19 @@ fn combine_small(products: &[(&Value, &Value)]) -> Option<i128> {
     budget::charge(SMALL_WORK * products.len() as Work);
     let (mut top, mut bottom) = (0i128, 1i128);
     for (x, y) in products {
-        let (&Repr::Small(a, b), &Repr::Small(c, d)) = (&x.0, &y.0) else { return None };
-        let (above, below) = (i128::from(a) * i128::from(c), i128::from(b.get()) * i128::from(d.get()));
+        let (&Repr::Small(a, b), &Repr::Small(c, d)) = (&x.0, &y.0) else {
+            return None;
+        };
+        let (above, below) = (
+            i128::from(a) * i128::from(c),
+            i128::from(b.get()) * i128::from(d.get()),
+        );
         if below == bottom {
             top = top.checked_add(above)?;
         } else {
-            top = top.checked_mul(below)?.checked_add(above.checked_mul(bottom)?)?;
+            top = top
+                .checked_mul(below)?
+                .checked_add(above.checked_mul(bottom)?)?;
             bottom = bottom.checked_mul(below)?;
         }
     }
@@ -198,14 +265,32 @@ fn combine_small(products: &[(&Value, &Value)]) -> Option<i128> {
 }
 
 /// The sum as an unreduced fraction, if `parts` finds every value to be a number.
-fn combine_numbers(products: &[(&Value, &Value)], parts: impl Fn(&Value) -> Option<(Int, Int)>) -> Option<(Int, Int)> {
-    let pairs: Vec<_> = products.iter().map(|(x, y)| Some((parts(x)?, parts(y)?))).collect::<Option<_>>()?;
-    Some(number::unreduced_sum(pairs.iter().map(|((a, b), (c, d))| (number::times(a, c), number::times(b, d)))))
+fn combine_numbers(
+    products: &[(&Value, &Value)],
+    parts: impl Fn(&Value) -> Option<(Int, Int)>,
+) -> Option<(Int, Int)> {
+    let pairs: Vec<_> = products
+        .iter()
+        .map(|(x, y)| Some((parts(x)?, parts(y)?)))
+        .collect::<Option<_>>()?;
+    Some(number::unreduced_sum(pairs.iter().map(
+        |((a, b), (c, d))| (number::times(a, c), number::times(b, d)),
+    )))
 }
 
 /// The sum as an unreduced fraction, with each value in the given `form`.
-fn combine<'a>(products: &[(&'a Value, &'a Value)], form: impl Fn(&'a Value) -> Cow<'a, Fraction>) -> Fraction {
-    let live = products.iter().filter(|(a, b)| !a.is_zero() && !b.is_zero());
+fn combine<'a>(
+    products: &[(&'a Value, &'a Value)],
+    form: impl Fn(&'a Value) -> Cow<'a, Fraction>,
+) -> Fraction {
+    let live = products
+        .iter()
+        .filter(|(a, b)| !a.is_zero() && !b.is_zero());
     let fractions: SmallVec<[_; 2]> = live.map(|(a, b)| (form(a), form(b))).collect();
-    Fraction::sum_of_products(&fractions.iter().map(|(a, b)| (&**a, &**b)).collect::<SmallVec<[_; 2]>>())
+    Fraction::sum_of_products(
+        &fractions
+            .iter()
+            .map(|(a, b)| (&**a, &**b))
+            .collect::<SmallVec<[_; 2]>>(),
+    )
 }

@@ -29,14 +29,20 @@ impl Fraction {
     /// The fraction must be in lowest terms.
     pub fn into_value(self) -> Value {
         match self.top.as_constant() {
-            Some(top) if self.bottom.factors().is_empty() => number::in_lowest_terms(top, self.bottom.into_parts().0),
+            Some(top) if self.bottom.factors().is_empty() => {
+                number::in_lowest_terms(top, self.bottom.into_parts().0)
+            }
             _ => Value::large(Large::Function(self)),
         }
     }
 
     /// Like [`Fraction::into_value`], for a product whose numerator may hold the square of a root.
     pub fn into_product(self) -> Value {
-        if radicals::reducible(&self.top) { self.reduced() } else { self.into_value() }
+        if radicals::reducible(&self.top) {
+            self.reduced()
+        } else {
+            self.into_value()
+        }
     }
 
     /// A value that is put in lowest terms when it is first looked at.
@@ -51,34 +57,57 @@ impl Fraction {
     pub fn times(&self, other: &Fraction) -> Fraction {
         let (left, under_right) = other.bottom.clone().cancel(self.top.clone());
         let (right, under_left) = self.bottom.clone().cancel(other.top.clone());
-        Fraction { top: &left * &right, bottom: under_left.times(&under_right) }
+        Fraction {
+            top: &left * &right,
+            bottom: under_left.times(&under_right),
+        }
     }
 
     /// The sum of these products over their least common denominator, with nothing cancelled.
     pub fn sum_of_products(products: &[(&Fraction, &Fraction)]) -> Fraction {
-        if products.iter().all(|(a, b)| a.bottom.is_one() && b.bottom.is_one()) {
+        if products
+            .iter()
+            .all(|(a, b)| a.bottom.is_one() && b.bottom.is_one())
+        {
             let tops: SmallVec<[_; 4]> = products.iter().map(|(a, b)| (&a.top, &b.top)).collect();
-            return Fraction { top: Poly::sum_of_products(&tops), bottom: Denominator::whole(Int::ONE) };
+            return Fraction {
+                top: Poly::sum_of_products(&tops),
+                bottom: Denominator::whole(Int::ONE),
+            };
         }
-        let bottoms: Vec<Denominator> = products.iter().map(|(a, b)| a.bottom.times(&b.bottom)).collect();
+        let bottoms: Vec<Denominator> = products
+            .iter()
+            .map(|(a, b)| a.bottom.times(&b.bottom))
+            .collect();
         let (bottom, multipliers) = Denominator::common(&bottoms.iter().collect::<Vec<_>>());
         let raise = |((a, b), multiplier): (&(&Fraction, &Fraction), Poly)| {
-            let (short, long) = if a.top.words() <= b.top.words() { (a, b) } else { (b, a) };
+            let (short, long) = if a.top.words() <= b.top.words() {
+                (a, b)
+            } else {
+                (b, a)
+            };
             (&short.top * &multiplier, long.top.clone())
         };
         let tops: Vec<(Poly, Poly)> = products.iter().zip(multipliers).map(raise).collect();
-        Fraction { top: Poly::sum_of_products(&tops.iter().map(|(a, b)| (a, b)).collect::<Vec<_>>()), bottom }
+        Fraction {
+            top: Poly::sum_of_products(&tops.iter().map(|(a, b)| (a, b)).collect::<Vec<_>>()),
+            bottom,
+        }
     }
 
     /// The numerator and the factors of the denominator.
     pub fn polys(&self) -> impl Iterator<Item = &Poly> {
-        [&self.top].into_iter().chain(self.bottom.factors().iter().map(|(factor, _)| factor))
+        [&self.top]
+            .into_iter()
+            .chain(self.bottom.factors().iter().map(|(factor, _)| factor))
     }
 }
 
 impl Ord for Fraction {
     fn cmp(&self, other: &Fraction) -> Ordering {
-        self.top.cmp(&other.top).then_with(|| self.bottom.compare(&other.bottom))
+        self.top
+            .cmp(&other.top)
+            .then_with(|| self.bottom.compare(&other.bottom))
     }
 }
 

@@ -54,7 +54,11 @@ pub fn recall<E>(
     work: impl FnOnce() -> Result<Value, E>,
 ) -> Result<Value, E> {
     // Looking at a pending value would reduce it, and numbers are quicker to work out than to look up.
-    if a.is_pending() || b.is_pending() || a.words() + b.words() > MOST_WORDS || (a.is_rational() && b.is_rational()) {
+    if a.is_pending()
+        || b.is_pending()
+        || a.words() + b.words() > MOST_WORDS
+        || (a.is_rational() && b.is_rational())
+    {
         return work();
     }
     look_up(operation, a, b, work)
@@ -63,21 +67,34 @@ pub fn recall<E>(
 /// Values of one symbol share their atom, which makes comparing them quick.
 pub fn variable(symbol: Symbol) -> Value {
     let (zero, operation) = (Value::zero(), Operation::Variable(symbol.clone()));
-    let Ok(value) = look_up::<Infallible>(operation, &zero, &zero, || Ok(Atom::symbol(symbol).into()));
+    let Ok(value) =
+        look_up::<Infallible>(operation, &zero, &zero, || Ok(Atom::symbol(symbol).into()));
     value
 }
 
-fn look_up<E>(operation: Operation, a: &Value, b: &Value, work: impl FnOnce() -> Result<Value, E>) -> Result<Value, E> {
+fn look_up<E>(
+    operation: Operation,
+    a: &Value,
+    b: &Value,
+    work: impl FnOnce() -> Result<Value, E>,
+) -> Result<Value, E> {
     budget::charge(LOOKING_UP);
     let slot = FxBuildHasher.hash_one((&operation, a, b)) as usize % SLOTS;
-    let is_same = |entry: &&Entry| entry.operation == operation && entry.operands[0] == *a && entry.operands[1] == *b;
-    let known = RECENT.with_borrow(|recent| Some(recent.get(slot)?.as_deref().filter(is_same)?.result.clone()));
+    let is_same = |entry: &&Entry| {
+        entry.operation == operation && entry.operands[0] == *a && entry.operands[1] == *b
+    };
+    let known = RECENT
+        .with_borrow(|recent| Some(recent.get(slot)?.as_deref().filter(is_same)?.result.clone()));
     if let Some(known) = known {
         return Ok(known);
     }
     let result = work()?;
     if result.words() <= 4 * MOST_WORDS {
-        let entry = Box::new(Entry { operation, operands: [a.clone(), b.clone()], result: result.clone() });
+        let entry = Box::new(Entry {
+            operation,
+            operands: [a.clone(), b.clone()],
+            result: result.clone(),
+        });
         RECENT.with_borrow_mut(|recent| recent.get_mut(slot).map(|place| place.replace(entry)));
     }
     Ok(result)

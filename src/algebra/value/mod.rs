@@ -76,10 +76,19 @@ impl Value {
             return None;
         }
         let (bottom, negative) = Denominator::of(&norm);
-        let (bottom, multiplier) = (bottom.times(further), if negative { -&multiplier } else { multiplier });
+        let (bottom, multiplier) = (
+            bottom.times(further),
+            if negative { -&multiplier } else { multiplier },
+        );
         Some(
             tops.into_iter()
-                .map(|top| Fraction { top: &top * &multiplier, bottom: bottom.clone() }.deferred())
+                .map(|top| {
+                    Fraction {
+                        top: &top * &multiplier,
+                        bottom: bottom.clone(),
+                    }
+                    .deferred()
+                })
                 .collect(),
         )
     }
@@ -111,7 +120,11 @@ impl Value {
     /// The value, if it is a whole number that fits.
     #[inline]
     pub fn as_i64(&self) -> Option<i64> {
-        if let View::Small(n, 1) = self.view() { Some(n) } else { None }
+        if let View::Small(n, 1) = self.view() {
+            Some(n)
+        } else {
+            None
+        }
     }
 
     /// How the value compares with 0, if it is a rational number.
@@ -150,9 +163,16 @@ impl Value {
 
     /// The atoms that occur, in order. Atoms inside atoms are not listed.
     pub fn atoms(&self) -> Vec<Atom> {
-        let View::Function(fraction) = self.view() else { return Vec::new() };
+        let View::Function(fraction) = self.view() else {
+            return Vec::new();
+        };
         let mut atoms = fraction.top.atoms().to_vec();
-        for atom in fraction.bottom.factors().iter().flat_map(|(factor, _)| factor.atoms()) {
+        for atom in fraction
+            .bottom
+            .factors()
+            .iter()
+            .flat_map(|(factor, _)| factor.atoms())
+        {
             if let Err(place) = atoms.binary_search(atom) {
                 atoms.insert(place, atom.clone());
             }
@@ -162,17 +182,27 @@ impl Value {
 
     /// The same atoms, in no order and perhaps repeated.
     pub fn each_atom(&self) -> impl Iterator<Item = &Atom> {
-        let fraction = if let View::Function(fraction) = self.view() { Some(fraction) } else { None };
-        fraction.into_iter().flat_map(Fraction::polys).flat_map(Poly::atoms)
+        let fraction = if let View::Function(fraction) = self.view() {
+            Some(fraction)
+        } else {
+            None
+        };
+        fraction
+            .into_iter()
+            .flat_map(Fraction::polys)
+            .flat_map(Poly::atoms)
     }
 
     /// The machine words that the value takes up, beyond its own two.
     pub fn words(&self) -> usize {
-        let Repr::Large(large) = &self.0 else { return 0 };
+        let Repr::Large(large) = &self.0 else {
+            return 0;
+        };
         match &large.0 {
             Large::Number(x) => number::words(x.numer()) + number::words(x.denom()),
             Large::Function(fraction) | Large::Deferred(fraction, _) => {
-                fraction.polys().map(Poly::words).sum::<usize>() + number::words(fraction.bottom.scale())
+                fraction.polys().map(Poly::words).sum::<usize>()
+                    + number::words(fraction.bottom.scale())
             }
         }
     }
@@ -185,7 +215,10 @@ impl Value {
                 number::words(x.bottom.scale()) + 2 * x.bottom.factors().len()
             }
         };
-        Value(Repr::Large(Arc::new((large, Held::new(HEADER_WORDS + own)))))
+        Value(Repr::Large(Arc::new((
+            large,
+            Held::new(HEADER_WORDS + own),
+        ))))
     }
 
     #[inline]
@@ -198,8 +231,12 @@ impl Value {
 
     /// The value as a fraction in lowest terms.
     fn fraction(&self) -> Cow<'_, Fraction> {
-        let number =
-            |top, bottom| Cow::Owned(Fraction { top: Poly::constant(top), bottom: Denominator::whole(bottom) });
+        let number = |top, bottom| {
+            Cow::Owned(Fraction {
+                top: Poly::constant(top),
+                bottom: Denominator::whole(bottom),
+            })
+        };
         match self.view() {
             View::Small(top, bottom) => number(top.into(), bottom.into()),
             View::Number(top, bottom) => number(top.clone(), bottom.clone()),
@@ -209,13 +246,20 @@ impl Value {
 
     /// The fraction that a deferred value was made from.
     fn unreduced(&self) -> Option<&Fraction> {
-        let Repr::Large(large) = &self.0 else { return None };
-        if let Large::Deferred(fraction, _) = &large.0 { Some(fraction) } else { None }
+        let Repr::Large(large) = &self.0 else {
+            return None;
+        };
+        if let Large::Deferred(fraction, _) = &large.0 {
+            Some(fraction)
+        } else {
+            None
+        }
     }
 
     /// The value as a fraction, with no gcd taken for it.
     fn as_made(&self) -> Cow<'_, Fraction> {
-        self.unreduced().map_or_else(|| self.fraction(), Cow::Borrowed)
+        self.unreduced()
+            .map_or_else(|| self.fraction(), Cow::Borrowed)
     }
 
     /// Whether the value is deferred, and has not been looked at yet.
@@ -229,7 +273,9 @@ impl Large {
         match self {
             Large::Number(x) => View::Number(x.numer(), x.denom()),
             Large::Function(fraction) => View::Function(fraction),
-            Large::Deferred(fraction, value) => value.get_or_init(|| fraction.clone().reduced()).view(),
+            Large::Deferred(fraction, value) => {
+                value.get_or_init(|| fraction.clone().reduced()).view()
+            }
         }
     }
 }
@@ -316,6 +362,10 @@ impl From<Atom> for Value {
 
 impl From<Poly> for Value {
     fn from(top: Poly) -> Value {
-        Fraction { top, bottom: Denominator::whole(Int::ONE) }.reduced()
+        Fraction {
+            top,
+            bottom: Denominator::whole(Int::ONE),
+        }
+        .reduced()
     }
 }

@@ -16,7 +16,10 @@ pub fn words(n: &Int) -> usize {
 
 /// The value of a fraction whose parts are coprime and whose denominator is positive.
 pub fn in_lowest_terms(top: Int, bottom: Int) -> Value {
-    match (i64::try_from(&top), i64::try_from(&bottom).ok().and_then(NonZeroI64::new)) {
+    match (
+        i64::try_from(&top),
+        i64::try_from(&bottom).ok().and_then(NonZeroI64::new),
+    ) {
         (Ok(0), _) => Value::zero(),
         (Ok(top), Some(bottom)) => Value(Repr::Small(top, bottom)),
         _ => Value::large(Large::Number(Rational::new_raw(top, bottom))),
@@ -25,7 +28,10 @@ pub fn in_lowest_terms(top: Int, bottom: Int) -> Value {
 
 #[inline]
 fn from_wide(top: i128, bottom: i128) -> Value {
-    match (i64::try_from(top), i64::try_from(bottom).ok().and_then(NonZeroI64::new)) {
+    match (
+        i64::try_from(top),
+        i64::try_from(bottom).ok().and_then(NonZeroI64::new),
+    ) {
         (Ok(top), Some(bottom)) if top != 0 => Value(Repr::Small(top, bottom)),
         _ => in_lowest_terms(top.into(), bottom.into()),
     }
@@ -34,7 +40,11 @@ fn from_wide(top: i128, bottom: i128) -> Value {
 /// `positive` keeps the result within range.
 #[inline]
 fn small_gcd(n: i64, positive: i64) -> i64 {
-    if positive == 1 || n == 1 { 1 } else { Gcd::gcd(n.unsigned_abs(), positive as u64) as i64 }
+    if positive == 1 || n == 1 {
+        1
+    } else {
+        Gcd::gcd(n.unsigned_abs(), positive as u64) as i64
+    }
 }
 
 #[inline]
@@ -59,7 +69,10 @@ pub fn small_product((a, b): (i64, i64), (c, d): (i64, i64)) -> Value {
     if left == 1 && right == 1 {
         return from_wide(i128::from(a) * i128::from(c), i128::from(b) * i128::from(d));
     }
-    from_wide(i128::from(a / left) * i128::from(c / right), i128::from(b / right) * i128::from(d / left))
+    from_wide(
+        i128::from(a / left) * i128::from(c / right),
+        i128::from(b / right) * i128::from(d / left),
+    )
 }
 
 pub fn sum(x: &Rational, y: &Rational) -> Value {
@@ -78,14 +91,20 @@ pub fn product(x: &Rational, y: &Rational) -> Value {
 
 /// The sum of these fractions over their least common denominator, with nothing cancelled.
 pub fn unreduced_sum(fractions: impl Iterator<Item = (Int, Int)>) -> (Int, Int) {
-    fractions.fold((Int::ZERO, Int::ONE), |(top, bottom), (other_top, other_bottom)| {
-        if bottom == other_bottom {
-            return (top + other_top, bottom);
-        }
-        let shared = gcd(&bottom, &other_bottom);
-        let (left, right) = (&bottom / &shared, other_bottom / &shared);
-        (times(&top, &right) + times(&other_top, &left), times(&bottom, &right))
-    })
+    fractions.fold(
+        (Int::ZERO, Int::ONE),
+        |(top, bottom), (other_top, other_bottom)| {
+            if bottom == other_bottom {
+                return (top + other_top, bottom);
+            }
+            let shared = gcd(&bottom, &other_bottom);
+            let (left, right) = (&bottom / &shared, other_bottom / &shared);
+            (
+                times(&top, &right) + times(&other_top, &left),
+                times(&bottom, &right),
+            )
+        },
+    )
 }
 
 /// `bottom` must be positive.
@@ -96,7 +115,11 @@ pub fn reduced(top: Int, bottom: Int) -> Value {
 
 pub fn power(n: &Int, exponent: u64) -> Int {
     if n.bit_len() <= 1 {
-        return n.pow(if exponent == 0 { 0 } else { 2 - exponent as usize % 2 });
+        return n.pow(if exponent == 0 {
+            0
+        } else {
+            2 - exponent as usize % 2
+        });
     }
     let bits = (f64::from(n.log2_bounds().0) * exponent as f64) as usize;
     limits::check_bits(bits);
@@ -121,5 +144,9 @@ pub fn gcd(a: &Int, b: &Int) -> Int {
 
 /// The least common multiple of two positive integers.
 pub fn lcm(a: &Int, b: &Int) -> Int {
-    if a == b { a.clone() } else { times(a, &(b / gcd(a, b))) }
+    if a == b {
+        a.clone()
+    } else {
+        times(a, &(b / gcd(a, b)))
+    }
 }

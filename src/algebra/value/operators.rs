@@ -28,7 +28,12 @@ operator!(Sub, sub, Operation::Difference, Value::minus);
 operator!(Mul, mul, Operation::Product, Value::times);
 
 #[inline]
-fn recalled(operation: Operation, a: &Value, b: &Value, work: impl FnOnce(&Value, &Value) -> Value) -> Value {
+fn recalled(
+    operation: Operation,
+    a: &Value,
+    b: &Value,
+    work: impl FnOnce(&Value, &Value) -> Value,
+) -> Value {
     let Ok(result) = recall::<Infallible>(operation, a, b, || Ok(work(a, b)));
     result
 }

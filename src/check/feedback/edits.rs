@@ -23,18 +23,32 @@ pub fn anywhere(expr: &Expr, edit: &dyn Fn(&Expr) -> Vec<Expr>) -> Vec<Expr> {
         for new in anywhere(child, edit) {
             crate::budget::charge(500);
             let mut at = 0..;
-            edited.push(expr.map(|old| if at.next() == Some(place) { new.clone() } else { old.clone() }));
+            edited.push(expr.map(|old| {
+                if at.next() == Some(place) {
+                    new.clone()
+                } else {
+                    old.clone()
+                }
+            }));
         }
     }
     edited
 }
 
 pub fn terms(expr: &Expr) -> Vec<Expr> {
-    if let Expr::Sum(terms) = expr { terms.clone() } else { vec![expr.clone()] }
+    if let Expr::Sum(terms) = expr {
+        terms.clone()
+    } else {
+        vec![expr.clone()]
+    }
 }
 
 pub fn factors(expr: &Expr) -> Vec<Expr> {
-    if let Expr::Product(factors) = expr { factors.clone() } else { vec![expr.clone()] }
+    if let Expr::Product(factors) = expr {
+        factors.clone()
+    } else {
+        vec![expr.clone()]
+    }
 }
 
 pub fn with(parts: &[Expr], at: usize, new: Expr) -> Vec<Expr> {
@@ -42,13 +56,20 @@ pub fn with(parts: &[Expr], at: usize, new: Expr) -> Vec<Expr> {
 }
 
 fn shifted(expr: &Expr) -> Vec<Expr> {
-    let shift = |step: i64| Some(crate::algebra::shape::plain(&(expr.clone() + Expr::integer(step)).value().ok()?));
+    let shift = |step: i64| {
+        Some(crate::algebra::shape::plain(
+            &(expr.clone() + Expr::integer(step)).value().ok()?,
+        ))
+    };
     [1, -1].into_iter().filter_map(shift).collect()
 }
 
 fn exponent(expr: &Expr) -> Vec<Expr> {
     match expr {
-        Expr::Power(base, exponent) => shifted(exponent).into_iter().map(|new| (**base).clone().pow(new)).collect(),
+        Expr::Power(base, exponent) => shifted(exponent)
+            .into_iter()
+            .map(|new| (**base).clone().pow(new))
+            .collect(),
         Expr::Product(factors) => (0..factors.len())
             .filter(|&at| matches!(&factors[at], Expr::Sum(_) | Expr::Quotient(..)))
             .map(|at| Expr::Product(with(factors, at, factors[at].clone().pow(Expr::integer(2)))))
@@ -58,20 +79,35 @@ fn exponent(expr: &Expr) -> Vec<Expr> {
 }
 
 fn series_start(expr: &Expr) -> Vec<Expr> {
-    let Expr::Series(series) = expr else { return Vec::new() };
+    let Expr::Series(series) = expr else {
+        return Vec::new();
+    };
     shifted(&series.from)
         .into_iter()
-        .map(|from| Expr::Series(Box::new(Series { from, ..(**series).clone() })))
+        .map(|from| {
+            Expr::Series(Box::new(Series {
+                from,
+                ..(**series).clone()
+            }))
+        })
         .collect()
 }
 
 /// The sum of a geometric series that starts one term later, or one sooner.
 pub fn geometric_start(expr: &Expr) -> Vec<Expr> {
-    let Expr::Quotient(top, bottom) = expr else { return Vec::new() };
+    let Expr::Quotient(top, bottom) = expr else {
+        return Vec::new();
+    };
     match &terms(bottom)[..] {
         [one, Expr::Negative(ratio)] if one.is_one() => {
-            let sooner = if top == ratio { Expr::integer(1) } else { (**top).clone() / (**ratio).clone() };
-            [(**top).clone() * (**ratio).clone(), sooner].map(|top| top / (**bottom).clone()).to_vec()
+            let sooner = if top == ratio {
+                Expr::integer(1)
+            } else {
+                (**top).clone() / (**ratio).clone()
+            };
+            [(**top).clone() * (**ratio).clone(), sooner]
+                .map(|top| top / (**bottom).clone())
+                .to_vec()
         }
         _ => Vec::new(),
     }
@@ -79,7 +115,9 @@ pub fn geometric_start(expr: &Expr) -> Vec<Expr> {
 
 fn sign(expr: &Expr) -> Vec<Expr> {
     match expr {
-        Expr::Sum(terms) => (0..terms.len()).map(|at| Expr::Sum(with(terms, at, -terms[at].clone()))).collect(),
+        Expr::Sum(terms) => (0..terms.len())
+            .map(|at| Expr::Sum(with(terms, at, -terms[at].clone())))
+            .collect(),
         Expr::Negative(size) => vec![(**size).clone()],
         _ => Vec::new(),
     }
@@ -88,26 +126,43 @@ fn sign(expr: &Expr) -> Vec<Expr> {
 /// 1 − x for x, and x for 1 − x.
 pub fn complement(expr: &Expr) -> Vec<Expr> {
     let value = expr.value().ok().and_then(|value| value.as_rational());
-    let is_chance = value.as_ref().is_some_and(|x| *x > crate::algebra::whole(0) && *x < crate::algebra::whole(1));
+    let is_chance = value
+        .as_ref()
+        .is_some_and(|x| *x > crate::algebra::whole(0) && *x < crate::algebra::whole(1));
     match (expr, value) {
-        (Expr::Sum(terms), _) if terms.len() == 2 && terms[0].is_one() && matches!(terms[1], Expr::Negative(_)) => {
+        (Expr::Sum(terms), _)
+            if terms.len() == 2 && terms[0].is_one() && matches!(terms[1], Expr::Negative(_)) =>
+        {
             vec![-terms[1].clone()]
         }
         (Expr::Symbol(symbol), _) if !symbol.is_integer() => vec![Expr::integer(1) - expr.clone()],
         (Expr::Decimal(text), Some(x)) if is_chance => {
-            vec![Expr::Decimal(crate::algebra::decimal(&(crate::algebra::whole(1) - x), text.len().saturating_sub(2)))]
+            vec![Expr::Decimal(crate::algebra::decimal(
+                &(crate::algebra::whole(1) - x),
+                text.len().saturating_sub(2),
+            ))]
         }
-        (Expr::Quotient(..), Some(x)) if is_chance => vec![Expr::number(crate::algebra::whole(1) - x)],
+        (Expr::Quotient(..), Some(x)) if is_chance => {
+            vec![Expr::number(crate::algebra::whole(1) - x)]
+        }
         _ => Vec::new(),
     }
 }
 
 /// Two terms with their weights exchanged.
 fn exchanged_weights(expr: &Expr) -> Vec<Expr> {
-    let Expr::Sum(terms) = expr else { return Vec::new() };
-    let [first, second] = &terms[terms.len().saturating_sub(2)..] else { return Vec::new() };
+    let Expr::Sum(terms) = expr else {
+        return Vec::new();
+    };
+    let [first, second] = &terms[terms.len().saturating_sub(2)..] else {
+        return Vec::new();
+    };
     let (first, second) = (factors(first), factors(second));
-    let swapped = [with(&first, 0, second[0].clone()), with(&second, 0, first[0].clone())].map(Expr::product);
+    let swapped = [
+        with(&first, 0, second[0].clone()),
+        with(&second, 0, first[0].clone()),
+    ]
+    .map(Expr::product);
     if first.len() + second.len() > 2 {
         vec![Expr::Sum([&terms[..terms.len() - 2], &swapped].concat())]
     } else {
@@ -117,8 +172,12 @@ fn exchanged_weights(expr: &Expr) -> Vec<Expr> {
 
 /// (a − b)² for a² − b².
 fn power_of_sum(expr: &Expr) -> Vec<Expr> {
-    let [first, second] = &terms(expr)[..] else { return Vec::new() };
-    let (minus, Expr::Power(base, exponent)) = second.clone().split_sign() else { return Vec::new() };
+    let [first, second] = &terms(expr)[..] else {
+        return Vec::new();
+    };
+    let (minus, Expr::Power(base, exponent)) = second.clone().split_sign() else {
+        return Vec::new();
+    };
     let first = match first {
         Expr::Power(own, same) if *same == exponent => &**own,
         one if one.is_one() => one,
@@ -129,23 +188,35 @@ fn power_of_sum(expr: &Expr) -> Vec<Expr> {
 
 /// Brackets that take in the next terms too, or the term before.
 fn brackets(expr: &Expr) -> Vec<Expr> {
-    let Expr::Sum(terms) = expr else { return Vec::new() };
+    let Expr::Sum(terms) = expr else {
+        return Vec::new();
+    };
     let mut edited = Vec::new();
     for at in 0..terms.len() - 1 {
         for end in [at + 2, terms.len()] {
             let joined = reaching(&terms[at], &terms[at + 1..end]);
-            edited.extend(joined.into_iter().map(|new| Expr::sum([&terms[..at], &[new], &terms[end..]].concat())));
+            edited.extend(
+                joined
+                    .into_iter()
+                    .map(|new| Expr::sum([&terms[..at], &[new], &terms[end..]].concat())),
+            );
         }
         let (minus, next) = terms[at + 1].clone().split_sign();
-        let lead =
-            |first: &Expr| Expr::Sum(vec![terms[at].clone(), if minus { -first.clone() } else { first.clone() }]);
+        let lead = |first: &Expr| {
+            Expr::Sum(vec![
+                terms[at].clone(),
+                if minus { -first.clone() } else { first.clone() },
+            ])
+        };
         let joined = match &next {
             Expr::Product(factors) => Expr::Product(with(factors, 0, lead(&factors[0]))),
             Expr::Quotient(top, bottom) => lead(top) / (**bottom).clone(),
             Expr::Power(base, exponent) => lead(base).pow((**exponent).clone()),
             _ => continue,
         };
-        edited.push(Expr::sum([&terms[..at], &[joined], &terms[at + 2..]].concat()));
+        edited.push(Expr::sum(
+            [&terms[..at], &[joined], &terms[at + 2..]].concat(),
+        ));
     }
     edited
 }
@@ -154,15 +225,20 @@ fn brackets(expr: &Expr) -> Vec<Expr> {
 fn reaching(term: &Expr, more: &[Expr]) -> Vec<Expr> {
     let longer = |last: &Expr| Expr::Sum([std::slice::from_ref(last), more].concat());
     match term {
-        Expr::Negative(size) => {
-            reaching(size, more).into_iter().chain([longer(size)]).map(|it| Expr::Negative(Box::new(it))).collect()
-        }
+        Expr::Negative(size) => reaching(size, more)
+            .into_iter()
+            .chain([longer(size)])
+            .map(|it| Expr::Negative(Box::new(it)))
+            .collect(),
         Expr::Quotient(top, bottom) => vec![(**top).clone() / longer(bottom)],
         Expr::Power(base, exponent) => vec![(**base).clone().pow(longer(exponent))],
         Expr::Product(factors) => {
             let last = factors.len() - 1;
-            let ends = reaching(&factors[last], more).into_iter().chain([longer(&factors[last])]);
-            ends.map(|end| Expr::Product(with(factors, last, end))).collect()
+            let ends = reaching(&factors[last], more)
+                .into_iter()
+                .chain([longer(&factors[last])]);
+            ends.map(|end| Expr::Product(with(factors, last, end)))
+                .collect()
         }
         _ => Vec::new(),
     }

@@ -27,21 +27,50 @@ pub struct Wrong<'a> {
 }
 
 pub fn diagnose(context: &Context<'_, '_>, wrong: &Wrong<'_>) -> Mistake {
-    let has_series = wrong.sides.iter().any(|side| side.any(&|part| matches!(part, Expr::Series(_))));
+    let has_series = wrong
+        .sides
+        .iter()
+        .any(|side| side.any(&|part| matches!(part, Expr::Series(_))));
     let values = match &wrong.counter.sides {
         Err(fault) => return Kind::from(*fault).plainly(),
         Ok(sides) if sides.iter().all(|side| side.finite().is_some()) => sides,
-        Ok(_) => return if has_series { Kind::DivergentSeries } else { Kind::InfiniteMean }.plainly(),
+        Ok(_) => {
+            return if has_series {
+                Kind::DivergentSeries
+            } else {
+                Kind::InfiniteMean
+            }
+            .plainly();
+        }
     };
     let point = World::at(wrong.counter.point.clone());
-    let doctor = Doctor { context, wrong, evaluator: Evaluator::new(context, &point, Treat::Known) };
+    let doctor = Doctor {
+        context,
+        wrong,
+        evaluator: Evaluator::new(context, &point, Treat::Known),
+    };
     // Every edit copies the formula, so a search on a long one would take quadratic memory.
-    let is_short = wrong.sides.iter().all(|side| crate::algebra::shape::length(side) <= LONGEST_SEARCHED);
-    let search = || doctor.rounding(&values[0]).or_else(|| is_short.then(|| doctor.search(has_series))?);
+    let is_short = wrong
+        .sides
+        .iter()
+        .all(|side| crate::algebra::shape::length(side) <= LONGEST_SEARCHED);
+    let search = || {
+        doctor
+            .rounding(&values[0])
+            .or_else(|| is_short.then(|| doctor.search(has_series))?)
+    };
     let found = budget::attempt(ALLOWANCE, search).ok().flatten();
-    let is_about_game =
-        wrong.is_set_up && context.truth.is_some() && !context.lexicon.unknowns(wrong.sides[1]).is_empty();
-    found.unwrap_or_else(|| if is_about_game { Kind::SetUp } else { Kind::Algebra }.plainly())
+    let is_about_game = wrong.is_set_up
+        && context.truth.is_some()
+        && !context.lexicon.unknowns(wrong.sides[1]).is_empty();
+    found.unwrap_or_else(|| {
+        if is_about_game {
+            Kind::SetUp
+        } else {
+            Kind::Algebra
+        }
+        .plainly()
+    })
 }
 
 struct Doctor<'a, 'g> {
@@ -53,26 +82,47 @@ struct Doctor<'a, 'g> {
 
 impl Doctor<'_, '_> {
     fn mends(&self, sides: [&Expr; 2]) -> bool {
-        let goal = Goal { excuses_poles: true, ..Goal::new(sides, Test::Exact(Relation::Equal)) };
+        let goal = Goal {
+            excuses_poles: true,
+            ..Goal::new(sides, Test::Exact(Relation::Equal))
+        };
         sides[0] != sides[1]
-            && self.evaluator.difference(sides).is_ok_and(|gap| gap.is_zero())
+            && self
+                .evaluator
+                .difference(sides)
+                .is_ok_and(|gap| gap.is_zero())
             && self.context.decide(&goal, self.wrong.world).holds()
     }
 
     fn mended(&self, kind: Kind, sides: [&Expr; 2]) -> Mistake {
         let mended = super::formula(sides, self.wrong.sign);
-        Mistake { kind, advice: text![kind.words().1, " Mended: ", &mended, "."], mended: Some(mended) }
+        Mistake {
+            kind,
+            advice: text![kind.words().1, " Mended: ", &mended, "."],
+            mended: Some(mended),
+        }
     }
 
     fn on_right(&self, kind: Kind, rights: impl IntoIterator<Item = Expr>) -> Option<Mistake> {
         let left = self.wrong.sides[0];
-        rights.into_iter().find(|right| self.mends([left, right])).map(|right| self.mended(kind, [left, &right]))
+        rights
+            .into_iter()
+            .find(|right| self.mends([left, right]))
+            .map(|right| self.mended(kind, [left, &right]))
     }
 
     fn on_either(&self, kind: Kind, edit: &dyn Fn(&Expr) -> Vec<Expr>) -> Option<Mistake> {
         let [left, right] = self.wrong.sides;
-        let is_unknown = |part: &Expr| self.context.lexicon.unknown(part).is_some() && !self.context.is_closed(part);
-        let edit = |part: &Expr| if is_unknown(part) { Vec::new() } else { edit(part) };
+        let is_unknown = |part: &Expr| {
+            self.context.lexicon.unknown(part).is_some() && !self.context.is_closed(part)
+        };
+        let edit = |part: &Expr| {
+            if is_unknown(part) {
+                Vec::new()
+            } else {
+                edit(part)
+            }
+        };
         self.on_right(kind, anywhere(right, &edit)).or_else(|| {
             anywhere(left, &edit)
                 .into_iter()
@@ -82,14 +132,19 @@ impl Doctor<'_, '_> {
     }
 
     fn rounding(&self, left: &Extended) -> Option<Mistake> {
-        let (Expr::Decimal(written), value) = (self.wrong.sides[1], left.finite()?) else { return None };
-        let places = written.split_once('.').map_or(0, |(_, places)| places.len());
-        let gap = (value - self.wrong.sides[1].value().ok()?) * Value::from(10).powi(places as i64)?;
+        let (Expr::Decimal(written), value) = (self.wrong.sides[1], left.finite()?) else {
+            return None;
+        };
+        let places = written
+            .split_once('.')
+            .map_or(0, |(_, places)| places.len());
+        let gap =
+            (value - self.wrong.sides[1].value().ok()?) * Value::from(10).powi(places as i64)?;
         let is_close = (Value::from(4) - &gap * &gap).sign()?.is_gt()
             && (places > 1 || self.wrong.sign == Sign::About)
             && self.wrong.counter.point == self.wrong.world.pins;
-        let mended =
-            Formula::from(super::shown(self.wrong.sides[0])).about(Expr::Decimal(decimal_of(value, places.max(3))?));
+        let mended = Formula::from(super::shown(self.wrong.sides[0]))
+            .about(Expr::Decimal(decimal_of(value, places.max(3))?));
         is_close.then(|| Mistake {
             kind: Kind::Rounding,
             advice: text![Kind::Rounding.words().1, " Mended: ", &mended, "."],
@@ -99,12 +154,21 @@ impl Doctor<'_, '_> {
 
     fn search(&self, has_series: bool) -> Option<Mistake> {
         (self.wrong.sign == crate::check::script::EQUALS).then_some(())?;
-        let set_up = |find: fn(&Self) -> Option<Mistake>| self.wrong.is_set_up.then(|| find(self)).flatten();
+        let set_up =
+            |find: fn(&Self) -> Option<Mistake>| self.wrong.is_set_up.then(|| find(self)).flatten();
         self.run_on()
-            .or_else(|| has_series.then(|| self.on_either(Kind::SeriesStart, &edits::geometric_start)).flatten())
+            .or_else(|| {
+                has_series
+                    .then(|| self.on_either(Kind::SeriesStart, &edits::geometric_start))
+                    .flatten()
+            })
             .or_else(|| set_up(Self::lost_step))
             .or_else(|| self.swapped_throughout())
-            .or_else(|| EDITS.iter().find_map(|(kind, edit)| self.on_either(*kind, edit)))
+            .or_else(|| {
+                EDITS
+                    .iter()
+                    .find_map(|(kind, edit)| self.on_either(*kind, edit))
+            })
             .or_else(|| set_up(Self::cases))
             .or_else(|| set_up(Self::missing_factor))
             .or_else(|| set_up(Self::restart))
@@ -113,7 +177,8 @@ impl Doctor<'_, '_> {
     /// As in `2 + 3 = 5 · 4`.
     fn run_on(&self) -> Option<Mistake> {
         let [left, mut lead] = self.wrong.sides;
-        let is_arithmetic = self.context.lexicon.unknowns(left).is_empty() && !left.children().is_empty();
+        let is_arithmetic =
+            self.context.lexicon.unknowns(left).is_empty() && !left.children().is_empty();
         while let Some(&first) = lead.children().first().filter(|_| is_arithmetic) {
             lead = first;
             if lead != left && !lead.is_one() && self.mends([left, lead]) {
@@ -125,19 +190,35 @@ impl Doctor<'_, '_> {
 
     fn lost_step(&self) -> Option<Mistake> {
         let (right, one) = (self.wrong.sides[1], || Expr::integer(1));
-        let is_mean =
-            self.context.truth.is_some_and(|truth| truth.goals.iter().any(|goal| !goal.text.starts_with("P(")));
-        let is_unknown = |part: &Expr| self.context.lexicon.unknown(part).is_some() && !self.context.is_closed(part);
-        let counted =
-            |part: &Expr, steps: i64| is_unknown(part).then(|| Expr::Sum(vec![Expr::integer(steps), part.clone()]));
-        let each = (1..=3).flat_map(|steps| anywhere(right, &|part| counted(part, steps).into_iter().collect()));
-        let rights = [one() + right.clone()].into_iter().chain(each).chain([right.replace(&|part| counted(part, 1))]);
-        self.on_right(Kind::LostStep, rights.filter(|_| is_mean && !terms(right).iter().any(Expr::is_one)))
+        let is_mean = self
+            .context
+            .truth
+            .is_some_and(|truth| truth.goals.iter().any(|goal| !goal.text.starts_with("P(")));
+        let is_unknown = |part: &Expr| {
+            self.context.lexicon.unknown(part).is_some() && !self.context.is_closed(part)
+        };
+        let counted = |part: &Expr, steps: i64| {
+            is_unknown(part).then(|| Expr::Sum(vec![Expr::integer(steps), part.clone()]))
+        };
+        let each = (1..=3)
+            .flat_map(|steps| anywhere(right, &|part| counted(part, steps).into_iter().collect()));
+        let rights = [one() + right.clone()]
+            .into_iter()
+            .chain(each)
+            .chain([right.replace(&|part| counted(part, 1))]);
+        self.on_right(
+            Kind::LostStep,
+            rights.filter(|_| is_mean && !terms(right).iter().any(Expr::is_one)),
+        )
     }
 
     fn swapped_throughout(&self) -> Option<Mistake> {
-        let parameters =
-            self.context.lexicon.variables(self.wrong.sides[1]).into_iter().filter(|symbol| !symbol.is_integer());
+        let parameters = self
+            .context
+            .lexicon
+            .variables(self.wrong.sides[1])
+            .into_iter()
+            .filter(|symbol| !symbol.is_integer());
         let swapped = parameters.map(|symbol| {
             let chance = Expr::from(symbol);
             let other = Expr::integer(1) - chance.clone();
@@ -152,20 +233,31 @@ impl Doctor<'_, '_> {
     }
 
     fn unknowns(&self) -> Vec<Expr> {
-        let all = self.wrong.sides.iter().flat_map(|side| self.context.lexicon.occurrences(side));
-        all.map(|(_, form)| form.clone()).filter(|form| !self.context.is_closed(form)).collect()
+        let all = self
+            .wrong
+            .sides
+            .iter()
+            .flat_map(|side| self.context.lexicon.occurrences(side));
+        all.map(|(_, form)| form.clone())
+            .filter(|form| !self.context.is_closed(form))
+            .collect()
     }
 
     /// The chance of a term's case: the term without what that case is worth.
     fn weight(&self, term: &Expr) -> Expr {
         let mut factors = factors(term);
-        factors.retain(|factor| self.context.is_closed(factor) && !matches!(factor, Expr::Number(x) if x.is_integer()));
+        factors.retain(|factor| {
+            self.context.is_closed(factor) && !matches!(factor, Expr::Number(x) if x.is_integer())
+        });
         Expr::product(factors)
     }
 
     fn cases(&self) -> Option<Mistake> {
         let terms = terms(self.wrong.sides[1]);
-        let weights = terms.iter().filter(|term| !term.is_one()).map(|term| self.weight(term));
+        let weights = terms
+            .iter()
+            .filter(|term| !term.is_one())
+            .map(|term| self.weight(term));
         let total = Evaluator::new(self.context, self.wrong.world, Treat::Known)
             .number(&Expr::sum(weights))
             .ok()
@@ -182,13 +274,17 @@ impl Doctor<'_, '_> {
             .flat_map(|it| [it.clone(), Expr::Sum(vec![Expr::integer(1), it])])
             .chain([Expr::integer(1)]);
         let added = worths.map(|worth| self.wrong.sides[1].clone() + rest.clone() * worth);
-        let fewer =
-            (0..terms.len()).filter(|_| terms.len() > 1).map(|at| Expr::sum(with(&terms, at, Expr::integer(0))));
+        let fewer = (0..terms.len())
+            .filter(|_| terms.len() > 1)
+            .map(|at| Expr::sum(with(&terms, at, Expr::integer(0))));
         let is_over = self.evaluator.number(&rest).ok()?.sign()?.is_lt();
         let mut found = match is_over {
-            true => self
-                .on_right(Kind::DoubledCase, fewer)
-                .or_else(|| terms.iter().all(|it| !self.weight(it).is_one()).then(|| Kind::DoubledCase.plainly()))?,
+            true => self.on_right(Kind::DoubledCase, fewer).or_else(|| {
+                terms
+                    .iter()
+                    .all(|it| !self.weight(it).is_one())
+                    .then(|| Kind::DoubledCase.plainly())
+            })?,
             false => self.on_right(Kind::MissingCase, added)?,
         };
         found.advice = text!["The weights total ", spell(&total), ". ", found.advice];
@@ -197,13 +293,19 @@ impl Doctor<'_, '_> {
 
     fn missing_factor(&self) -> Option<Mistake> {
         let (truth, catalogue) = self.context.truth.zip(self.wrong.catalogue)?;
-        let moves = catalogue.moves().into_iter().take(12).filter_map(|(entry, _)| catalogue.named(truth, entry));
+        let moves = catalogue
+            .moves()
+            .into_iter()
+            .take(12)
+            .filter_map(|(entry, _)| catalogue.named(truth, entry));
         let terms = terms(self.wrong.sides[1]);
         let chances: Vec<Expr> = moves.map(|named| named.query.formula).collect();
         let rights = (0..terms.len()).flat_map(|at| chances.iter().map(move |chance| (at, chance)));
         self.on_right(
             Kind::MissingFactor,
-            rights.map(|(at, chance)| Expr::sum(with(&terms, at, chance.clone() * terms[at].clone()))),
+            rights.map(|(at, chance)| {
+                Expr::sum(with(&terms, at, chance.clone() * terms[at].clone()))
+            }),
         )
     }
 
@@ -212,14 +314,22 @@ impl Doctor<'_, '_> {
         let [left, right] = self.wrong.sides;
         let unknowns = self.unknowns();
         let instead = |new: &Expr| {
-            anywhere(right, &|part| if unknowns.contains(part) && part != new { vec![new.clone()] } else { Vec::new() })
+            anywhere(right, &|part| {
+                if unknowns.contains(part) && part != new {
+                    vec![new.clone()]
+                } else {
+                    Vec::new()
+                }
+            })
         };
         if let Some(found) = self.on_right(Kind::FalseRestart, unknowns.iter().flat_map(instead)) {
             return Some(found);
         }
         let (truth, catalogue) = self.context.truth.zip(self.wrong.catalogue)?;
         let wish = Wish::default();
-        let entries = catalogue.entries(truth, &wish).take(catalogue.chain.size().min(30));
+        let entries = catalogue
+            .entries(truth, &wish)
+            .take(catalogue.chain.size().min(30));
         entries.filter(|(entry, _)| matches!(entry, Entry::At { .. })).find_map(|(entry, _)| {
             let named = catalogue.named(truth, entry)?;
             let value = plain(

@@ -23,22 +23,41 @@ const LONGEST_VALUE: usize = 24;
 pub fn shown(expr: &Expr) -> Expr {
     expr.replace(&|part| match part {
         Expr::Indexed(name, indices) if name.name().contains('#') => {
-            let text =
-                indices.iter().fold(name.name().to_owned(), |text, index| text.replacen('#', &index.to_string(), 1));
+            let text = indices.iter().fold(name.name().to_owned(), |text, index| {
+                text.replacen('#', &index.to_string(), 1)
+            });
             let (head, inside) = text.strip_suffix(')')?.split_once('(')?;
-            Some(Expr::Quantity(head.to_owned(), vec![Expr::Word(inside.to_owned())]))
+            Some(Expr::Quantity(
+                head.to_owned(),
+                vec![Expr::Word(inside.to_owned())],
+            ))
         }
         Expr::Quantity(head, parts) if head == LIMIT => {
-            let [body, variable, target] = &parts[..] else { return None };
-            Some(Expr::Quantity(head.clone(), vec![Expr::Word(format!("{} as {variable} → {target}", shown(body)))]))
+            let [body, variable, target] = &parts[..] else {
+                return None;
+            };
+            Some(Expr::Quantity(
+                head.clone(),
+                vec![Expr::Word(format!(
+                    "{} as {variable} → {target}",
+                    shown(body)
+                ))],
+            ))
         }
         _ => None,
     })
 }
 
 pub fn formula([left, right]: [&Expr; 2], sign: Sign) -> Formula {
-    let link = if let Sign::Exact(relation) = sign { Link::Exact(relation) } else { Link::About };
-    Formula { first: shown(left), links: vec![(link, shown(right))] }
+    let link = if let Sign::Exact(relation) = sign {
+        Link::Exact(relation)
+    } else {
+        Link::About
+    };
+    Formula {
+        first: shown(left),
+        links: vec![(link, shown(right))],
+    }
 }
 
 pub fn undecided(reason: &str) -> Text {
@@ -48,7 +67,12 @@ pub fn undecided(reason: &str) -> Text {
 pub fn capital(mut text: Text) -> Text {
     if let Some(Inline::Words(words)) = text.0.first_mut() {
         let mut letters = words.chars();
-        *words = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        *words = letters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(letters)
+            .collect();
     }
     text
 }
@@ -62,7 +86,9 @@ fn exact_decimal(value: &Value) -> Option<Expr> {
 }
 
 fn has_decimals(sides: [&Expr; 2]) -> bool {
-    sides.iter().any(|side| side.any(&|part| matches!(part, Expr::Decimal(_))))
+    sides
+        .iter()
+        .any(|side| side.any(&|part| matches!(part, Expr::Decimal(_))))
 }
 
 fn amount(side: &Extended, in_decimals: bool) -> Text {
@@ -83,17 +109,32 @@ fn amount(side: &Extended, in_decimals: bool) -> Text {
 }
 
 /// "at n = 2, p = 1/2 the left side is 2/3 and the right side 1."
-pub fn counterexample(counter: &Counterexample, sides: [&Expr; 2], context: &Context<'_, '_>) -> Text {
+pub fn counterexample(
+    counter: &Counterexample,
+    sides: [&Expr; 2],
+    context: &Context<'_, '_>,
+) -> Text {
     let is_own = |symbol: &Symbol| {
-        context.lexicon.is_parameter(symbol) || context.lexicon.is_index(symbol) && !symbol.name().starts_with('?')
+        context.lexicon.is_parameter(symbol)
+            || context.lexicon.is_index(symbol) && !symbol.name().starts_with('?')
     };
-    let symbols =
-        counter.point.symbols.iter().filter(|(symbol, _)| is_own(symbol)).map(|(symbol, value)| (symbol, plain(value)));
-    let families =
-        counter.point.families.iter().map(|(name, members)| (name, Expr::List(members.iter().map(plain).collect())));
+    let symbols = counter
+        .point
+        .symbols
+        .iter()
+        .filter(|(symbol, _)| is_own(symbol))
+        .map(|(symbol, value)| (symbol, plain(value)));
+    let families = counter
+        .point
+        .families
+        .iter()
+        .map(|(name, members)| (name, Expr::List(members.iter().map(plain).collect())));
     let mut place = Text::default();
     for (name, value) in symbols.chain(families) {
-        place.push(text![if place.is_empty() { "at " } else { ", " }, Formula::equation(name.clone().into(), value)]);
+        place.push(text![
+            if place.is_empty() { "at " } else { ", " },
+            Formula::equation(name.clone().into(), value)
+        ]);
     }
     place.push(if place.is_empty() { "" } else { " " });
     match &counter.sides {
@@ -108,6 +149,9 @@ pub fn counterexample(counter: &Counterexample, sides: [&Expr; 2], context: &Con
             ]
         }
         Err(Fault::DividesByZero) => text![place, "it divides by 0."],
-        Err(Fault::SubtractsInfinity) => text![place, "it subtracts an infinite mean, and ∞ − ∞ has no value."],
+        Err(Fault::SubtractsInfinity) => text![
+            place,
+            "it subtracts an infinite mean, and ∞ − ∞ has no value."
+        ],
     }
 }

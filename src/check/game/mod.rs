@@ -29,13 +29,26 @@ pub struct Named {
 impl Named {
     /// A formula in the parameters.
     pub fn formula(formula: Expr) -> Named {
-        Named { text: formula.to_string(), query: Query { formula, quantities: Vec::new() } }
+        Named {
+            text: formula.to_string(),
+            query: Query {
+                formula,
+                quantities: Vec::new(),
+            },
+        }
     }
 
     /// The same quantities from another position. Each `@` of the text takes `origin`.
     fn from(&self, position: &Position, origin: &str) -> Named {
-        let mut moved = Named { text: self.text.replace('@', origin), query: self.query.clone() };
-        moved.query.quantities.iter_mut().for_each(|(_, quantity)| quantity.from = position.clone());
+        let mut moved = Named {
+            text: self.text.replace('@', origin),
+            query: self.query.clone(),
+        };
+        moved
+            .query
+            .quantities
+            .iter_mut()
+            .for_each(|(_, quantity)| quantity.from = position.clone());
         moved
     }
 }

@@ -15,8 +15,13 @@ pub fn put(quantity: &Quantity, point: &Assignment) -> std::result::Result<Quant
             value.clone()
         })
     };
-    new.from.arguments.iter_mut().for_each(|argument| put_datum(argument, &mut change));
-    new.given.iter_mut().for_each(|event| put_event(event, &mut change));
+    new.from
+        .arguments
+        .iter_mut()
+        .for_each(|argument| put_datum(argument, &mut change));
+    new.given
+        .iter_mut()
+        .for_each(|event| put_event(event, &mut change));
     match &mut new.statistic {
         Statistic::Probability(event) => put_event(event, &mut change),
         Statistic::Generating(z) => *z = change(z),
@@ -42,7 +47,9 @@ fn put_event(event: &mut Event, change: &mut dyn FnMut(&Value) -> Value) {
         Event::Outcome(Outcome::Wins(player)) => put_datum(player, change),
         Event::Steps(_, count) => *count = change(count),
         Event::Not(inner) => put_event(inner, change),
-        Event::And(parts) | Event::Or(parts) => parts.iter_mut().for_each(|part| put_event(part, change)),
+        Event::And(parts) | Event::Or(parts) => {
+            parts.iter_mut().for_each(|part| put_event(part, change))
+        }
         _ => {}
     }
 }

@@ -25,26 +25,43 @@ impl Tie {
         for index in 0..catalogue.chain.size() {
             let position = catalogue.chain.position(index);
             if position.arguments.len() > 1 {
-                by_state.entry(position.state).or_default().push((index, position));
+                by_state
+                    .entry(position.state)
+                    .or_default()
+                    .push((index, position));
             }
         }
         let mut ties = Vec::new();
-        for (&state, members) in by_state.iter().filter(|(_, members)| members.len() >= FEWEST_POSITIONS) {
+        for (&state, members) in by_state
+            .iter()
+            .filter(|(_, members)| members.len() >= FEWEST_POSITIONS)
+        {
             let count = members[0].1.arguments.len();
-            for (leader, follower) in (0..count).flat_map(|a| (0..count).map(move |b| (a, b))).filter(|(a, b)| a != b) {
+            for (leader, follower) in (0..count)
+                .flat_map(|a| (0..count).map(move |b| (a, b)))
+                .filter(|(a, b)| a != b)
+            {
                 crate::budget::charge(100);
                 for sign in [1, -1] {
                     let offset = |position: &Position| {
-                        let [leader, follower] = [leader, follower].map(|slot| position.arguments[slot].value());
+                        let [leader, follower] =
+                            [leader, follower].map(|slot| position.arguments[slot].value());
                         Some(follower? - leader? * Value::from(sign))
                     };
                     let (first, rest) = (&members[0].1, &members[1..]);
-                    let moves = |other: &Position| other.arguments[leader] != first.arguments[leader];
+                    let moves =
+                        |other: &Position| other.arguments[leader] != first.arguments[leader];
                     if rest.iter().all(|(_, other)| offset(other) == offset(first))
                         && rest.iter().any(|it| moves(&it.1))
                     {
                         let general = offset(&catalogue.lifted(truth, members[0].0));
-                        ties.extend(general.map(|offset| Tie { state, leader, follower, sign, offset }));
+                        ties.extend(general.map(|offset| Tie {
+                            state,
+                            leader,
+                            follower,
+                            sign,
+                            offset,
+                        }));
                     }
                 }
             }
@@ -59,6 +76,10 @@ impl Tie {
 
     /// The follower in words, with `#` for the leader.
     pub fn label(&self) -> Datum {
-        Datum::label(&format!("{} {} #", self.offset, if self.sign < 0 { '-' } else { '+' }))
+        Datum::label(&format!(
+            "{} {} #",
+            self.offset,
+            if self.sign < 0 { '-' } else { '+' }
+        ))
     }
 }

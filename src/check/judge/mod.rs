@@ -59,7 +59,15 @@ pub struct Judge<'a, 'c, 'g> {
 impl Ruling {
     fn new(status: Status, sides: [&Expr; 2], message: impl Into<Text>) -> Ruling {
         let (sides, message) = (sides.map(Expr::clone), message.into());
-        Ruling { status, sides, message, mistake: None, cause: None, exact: None, answers: false }
+        Ruling {
+            status,
+            sides,
+            message,
+            mistake: None,
+            cause: None,
+            exact: None,
+            answers: false,
+        }
     }
 
     fn sides(&self) -> [&Expr; 2] {
@@ -67,7 +75,8 @@ impl Ruling {
     }
 
     fn note(&mut self, note: impl Into<Text>) {
-        self.message.push(if self.message.is_empty() { "" } else { " " });
+        self.message
+            .push(if self.message.is_empty() { "" } else { " " });
         self.message.push(note);
     }
 
@@ -85,7 +94,8 @@ impl<'a, 'c, 'g> Judge<'a, 'c, 'g> {
         is_bare: bool,
     ) -> Self {
         let known = context.truth.zip(catalogue);
-        let bind = |(truth, catalogue)| super::matching::bind(context, truth, catalogue, script, uses);
+        let bind =
+            |(truth, catalogue)| super::matching::bind(context, truth, catalogue, script, uses);
         let roles = known.map(bind).unwrap_or_default();
         let (general, given, gaps, truths) = Default::default();
         Judge {
@@ -106,12 +116,22 @@ impl<'a, 'c, 'g> Judge<'a, 'c, 'g> {
 
     pub fn run(&mut self) {
         for at in 0..self.script.claims.len() {
-            let ruling = crate::budget::attempt(crate::budget::Work::MAX, || self.judge(at)).unwrap_or_else(|limit| {
-                Ruling::new(Status::Undecided, self.script.claims[at].sides(), feedback::undecided(limit.message()))
-            });
+            let ruling = crate::budget::attempt(crate::budget::Work::MAX, || self.judge(at))
+                .unwrap_or_else(|limit| {
+                    Ruling::new(
+                        Status::Undecided,
+                        self.script.claims[at].sides(),
+                        feedback::undecided(limit.message()),
+                    )
+                });
             if ruling.is_false() {
                 let head = self.context.lexicon.unknown(&self.script.head(at).left[0]);
-                let is_abbreviation = |name: &String| self.roles.definitions.values().any(|defined| defined == name);
+                let is_abbreviation = |name: &String| {
+                    self.roles
+                        .definitions
+                        .values()
+                        .any(|defined| defined == name)
+                };
                 if head
                     .map(|unknown| unknown.name)
                     .filter(is_abbreviation)
@@ -137,8 +157,9 @@ impl<'a, 'c, 'g> Judge<'a, 'c, 'g> {
             None if self.catalogue.is_none() => self.by_algebra(at, &world),
             None => self.by_readings(at, &world),
         };
-        let before =
-            claim.previous.filter(|&previous| self.rulings[previous].is_false() && ruling.status == Status::Ok);
+        let before = claim
+            .previous
+            .filter(|&previous| self.rulings[previous].is_false() && ruling.status == Status::Ok);
         if let Some(previous) = before {
             self.carry(&mut ruling, previous);
         }
@@ -152,9 +173,13 @@ impl<'a, 'c, 'g> Judge<'a, 'c, 'g> {
     /// Tries every reading, and keeps the first that is true.
     fn by_readings(&self, at: usize, world: &World) -> Ruling {
         let claim = &self.script.claims[at];
-        let lefts = claim.previous.map_or(&claim.left[..], |previous| &self.rulings[previous].sides[1..]);
-        let readings: Vec<[&Expr; 2]> =
-            lefts.iter().flat_map(|left| claim.right.iter().map(move |right| [left, right])).collect();
+        let lefts = claim.previous.map_or(&claim.left[..], |previous| {
+            &self.rulings[previous].sides[1..]
+        });
+        let readings: Vec<[&Expr; 2]> = lefts
+            .iter()
+            .flat_map(|left| claim.right.iter().map(move |right| [left, right]))
+            .collect();
         let mut findings = Vec::new();
         for &sides in &readings {
             let (finding, mut ruling) = self.test(claim, sides, world);
@@ -170,27 +195,54 @@ impl<'a, 'c, 'g> Judge<'a, 'c, 'g> {
             }
             findings.push((finding, ruling));
         }
-        let mut rulings: Vec<Ruling> =
-            findings.into_iter().map(|(finding, ruling)| self.unproved(at, finding, ruling, world)).collect();
-        let mildest = (0..rulings.len())
-            .find(|&it| rulings[it].status != Status::Wrong && (it == 0 || rulings[it].status != Status::Undecided));
+        let mut rulings: Vec<Ruling> = findings
+            .into_iter()
+            .map(|(finding, ruling)| self.unproved(at, finding, ruling, world))
+            .collect();
+        let mildest = (0..rulings.len()).find(|&it| {
+            rulings[it].status != Status::Wrong
+                && (it == 0 || rulings[it].status != Status::Undecided)
+        });
         let mut ruling = rulings.swap_remove(mildest.unwrap_or(0));
         if ruling.status == Status::Wrong && !rulings.is_empty() {
-            let shown = readings.iter().take(4).map(|&sides| feedback::formula(sides, claim.sign));
-            ruling.note(text!["It is false whether it is read as ", Text::listed(shown, "or"), "."]);
+            let shown = readings
+                .iter()
+                .take(4)
+                .map(|&sides| feedback::formula(sides, claim.sign));
+            ruling.note(text![
+                "It is false whether it is read as ",
+                Text::listed(shown, "or"),
+                "."
+            ]);
         }
         ruling
     }
 
     /// The finding, and the ruling that goes with it if the claim holds.
     fn test(&self, claim: &Claim, sides: [&Expr; 2], world: &World) -> (Finding, Ruling) {
-        let relation = if let Sign::Exact(relation) = claim.sign { relation } else { Relation::Equal };
+        let relation = if let Sign::Exact(relation) = claim.sign {
+            relation
+        } else {
+            Relation::Equal
+        };
         let goal = Goal::new(sides, Test::Exact(relation));
-        let (finding, mut ruling) = (self.context.decide(&goal, world), Ruling::new(Status::Ok, sides, ""));
+        let (finding, mut ruling) = (
+            self.context.decide(&goal, world),
+            Ruling::new(Status::Ok, sides, ""),
+        );
         if let Finding::Fails(counter) = &finding
             && self.is_bare
             && counter.sides == Err(Fault::DividesByZero)
-            && self.context.decide(&Goal { excuses_poles: true, ..goal }, world).holds()
+            && self
+                .context
+                .decide(
+                    &Goal {
+                        excuses_poles: true,
+                        ..goal
+                    },
+                    world,
+                )
+                .holds()
         {
             ruling.note(text![
                 "It is right wherever it has a value, but it needs a special case: ",
@@ -198,7 +250,11 @@ impl<'a, 'c, 'g> Judge<'a, 'c, 'g> {
             ]);
             return (Finding::Holds, ruling);
         }
-        if relation == Relation::Equal { self.rounded(claim, finding, ruling, world) } else { (finding, ruling) }
+        if relation == Relation::Equal {
+            self.rounded(claim, finding, ruling, world)
+        } else {
+            (finding, ruling)
+        }
     }
 
     fn unproved(&self, at: usize, finding: Finding, mut ruling: Ruling, world: &World) -> Ruling {
@@ -209,12 +265,21 @@ impl<'a, 'c, 'g> Judge<'a, 'c, 'g> {
                     .unwrap_or_else(|| self.refuted(at, ruling, &counter, world));
             }
             Finding::Open(reason) => (Status::Undecided, feedback::undecided(&reason)),
-            _ => (Status::Undecided, feedback::undecided("it speaks of positions that the game does not have")),
+            _ => (
+                Status::Undecided,
+                feedback::undecided("it speaks of positions that the game does not have"),
+            ),
         };
         ruling
     }
 
-    fn refuted(&self, at: usize, mut ruling: Ruling, counter: &Counterexample, world: &World) -> Ruling {
+    fn refuted(
+        &self,
+        at: usize,
+        mut ruling: Ruling,
+        counter: &Counterexample,
+        world: &World,
+    ) -> Ruling {
         if let Some(source) = self.carried_from(at, &ruling, counter, world) {
             self.carry(&mut ruling, source);
             return ruling;
@@ -234,25 +299,42 @@ impl<'a, 'c, 'g> Judge<'a, 'c, 'g> {
                 },
             )
         });
-        (ruling.status, ruling.message) =
-            (Status::Wrong, feedback::capital(feedback::counterexample(counter, ruling.sides(), self.context)));
+        (ruling.status, ruling.message) = (
+            Status::Wrong,
+            feedback::capital(feedback::counterexample(
+                counter,
+                ruling.sides(),
+                self.context,
+            )),
+        );
         if !mistake.advice.is_empty() {
             ruling.note(&mistake.advice);
         }
-        Ruling { mistake: Some(mistake), ..ruling }
+        Ruling {
+            mistake: Some(mistake),
+            ..ruling
+        }
     }
 
     /// Whether an earlier equation has already said what this one's left side is.
     fn repeats_subject(&self, at: usize) -> bool {
         let left = &self.script.claims[at].left[0];
-        let is_stated = |claim: &Claim| self.roles.definitions.keys().any(|&it| self.script.claims[it].at == claim.at);
+        let is_stated = |claim: &Claim| {
+            self.roles
+                .definitions
+                .keys()
+                .any(|&it| self.script.claims[it].at == claim.at)
+        };
         self.context.lexicon.unknown(left).is_none()
-            || self.script.claims[..at].iter().any(|claim| claim.left[0] == *left && !is_stated(claim))
+            || self.script.claims[..at]
+                .iter()
+                .any(|claim| claim.left[0] == *left && !is_stated(claim))
     }
 
     fn carry(&self, ruling: &mut Ruling, source: usize) {
         let cause = self.rulings[source].cause.unwrap_or(source);
         (ruling.status, ruling.cause) = (Status::Carried, Some(cause));
-        ruling.message = format!("It follows from line {}, which is wrong.", self.line(cause)).into();
+        ruling.message =
+            format!("It follows from line {}, which is wrong.", self.line(cause)).into();
     }
 }

@@ -19,9 +19,16 @@ fn digits(expr: &Expr) -> Option<(usize, Rational)> {
         _ => return None,
     };
     let (mantissa, exponent) = text.split_once('e').unwrap_or((&text, "0"));
-    let places = mantissa.split_once('.').map_or(0, |(_, places)| places.len());
-    let unit = Value::from(10).powi(exponent.parse::<i64>().ok()? - places as i64)?.as_rational()?;
-    Some((mantissa.replace('.', "").trim_start_matches('0').len(), unit))
+    let places = mantissa
+        .split_once('.')
+        .map_or(0, |(_, places)| places.len());
+    let unit = Value::from(10)
+        .powi(exponent.parse::<i64>().ok()? - places as i64)?
+        .as_rational()?;
+    Some((
+        mantissa.replace('.', "").trim_start_matches('0').len(),
+        unit,
+    ))
 }
 
 /// Whether a formula is one number as written, perhaps with a sign, dots or a power of ten.
@@ -37,8 +44,14 @@ fn is_literal(expr: &Expr) -> bool {
 }
 
 fn decimals<'a>(expr: &'a Expr, found: &mut Vec<&'a Expr>) {
-    found.extend(matches!(expr, Expr::Decimal(_)).then_some(expr).filter(|it| !found.contains(it)));
-    expr.children().into_iter().for_each(|part| decimals(part, found));
+    found.extend(
+        matches!(expr, Expr::Decimal(_))
+            .then_some(expr)
+            .filter(|it| !found.contains(it)),
+    );
+    expr.children()
+        .into_iter()
+        .for_each(|part| decimals(part, found));
 }
 
 /// A rounded formula without its dots, and how far the exact value may lie from it on either side.
@@ -50,26 +63,47 @@ pub fn tolerance(rounded: &Expr, fewest_digits: usize) -> Option<(Expr, Test)> {
     });
     let mut inexact = Vec::new();
     decimals(&plain, &mut inexact);
-    inexact.extend((inexact.is_empty() && fewest_digits == 0 && digits(&plain).is_some()).then_some(&plain));
+    inexact.extend(
+        (inexact.is_empty() && fewest_digits == 0 && digits(&plain).is_some()).then_some(&plain),
+    );
     let value = plain.value().ok()?.as_rational()?;
     let mut slack = whole(0);
-    for (number, (_, unit)) in inexact
-        .into_iter()
-        .filter_map(|it| Some((it, digits(it).filter(|(count, _)| *count >= fewest_digits || is_cut)?)))
-    {
+    for (number, (_, unit)) in inexact.into_iter().filter_map(|it| {
+        Some((
+            it,
+            digits(it).filter(|(count, _)| *count >= fewest_digits || is_cut)?,
+        ))
+    }) {
         let moved = Expr::number(number.value().ok()?.as_rational()? + unit / whole(2));
-        let change =
-            plain.replace(&|part| (part == number).then(|| moved.clone())).value().ok()?.as_rational()? - &value;
+        let change = plain
+            .replace(&|part| (part == number).then(|| moved.clone()))
+            .value()
+            .ok()?
+            .as_rational()?
+            - &value;
         slack += change.clone().max(-change);
     }
-    let above = if is_cut { &slack * whole(2) } else { slack.clone() };
+    let above = if is_cut {
+        &slack * whole(2)
+    } else {
+        slack.clone()
+    };
     (slack > whole(0)).then(|| (plain.clone(), Test::Within(-slack, above)))
 }
 
 impl Judge<'_, '_, '_> {
-    fn is_near(&self, exact: &Expr, rounded: &Expr, fewest_digits: usize, world: &World) -> Option<Finding> {
+    fn is_near(
+        &self,
+        exact: &Expr,
+        rounded: &Expr,
+        fewest_digits: usize,
+        world: &World,
+    ) -> Option<Finding> {
         let (rounded, test) = tolerance(rounded, fewest_digits)?;
-        Some(self.context.decide(&Goal::new([exact, &rounded], test), world))
+        Some(
+            self.context
+                .decide(&Goal::new([exact, &rounded], test), world),
+        )
     }
 
     /// Revises the finding for the exact equation, where either side is rounded.
@@ -81,24 +115,48 @@ impl Judge<'_, '_, '_> {
         world: &World,
     ) -> (Finding, Ruling) {
         let [left, right] = ruling.sides.clone();
-        let earlier = claim
-            .previous
-            .and_then(|previous| self.rulings[previous].exact.clone().filter(|_| !self.rulings[previous].is_false()));
+        let earlier = claim.previous.and_then(|previous| {
+            self.rulings[previous]
+                .exact
+                .clone()
+                .filter(|_| !self.rulings[previous].is_false())
+        });
         let is_about = claim.sign == Sign::About;
         let fewest = if is_about { 0 } else { FEWEST_DIGITS };
         // However it was reached, a rounded figure must be right for the exact value at the head of its chain.
-        if let Some(exact) = earlier.as_ref().filter(|_| matches!(right, Expr::Decimal(_)) || is_about)
+        if let Some(exact) = earlier
+            .as_ref()
+            .filter(|_| matches!(right, Expr::Decimal(_)) || is_about)
             && let Some(near) = self.is_near(exact, &right, 0, world)
         {
-            let follows =
-                exactly.holds() || is_about || self.is_near(&left, &right, 0, world).is_some_and(|it| it.holds());
-            return (if follows { near } else { exactly }, Ruling { exact: earlier, ..ruling });
+            let follows = exactly.holds()
+                || is_about
+                || self
+                    .is_near(&left, &right, 0, world)
+                    .is_some_and(|it| it.holds());
+            return (
+                if follows { near } else { exactly },
+                Ruling {
+                    exact: earlier,
+                    ..ruling
+                },
+            );
         }
         if exactly.holds() {
-            return (exactly, Ruling { exact: earlier, ..ruling });
+            return (
+                exactly,
+                Ruling {
+                    exact: earlier,
+                    ..ruling
+                },
+            );
         }
         // After `=`, a formula may be inexact only through figures that were given as roundings.
-        let is_rounding = |part: &Expr| self.rulings.iter().any(|it| it.exact.is_some() && it.sides[1] == *part);
+        let is_rounding = |part: &Expr| {
+            self.rulings
+                .iter()
+                .any(|it| it.exact.is_some() && it.sides[1] == *part)
+        };
         let is_own = |part: &Expr| {
             matches!(part, Expr::Decimal(_))
                 && digits(part).is_some_and(|(count, _)| count >= fewest)
@@ -109,24 +167,41 @@ impl Judge<'_, '_, '_> {
             .then(|| self.is_near(&left, &right, fewest, world))
             .flatten()
             .filter(|near| near.holds() || is_about && !is_literal(&left));
-        let backward =
-            || self.is_near(&right, &left, fewest, world).filter(|_| is_literal(&left) && claim.previous.is_none());
-        match forward.or_else(backward).or_else(|| self.is_near(&left, &right, fewest, world).filter(|_| is_about)) {
+        let backward = || {
+            self.is_near(&right, &left, fewest, world)
+                .filter(|_| is_literal(&left) && claim.previous.is_none())
+        };
+        match forward.or_else(backward).or_else(|| {
+            self.is_near(&left, &right, fewest, world)
+                .filter(|_| is_about)
+        }) {
             Some(near) if near.holds() || is_about => {
                 if !is_about && !right.any(&|part| *part == Expr::Dots) {
                     ruling.note("It is rounded, so use ≈.");
                 }
-                (near, Ruling { exact: earlier.or(Some(left)), ..ruling })
+                (
+                    near,
+                    Ruling {
+                        exact: earlier.or(Some(left)),
+                        ..ruling
+                    },
+                )
             }
-            None if is_about && matches!(exactly, Finding::Fails(_)) => {
-                (Finding::Open("an approximation can be checked only against a decimal".to_owned()), ruling)
-            }
+            None if is_about && matches!(exactly, Finding::Fails(_)) => (
+                Finding::Open("an approximation can be checked only against a decimal".to_owned()),
+                ruling,
+            ),
             _ => (exactly, ruling),
         }
     }
 
     /// Whether a wrong figure is what an earlier rounded value gives.
-    pub(super) fn early_rounding(&self, at: usize, ruling: &Ruling, world: &World) -> Option<Mistake> {
+    pub(super) fn early_rounding(
+        &self,
+        at: usize,
+        ruling: &Ruling,
+        world: &World,
+    ) -> Option<Mistake> {
         let (rounded, Test::Within(low, high)) =
             tolerance(&ruling.sides[1], 0).filter(|_| is_literal(&ruling.sides[1]))?
         else {
@@ -141,20 +216,34 @@ impl Judge<'_, '_, '_> {
                 .and_then(|gap| gap.as_rational())
                 .is_some_and(|gap| low <= gap && gap <= high)
         };
-        let formulas =
-            || (0..at).filter(|&it| self.script.head(it).left[0] == *head).map(|it| &self.rulings[it].sides[1]);
-        let (source, _) = self.rulings.iter().enumerate().rev().filter(|(_, it)| it.exact.is_some()).take(20).find(
-            |(source, earlier)| {
+        let formulas = || {
+            (0..at)
+                .filter(|&it| self.script.head(it).left[0] == *head)
+                .map(|it| &self.rulings[it].sides[1])
+        };
+        let (source, _) = self
+            .rulings
+            .iter()
+            .enumerate()
+            .rev()
+            .filter(|(_, it)| it.exact.is_some())
+            .take(20)
+            .find(|(source, earlier)| {
                 let exact = evaluator.number(&earlier.sides[0]).ok();
-                let swap = |part: &Expr| (evaluator.number(part).ok() == exact).then(|| earlier.sides[1].clone());
+                let swap = |part: &Expr| {
+                    (evaluator.number(part).ok() == exact).then(|| earlier.sides[1].clone())
+                };
                 self.script.claims[at].previous == Some(*source) && gives(&earlier.sides[1])
                     || formulas().any(|formula| gives(&formula.replace(&swap)))
-            },
-        )?;
+            })?;
         let advice = text![format!(
             "The figure was spoilt by the rounding in line {}: keep exact values until the last step.",
             self.line(source)
         )];
-        Some(Mistake { kind: Kind::EarlyRounding, advice, mended: None })
+        Some(Mistake {
+            kind: Kind::EarlyRounding,
+            advice,
+            mended: None,
+        })
     }
 }

@@ -42,8 +42,15 @@ pub fn bind<'c, 'g>(
     script: &Script,
     uses: &Uses,
 ) -> Roles {
-    let mut matcher =
-        Matcher { context, truth, catalogue, script, uses, wishes: BTreeMap::new(), roles: Roles::default() };
+    let mut matcher = Matcher {
+        context,
+        truth,
+        catalogue,
+        script,
+        uses,
+        wishes: BTreeMap::new(),
+        roles: Roles::default(),
+    };
     matcher.stated();
     matcher.helpers();
     matcher.families(false);
@@ -51,8 +58,12 @@ pub fn bind<'c, 'g>(
         matcher.families(true);
         matcher.scalars(true);
     }
-    let Matcher { context, mut roles, .. } = matcher;
-    roles.definitions.retain(|_, name| matches!(context.meanings.get(name), Some(Meaning::Defined(..))));
+    let Matcher {
+        context, mut roles, ..
+    } = matcher;
+    roles
+        .definitions
+        .retain(|_, name| matches!(context.meanings.get(name), Some(Meaning::Defined(..))));
     roles
 }
 
@@ -64,13 +75,20 @@ impl Matcher<'_, '_, '_> {
     fn stated(&mut self) {
         let mut overlaps = Vec::new();
         for used in self.uses.all.iter().filter(|used| used.arity == 0) {
-            let words =
-                self.script.descriptions.iter().find(|(name, _)| *name == used.first_form).map(|(_, words)| &words[..]);
+            let words = self
+                .script
+                .descriptions
+                .iter()
+                .find(|(name, _)| *name == used.first_form)
+                .map(|(_, words)| &words[..]);
             match self.truth.stated(self.catalogue, &used.first_form, words) {
                 // What is stated in the game's own language comes before what words suggest.
                 Stated::Quantity(_) if self.is_spelt_out(used) => {}
                 Stated::Quantity(named) => {
-                    _ = self.context.meanings.insert(used.name.clone(), Meaning::Quantity(named))
+                    _ = self
+                        .context
+                        .meanings
+                        .insert(used.name.clone(), Meaning::Quantity(named))
                 }
                 Stated::Overlap(scales) => overlaps.push((used, scales)),
                 Stated::Loosely(wish) => _ = self.wishes.insert(used.name.clone(), wish),
@@ -85,14 +103,23 @@ impl Matcher<'_, '_, '_> {
             })
         };
         let score = |scale: &usize| {
-            overlaps.iter().filter(|(used, scales)| scales.get(*scale).is_some_and(|it| is_given(used, it))).count()
+            overlaps
+                .iter()
+                .filter(|(used, scales)| scales.get(*scale).is_some_and(|it| is_given(used, it)))
+                .count()
         };
         let scale = usize::from(score(&1) > score(&0));
         for (used, scales) in &overlaps {
-            let value = scales.get(scale).or(scales.first()).map(crate::algebra::shape::plain);
-            self.context
-                .meanings
-                .extend(value.map(|value| (used.name.clone(), Meaning::Quantity(super::game::Named::formula(value)))));
+            let value = scales
+                .get(scale)
+                .or(scales.first())
+                .map(crate::algebra::shape::plain);
+            self.context.meanings.extend(value.map(|value| {
+                (
+                    used.name.clone(),
+                    Meaning::Quantity(super::game::Named::formula(value)),
+                )
+            }));
         }
     }
 
@@ -105,15 +132,18 @@ impl Matcher<'_, '_, '_> {
         let is_name = !is_quantity(&used.first_form) && !matches!(used.first_form, Expr::Word(_));
         is_name
             && used.definition == used.claims.first().copied()
-            && used.definition.is_some_and(|at| match &self.script.claims[at].right[0] {
-                Expr::Product(factors) => factors.iter().all(is_quantity),
-                other => {
-                    is_quantity(other)
-                        && self.context.lexicon.unknowns(other).iter().all(|it| {
-                            !self.uses.reaches(it, &used.name) || !self.wishes.contains_key(it) && !it.contains("[X")
-                        })
-                }
-            })
+            && used
+                .definition
+                .is_some_and(|at| match &self.script.claims[at].right[0] {
+                    Expr::Product(factors) => factors.iter().all(is_quantity),
+                    other => {
+                        is_quantity(other)
+                            && self.context.lexicon.unknowns(other).iter().all(|it| {
+                                !self.uses.reaches(it, &used.name)
+                                    || !self.wishes.contains_key(it) && !it.contains("[X")
+                            })
+                    }
+                })
     }
 
     /// Finds the abbreviations, the constants and the characteristic roots.
@@ -125,13 +155,18 @@ impl Matcher<'_, '_, '_> {
                 continue;
             }
             let first = &self.script.claims[used.claims[0]];
-            let is_introduced = used.definition.is_some_and(|at| self.script.claims[at].role == Role::Definition);
+            let is_introduced = used
+                .definition
+                .is_some_and(|at| self.script.claims[at].role == Role::Definition);
             let follows_family = self.uses.all.iter().any(|other| {
                 other.claims[0] <= used.claims[0]
                     && first.role == Role::Characteristic
                     && self.context.lexicon.subscript(&other.first_form).is_some()
             });
-            let is_general = first.sides().iter().any(|side| self.uses.has_general_member(self.context.lexicon, side));
+            let is_general = first
+                .sides()
+                .iter()
+                .any(|side| self.uses.has_general_member(self.context.lexicon, side));
             let is_name = matches!(used.first_form, Expr::Symbol(_));
             let is_first = used.definition == Some(used.claims[0]);
             if is_name
@@ -149,17 +184,27 @@ impl Matcher<'_, '_, '_> {
                     <= usize::from(!is_linear(first.sides(), &used.first_form))
             {
                 self.roles.roots.insert(used.name.clone());
-            } else if let Some(at) = used
-                .definition
-                .filter(|_| self.is_spelt_out(used) || self.uses.may_define(used, self.script, self.context.lexicon))
-            {
+            } else if let Some(at) = used.definition.filter(|_| {
+                self.is_spelt_out(used)
+                    || self
+                        .uses
+                        .may_define(used, self.script, self.context.lexicon)
+            }) {
                 let indices = self.script.claims[at].left[0]
                     .children()
                     .into_iter()
-                    .filter_map(|it| if let Expr::Symbol(it) = it { Some(it.clone()) } else { None });
+                    .filter_map(|it| {
+                        if let Expr::Symbol(it) = it {
+                            Some(it.clone())
+                        } else {
+                            None
+                        }
+                    });
                 let body = self.script.claims[at].right[0].clone();
                 if !self.leads_back(&body, &used.name) {
-                    self.context.meanings.insert(used.name.clone(), Meaning::Defined(indices.collect(), body));
+                    self.context
+                        .meanings
+                        .insert(used.name.clone(), Meaning::Defined(indices.collect(), body));
                     self.roles.definitions.insert(at, used.name.clone());
                 }
             }
@@ -171,8 +216,11 @@ impl Matcher<'_, '_, '_> {
         let (mut seen, mut next) = (BTreeSet::new(), self.context.lexicon.unknowns(body));
         while let Some(other) = next.pop() {
             crate::budget::charge(200);
-            if let Some(Meaning::Defined(_, body)) =
-                self.context.meanings.get(&other).filter(|_| !seen.contains(&other))
+            if let Some(Meaning::Defined(_, body)) = self
+                .context
+                .meanings
+                .get(&other)
+                .filter(|_| !seen.contains(&other))
             {
                 next.extend(self.context.lexicon.unknowns(body));
             }
@@ -185,7 +233,11 @@ impl Matcher<'_, '_, '_> {
     fn goals(&self) -> Vec<Option<Value>> {
         let sample = self.sample();
         let evaluator = Evaluator::new(self.context, &sample, Treat::Known);
-        self.truth.goals.iter().map(|goal| evaluator.quantity(goal, None).ok()?.finite().cloned()).collect()
+        self.truth
+            .goals
+            .iter()
+            .map(|goal| evaluator.quantity(goal, None).ok()?.finite().cloned())
+            .collect()
     }
 
     /// Whether some name is already known to be what the game asks for.
@@ -194,20 +246,34 @@ impl Matcher<'_, '_, '_> {
         let is_goal = |value: Option<Value>| value.is_some() && goals.contains(&value);
         let sample = self.sample();
         let evaluator = Evaluator::new(self.context, &sample, Treat::Known);
-        let by_name = self.uses.all.iter().any(|used| match self.context.meanings.get(&used.name) {
-            Some(Meaning::Family(scheme)) => scheme.is_asked,
-            Some(Meaning::Quantity(named))
-                if !named.query.quantities.is_empty() && !self.wishes.contains_key(&used.name) =>
-            {
-                self.truth.goals.iter().any(|goal| goal.query.quantities == named.query.quantities)
-                    || is_goal(evaluator.number(&used.first_form).ok())
-            }
-            _ => false,
-        });
-        let nameless = self.script.claims.len().checked_sub(1).map(|last| &self.script.head(last).left[0]);
+        let by_name =
+            self.uses
+                .all
+                .iter()
+                .any(|used| match self.context.meanings.get(&used.name) {
+                    Some(Meaning::Family(scheme)) => scheme.is_asked,
+                    Some(Meaning::Quantity(named))
+                        if !named.query.quantities.is_empty()
+                            && !self.wishes.contains_key(&used.name) =>
+                    {
+                        self.truth
+                            .goals
+                            .iter()
+                            .any(|goal| goal.query.quantities == named.query.quantities)
+                            || is_goal(evaluator.number(&used.first_form).ok())
+                    }
+                    _ => false,
+                });
+        let nameless = self
+            .script
+            .claims
+            .len()
+            .checked_sub(1)
+            .map(|last| &self.script.head(last).left[0]);
         by_name
             || nameless.is_some_and(|head| {
-                self.context.lexicon.unknowns(head).is_empty() && is_goal(evaluator.number(head).ok())
+                self.context.lexicon.unknowns(head).is_empty()
+                    && is_goal(evaluator.number(head).ok())
             })
     }
 }

@@ -50,17 +50,27 @@ pub struct Search<'a, 'm, 'c, 'g> {
 }
 
 impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
-    pub(super) fn new(matcher: &'a Matcher<'m, 'c, 'g>, open: &[&'a Use], gaps: Vec<(usize, Value)>) -> Self {
+    pub(super) fn new(
+        matcher: &'a Matcher<'m, 'c, 'g>,
+        open: &[&'a Use],
+        gaps: Vec<(usize, Value)>,
+    ) -> Self {
         let (script, lexicon) = (matcher.script, matcher.context.lexicon);
         let scalar = |&used: &&'a Use| {
-            let definition = used.definition.filter(|at| matcher.roles.definitions.contains_key(at));
-            let is_closed = definition.is_some_and(|at| matcher.context.is_closed(&script.claims[at].right[0]));
-            let is_solved_for =
-                used.claims.iter().take(1).any(|&at| {
-                    script.claims[at].sides().iter().all(|side| lexicon.unknowns(side).contains(&used.name))
-                });
+            let definition = used
+                .definition
+                .filter(|at| matcher.roles.definitions.contains_key(at));
+            let is_closed =
+                definition.is_some_and(|at| matcher.context.is_closed(&script.claims[at].right[0]));
+            let is_solved_for = used.claims.iter().take(1).any(|&at| {
+                script.claims[at]
+                    .sides()
+                    .iter()
+                    .all(|side| lexicon.unknowns(side).contains(&used.name))
+            });
             let is_result = |&at: &usize| {
-                script.head(at).left[0] == used.first_form && matcher.context.is_closed(&script.claims[at].right[0])
+                script.head(at).left[0] == used.first_form
+                    && matcher.context.is_closed(&script.claims[at].right[0])
             };
             let result = (used.claims[0]..script.claims.len()).rfind(is_result);
             Scalar {
@@ -72,14 +82,23 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
             }
         };
         let scalars: Vec<Scalar<'a>> = open.iter().map(scalar).collect();
-        let mut anchors: Vec<usize> = (0..scalars.len()).filter(|_| !matcher.is_anchored()).collect();
+        let mut anchors: Vec<usize> = (0..scalars.len())
+            .filter(|_| !matcher.is_anchored())
+            .collect();
         let is_introduced = |scalar: &Scalar<'_>| {
             scalar.definition.is_some_and(|at| {
-                script.claims[at].role == Role::Definition && scalar.used.claims.len() > 1 && scalar.is_letter
+                script.claims[at].role == Role::Definition
+                    && scalar.used.claims.len() > 1
+                    && scalar.is_letter
             })
         };
         let is_general = |scalar: &Scalar<'_>| {
-            scalar.definition.is_some_and(|at| !matcher.context.free_indices(&script.claims[at].sides()).is_empty())
+            scalar.definition.is_some_and(|at| {
+                !matcher
+                    .context
+                    .free_indices(&script.claims[at].sides())
+                    .is_empty()
+            })
         };
         anchors.retain(|&at| {
             !is_introduced(&scalars[at])
@@ -89,27 +108,46 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         anchors.sort_by_key(|&at| {
             (
                 !scalars[at].wish.is_answer,
-                scalars[at].definition.is_some() && scalars[at].used.claims.len() > 2 && scalars[at].is_letter,
+                scalars[at].definition.is_some()
+                    && scalars[at].used.claims.len() > 2
+                    && scalars[at].is_letter,
                 Reverse(scalars[at].result),
                 Reverse(scalars[at].used.definition.map(Reverse)),
             )
         });
-        Search { matcher, scalars, equations: set_up(gaps), goals: matcher.goals(), anchors, trials: Cell::new(0) }
+        Search {
+            matcher,
+            scalars,
+            equations: set_up(gaps),
+            goals: matcher.goals(),
+            anchors,
+            trials: Cell::new(0),
+        }
     }
 
     /// The best match with one of these sets of equations left out.
     pub(super) fn best(&self, omissions: &[Vec<usize>]) -> Option<Match> {
         let matches = omissions.iter().flat_map(|omitted| {
             let mut premises = Premises::default();
-            let mut kept = self.equations.iter().filter(|(at, _)| !omitted.contains(at));
-            let is_consistent = kept.all(|(at, gap)| premises.add(gap, *at) != Added::Contradiction);
-            if is_consistent { self.anchored(&premises, omitted) } else { Vec::new() }
+            let mut kept = self
+                .equations
+                .iter()
+                .filter(|(at, _)| !omitted.contains(at));
+            let is_consistent =
+                kept.all(|(at, gap)| premises.add(gap, *at) != Added::Contradiction);
+            if is_consistent {
+                self.anchored(&premises, omitted)
+            } else {
+                Vec::new()
+            }
         });
         let rank = |found: &Match| {
             (
                 found.strays,
                 Reverse(found.merit),
-                found.anchor.and_then(|it| self.anchors.iter().position(|&at| at == it)),
+                found
+                    .anchor
+                    .and_then(|it| self.anchors.iter().position(|&at| at == it)),
             )
         };
         matches.min_by_key(rank)
@@ -120,8 +158,18 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         let claims: Vec<usize> = self.equations.iter().rev().map(|(at, _)| *at).collect();
         let singles: Vec<Vec<usize>> = claims.iter().map(|&at| vec![at]).collect();
         let pairs = || {
-            let few = &claims[..if claims.len() <= MOST_FOR_PAIRS { claims.len() } else { 0 }];
-            few.iter().flat_map(|&a| few.iter().filter(move |&&b| b < a).map(move |&b| vec![a, b])).collect::<Vec<_>>()
+            let few = &claims[..if claims.len() <= MOST_FOR_PAIRS {
+                claims.len()
+            } else {
+                0
+            }];
+            few.iter()
+                .flat_map(|&a| {
+                    few.iter()
+                        .filter(move |&&b| b < a)
+                        .map(move |&b| vec![a, b])
+                })
+                .collect::<Vec<_>>()
         };
         let is_whole = |found: &Match| found.strays == 0;
         let single = self.best(&singles);
@@ -134,18 +182,27 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
 
     /// Whether the question's unknown is more than an abbreviation that happens to have its value.
     pub(super) fn is_firm(&self, found: &Match) -> bool {
-        let is_bound = |(scalar, entry): (&Scalar<'_>, &Option<Entry>)| entry.is_some() || !scalar.wish.is_binding();
+        let is_bound = |(scalar, entry): (&Scalar<'_>, &Option<Entry>)| {
+            entry.is_some() || !scalar.wish.is_binding()
+        };
         self.scalars.iter().zip(&found.entries).all(is_bound)
             && found.anchor.is_none_or(|at| {
-                self.anchors[0] == at || self.scalars[at].definition.is_none() && self.scalars[at].result.is_some()
+                self.anchors[0] == at
+                    || self.scalars[at].definition.is_none() && self.scalars[at].result.is_some()
             })
     }
 
     fn anchored(&self, premises: &Premises, omitted: &[usize]) -> Vec<Match> {
         if self.anchors.is_empty() {
-            return self.completed(premises, omitted, None).into_iter().collect();
+            return self
+                .completed(premises, omitted, None)
+                .into_iter()
+                .collect();
         }
-        let trials = self.anchors.iter().flat_map(|&at| self.goals.iter().enumerate().map(move |goal| (at, goal)));
+        let trials = self
+            .anchors
+            .iter()
+            .flat_map(|&at| self.goals.iter().enumerate().map(move |goal| (at, goal)));
         let trial = |(at, (goal, value)): (usize, (usize, &Option<Value>))| {
             let scalar = &self.scalars[at];
             self.matcher.wishes_for(&scalar.wish, goal).then_some(())?;
@@ -157,51 +214,94 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         trials.filter_map(trial).collect()
     }
 
-    fn assuming(&self, premises: &Premises, scalar: &Scalar<'_>, value: &Value) -> Option<Premises> {
+    fn assuming(
+        &self,
+        premises: &Premises,
+        scalar: &Scalar<'_>,
+        value: &Value,
+    ) -> Option<Premises> {
         let unknown = stand_in(&scalar.used.name);
-        if premises.value_of(&unknown).is_some_and(|known| known != *value) {
+        if premises
+            .value_of(&unknown)
+            .is_some_and(|known| known != *value)
+        {
             return None;
         }
         let mut more = premises.clone();
-        (more.add(&(Value::from(unknown) - value), usize::MAX) != Added::Contradiction).then_some(more)
+        (more.add(&(Value::from(unknown) - value), usize::MAX) != Added::Contradiction)
+            .then_some(more)
     }
 
     /// Looks up every value that the premises fix, and tries the game's values for the rest.
-    fn completed(&self, premises: &Premises, omitted: &[usize], anchor: Option<usize>) -> Option<Match> {
-        let mut found = Match { entries: Vec::new(), anchor, strays: 0, merit: (0, 0) };
+    fn completed(
+        &self,
+        premises: &Premises,
+        omitted: &[usize],
+        anchor: Option<usize>,
+    ) -> Option<Match> {
+        let mut found = Match {
+            entries: Vec::new(),
+            anchor,
+            strays: 0,
+            merit: (0, 0),
+        };
         let mut open = None;
         for (at, scalar) in self.scalars.iter().enumerate() {
             let is_defined = scalar.definition.is_some_and(|it| !omitted.contains(&it));
             let value = premises.value_of(&stand_in(&scalar.used.name));
             open = open.or((value.is_none() && !is_defined).then_some(scalar));
-            let entry =
-                value.as_ref().filter(|_| anchor != Some(at)).and_then(|value| self.look_up(scalar, value, is_defined));
-            found.strays += usize::from(value.is_some() && entry.is_none() && !is_defined && anchor != Some(at));
-            let position =
-                if anchor == Some(at) { Some(Entry::At { column: 0, position: 0, taken: 0 }) } else { entry };
-            found.merit.0 += usize::from(position.is_some_and(|entry| self.is_pointed_to(scalar, entry)));
-            found.merit.1 += usize::from(matches!(position, Some(Entry::At { .. } | Entry::Goal(_))));
+            let entry = value
+                .as_ref()
+                .filter(|_| anchor != Some(at))
+                .and_then(|value| self.look_up(scalar, value, is_defined));
+            found.strays += usize::from(
+                value.is_some() && entry.is_none() && !is_defined && anchor != Some(at),
+            );
+            let position = if anchor == Some(at) {
+                Some(Entry::At {
+                    column: 0,
+                    position: 0,
+                    taken: 0,
+                })
+            } else {
+                entry
+            };
+            found.merit.0 +=
+                usize::from(position.is_some_and(|entry| self.is_pointed_to(scalar, entry)));
+            found.merit.1 +=
+                usize::from(matches!(position, Some(Entry::At { .. } | Entry::Goal(_))));
             found.entries.push(entry.filter(|_| !is_defined));
         }
-        let Some(scalar) = open.filter(|_| found.strays == 0) else { return Some(found) };
+        let Some(scalar) = open.filter(|_| found.strays == 0) else {
+            return Some(found);
+        };
         self.candidates(scalar).into_iter().find_map(|(_, value)| {
             (self.trials.replace(self.trials.get() + 1) < MOST_TRIALS).then_some(())?;
-            self.completed(&self.assuming(premises, scalar, &value)?, omitted, anchor).filter(|found| found.strays == 0)
+            self.completed(&self.assuming(premises, scalar, &value)?, omitted, anchor)
+                .filter(|found| found.strays == 0)
         })
     }
 
     fn is_pointed_to(&self, scalar: &Scalar<'_>, entry: Entry) -> bool {
-        let Matcher { truth, catalogue, .. } = self.matcher;
+        let Matcher {
+            truth, catalogue, ..
+        } = self.matcher;
         let is_near = |position: usize| {
-            !scalar.wish.hints.is_empty() && scalar.wish.points_to(truth, &catalogue.chain.position(position))
+            !scalar.wish.hints.is_empty()
+                && scalar
+                    .wish
+                    .points_to(truth, &catalogue.chain.position(position))
         };
         matches!(entry, Entry::At { position, .. } if is_near(position))
     }
 
     fn entries<'s>(&'s self, scalar: &'s Scalar<'_>) -> impl Iterator<Item = (Entry, Value)> + 's {
-        let Matcher { truth, catalogue, .. } = self.matcher;
+        let Matcher {
+            truth, catalogue, ..
+        } = self.matcher;
         let goals = self.goals.iter().enumerate().filter(|(goal, _)| {
-            scalar.wish.position.is_none_or(|at| at == 0) && self.matcher.wishes_for(&scalar.wish, *goal)
+            scalar.wish.position.is_none_or(|at| at == 0)
+                && self.matcher.wishes_for(&scalar.wish, *goal)
         });
         let goals = goals.filter_map(|(goal, value)| Some((Entry::Goal(goal), value.clone()?)));
         let moves = std::iter::once(())
@@ -210,27 +310,50 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         let others = std::iter::once(())
             .filter(|()| !scalar.wish.is_answer)
             .flat_map(|()| catalogue.entries(truth, &scalar.wish));
-        let (first, last) = if scalar.definition.is_none() { (Some(moves), None) } else { (None, Some(moves)) };
-        goals.chain(first.into_iter().flatten()).chain(others).chain(last.into_iter().flatten())
+        let (first, last) = if scalar.definition.is_none() {
+            (Some(moves), None)
+        } else {
+            (None, Some(moves))
+        };
+        goals
+            .chain(first.into_iter().flatten())
+            .chain(others)
+            .chain(last.into_iter().flatten())
     }
 
     /// An abbreviation is looked for only among the likeliest columns, since it need not be found.
     fn look_up(&self, scalar: &Scalar<'_>, value: &Value, is_defined: bool) -> Option<Entry> {
         let size = self.matcher.catalogue.chain.size();
-        let mut entries = self.entries(scalar).take(if is_defined { size + self.goals.len() } else { usize::MAX });
+        let mut entries = self.entries(scalar).take(if is_defined {
+            size + self.goals.len()
+        } else {
+            usize::MAX
+        });
         let (first, _) = entries.find(|(_, known)| known == value)?;
         let mut alike = entries
-            .take(if scalar.wish.hints.is_empty() { 0 } else { size })
+            .take(if scalar.wish.hints.is_empty() {
+                0
+            } else {
+                size
+            })
             .filter(|(_, known)| known == value)
             .map(|(entry, _)| entry);
         let is_pointed_to = |entry: &Entry| self.is_pointed_to(scalar, *entry);
-        Some(Some(first).filter(is_pointed_to).or_else(|| alike.find(is_pointed_to)).unwrap_or(first))
+        Some(
+            Some(first)
+                .filter(is_pointed_to)
+                .or_else(|| alike.find(is_pointed_to))
+                .unwrap_or(first),
+        )
     }
 
     /// The values to try, those that its name points to first.
     fn candidates(&self, scalar: &Scalar<'_>) -> Vec<(Entry, Value)> {
-        let moves =
-            if scalar.is_letter && scalar.wish.kind.is_none() { self.matcher.catalogue.moves() } else { Vec::new() };
+        let moves = if scalar.is_letter && scalar.wish.kind.is_none() {
+            self.matcher.catalogue.moves()
+        } else {
+            Vec::new()
+        };
         let mut all: Vec<_> = moves
             .into_iter()
             .take(MOST_CANDIDATES / 2)
@@ -245,21 +368,33 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
     pub(super) fn guess(&self) -> Match {
         let mut entries: Vec<Option<Entry>> = vec![None; self.scalars.len()];
         let points_away = |&at: &usize| {
-            self.candidates(&self.scalars[at]).first().is_some_and(|(entry, _)| {
-                self.is_pointed_to(&self.scalars[at], *entry) && !matches!(entry, Entry::At { position: 0, .. })
-            })
+            self.candidates(&self.scalars[at])
+                .first()
+                .is_some_and(|(entry, _)| {
+                    self.is_pointed_to(&self.scalars[at], *entry)
+                        && !matches!(entry, Entry::At { position: 0, .. })
+                })
         };
-        let anchor = self.anchors.iter().copied().find(|at| !points_away(at)).or(self.anchors.first().copied());
+        let anchor = self
+            .anchors
+            .iter()
+            .copied()
+            .find(|at| !points_away(at))
+            .or(self.anchors.first().copied());
         if let Some(at) = anchor {
             entries[at] = (0..self.goals.len())
                 .find(|&goal| self.matcher.wishes_for(&self.scalars[at].wish, goal))
                 .map(Entry::Goal);
         }
-        for (at, scalar) in
-            self.scalars.iter().enumerate().filter(|(at, scalar)| anchor != Some(*at) && scalar.definition.is_none())
+        for (at, scalar) in self
+            .scalars
+            .iter()
+            .enumerate()
+            .filter(|(at, scalar)| anchor != Some(*at) && scalar.definition.is_none())
         {
             let candidates = self.candidates(scalar);
-            let is_step = |position: usize| position > 0 && self.matcher.catalogue.chain.is_step(position);
+            let is_step =
+                |position: usize| position > 0 && self.matcher.catalogue.chain.is_step(position);
             let is_apt = |entry: &Entry| match entry {
                 _ if self.is_pointed_to(scalar, *entry) || scalar.wish.is_binding() => true,
                 Entry::At { position, .. } => {
@@ -272,22 +407,38 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
                 entries[at] = Some(Entry::Goal(0));
             }
         }
-        Match { entries, anchor, strays: 0, merit: (0, 0) }
+        Match {
+            entries,
+            anchor,
+            strays: 0,
+            merit: (0, 0),
+        }
     }
 }
 
 /// Keeps the equations that do not follow from those before them, whether or not those are right.
 fn set_up(gaps: Vec<(usize, Value)>) -> Vec<(usize, Value)> {
-    let (mut kept, mut oldest, mut newest) = (Vec::<(usize, Value)>::new(), Premises::default(), Premises::default());
+    let (mut kept, mut oldest, mut newest) = (
+        Vec::<(usize, Value)>::new(),
+        Premises::default(),
+        Premises::default(),
+    );
     for (at, gap) in gaps.into_iter().filter(|(_, gap)| has_unknown(gap)) {
-        let follows = |premises: &Premises| premises.reduce(&gap).is_some_and(|(rest, _)| rest.is_zero());
+        let follows = |premises: &Premises| {
+            premises
+                .reduce(&gap)
+                .is_some_and(|(rest, _)| rest.is_zero())
+        };
         if follows(&oldest) || follows(&newest) {
             continue;
         }
         oldest.add(&gap, at);
         if newest.add(&gap, at) == Added::Contradiction {
             newest = Premises::default();
-            [(at, gap.clone())].iter().chain(kept.iter().rev()).for_each(|(at, gap)| _ = newest.add(gap, *at));
+            [(at, gap.clone())]
+                .iter()
+                .chain(kept.iter().rev())
+                .for_each(|(at, gap)| _ = newest.add(gap, *at));
         }
         kept.push((at, gap));
     }

@@ -26,11 +26,17 @@ pub struct Uses {
 
 impl Uses {
     pub fn new(script: &Script, lexicon: &Lexicon<'_>) -> Uses {
-        let mut uses = Uses { all: Vec::new(), places: BTreeMap::new() };
+        let mut uses = Uses {
+            all: Vec::new(),
+            places: BTreeMap::new(),
+        };
         for (at, claim) in script.claims.iter().enumerate() {
             let sides = &claim.sides()[usize::from(claim.previous.is_some())..];
             for (unknown, form) in sides.iter().flat_map(|side| lexicon.occurrences(side)) {
-                let place = *uses.places.entry(unknown.name.clone()).or_insert(uses.all.len());
+                let place = *uses
+                    .places
+                    .entry(unknown.name.clone())
+                    .or_insert(uses.all.len());
                 if place == uses.all.len() {
                     let (first_form, arity) = (form.clone(), unknown.indices.len());
                     uses.all.push(Use {
@@ -46,7 +52,10 @@ impl Uses {
                 if used.claims.last() != Some(&at) {
                     used.claims.push(at);
                 }
-                let is_general = unknown.indices.iter().all(|index| matches!(index, Expr::Symbol(_)));
+                let is_general = unknown
+                    .indices
+                    .iter()
+                    .all(|index| matches!(index, Expr::Symbol(_)));
                 if used.definition.is_none()
                     && is_general
                     && claim.is_equation()
@@ -70,7 +79,11 @@ impl Uses {
         let (mut seen, mut next) = (BTreeSet::new(), vec![from]);
         while let Some(name) = next.pop() {
             crate::budget::charge(100);
-            let needs = self.get(name).into_iter().flat_map(|used| &used.needs).map(String::as_str);
+            let needs = self
+                .get(name)
+                .into_iter()
+                .flat_map(|used| &used.needs)
+                .map(String::as_str);
             next.extend(needs.filter(|&need| seen.insert(need)));
         }
         seen.contains(to)
@@ -78,7 +91,12 @@ impl Uses {
 
     /// An unknown in a self-referential system is never a mere definition.
     pub fn may_define(&self, used: &Use, script: &Script, lexicon: &Lexicon<'_>) -> bool {
-        let Some(at) = used.definition.filter(|_| !self.reaches(&used.name, &used.name)) else { return false };
+        let Some(at) = used
+            .definition
+            .filter(|_| !self.reaches(&used.name, &used.name))
+        else {
+            return false;
+        };
         let claim = &script.claims[at];
         if used.arity > 0 {
             let is_from_family = used.needs.iter().any(|need| need.contains('#'));
@@ -87,12 +105,22 @@ impl Uses {
                 && !used.name.contains('(');
         }
         let first = script.claims[used.claims[0]].sides();
-        !first.iter().all(|side| lexicon.unknowns(side).contains(&used.name))
+        !first
+            .iter()
+            .all(|side| lexicon.unknowns(side).contains(&used.name))
     }
 
     /// Whether a formula has a member of a family whose subscript varies.
     pub fn has_general_member(&self, lexicon: &Lexicon<'_>, expr: &Expr) -> bool {
-        let varies = |index: &Expr| lexicon.variables(index).iter().any(|symbol| lexicon.varies(symbol));
-        lexicon.occurrences(expr).iter().any(|(unknown, _)| unknown.indices.iter().any(varies))
+        let varies = |index: &Expr| {
+            lexicon
+                .variables(index)
+                .iter()
+                .any(|symbol| lexicon.varies(symbol))
+        };
+        lexicon
+            .occurrences(expr)
+            .iter()
+            .any(|(unknown, _)| unknown.indices.iter().any(varies))
     }
 }

@@ -22,8 +22,13 @@ fn growths(poly: &Poly, variable: &Symbol) -> Option<BTreeMap<Growth, Value>> {
                 _ if !atom.mentions(variable) => coefficient = coefficient * factor,
                 AtomKind::Symbol(_) => degree += power,
                 AtomKind::Power(..) => {
-                    let next = factor.with(variable, &(Value::from(variable.clone()) + Value::one())).ok()?;
-                    rate = rate * next.checked_div(&factor).filter(|step| !step.mentions(variable))?;
+                    let next = factor
+                        .with(variable, &(Value::from(variable.clone()) + Value::one()))
+                        .ok()?;
+                    rate = rate
+                        * next
+                            .checked_div(&factor)
+                            .filter(|step| !step.mentions(variable))?;
                     coefficient = coefficient * factor.with(variable, &Value::zero()).ok()?;
                 }
                 _ => return None,
@@ -39,19 +44,38 @@ fn growths(poly: &Poly, variable: &Symbol) -> Option<BTreeMap<Growth, Value>> {
 /// Whether `slow` over `fast` tends to 0 on the whole domain.
 fn is_slower(slow: &Growth, fast: &Growth, domain: &Domain) -> bool {
     let is_small = |ratio: Value| {
-        [Value::one() - &ratio, Value::one() + &ratio].iter().all(|gap| domain.proves(gap, Relation::Greater))
+        [Value::one() - &ratio, Value::one() + &ratio]
+            .iter()
+            .all(|gap| domain.proves(gap, Relation::Greater))
     };
-    if slow.0 == fast.0 { slow.1 < fast.1 } else { slow.0.checked_div(&fast.0).is_some_and(is_small) }
+    if slow.0 == fast.0 {
+        slow.1 < fast.1
+    } else {
+        slow.0.checked_div(&fast.0).is_some_and(is_small)
+    }
 }
 
-fn fastest<'a>(terms: &'a BTreeMap<Growth, Value>, domain: &Domain) -> Option<(&'a Growth, &'a Value)> {
-    terms.iter().find(|(own, _)| terms.keys().all(|other| other == *own || is_slower(other, own, domain)))
+fn fastest<'a>(
+    terms: &'a BTreeMap<Growth, Value>,
+    domain: &Domain,
+) -> Option<(&'a Growth, &'a Value)> {
+    terms.iter().find(|(own, _)| {
+        terms
+            .keys()
+            .all(|other| other == *own || is_slower(other, own, domain))
+    })
 }
 
 pub fn at_infinity(value: &Value, variable: &Symbol, domain: &Domain) -> Option<Extended> {
-    let (top, bottom) = (growths(&value.numerator(), variable)?, growths(&value.denominator(), variable)?);
+    let (top, bottom) = (
+        growths(&value.numerator(), variable)?,
+        growths(&value.denominator(), variable)?,
+    );
     let (scale, divisor) = fastest(&bottom, domain)?;
-    let lasting: BTreeMap<_, _> = top.into_iter().filter(|(growth, _)| !is_slower(growth, scale, domain)).collect();
+    let lasting: BTreeMap<_, _> = top
+        .into_iter()
+        .filter(|(growth, _)| !is_slower(growth, scale, domain))
+        .collect();
     if bottom.len() > 1 && !domain.proves(divisor, Relation::NotEqual) {
         return None;
     }
@@ -63,7 +87,8 @@ pub fn at_infinity(value: &Value, variable: &Symbol, domain: &Domain) -> Option<
     if growth == scale {
         return Some(Extended::Finite(ratio));
     }
-    let grows = is_slower(scale, growth, domain) && domain.proves(&growth.0.checked_div(&scale.0)?, Relation::Greater);
+    let grows = is_slower(scale, growth, domain)
+        && domain.proves(&growth.0.checked_div(&scale.0)?, Relation::Greater);
     let signs = domain.signs(&ratio);
     match (signs.is_positive(), signs.is_negative()) {
         (true, _) if grows => Some(Extended::Infinite),
@@ -74,10 +99,22 @@ pub fn at_infinity(value: &Value, variable: &Symbol, domain: &Domain) -> Option<
 
 /// Whether a formula is plainly a constant times a constant to the power `index`.
 pub fn is_exponential(term: &Expr, index: &Symbol) -> bool {
-    let is_fixed = |part: &Expr| !part.any(&|inner| matches!(inner, Expr::Symbol(symbol) if symbol == index));
+    let is_fixed =
+        |part: &Expr| !part.any(&|inner| matches!(inner, Expr::Symbol(symbol) if symbol == index));
     let is_linear = |exponent: &Expr| {
-        let step = |value: Value| Some(value.with(index, &(Value::from(index.clone()) + Value::one())).ok()? - value);
-        exponent.value().ok().and_then(step).is_some_and(|step| !step.mentions(index))
+        let step = |value: Value| {
+            Some(
+                value
+                    .with(index, &(Value::from(index.clone()) + Value::one()))
+                    .ok()?
+                    - value,
+            )
+        };
+        exponent
+            .value()
+            .ok()
+            .and_then(step)
+            .is_some_and(|step| !step.mentions(index))
     };
     match term {
         _ if is_fixed(term) => true,
@@ -91,9 +128,15 @@ pub fn is_exponential(term: &Expr, index: &Symbol) -> bool {
 
 /// By l'Hôpital's rule, where that is needed.
 pub fn at_point(value: &Value, variable: &Symbol, point: &Value) -> Option<Value> {
-    let (mut top, mut bottom) = (Value::from(value.numerator()), Value::from(value.denominator()));
+    let (mut top, mut bottom) = (
+        Value::from(value.numerator()),
+        Value::from(value.denominator()),
+    );
     for _ in 0..MOST_DERIVATIVES {
-        let (above, below) = (top.with(variable, point).ok()?, bottom.with(variable, point).ok()?);
+        let (above, below) = (
+            top.with(variable, point).ok()?,
+            bottom.with(variable, point).ok()?,
+        );
         if !below.is_zero() || !above.is_zero() {
             return above.checked_div(&below);
         }
@@ -111,5 +154,9 @@ fn derivative(value: &Value, variable: &Symbol) -> Option<Value> {
         _ => None,
     };
     let atoms = value.atoms();
-    atoms.iter().filter(|atom| atom.mentions(variable)).map(|atom| Some(value.derivative(atom) * inner(atom)?)).sum()
+    atoms
+        .iter()
+        .filter(|atom| atom.mentions(variable))
+        .map(|atom| Some(value.derivative(atom) * inner(atom)?))
+        .sum()
 }

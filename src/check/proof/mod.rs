@@ -48,10 +48,13 @@ pub struct Context<'a, 'g> {
 impl Context<'_, '_> {
     /// Whether a formula is in the parameters alone, once its abbreviations are put back.
     pub fn is_closed(&self, expr: &Expr) -> bool {
-        self.lexicon.unknowns(expr).iter().all(|name| match self.meanings.get(name) {
-            Some(Meaning::Defined(_, body)) => self.is_closed(body),
-            Some(Meaning::Quantity(named)) => named.query.quantities.is_empty(),
-            _ => false,
-        })
+        self.lexicon
+            .unknowns(expr)
+            .iter()
+            .all(|name| match self.meanings.get(name) {
+                Some(Meaning::Defined(_, body)) => self.is_closed(body),
+                Some(Meaning::Quantity(named)) => named.query.quantities.is_empty(),
+                _ => false,
+            })
     }
 }

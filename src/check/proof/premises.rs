@@ -49,7 +49,11 @@ impl Premises {
             let rest = Value::from(value.numerator()).checked_div(other);
             rest.is_some_and(|rest| !has_unknown(&rest.denominator().into()))
         };
-        match self.others.iter().find(|(other, _)| !value.is_zero() && divides(other)) {
+        match self
+            .others
+            .iter()
+            .find(|(other, _)| !value.is_zero() && divides(other))
+        {
             Some((_, more)) => Some((Value::zero(), &sources | more)),
             None => Some((value, sources)),
         }
@@ -57,7 +61,9 @@ impl Premises {
 
     /// An unknown's value, if the premises fix it.
     pub fn value_of(&self, unknown: &Symbol) -> Option<Value> {
-        self.reduce(&unknown.clone().into()).map(|(value, _)| value).filter(|value| !has_unknown(value))
+        self.reduce(&unknown.clone().into())
+            .map(|(value, _)| value)
+            .filter(|value| !has_unknown(value))
     }
 
     pub fn is_linear(&self) -> bool {
@@ -70,22 +76,42 @@ impl Premises {
     }
 
     /// The same, solved for `subject` if that can be done, whatever its coefficient.
-    pub fn add_for(&mut self, value: &Value, mut sources: Sources, subject: Option<&Symbol>) -> Added {
-        let Some((value, more)) = self.reduce(value) else { return Added::Contradiction };
+    pub fn add_for(
+        &mut self,
+        value: &Value,
+        mut sources: Sources,
+        subject: Option<&Symbol>,
+    ) -> Added {
+        let Some((value, more)) = self.reduce(value) else {
+            return Added::Contradiction;
+        };
         sources.extend(more);
         if !has_unknown(&value.numerator().into()) {
-            return if value.is_zero() { Added::Redundant } else { Added::Contradiction };
+            return if value.is_zero() {
+                Added::Redundant
+            } else {
+                Added::Contradiction
+            };
         }
         let top = value.numerator();
         let solve = |unknown: &Symbol, is_subject: bool| {
             let [rest, slope] =
-                <[_; 2]>::try_from(top.coefficients(&Atom::symbol(unknown.clone()))).ok()?.map(Value::from);
-            let solution = (-rest).checked_div(&slope).filter(|solution| !solution.mentions(unknown))?;
+                <[_; 2]>::try_from(top.coefficients(&Atom::symbol(unknown.clone())))
+                    .ok()?
+                    .map(Value::from);
+            let solution = (-rest)
+                .checked_div(&slope)
+                .filter(|solution| !solution.mentions(unknown))?;
             (is_subject || !has_unknown(&slope)).then(|| (unknown.clone(), solution))
         };
-        let mut unknowns = top.atoms().iter().filter_map(Atom::as_symbol).filter(|symbol| is_unknown(symbol));
-        let Some((unknown, solution)) =
-            subject.and_then(|it| solve(it, true)).or_else(|| unknowns.find_map(|it| solve(it, false)))
+        let mut unknowns = top
+            .atoms()
+            .iter()
+            .filter_map(Atom::as_symbol)
+            .filter(|symbol| is_unknown(symbol));
+        let Some((unknown, solution)) = subject
+            .and_then(|it| solve(it, true))
+            .or_else(|| unknowns.find_map(|it| solve(it, false)))
         else {
             self.others.push((top.clone().into(), sources));
             return Added::New;

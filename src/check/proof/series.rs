@@ -18,44 +18,78 @@ const SERIES_WORK: budget::Work = 100_000_000;
 impl Evaluator<'_, '_> {
     pub(super) fn series(&self, series: &Series) -> Result<Extended, Halt> {
         let (from, to) = (self.number(&series.from)?, self.value(&series.to)?);
-        let length = to.finite().and_then(|to| (to - &from).as_i64()).filter(|&length| length < LONGEST_LOOP);
+        let length = to
+            .finite()
+            .and_then(|to| (to - &from).as_i64())
+            .filter(|&length| length < LONGEST_LOOP);
         if let Some(length) = length {
             let term = |step: i64| {
-                self.binding([(series.index.clone(), &from + Value::from(step))], || self.value(&series.term))
+                self.binding([(series.index.clone(), &from + Value::from(step))], || {
+                    self.value(&series.term)
+                })
             };
             let terms = (0..=length).map(term).collect::<Result<_, _>>()?;
-            return if series.kind == SeriesKind::Sum { sum(terms) } else { self.product(terms) };
+            return if series.kind == SeriesKind::Sum {
+                sum(terms)
+            } else {
+                self.product(terms)
+            };
         }
-        if let Some(total) = (to == Infinite).then(|| self.geometric(series, &from)).flatten() {
+        if let Some(total) = (to == Infinite)
+            .then(|| self.geometric(series, &from))
+            .flatten()
+        {
             return Ok(Finite(total));
         }
         let index = Symbol::integer(&format!("?index{}", self.bound.borrow().len()));
-        let end = |value: &Value| Bound { value: value.clone(), included: true };
-        let inner = self.world.declaring(&index, Range { low: Some(end(&from)), high: to.finite().map(end) });
-        let evaluator = Evaluator { world: &inner, bound: self.bound.clone(), notes: RefCell::default(), ..*self };
-        let term = match evaluator
-            .binding([(series.index.clone(), index.clone().into())], || evaluator.number(&series.term))
-        {
+        let end = |value: &Value| Bound {
+            value: value.clone(),
+            included: true,
+        };
+        let inner = self.world.declaring(
+            &index,
+            Range {
+                low: Some(end(&from)),
+                high: to.finite().map(end),
+            },
+        );
+        let evaluator = Evaluator {
+            world: &inner,
+            bound: self.bound.clone(),
+            notes: RefCell::default(),
+            ..*self
+        };
+        let term = match evaluator.binding([(series.index.clone(), index.clone().into())], || {
+            evaluator.number(&series.term)
+        }) {
             Err(Halt::Split(cut)) if cut.iter().any(|it| it.value.mentions(&index)) => {
                 return open("its terms have no one formula");
             }
             Err(Halt::NeedsIndices | Halt::Absent) => return open("its terms have no one formula"),
             Ok(term)
-                if term.symbols().iter().any(|it| *it != index && it.name().contains("?index") && !it.is_integer()) =>
+                if term
+                    .symbols()
+                    .iter()
+                    .any(|it| *it != index && it.name().contains("?index") && !it.is_integer()) =>
             {
                 return open("it adds up unknowns");
             }
             term => term?,
         };
-        self.notes
-            .borrow_mut()
-            .divisors
-            .extend(evaluator.notes.take().divisors.into_iter().filter(|it| !it.mentions(&index)));
-        let up_to =
-            |to: &Value| match budget::attempt(SERIES_WORK, || Value::series(series.kind, &term, &index, &from, to)) {
-                Ok(total) => Ok(total?),
-                Err(limit) => open(limit.message()),
-            };
+        self.notes.borrow_mut().divisors.extend(
+            evaluator
+                .notes
+                .take()
+                .divisors
+                .into_iter()
+                .filter(|it| !it.mentions(&index)),
+        );
+        let up_to = |to: &Value| match budget::attempt(SERIES_WORK, || {
+            Value::series(series.kind, &term, &index, &from, to)
+        }) {
+            Ok(total) => Ok(total?),
+            Err(limit) => open(limit.message()),
+        };
         match to {
             Finite(to) => Ok(Finite(up_to(&to)?)),
             Infinite => {
@@ -70,35 +104,58 @@ impl Evaluator<'_, '_> {
 
     /// A geometric series that is shown to converge needs no symbolic power: two of its terms are enough.
     fn geometric(&self, series: &Series, from: &Value) -> Option<Value> {
-        (series.kind == SeriesKind::Sum && limit::is_exponential(&series.term, &series.index)).then_some(())?;
+        (series.kind == SeriesKind::Sum && limit::is_exponential(&series.term, &series.index))
+            .then_some(())?;
         let term = |step: i64| {
-            self.binding([(series.index.clone(), from + Value::from(step))], || self.number(&series.term)).ok()
+            self.binding([(series.index.clone(), from + Value::from(step))], || {
+                self.number(&series.term)
+            })
+            .ok()
         };
         let first = term(0)?;
         let ratio = term(1)?.checked_div(&first)?;
-        let is_positive =
-            |value: Value| self.world.decide(&Constraint { value, relation: Relation::Greater }) == Some(true);
+        let is_positive = |value: Value| {
+            self.world.decide(&Constraint {
+                value,
+                relation: Relation::Greater,
+            }) == Some(true)
+        };
         (is_positive(Value::one() - &ratio) && is_positive(Value::one() + &ratio))
             .then(|| first.checked_div(&(Value::one() - ratio)))?
     }
 
     pub(super) fn limit(&self, parts: &[Expr]) -> Result<Extended, Halt> {
-        let [body, Expr::Symbol(variable), target] = parts else { return open("its limit cannot be read") };
+        let [body, Expr::Symbol(variable), target] = parts else {
+            return open("its limit cannot be read");
+        };
         let mut pins = self.world.pins.clone();
-        let freed = pins.symbols.remove(variable).and_then(|_| self.context.whole.domain.at(&pins));
+        let freed = pins
+            .symbols
+            .remove(variable)
+            .and_then(|_| self.context.whole.domain.at(&pins));
         let mut free = World::new(pins, freed.unwrap_or_else(|| self.world.domain.clone()));
         let target = self.value(target)?;
         let value = loop {
-            let value =
-                Evaluator { world: &free, bound: self.bound.clone(), notes: RefCell::default(), ..*self }.number(body);
+            let value = Evaluator {
+                world: &free,
+                bound: self.bound.clone(),
+                notes: RefCell::default(),
+                ..*self
+            }
+            .number(body);
             // Near its target, a variable is at none of its special values.
-            let Err(Halt::Split(cut)) = &value else { break value? };
+            let Err(Halt::Split(cut)) = &value else {
+                break value?;
+            };
             let special = cut
                 .iter()
                 .find(|it| it.relation == Relation::Equal && it.value.mentions(variable))
                 .ok_or_else(|| Halt::Split(cut.clone()))?;
             budget::charge(100_000);
-            let apart = Constraint { value: special.value.clone(), relation: Relation::NotEqual };
+            let apart = Constraint {
+                value: special.value.clone(),
+                relation: Relation::NotEqual,
+            };
             free = World::new(free.pins.clone(), free.domain.assuming(apart));
         };
         let found = match target {

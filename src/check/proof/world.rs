@@ -61,7 +61,12 @@ pub enum Fault {
 
 impl World {
     pub fn new(pins: Assignment, domain: Domain) -> World {
-        World(Rc::new(Extent { pins, domain, parts: RefCell::default(), decided: RefCell::default() }))
+        World(Rc::new(Extent {
+            pins,
+            domain,
+            parts: RefCell::default(),
+            decided: RefCell::default(),
+        }))
     }
 
     pub fn at(point: Assignment) -> World {
@@ -104,7 +109,11 @@ impl World {
                 None => open.push(constraint.clone()),
             }
         }
-        if open.is_empty() { Ok(true) } else { Err(Halt::Split(open)) }
+        if open.is_empty() {
+            Ok(true)
+        } else {
+            Err(Halt::Split(open))
+        }
     }
 
     pub fn decide(&self, constraint: &Constraint) -> Option<bool> {
@@ -116,12 +125,18 @@ impl World {
             return *known;
         }
         let decision = self.domain.decide(value, *relation).or_else(|| {
-            let mut assumed = self.domain.constraints().into_iter().filter(|known| known.value == *value);
+            let mut assumed = self
+                .domain
+                .constraints()
+                .into_iter()
+                .filter(|known| known.value == *value);
             assumed
                 .find(|known| [*relation, relation.negated()].contains(&known.relation))
                 .map(|known| known.relation == *relation)
         });
-        self.decided.borrow_mut().insert(constraint.clone(), decision);
+        self.decided
+            .borrow_mut()
+            .insert(constraint.clone(), decision);
         decision
     }
 
@@ -135,19 +150,27 @@ impl World {
 
     /// The parts into which the constraints cut the world: where all hold, and where each is the first to fail.
     pub fn split(&self, constraints: &[Constraint]) -> Vec<World> {
-        self.failing(constraints).into_iter().chain(self.narrowed(constraints)).collect()
+        self.failing(constraints)
+            .into_iter()
+            .chain(self.narrowed(constraints))
+            .collect()
     }
 
     pub(super) fn failing(&self, constraints: &[Constraint]) -> Vec<World> {
         let failing = (0..constraints.len()).map(|at| {
-            let denied = Constraint { relation: constraints[at].relation.negated(), ..constraints[at].clone() };
+            let denied = Constraint {
+                relation: constraints[at].relation.negated(),
+                ..constraints[at].clone()
+            };
             [&constraints[..at], &[denied]].concat()
         });
         failing.filter_map(|part| self.narrowed(&part)).collect()
     }
 
     pub fn pinned(&self, more: &Assignment) -> Option<World> {
-        self.part(Step::Pin(more.clone()), || Some(World::new(self.joined(more)?, self.domain.at(more)?)))
+        self.part(Step::Pin(more.clone()), || {
+            Some(World::new(self.joined(more)?, self.domain.at(more)?))
+        })
     }
 
     fn joined(&self, more: &Assignment) -> Option<Assignment> {
@@ -155,30 +178,49 @@ impl World {
         for value in pins.symbols.values_mut() {
             *value = value.substitute(more).ok()?;
         }
-        more.symbols.iter().for_each(|(symbol, value)| _ = pins.symbols.entry(symbol.clone()).or_insert(value.clone()));
-        more.families
-            .iter()
-            .for_each(|(name, members)| _ = pins.families.entry(name.clone()).or_insert(members.clone()));
+        more.symbols.iter().for_each(|(symbol, value)| {
+            _ = pins.symbols.entry(symbol.clone()).or_insert(value.clone())
+        });
+        more.families.iter().for_each(|(name, members)| {
+            _ = pins.families.entry(name.clone()).or_insert(members.clone())
+        });
         Some(pins)
     }
 
     /// One point of the world: `point`, as far as that agrees with it.
-    pub fn near(&self, point: &Assignment, is_parameter: impl Fn(&Symbol) -> bool) -> Option<World> {
+    pub fn near(
+        &self,
+        point: &Assignment,
+        is_parameter: impl Fn(&Symbol) -> bool,
+    ) -> Option<World> {
         self.part(Step::Near(point.clone()), || {
-            self.nearest(point, is_parameter).map(|it| World::new(it.pins.clone(), it.domain.clone()))
+            self.nearest(point, is_parameter)
+                .map(|it| World::new(it.pins.clone(), it.domain.clone()))
         })
     }
 
     fn nearest(&self, point: &Assignment, is_parameter: impl Fn(&Symbol) -> bool) -> Option<World> {
         let mut world = self.clone();
-        for (symbol, value) in point.symbols.iter().filter(|(symbol, _)| !self.pins.symbols.contains_key(symbol)) {
-            world = world.pinned(&Assignment::of(symbol, value)).unwrap_or(world);
+        for (symbol, value) in point
+            .symbols
+            .iter()
+            .filter(|(symbol, _)| !self.pins.symbols.contains_key(symbol))
+        {
+            world = world
+                .pinned(&Assignment::of(symbol, value))
+                .unwrap_or(world);
         }
-        let families = Assignment { families: point.families.clone(), ..Assignment::default() };
+        let families = Assignment {
+            families: point.families.clone(),
+            ..Assignment::default()
+        };
         if !families.families.is_empty() {
             world = world.pinned(&families).unwrap_or(world);
         }
-        if point.symbols.keys().all(|it| world.pins.symbols.contains_key(it))
+        if point
+            .symbols
+            .keys()
+            .all(|it| world.pins.symbols.contains_key(it))
             && point.families.len() == world.pins.families.len()
         {
             return Some(world);
@@ -190,11 +232,16 @@ impl World {
 
     /// Every way to give the open indices values from `low` to `high`.
     pub fn instances(&self, indices: &BTreeSet<Symbol>, (low, high): (i64, i64)) -> Vec<World> {
-        let open = indices.iter().filter(|index| !self.pins.symbols.contains_key(index));
+        let open = indices
+            .iter()
+            .filter(|index| !self.pins.symbols.contains_key(index));
         open.fold(vec![self.clone()], |worlds, index| {
             crate::budget::charge(5000 * worlds.len() as u64 * high.abs_diff(low));
             let pin = |world: &World, at: i64| world.pinned(&Assignment::of(index, &at.into()));
-            worlds.iter().flat_map(|world| (low..=high).filter_map(move |at| pin(world, at))).collect()
+            worlds
+                .iter()
+                .flat_map(|world| (low..=high).filter_map(move |at| pin(world, at)))
+                .collect()
         })
     }
 }

@@ -9,11 +9,19 @@ use crate::source::Span;
 use crate::syntax::derivation::{Chain, LIMIT, Side, Sign, Unreadable};
 
 pub fn side(expr: Expr, span: Span) -> Side {
-    Side { sign: None, span, readings: vec![expr], is_ratio: false }
+    Side {
+        sign: None,
+        span,
+        readings: vec![expr],
+        is_ratio: false,
+    }
 }
 
 pub fn signed(side: &Side, sign: Sign) -> Side {
-    Side { sign: Some(sign), ..side.clone() }
+    Side {
+        sign: Some(sign),
+        ..side.clone()
+    }
 }
 
 impl Reader<'_> {
@@ -23,25 +31,63 @@ impl Reader<'_> {
             (Some(mention), _) => self.mention(sentence, at, mention),
             (None, Some(chain)) => self.chain(sentence, at, chain),
             (None, None) => {
-                self.braced = self.braced.take().filter(|_| sentence.mark(at) != Some('⎬'));
+                self.braced = self
+                    .braced
+                    .take()
+                    .filter(|_| sentence.mark(at) != Some('⎬'));
                 at + 1
             }
         }
     }
 
-    pub fn link(&mut self, left: &Side, right: &Side, previous: Option<usize>, role: Role) -> usize {
-        let span = if previous.is_some() { right.span } else { left.span.to(right.span) };
+    pub fn link(
+        &mut self,
+        left: &Side,
+        right: &Side,
+        previous: Option<usize>,
+        role: Role,
+    ) -> usize {
+        let span = if previous.is_some() {
+            right.span
+        } else {
+            left.span.to(right.span)
+        };
         let (sign, scope) = (right.sign.unwrap_or(EQUALS), self.scope());
         let (left, at) = (left.readings.clone(), right.span.start);
-        self.script.claims.push(Claim { left, sign, right: right.readings.clone(), span, at, previous, scope, role });
+        self.script.claims.push(Claim {
+            left,
+            sign,
+            right: right.readings.clone(),
+            span,
+            at,
+            previous,
+            scope,
+            role,
+        });
         self.script.claims.len() - 1
     }
 
     /// Adds a link to the last chain.
     pub(super) fn go_on(&mut self, right: &Side) -> Option<usize> {
         let last = self.script.claims.len().checked_sub(1)?;
-        let Claim { right: readings, span, scope, role, .. } = self.script.claims[last].clone();
-        let added = self.link(&Side { sign: None, span, readings, is_ratio: false }, right, Some(last), role);
+        let Claim {
+            right: readings,
+            span,
+            scope,
+            role,
+            ..
+        } = self.script.claims[last].clone();
+        let added = self.link(
+            &Side {
+                sign: None,
+                span,
+                readings,
+                is_ratio: false,
+            },
+            right,
+            Some(last),
+            role,
+        );
         if self.script.claims[added].scope.is_empty() {
             self.script.claims[added].scope = scope;
         }
@@ -58,7 +104,10 @@ impl Reader<'_> {
         if is_family && sentence.has_word(0..at, wording::tries) {
             return at + 1;
         }
-        if let Some(end) = self.alternatives(sentence, at, chain).or_else(|| self.limit(sentence, at, chain)) {
+        if let Some(end) = self
+            .alternatives(sentence, at, chain)
+            .or_else(|| self.limit(sentence, at, chain))
+        {
             return end;
         }
         let role = match () {
@@ -70,7 +119,8 @@ impl Reader<'_> {
         let mut previous = self.start(sentence, at, &chain.sides[0]);
         for pair in chain.sides.windows(2) {
             // An arrow between two statements means "so".
-            previous = (pair[1].sign != Some(Sign::Tends)).then(|| self.link(&pair[0], &pair[1], previous, role));
+            previous = (pair[1].sign != Some(Sign::Tends))
+                .then(|| self.link(&pair[0], &pair[1], previous, role));
         }
         if wording::imagines(&cue) {
             self.imagined.extend(first..self.script.claims.len());
@@ -84,7 +134,9 @@ impl Reader<'_> {
     /// The link that leads to a chain's first formula, from the line above or from the words before it.
     fn start(&mut self, sentence: &Sentence, at: usize, first: &Side) -> Option<usize> {
         if first.sign.is_none() {
-            let subject = self.subject(sentence, at).filter(|_| !self.is_name(first))?;
+            let subject = self
+                .subject(sentence, at)
+                .filter(|_| !self.is_name(first))?;
             return Some(self.link(&subject, &signed(first, EQUALS), None, Role::Plain));
         }
         let start = (0..at)
@@ -93,18 +145,22 @@ impl Reader<'_> {
             .last()
             .unwrap_or(at);
         let phrase = sentence.phrase(start..at);
-        let is_remark = phrase.iter().all(|word| words::among("which is that this or and so i e", word));
+        let is_remark = phrase
+            .iter()
+            .all(|word| words::among("which is that this or and so i e", word));
         let left = match self.pending.take() {
             Some(pending) if is_remark => pending,
             _ if is_remark && self.is_broken => return None,
             _ if is_remark => {
                 let reason = "nothing comes before this relation".to_owned();
                 let added = self.go_on(first);
-                self.script.unreadable.extend(added.is_none().then_some(Unreadable {
-                    at: first.span.start,
-                    reason,
-                    claims: true,
-                }));
+                self.script
+                    .unreadable
+                    .extend(added.is_none().then_some(Unreadable {
+                        at: first.span.start,
+                        reason,
+                        claims: true,
+                    }));
                 return added;
             }
             _ => side(Expr::Word(phrase.join(" ")), sentence.tokens[start].span),
@@ -117,7 +173,10 @@ impl Reader<'_> {
         self.lexicon.game?;
         let mut phrase = sentence.phrase(at.saturating_sub(30)..at);
         phrase.pop_if(|word| wording::rounds(&word.to_lowercase()));
-        let last = phrase.last().map(|word| word.to_lowercase()).unwrap_or_default();
+        let last = phrase
+            .last()
+            .map(|word| word.to_lowercase())
+            .unwrap_or_default();
         let concludes = sentence.is_last || sentence.has_word(0..at, wording::concludes);
         let end = sentence.tokens.len().min(at + 12);
         let states = wording::equates(&last) || at > 0 && sentence.mark(at - 1) == Some(':');
@@ -129,15 +188,22 @@ impl Reader<'_> {
         phrase.retain(|word| !words::among("so hence therefore thus", word));
         let is_quantity = |phrase: &[String], may_be_bare: bool| {
             let description = describe(phrase, &self.lexicon.vocabulary.players);
-            description.is_complete && (description.kind.is_some() || description.is_answer || may_be_bare)
+            description.is_complete
+                && (description.kind.is_some() || description.is_answer || may_be_bare)
         };
         let around = [&phrase[..], &after].concat();
         let name = match () {
-            () if (states || concludes && last == "probability") && !goes_on && is_quantity(&phrase, false) => {
+            () if (states || concludes && last == "probability")
+                && !goes_on
+                && is_quantity(&phrase, false) =>
+            {
                 phrase.join(" ")
             }
             // "So A has a 6/11 chance of winning", "A wins 55% of the time".
-            () if concludes && !after.is_empty() && is_quantity(&around, after.contains(&"time".to_owned())) => {
+            () if concludes
+                && !after.is_empty()
+                && is_quantity(&around, after.contains(&"time".to_owned())) =>
+            {
                 around.join(" ")
             }
             () if sentence.is_last
@@ -154,7 +220,9 @@ impl Reader<'_> {
 
     /// "x = 1/3 or x = 1" claims that a product is 0.
     fn alternatives(&mut self, sentence: &Sentence, at: usize, chain: &Chain) -> Option<usize> {
-        let [name, first] = &chain.sides[..] else { return None };
+        let [name, first] = &chain.sides[..] else {
+            return None;
+        };
         let (mut values, mut end) = (vec![first.clone()], at);
         while sentence.word(end + 1).as_deref() == Some("or") {
             match &sentence.chain(end + 2)?.sides[..] {
@@ -167,10 +235,23 @@ impl Reader<'_> {
             end += 2;
         }
         (end > at && first.sign == Some(EQUALS)).then_some(())?;
-        let factor = |value: &Side| Expr::Sum(vec![name.readings[0].clone(), -value.readings[0].clone()]);
-        let product = side(Expr::Product(values.iter().map(factor).collect()), name.span);
+        let factor =
+            |value: &Side| Expr::Sum(vec![name.readings[0].clone(), -value.readings[0].clone()]);
+        let product = side(
+            Expr::Product(values.iter().map(factor).collect()),
+            name.span,
+        );
         let zero = side(Expr::integer(0), first.span.to(sentence.tokens[end].span));
-        self.link(&product, &zero, None, if self.roots_named > 0 { Role::Characteristic } else { Role::Plain });
+        self.link(
+            &product,
+            &zero,
+            None,
+            if self.roots_named > 0 {
+                Role::Characteristic
+            } else {
+                Role::Plain
+            },
+        );
         Some(end + 1)
     }
 
@@ -181,19 +262,33 @@ impl Reader<'_> {
                 if target.sign == Some(Sign::Tends)
                     && matches!(&variable.readings[0], Expr::Symbol(it) if self.lexicon.is_parameter(it)) =>
             {
-                Some(vec![variable.readings[0].clone(), target.readings[0].clone()])
+                Some(vec![
+                    variable.readings[0].clone(),
+                    target.readings[0].clone(),
+                ])
             }
             _ => None,
         };
-        let [.., moving, target] = &chain.sides[..] else { return None };
+        let [.., moving, target] = &chain.sides[..] else {
+            return None;
+        };
         (target.sign == Some(Sign::Tends) && approach(at).is_none()).then_some(())?;
-        let parts = (at.saturating_sub(30)..sentence.tokens.len().min(at + 30)).find_map(approach)?;
+        let parts =
+            (at.saturating_sub(30)..sentence.tokens.len().min(at + 30)).find_map(approach)?;
         let mut previous = None;
         for pair in chain.sides[..chain.sides.len() - 1].windows(2) {
             previous = Some(self.link(&pair[0], &pair[1], previous, Role::Plain));
         }
-        let limit = Expr::Quantity(LIMIT.to_owned(), [vec![moving.readings[0].clone()], parts].concat());
-        self.link(&side(limit, moving.span), &signed(target, EQUALS), None, Role::Plain);
+        let limit = Expr::Quantity(
+            LIMIT.to_owned(),
+            [vec![moving.readings[0].clone()], parts].concat(),
+        );
+        self.link(
+            &side(limit, moving.span),
+            &signed(target, EQUALS),
+            None,
+            Role::Plain,
+        );
         Some(at + 1)
     }
 }

@@ -14,7 +14,9 @@ pub fn summed(expr: Expr) -> Expr {
         _ => return expr,
     };
     let is_dots = |part: &Expr| matches!(part.clone().split_sign().1, Expr::Dots);
-    let Some(gap) = parts.iter().position(is_dots).filter(|&gap| gap > 0) else { return expr };
+    let Some(gap) = parts.iter().position(is_dots).filter(|&gap| gap > 0) else {
+        return expr;
+    };
     let (before, after) = (&parts[..gap], &parts[gap + 1..]);
     let is_subtracted = |part: &Expr| matches!(part, Expr::Negative(_));
     if is_subtracted(&parts[gap]) && !before.iter().any(is_subtracted) {
@@ -23,7 +25,11 @@ pub fn summed(expr: Expr) -> Expr {
     let found = (0..=MOST_LEADING.min(gap - 1)).find_map(|lead| {
         let series = series(kind, &before[lead..], after)?;
         let parts: Vec<Expr> = before[..lead].iter().cloned().chain([series]).collect();
-        Some(if kind == SeriesKind::Sum { Expr::sum(parts) } else { Expr::product(parts) })
+        Some(if kind == SeriesKind::Sum {
+            Expr::sum(parts)
+        } else {
+            Expr::product(parts)
+        })
     });
     found.unwrap_or(expr)
 }
@@ -35,7 +41,8 @@ fn index() -> Symbol {
 /// Names stand for themselves here, whatever they mean.
 fn value(expr: &Expr) -> Option<Value> {
     let named = |part: &Expr| {
-        matches!(part, Expr::Quantity(..) | Expr::Word(_)).then(|| Symbol::real(&part.to_string()).into())
+        matches!(part, Expr::Quantity(..) | Expr::Word(_))
+            .then(|| Symbol::real(&part.to_string()).into())
     };
     crate::budget::attempt(20_000_000, || expr.replace(&named).value().ok()).ok()?
 }
@@ -44,24 +51,38 @@ fn series(kind: SeriesKind, before: &[Expr], after: &[Expr]) -> Option<Expr> {
     let values: Vec<Value> = before.iter().map(value).collect::<Option<_>>()?;
     let last: Vec<Value> = after.iter().map(value).collect::<Option<_>>()?;
     if before.len() + after.len().min(1) < 3
-        && (after.is_empty() || kind == SeriesKind::Sum && before.len() < 2 && !is_indexed(&before[0]))
+        && (after.is_empty()
+            || kind == SeriesKind::Sum && before.len() < 2 && !is_indexed(&before[0]))
     {
         return None;
     }
     let at = |term: &Expr, place: Value| value(term)?.with(&index(), &place).ok();
-    let fits =
-        |term: &Expr| (0..).zip(&values).all(|(place, given)| at(term, Value::from(place)).as_ref() == Some(given));
-    let terms = patterns(before, after.last(), &values).into_iter().filter(|term| fits(term));
+    let fits = |term: &Expr| {
+        (0..)
+            .zip(&values)
+            .all(|(place, given)| at(term, Value::from(place)).as_ref() == Some(given))
+    };
+    let terms = patterns(before, after.last(), &values)
+        .into_iter()
+        .filter(|term| fits(term));
     terms.into_iter().find_map(|term| {
         let ends_at = |end: &Value| {
-            (0..).zip(last.iter().rev()).all(|(back, given)| at(&term, end - Value::from(back)).as_ref() == Some(given))
+            (0..)
+                .zip(last.iter().rev())
+                .all(|(back, given)| at(&term, end - Value::from(back)).as_ref() == Some(given))
         };
         let to = match after.last() {
             None if kind == SeriesKind::Sum => Expr::Infinity,
             None => return None,
             Some(end) => plain(&ends(&before[0], end).into_iter().find(ends_at)?),
         };
-        Some(Expr::Series(Box::new(Series { kind, term, index: index(), from: Expr::integer(0), to })))
+        Some(Expr::Series(Box::new(Series {
+            kind,
+            term,
+            index: index(),
+            from: Expr::integer(0),
+            to,
+        })))
     })
 }
 
@@ -77,38 +98,62 @@ fn patterns(before: &[Expr], end: Option<&Expr>, values: &[Value]) -> Vec<Expr> 
     found.extend(ratio(values).map(|ratio| before[0].clone() * plain(&ratio).pow(place())));
     if let [.., earlier, later] = before {
         let start = Expr::integer(before.len() as i64 - 2);
-        found.extend(moving(earlier, later, &|from, step| Some(plain(from) + plain(step) * (place() - start.clone()))));
+        found.extend(moving(earlier, later, &|from, step| {
+            Some(plain(from) + plain(step) * (place() - start.clone()))
+        }));
     }
     if let ([first], Some(end)) = (before, end) {
         found.extend(moving(first, end, &|from, _| Some(plain(from) + place())));
     }
     if let [first, second, rest @ ..] = values {
         found.push(plain(first) + plain(&(second - first)) * place());
-        let inverses = Value::one().checked_div(first).zip(Value::one().checked_div(second));
-        found.extend(inverses.map(|(a, b)| Expr::integer(1) / (plain(&a) + plain(&(b - &a)) * place())));
-        for (start, step) in [(1, 1), (2, 1), (1, 2), (3, 1), (3, 2)].into_iter().filter(|_| !rest.is_empty()) {
+        let inverses = Value::one()
+            .checked_div(first)
+            .zip(Value::one().checked_div(second));
+        found.extend(
+            inverses.map(|(a, b)| Expr::integer(1) / (plain(&a) + plain(&(b - &a)) * place())),
+        );
+        for (start, step) in [(1, 1), (2, 1), (1, 2), (3, 1), (3, 2)]
+            .into_iter()
+            .filter(|_| !rest.is_empty())
+        {
             let weights = [start, start + step].map(Value::from);
-            let scaled: Option<Vec<Value>> =
-                values.iter().zip(&weights).map(|(term, weight)| term.checked_div(weight)).collect();
+            let scaled: Option<Vec<Value>> = values
+                .iter()
+                .zip(&weights)
+                .map(|(term, weight)| term.checked_div(weight))
+                .collect();
             let weight = Expr::integer(start) + Expr::integer(step) * place();
-            found.extend(
-                scaled.and_then(|scaled| Some(weight * plain(&scaled[0]) * plain(&ratio(&scaled)?).pow(place()))),
-            );
+            found.extend(scaled.and_then(|scaled| {
+                Some(weight * plain(&scaled[0]) * plain(&ratio(&scaled)?).pow(place()))
+            }));
         }
     }
-    found.retain(|term| !term.any(&|part| matches!(part, Expr::Symbol(it) if it.name().contains(['(', ' ']))));
+    found.retain(|term| {
+        !term.any(&|part| matches!(part, Expr::Symbol(it) if it.name().contains(['(', ' '])))
+    });
     found
 }
 
 /// The shape that two formulas share, with `fill` of the first and the difference wherever they part.
-fn moving(first: &Expr, second: &Expr, fill: &dyn Fn(&Value, &Value) -> Option<Expr>) -> Option<Expr> {
+fn moving(
+    first: &Expr,
+    second: &Expr,
+    fill: &dyn Fn(&Value, &Value) -> Option<Expr>,
+) -> Option<Expr> {
     if first == second {
         return Some(first.clone());
     }
     let (own, other) = (first.children(), second.children());
-    let is_alike = std::mem::discriminant(first) == std::mem::discriminant(second) && own.len() == other.len();
+    let is_alike =
+        std::mem::discriminant(first) == std::mem::discriminant(second) && own.len() == other.len();
     if is_alike && !own.is_empty() {
-        let mut parts = own.iter().zip(other).map(|(a, b)| moving(a, b, fill)).collect::<Option<Vec<_>>>()?.into_iter();
+        let mut parts = own
+            .iter()
+            .zip(other)
+            .map(|(a, b)| moving(a, b, fill))
+            .collect::<Option<Vec<_>>>()?
+            .into_iter();
         return Some(first.map(|part| parts.next().unwrap_or_else(|| part.clone())));
     }
     let (from, to) = (value(first)?, value(second)?);
@@ -119,13 +164,24 @@ fn moving(first: &Expr, second: &Expr, fill: &dyn Fn(&Value, &Value) -> Option<E
 fn ends(first: &Expr, last: &Expr) -> Vec<Value> {
     fn wholes(expr: &Expr, found: &mut Vec<Value>) {
         found.extend(value(expr).filter(Value::is_integer));
-        expr.children().into_iter().for_each(|part| wholes(part, found));
+        expr.children()
+            .into_iter()
+            .for_each(|part| wholes(part, found));
     }
-    let (mut starts, mut stops, mut ends) = (vec![Value::zero(), Value::one()], Vec::new(), Vec::new());
+    let (mut starts, mut stops, mut ends) =
+        (vec![Value::zero(), Value::one()], Vec::new(), Vec::new());
     wholes(first, &mut starts);
     wholes(last, &mut stops);
-    for (start, stop) in starts.iter().take(8).flat_map(|start| stops.iter().take(8).map(move |stop| (start, stop))) {
-        ends.extend([1, -1, 2, 3].into_iter().filter_map(|step| (stop - start).checked_div(&step.into())));
+    for (start, stop) in starts
+        .iter()
+        .take(8)
+        .flat_map(|start| stops.iter().take(8).map(move |stop| (start, stop)))
+    {
+        ends.extend(
+            [1, -1, 2, 3]
+                .into_iter()
+                .filter_map(|step| (stop - start).checked_div(&step.into())),
+        );
     }
     ends.extend((2..40).map(Value::from));
     ends.retain(|end| end.is_integer() && end.as_i64().is_none_or(|end| end > 0));

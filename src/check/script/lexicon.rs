@@ -33,23 +33,37 @@ pub struct Unknown<'a> {
 
 fn visit(expr: &Expr, act: &mut impl FnMut(&Expr)) {
     act(expr);
-    expr.children().into_iter().for_each(|child| visit(child, act));
+    expr.children()
+        .into_iter()
+        .for_each(|child| visit(child, act));
 }
 
 fn names_in(expr: &Expr) -> Vec<String> {
     let mut names = Vec::new();
-    visit(expr, &mut |part| names.extend(name_of(part).map(str::to_owned)));
+    visit(expr, &mut |part| {
+        names.extend(name_of(part).map(str::to_owned))
+    });
     names
 }
 
 fn name_of(expr: &Expr) -> Option<&str> {
-    if let Expr::Symbol(symbol) = expr { Some(symbol.name()) } else { None }
+    if let Expr::Symbol(symbol) = expr {
+        Some(symbol.name())
+    } else {
+        None
+    }
 }
 
 impl<'a> Lexicon<'a> {
-    pub fn new(tokens: &[Token], game: Option<&'a Game>, vocabulary: &'a Vocabulary) -> Lexicon<'a> {
+    pub fn new(
+        tokens: &[Token],
+        game: Option<&'a Game>,
+        vocabulary: &'a Vocabulary,
+    ) -> Lexicon<'a> {
         let declared = game.iter().flat_map(|game| &game.parameters);
-        let parameters = declared.map(|it| (it.symbol.name().to_owned(), it.symbol.clone())).collect();
+        let parameters = declared
+            .map(|it| (it.symbol.name().to_owned(), it.symbol.clone()))
+            .collect();
         let none = BTreeSet::new;
         let mut lexicon = Lexicon {
             game,
@@ -61,10 +75,18 @@ impl<'a> Lexicon<'a> {
             varying: BTreeMap::new(),
         };
         let chains = chains_with_cues(tokens);
-        let sides = || chains.iter().flat_map(|(chain, _)| &chain.sides).map(|side| &side.readings[0]);
-        for (chain, is_cued) in
-            chains.iter().filter(|(chain, _)| chain.sides.get(1).is_some_and(|it| it.sign == Some(super::EQUALS)))
-        {
+        let sides = || {
+            chains
+                .iter()
+                .flat_map(|(chain, _)| &chain.sides)
+                .map(|side| &side.readings[0])
+        };
+        for (chain, is_cued) in chains.iter().filter(|(chain, _)| {
+            chain
+                .sides
+                .get(1)
+                .is_some_and(|it| it.sign == Some(super::EQUALS))
+        }) {
             let first = &chain.sides[0].readings[0];
             let is_value = names_in(&chain.sides[1].readings[0]).is_empty();
             let name = if let Expr::Indexed(name, _) = first {
@@ -72,18 +94,30 @@ impl<'a> Lexicon<'a> {
             } else {
                 name_of(first).map(str::to_owned)
             };
-            let is_substituted = |name: &str| *is_cued && (game.is_none() && is_value || COUNTERS[..4].contains(&name));
-            lexicon.subjects.extend(name.filter(|name| !is_substituted(name)));
+            let is_substituted = |name: &str| {
+                *is_cued && (game.is_none() && is_value || COUNTERS[..4].contains(&name))
+            };
+            lexicon
+                .subjects
+                .extend(name.filter(|name| !is_substituted(name)));
         }
         sides().for_each(|side| visit(side, &mut |part| lexicon.note_indices(part)));
         if game.is_none() {
             let letters: BTreeSet<String> = sides().flat_map(names_in).collect();
-            let is_free = |name: &String| !lexicon.subjects.contains(name) && !lexicon.indices.contains(name);
+            let is_free =
+                |name: &String| !lexicon.subjects.contains(name) && !lexicon.indices.contains(name);
             let symbol = |name: &str| {
-                if COUNTERS.contains(&name) || name == "N" { Symbol::integer(name) } else { Symbol::real(name) }
+                if COUNTERS.contains(&name) || name == "N" {
+                    Symbol::integer(name)
+                } else {
+                    Symbol::real(name)
+                }
             };
-            lexicon.parameters =
-                letters.into_iter().filter(is_free).map(|name| (name.clone(), symbol(&name))).collect();
+            lexicon.parameters = letters
+                .into_iter()
+                .filter(is_free)
+                .map(|name| (name.clone(), symbol(&name)))
+                .collect();
         }
         sides().for_each(|side| visit(side, &mut |part| lexicon.note_varying(part)));
         sides().for_each(|side| visit(side, &mut |part| lexicon.note_family(part)));
@@ -92,9 +126,11 @@ impl<'a> Lexicon<'a> {
 
     fn note_indices(&mut self, part: &Expr) {
         let found = match part {
-            Expr::Indexed(_, indices) => {
-                indices.iter().filter(|index| name_of(index).is_none()).flat_map(names_in).collect()
-            }
+            Expr::Indexed(_, indices) => indices
+                .iter()
+                .filter(|index| name_of(index).is_none())
+                .flat_map(names_in)
+                .collect(),
             Expr::Quantity(head, parts) if head != LIMIT => self
                 .blanks(part, &|_| true)
                 .filter(|_| !parts.is_empty())
@@ -102,22 +138,34 @@ impl<'a> Lexicon<'a> {
                 .flat_map(|(_, indices)| indices)
                 .flat_map(|index| names_in(&index))
                 .collect(),
-            Expr::Symbol(symbol) if COUNTERS.contains(&symbol.name()) => vec![symbol.name().to_owned()],
+            Expr::Symbol(symbol) if COUNTERS.contains(&symbol.name()) => {
+                vec![symbol.name().to_owned()]
+            }
             _ => Vec::new(),
         };
         let is_letter = |name: &String| name.len() == 1 && name.starts_with(char::is_lowercase);
-        let is_free = |name: &String| !self.vocabulary.numbers.contains(name) && !self.subjects.contains(name);
+        let is_free = |name: &String| {
+            !self.vocabulary.numbers.contains(name) && !self.subjects.contains(name)
+        };
         let is_size = |name: &String| self.game.is_none() && matches!(name.as_str(), "n" | "m");
-        let free: Vec<String> =
-            found.into_iter().filter(|name| is_letter(name) && is_free(name) && !is_size(name)).collect();
+        let free: Vec<String> = found
+            .into_iter()
+            .filter(|name| is_letter(name) && is_free(name) && !is_size(name))
+            .collect();
         self.indices.extend(free);
     }
 
     fn note_varying(&mut self, part: &Expr) {
-        let Expr::Indexed(name, indices) = part else { return };
-        let places: Vec<usize> =
-            (0..indices.len()).filter(|&at| !names_in(&indices[at]).is_empty() && !self.is_tag(&indices[at])).collect();
-        self.varying.entry(name.name().to_owned()).or_default().extend(places);
+        let Expr::Indexed(name, indices) = part else {
+            return;
+        };
+        let places: Vec<usize> = (0..indices.len())
+            .filter(|&at| !names_in(&indices[at]).is_empty() && !self.is_tag(&indices[at]))
+            .collect();
+        self.varying
+            .entry(name.name().to_owned())
+            .or_default()
+            .extend(places);
     }
 
     /// The subscripts that are part of the name, such as the 0 of `x_{i,0}`, and then the others.
@@ -126,14 +174,22 @@ impl<'a> Lexicon<'a> {
             .varying
             .get(name.name())
             .filter(|places| !places.is_empty() && indices.len() > 1 && name.name() != "H");
-        let is_fixed = |at: usize| self.is_tag(&indices[at]) || varying.is_some_and(|places| !places.contains(&at));
-        [true, false]
-            .map(|wanted| (0..indices.len()).filter(|&at| is_fixed(at) == wanted).map(|at| &indices[at]).collect())
+        let is_fixed = |at: usize| {
+            self.is_tag(&indices[at]) || varying.is_some_and(|places| !places.contains(&at))
+        };
+        [true, false].map(|wanted| {
+            (0..indices.len())
+                .filter(|&at| is_fixed(at) == wanted)
+                .map(|at| &indices[at])
+                .collect()
+        })
     }
 
     fn note_family(&mut self, part: &Expr) {
         if let Expr::Indexed(name, indices) = part
-            && indices.iter().any(|index| !names_in(index).is_empty() && !self.is_tag(index))
+            && indices
+                .iter()
+                .any(|index| !names_in(index).is_empty() && !self.is_tag(index))
         {
             self.families.insert(self.family_name(name, indices));
         }
@@ -143,39 +199,57 @@ impl<'a> Lexicon<'a> {
     fn is_tag(&self, index: &Expr) -> bool {
         name_of(index).is_some_and(|name| {
             let is_size = matches!(name, "N" | "n" | "m") && self.subjects.contains(name);
-            !self.indices.contains(name) && !self.parameters.get(name).is_some_and(Symbol::is_integer) && !is_size
+            !self.indices.contains(name)
+                && !self.parameters.get(name).is_some_and(Symbol::is_integer)
+                && !is_size
         })
     }
 
     fn family_name(&self, name: &Symbol, indices: &[Expr]) -> String {
         let [tags, _] = self.parted(name, indices);
-        tags.into_iter().fold(name.name().to_owned(), |name, tag| format!("{name}_{tag}"))
+        tags.into_iter()
+            .fold(name.name().to_owned(), |name, tag| format!("{name}_{tag}"))
     }
 
     /// The formula with each name as the symbol that it stands for.
     pub fn resolve(&self, expr: &Expr) -> Expr {
         match expr {
-            Expr::Symbol(symbol) => self.overlap(&[symbol.name()]).unwrap_or_else(|| self.symbol(symbol.name()).into()),
+            Expr::Symbol(symbol) => self
+                .overlap(&[symbol.name()])
+                .unwrap_or_else(|| self.symbol(symbol.name()).into()),
             Expr::Indexed(name, indices) => self.indexed(name, indices),
             Expr::Product(factors) => self.product(factors),
-            Expr::Quantity(head, _) if head != LIMIT => match self.blanks(expr, &|name| self.indices.contains(name)) {
-                Some((text, indices)) => {
-                    Expr::Indexed(Symbol::real(&text), indices.iter().map(|it| self.resolve(it)).collect())
+            Expr::Quantity(head, _) if head != LIMIT => {
+                match self.blanks(expr, &|name| self.indices.contains(name)) {
+                    Some((text, indices)) => Expr::Indexed(
+                        Symbol::real(&text),
+                        indices.iter().map(|it| self.resolve(it)).collect(),
+                    ),
+                    None => expr.clone(),
                 }
-                None => expr.clone(),
-            },
+            }
             Expr::Series(series) => {
                 let index = Symbol::integer(series.index.name());
                 let term = self.bound(&series.term, &index);
                 let (from, to) = (self.resolve(&series.from), self.resolve(&series.to));
-                Expr::Series(Box::new(Series { kind: series.kind, term, index, from, to }))
+                Expr::Series(Box::new(Series {
+                    kind: series.kind,
+                    term,
+                    index,
+                    from,
+                    to,
+                }))
             }
             _ => super::dots::summed(expr.map(|part| self.resolve(part))),
         }
     }
 
     /// `P(win from point(#))` and t, for a quantity with a free index in it.
-    fn blanks(&self, quantity: &Expr, is_index: &dyn Fn(&str) -> bool) -> Option<(String, Vec<Expr>)> {
+    fn blanks(
+        &self,
+        quantity: &Expr,
+        is_index: &dyn Fn(&str) -> bool,
+    ) -> Option<(String, Vec<Expr>)> {
         let text = quantity.to_string();
         let inside = &text[..text.len() - 1];
         let (start, end) = match inside.rfind(['(', '|', '=', '>', '<']) {
@@ -189,30 +263,63 @@ impl<'a> Lexicon<'a> {
         };
         let (mut pieces, mut indices) = (Vec::new(), Vec::new());
         for piece in text.get(start..end)?.split(',') {
-            let is_letter = |name: &String| name.len() == 1 && name.starts_with(char::is_lowercase) && is_index(name);
-            let index = derivation::formula(piece, self.vocabulary).filter(|it| names_in(it).iter().any(is_letter));
-            pieces.push(if index.is_some() { piece.replace(piece.trim(), "#") } else { piece.to_owned() });
+            let is_letter = |name: &String| {
+                name.len() == 1 && name.starts_with(char::is_lowercase) && is_index(name)
+            };
+            let index = derivation::formula(piece, self.vocabulary)
+                .filter(|it| names_in(it).iter().any(is_letter));
+            pieces.push(if index.is_some() {
+                piece.replace(piece.trim(), "#")
+            } else {
+                piece.to_owned()
+            });
             indices.extend(index);
         }
-        (!indices.is_empty()).then(|| (format!("{}{}{}", &text[..start], pieces.join(","), &text[end..]), indices))
+        (!indices.is_empty()).then(|| {
+            (
+                format!("{}{}{}", &text[..start], pieces.join(","), &text[end..]),
+                indices,
+            )
+        })
     }
 
     fn bound(&self, term: &Expr, index: &Symbol) -> Expr {
         let is_index = |part: &Expr| name_of(part) == Some(index.name());
-        self.resolve(term).replace(&|part| is_index(part).then(|| index.clone().into()))
+        self.resolve(term)
+            .replace(&|part| is_index(part).then(|| index.clone().into()))
     }
 
     fn symbol(&self, name: &str) -> Symbol {
-        let free = || if self.indices.contains(name) { Symbol::integer(name) } else { Symbol::real(name) };
-        let greek = || self.parameters.iter().find(|(declared, _)| derivation::canonical(declared) == name);
-        self.parameters.get(name).or_else(|| greek().map(|(_, symbol)| symbol)).cloned().unwrap_or_else(free)
+        let free = || {
+            if self.indices.contains(name) {
+                Symbol::integer(name)
+            } else {
+                Symbol::real(name)
+            }
+        };
+        let greek = || {
+            self.parameters
+                .iter()
+                .find(|(declared, _)| derivation::canonical(declared) == name)
+        };
+        self.parameters
+            .get(name)
+            .or_else(|| greek().map(|(_, symbol)| symbol))
+            .cloned()
+            .unwrap_or_else(free)
     }
 
     fn indexed(&self, name: &Symbol, indices: &[Expr]) -> Expr {
-        let numbers: Vec<Expr> = self.parted(name, indices)[1].iter().map(|index| self.resolve(index)).collect();
+        let numbers: Vec<Expr> = self.parted(name, indices)[1]
+            .iter()
+            .map(|index| self.resolve(index))
+            .collect();
         let family = self.family_name(name, indices);
         if self.vocabulary.families.contains(name.name()) && numbers.len() == 1 {
-            return Expr::Indexed(self.declared_family(name.name()).unwrap_or(name).clone(), numbers);
+            return Expr::Indexed(
+                self.declared_family(name.name()).unwrap_or(name).clone(),
+                numbers,
+            );
         }
         if family == "H" && !self.subjects.contains("H[]") && (1..=2).contains(&numbers.len()) {
             return Expr::Call(Function::Harmonic, numbers);
@@ -225,24 +332,42 @@ impl<'a> Lexicon<'a> {
     }
 
     fn declared_family(&self, name: &str) -> Option<&Symbol> {
-        let mut families = self.game?.parameters.iter().filter(|parameter| parameter.family.is_some());
-        families.find(|family| family.symbol.name() == name).map(|family| &family.symbol)
+        let mut families = self
+            .game?
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.family.is_some());
+        families
+            .find(|family| family.symbol.name() == name)
+            .map(|family| &family.symbol)
     }
 
     fn product(&self, factors: &[Expr]) -> Expr {
         let (mut resolved, mut at) = (Vec::new(), 0);
         while at < factors.len() {
-            let spell = |at: usize| factors.get(at).filter(|factor| factor.children().is_empty()).map(Expr::to_string);
-            let overlap = spell(at).zip(spell(at + 1)).and_then(|(first, second)| self.overlap(&[&first, &second]));
+            let spell = |at: usize| {
+                factors
+                    .get(at)
+                    .filter(|factor| factor.children().is_empty())
+                    .map(Expr::to_string)
+            };
+            let overlap = spell(at)
+                .zip(spell(at + 1))
+                .and_then(|(first, second)| self.overlap(&[&first, &second]));
             at += 1 + usize::from(overlap.is_some());
             resolved.push(overlap.unwrap_or_else(|| self.resolve(&factors[at - 1])));
         }
-        if resolved.len() == 1 { resolved.remove(0) } else { super::dots::summed(Expr::Product(resolved)) }
+        if resolved.len() == 1 {
+            resolved.remove(0)
+        } else {
+            super::dots::summed(Expr::Product(resolved))
+        }
     }
 
     /// Conway's overlap number: two patterns with a dot between them, or two players side by side.
     fn overlap(&self, names: &[&str]) -> Option<Expr> {
-        self.game.filter(|game| game.story == crate::model::Story::Race)?;
+        self.game
+            .filter(|game| game.story == crate::model::Story::Race)?;
         let is_player = |name: &str| self.vocabulary.is_player(name);
         let is_pattern = |name: &str| {
             let is_spelt = self.vocabulary.patterns.contains(name)
@@ -251,7 +376,9 @@ impl<'a> Lexicon<'a> {
         };
         let (first, second) = match *names {
             [first, second] if is_pattern(first) && is_pattern(second) => (first, second),
-            [both] if !is_pattern(both) => both.split_at_checked(1).filter(|(a, b)| is_player(a) && is_player(b))?,
+            [both] if !is_pattern(both) => both
+                .split_at_checked(1)
+                .filter(|(a, b)| is_player(a) && is_player(b))?,
             _ => return None,
         };
         Some(Expr::Word(format!("{first}·{second}")))
@@ -260,10 +387,16 @@ impl<'a> Lexicon<'a> {
     /// The one subscript of a family's member, or the count in a quantity such as `P(steps = k - 1)`.
     pub fn subscript(&self, expr: &Expr) -> Option<Expr> {
         let indices = match (expr, self.unknown(expr)?) {
-            (Expr::Quantity(..), _) => self.blanks(expr, &|name| self.vocabulary.integers.contains(name))?.1,
+            (Expr::Quantity(..), _) => {
+                self.blanks(expr, &|name| self.vocabulary.integers.contains(name))?
+                    .1
+            }
             (_, unknown) => unknown.indices.to_vec(),
         };
-        indices.first().filter(|_| indices.len() == 1).map(|index| self.resolve(index))
+        indices
+            .first()
+            .filter(|_| indices.len() == 1)
+            .map(|index| self.resolve(index))
     }
 
     pub fn is_parameter(&self, symbol: &Symbol) -> bool {
@@ -277,24 +410,37 @@ impl<'a> Lexicon<'a> {
 
     /// Whether a symbol may run over a range: a free index, or a parameter such as the k in 1..n.
     pub fn varies(&self, symbol: &Symbol) -> bool {
-        let is_bounded =
-            |game: &Game| game.domain.range(symbol).is_some_and(|range| range.high.is_some()) || symbol.name() == "k";
+        let is_bounded = |game: &Game| {
+            game.domain
+                .range(symbol)
+                .is_some_and(|range| range.high.is_some())
+                || symbol.name() == "k"
+        };
         self.is_index(symbol) || symbol.is_integer() && self.game.is_some_and(is_bounded)
     }
 
     /// The formula that a game's `let` name stands for.
     pub fn abbreviation(&self, symbol: &Symbol) -> Option<&'a Expr> {
-        self.game?.abbreviations.iter().find(|(name, _)| name.name() == symbol.name()).map(|(_, formula)| formula)
+        self.game?
+            .abbreviations
+            .iter()
+            .find(|(name, _)| name.name() == symbol.name())
+            .map(|(_, formula)| formula)
     }
 
     /// The unknown that a resolved formula is, if it is one.
     pub fn unknown<'e>(&self, expr: &'e Expr) -> Option<Unknown<'e>> {
         let (name, indices) = match expr {
-            Expr::Symbol(symbol) if symbol.is_integer() || self.is_parameter(symbol) => return None,
+            Expr::Symbol(symbol) if symbol.is_integer() || self.is_parameter(symbol) => {
+                return None;
+            }
             Expr::Symbol(symbol) if self.abbreviation(symbol).is_some() => return None,
             Expr::Indexed(name, _) if self.declared_family(name.name()).is_some() => return None,
             Expr::Quantity(head, _) if head == LIMIT => return None,
-            Expr::Indexed(name, indices) => (format!("{name}[{}]", vec!["#"; indices.len()].join(", ")), &indices[..]),
+            Expr::Indexed(name, indices) => (
+                format!("{name}[{}]", vec!["#"; indices.len()].join(", ")),
+                &indices[..],
+            ),
             Expr::Symbol(_) | Expr::Quantity(..) | Expr::Word(_) => (expr.to_string(), &[][..]),
             _ => return None,
         };
@@ -304,29 +450,56 @@ impl<'a> Lexicon<'a> {
     /// Every occurrence of an unknown, in order.
     pub fn occurrences<'e>(&self, expr: &'e Expr) -> Vec<(Unknown<'e>, &'e Expr)> {
         let own = self.unknown(expr).map(|unknown| (unknown, expr));
-        let inside = if matches!(expr, Expr::Quantity(..)) && own.is_some() { Vec::new() } else { expr.children() };
-        own.into_iter().chain(inside.into_iter().flat_map(|part| self.occurrences(part))).collect()
+        let inside = if matches!(expr, Expr::Quantity(..)) && own.is_some() {
+            Vec::new()
+        } else {
+            expr.children()
+        };
+        own.into_iter()
+            .chain(inside.into_iter().flat_map(|part| self.occurrences(part)))
+            .collect()
     }
 
     pub fn unknowns(&self, expr: &Expr) -> Vec<String> {
-        self.occurrences(expr).into_iter().map(|(unknown, _)| unknown.name).collect()
+        self.occurrences(expr)
+            .into_iter()
+            .map(|(unknown, _)| unknown.name)
+            .collect()
     }
 
     /// The parameters and the free indices of a formula.
     pub fn variables(&self, expr: &Expr) -> BTreeSet<Symbol> {
         match expr {
-            Expr::Symbol(symbol) if symbol.is_integer() || self.is_parameter(symbol) => [symbol.clone()].into(),
-            Expr::Symbol(symbol) => self.abbreviation(symbol).map(|it| self.variables(it)).unwrap_or_default(),
+            Expr::Symbol(symbol) if symbol.is_integer() || self.is_parameter(symbol) => {
+                [symbol.clone()].into()
+            }
+            Expr::Symbol(symbol) => self
+                .abbreviation(symbol)
+                .map(|it| self.variables(it))
+                .unwrap_or_default(),
             Expr::Indexed(name, indices)
                 if self.is_parameter(name) && self.vocabulary.families.contains(name.name()) =>
             {
-                indices.iter().flat_map(|index| self.variables(index)).chain([name.clone()]).collect()
+                indices
+                    .iter()
+                    .flat_map(|index| self.variables(index))
+                    .chain([name.clone()])
+                    .collect()
             }
             Expr::Series(series) => {
-                let free = self.variables(&series.term).into_iter().filter(|symbol| *symbol != series.index);
-                free.chain(self.variables(&series.from)).chain(self.variables(&series.to)).collect()
+                let free = self
+                    .variables(&series.term)
+                    .into_iter()
+                    .filter(|symbol| *symbol != series.index);
+                free.chain(self.variables(&series.from))
+                    .chain(self.variables(&series.to))
+                    .collect()
             }
-            _ => expr.children().into_iter().flat_map(|part| self.variables(part)).collect(),
+            _ => expr
+                .children()
+                .into_iter()
+                .flat_map(|part| self.variables(part))
+                .collect(),
         }
     }
 }

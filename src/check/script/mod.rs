@@ -78,7 +78,9 @@ impl Claim {
 impl Script {
     pub fn new(tokens: &[Token], lexicon: &Lexicon<'_>) -> Script {
         let mut reader = scope::Reader::new(lexicon);
-        sentence::sentences(tokens, lexicon).into_iter().for_each(|sentence| reader.take(sentence));
+        sentence::sentences(tokens, lexicon)
+            .into_iter()
+            .for_each(|sentence| reader.take(sentence));
         reader.finish()
     }
 

@@ -47,7 +47,9 @@ impl Sentence {
 
     pub fn has_word(&self, range: std::ops::Range<usize>, test: impl Fn(&str) -> bool) -> bool {
         crate::budget::charge(50 * range.len() as u64);
-        range.into_iter().any(|at| self.word(at).is_some_and(|word| test(&word)))
+        range
+            .into_iter()
+            .any(|at| self.word(at).is_some_and(|word| test(&word)))
     }
 
     /// The words in a range, with the names and numbers among them.
@@ -67,25 +69,40 @@ impl Sentence {
 }
 
 pub fn sentences(tokens: &[Token], lexicon: &Lexicon<'_>) -> Vec<Sentence> {
-    let fresh = |after, is_title| Sentence { tokens: Vec::new(), after, is_title, is_last: false };
+    let fresh = |after, is_title| Sentence {
+        tokens: Vec::new(),
+        after,
+        is_title,
+        is_last: false,
+    };
     let (mut all, mut current) = (Vec::new(), fresh(None, false));
     for (at, token) in tokens.iter().enumerate() {
         let next = match &token.kind {
             TokenKind::Break(Break::Line) if wraps(&current, &tokens[at..]) => continue,
             TokenKind::Break(kind) if current.tokens.is_empty() => {
                 let stays_title = current.after == Some(Break::Heading) && *kind == Break::Line;
-                current = fresh(current.after.max(Some(*kind)), *kind == Break::Heading || stays_title);
+                current = fresh(
+                    current.after.max(Some(*kind)),
+                    *kind == Break::Heading || stays_title,
+                );
                 continue;
             }
             TokenKind::Break(kind) => fresh(Some(*kind), *kind == Break::Heading),
-            TokenKind::Mark('.' | '?' | '!') if !current.tokens.is_empty() => fresh(None, current.is_title),
+            TokenKind::Mark('.' | '?' | '!') if !current.tokens.is_empty() => {
+                fresh(None, current.is_title)
+            }
             TokenKind::Math(chain) => {
                 let resolve = |side: &Side| Side {
                     readings: side.readings.iter().map(|it| lexicon.resolve(it)).collect(),
                     ..*side
                 };
-                let kind = TokenKind::Math(Chain { sides: chain.sides.iter().map(resolve).collect() });
-                current.tokens.push(Token { span: token.span, kind });
+                let kind = TokenKind::Math(Chain {
+                    sides: chain.sides.iter().map(resolve).collect(),
+                });
+                current.tokens.push(Token {
+                    span: token.span,
+                    kind,
+                });
                 continue;
             }
             _ => {
@@ -97,25 +114,42 @@ pub fn sentences(tokens: &[Token], lexicon: &Lexicon<'_>) -> Vec<Sentence> {
     }
     all.push(current);
     all.retain(|sentence| !sentence.tokens.is_empty());
-    all.iter_mut().for_each(|sentence| join_ranges(sentence, lexicon));
-    let has_formula = |sentence: &&mut Sentence| (0..sentence.tokens.len()).any(|at| sentence.chain(at).is_some());
-    all.iter_mut().rfind(has_formula).into_iter().for_each(|sentence| sentence.is_last = true);
+    all.iter_mut()
+        .for_each(|sentence| join_ranges(sentence, lexicon));
+    let has_formula = |sentence: &&mut Sentence| {
+        (0..sentence.tokens.len()).any(|at| sentence.chain(at).is_some())
+    };
+    all.iter_mut()
+        .rfind(has_formula)
+        .into_iter()
+        .for_each(|sentence| sentence.is_last = true);
     all
 }
 
 fn next_in_paragraph(tokens: &[Token]) -> Option<&Token> {
-    tokens.iter().take(4).find(|token| !matches!(token.kind, TokenKind::Break(Break::Line)))
+    tokens
+        .iter()
+        .take(4)
+        .find(|token| !matches!(token.kind, TokenKind::Break(Break::Line)))
 }
 
 /// Whether a sentence of prose runs on over the end of a line.
 fn wraps(sentence: &Sentence, rest: &[Token]) -> bool {
-    let (next, is_displayed) =
-        (next_in_paragraph(rest), rest.get(1).is_some_and(|token| matches!(token.kind, TokenKind::Break(_))));
+    let (next, is_displayed) = (
+        next_in_paragraph(rest),
+        rest.get(1)
+            .is_some_and(|token| matches!(token.kind, TokenKind::Break(_))),
+    );
     let last = sentence.tokens.last().map(|token| &token.kind);
-    let is_in_cases = sentence.tokens.iter().rev().take(100).find_map(|token| match token.kind {
-        TokenKind::Mark(mark @ ('⎨' | '⎬')) => Some(mark == '⎨'),
-        _ => None,
-    });
+    let is_in_cases = sentence
+        .tokens
+        .iter()
+        .rev()
+        .take(100)
+        .find_map(|token| match token.kind {
+            TokenKind::Mark(mark @ ('⎨' | '⎬')) => Some(mark == '⎨'),
+            _ => None,
+        });
     match (last, next.map(|token| &token.kind)) {
         _ if is_in_cases == Some(true) => false,
         (Some(TokenKind::Mark('|')) | None, _) => false,
@@ -138,14 +172,21 @@ fn join_ranges(sentence: &mut Sentence, lexicon: &Lexicon<'_>) {
     while at < sentence.tokens.len() {
         if let Some((chain, end)) = range(sentence, at, lexicon) {
             let span = sentence.tokens[at].span.to(sentence.tokens[end].span);
-            sentence.tokens.splice(at..=end, [Token { span, kind: TokenKind::Math(chain) }]);
+            sentence.tokens.splice(
+                at..=end,
+                [Token {
+                    span,
+                    kind: TokenKind::Math(chain),
+                }],
+            );
         }
         at += 1;
     }
 }
 
 fn range(sentence: &Sentence, at: usize, lexicon: &Lexicon<'_>) -> Option<(Chain, usize)> {
-    let joins = |at: usize| sentence.mark(at) == Some('‥') || sentence.word(at).as_deref() == Some("to");
+    let joins =
+        |at: usize| sentence.mark(at) == Some('‥') || sentence.word(at).as_deref() == Some("to");
     let (index, first, mut end) = match &sentence.chain(at)?.sides[..] {
         [index, first] if first.sign == Some(EQUALS) => (index, first, at),
         [index] if sentence.word(at + 1).as_deref() == Some("from") && joins(at + 3) => {
@@ -153,16 +194,30 @@ fn range(sentence: &Sentence, at: usize, lexicon: &Lexicon<'_>) -> Option<(Chain
         }
         _ => return None,
     };
-    let is_index = |symbol: &Symbol| symbol.is_integer() || lexicon.is_parameter(symbol) && joins(end + 1);
+    let is_index =
+        |symbol: &Symbol| symbol.is_integer() || lexicon.is_parameter(symbol) && joins(end + 1);
     matches!(&index.readings[0], Expr::Symbol(symbol) if is_index(symbol)).then_some(())?;
     let start = end;
-    while (sentence.mark(end + 1) == Some(',') || end == start && joins(end + 1)) && sentence.mention(end + 2).is_some()
+    while (sentence.mark(end + 1) == Some(',') || end == start && joins(end + 1))
+        && sentence.mention(end + 2).is_some()
     {
         end += 2;
     }
     let last = sentence.mention(end).filter(|_| end > start)?;
-    let side = |side: &Side, sign| Side { sign, span: Span::to(side.span, index.span), ..side.clone() };
+    let side = |side: &Side, sign| Side {
+        sign,
+        span: Span::to(side.span, index.span),
+        ..side.clone()
+    };
     let at_most = Some(Sign::Exact(Relation::LessOrEqual));
     let top = (last.readings[0] != Expr::Dots).then(|| side(last, at_most));
-    Some((Chain { sides: [side(first, None), side(index, at_most)].into_iter().chain(top).collect() }, end))
+    Some((
+        Chain {
+            sides: [side(first, None), side(index, at_most)]
+                .into_iter()
+                .chain(top)
+                .collect(),
+        },
+        end,
+    ))
 }

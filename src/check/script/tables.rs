@@ -22,7 +22,9 @@ impl Reader<'_> {
     /// Takes a table's row, unless it holds claims of its own.
     pub fn table_row(&mut self, sentence: &Sentence) -> bool {
         let all = || 0..sentence.tokens.len();
-        let edges: Vec<usize> = all().filter(|&at| matches!(sentence.mark(at), Some('|' | '\t'))).collect();
+        let edges: Vec<usize> = all()
+            .filter(|&at| matches!(sentence.mark(at), Some('|' | '\t')))
+            .collect();
         if edges.is_empty() || sentence.after > Some(Break::Line) {
             self.columns.clear();
         }
@@ -34,16 +36,27 @@ impl Reader<'_> {
             return false;
         }
         let starts = [0].into_iter().chain(edges.iter().map(|edge| edge + 1));
-        let ranges: Vec<_> =
-            starts.zip(edges.iter().copied().chain([all().end])).filter(|(start, end)| start < end).collect();
-        let cells: Vec<Option<&Side>> =
-            ranges.iter().map(|&(start, end)| sentence.mention(start).filter(|_| end == start + 1)).collect();
+        let ranges: Vec<_> = starts
+            .zip(edges.iter().copied().chain([all().end]))
+            .filter(|(start, end)| start < end)
+            .collect();
+        let cells: Vec<Option<&Side>> = ranges
+            .iter()
+            .map(|&(start, end)| sentence.mention(start).filter(|_| end == start + 1))
+            .collect();
         if self.columns.is_empty() {
-            let has_number =
-                cells.iter().flatten().any(|cell| !matches!(cell.readings[0], Expr::Symbol(_)) && !self.is_name(cell));
+            let has_number = cells
+                .iter()
+                .flatten()
+                .any(|cell| !matches!(cell.readings[0], Expr::Symbol(_)) && !self.is_name(cell));
             let column = |(&(start, end), cell): (&(usize, usize), &Option<&Side>)| match cell {
-                Some(cell) if !self.is_label(cell) && !has_number => Column::Formula(cell.readings[0].clone()),
-                _ if sentence.has_word(start..end, |word| among("value exact decimal solution", word)) => {
+                Some(cell) if !self.is_label(cell) && !has_number => {
+                    Column::Formula(cell.readings[0].clone())
+                }
+                _ if sentence.has_word(start..end, |word| {
+                    among("value exact decimal solution", word)
+                }) =>
+                {
                     Column::Values
                 }
                 _ => Column::Other,
@@ -57,16 +70,23 @@ impl Reader<'_> {
 
     /// Then the first row was no heading, but a row like this one.
     fn has_names_in_headed_columns(&self, cells: &[Option<&Side>]) -> bool {
-        self.columns
-            .iter()
-            .zip(cells)
-            .any(|(column, cell)| matches!(column, Column::Formula(_)) && cell.is_some_and(|it| self.is_name(it)))
+        self.columns.iter().zip(cells).any(|(column, cell)| {
+            matches!(column, Column::Formula(_)) && cell.is_some_and(|it| self.is_name(it))
+        })
     }
 
     fn values(&mut self, cells: &[Option<&Side>]) {
-        let name = cells.iter().flatten().find(|cell| self.is_name(cell) && !self.is_label(cell));
+        let name = cells
+            .iter()
+            .flatten()
+            .find(|cell| self.is_name(cell) && !self.is_label(cell));
         let (mut row, mut claims) = (Vec::new(), Vec::new());
-        for (column, cell) in self.columns.iter().zip(cells).filter_map(|(column, cell)| Some((column, (*cell)?))) {
+        for (column, cell) in self
+            .columns
+            .iter()
+            .zip(cells)
+            .filter_map(|(column, cell)| Some((column, (*cell)?)))
+        {
             match column {
                 Column::Formula(left @ Expr::Symbol(symbol))
                     if symbol.is_integer() || self.lexicon.is_parameter(symbol) =>
@@ -86,10 +106,23 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        for (head, cell, _) in claims.into_iter().filter(|(_, _, needs_row)| !needs_row || !row.is_empty()) {
-            let sign = if matches!(cell.readings[0], Expr::Decimal(_)) { Sign::About } else { EQUALS };
-            let added = self.link(&side(head, cell.span), &signed(cell, sign), None, Role::Plain);
-            self.script.claims[added].scope = self.overriding(&self.script.claims[added].scope, &row);
+        for (head, cell, _) in claims
+            .into_iter()
+            .filter(|(_, _, needs_row)| !needs_row || !row.is_empty())
+        {
+            let sign = if matches!(cell.readings[0], Expr::Decimal(_)) {
+                Sign::About
+            } else {
+                EQUALS
+            };
+            let added = self.link(
+                &side(head, cell.span),
+                &signed(cell, sign),
+                None,
+                Role::Plain,
+            );
+            self.script.claims[added].scope =
+                self.overriding(&self.script.claims[added].scope, &row);
         }
     }
 }

@@ -17,12 +17,18 @@ pub fn imagines(word: &str) -> bool {
 }
 
 pub fn defines(word: &str) -> bool {
-    among("let put set write writing define where denote setting putting abbreviate", word)
+    among(
+        "let put set write writing define where denote setting putting abbreviate",
+        word,
+    )
 }
 
 /// Words before a trial solution.
 pub fn tries(word: &str) -> bool {
-    among("try trying trial guess guessing ansatz seek look particular", word)
+    among(
+        "try trying trial guess guessing ansatz seek look particular",
+        word,
+    )
 }
 
 pub fn names_roots(word: &str) -> bool {
@@ -30,21 +36,33 @@ pub fn names_roots(word: &str) -> bool {
 }
 
 pub fn concludes(word: &str) -> bool {
-    among("so hence therefore thus answer finally consequently result conclusion altogether overall", word)
+    among(
+        "so hence therefore thus answer finally consequently result conclusion altogether overall",
+        word,
+    )
 }
 
 pub fn gives_reason(word: &str) -> bool {
-    among("because since as so then hence therefore thus gives get have", word)
+    among(
+        "because since as so then hence therefore thus gives get have",
+        word,
+    )
 }
 
 /// Words that may stand between a cue and its condition.
 pub fn is_filler(word: &str) -> bool {
-    among("and all every each any that in the now also first instead of only integer integers long", word)
+    among(
+        "and all every each any that in the now also first instead of only integer integers long",
+        word,
+    )
 }
 
 /// Words that join a name to its description.
 pub fn describes(word: &str) -> bool {
-    among("be is denote denotes represent represents stand stands for means", word)
+    among(
+        "be is denote denotes represent represents stand stands for means",
+        word,
+    )
 }
 
 /// Words that join a phrase or a name to its value.

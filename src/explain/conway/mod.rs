@@ -31,11 +31,20 @@ pub fn second_method(
     shown: bool,
 ) -> Result<Option<Block>> {
     let start = page.instance.start()?;
-    let race = page.instance.race()?.filter(|race| race.patterns.len() <= MOST_PATTERNS);
-    let (Some(race), None, true) = (race, &quantity.given, quantity.from == start) else { return Ok(None) };
-    let Some(conway) = Conway::new(&race) else { return Ok(None) };
+    let race = page
+        .instance
+        .race()?
+        .filter(|race| race.patterns.len() <= MOST_PATTERNS);
+    let (Some(race), None, true) = (race, &quantity.given, quantity.from == start) else {
+        return Ok(None);
+    };
+    let Some(conway) = Conway::new(&race) else {
+        return Ok(None);
+    };
     let measure = match &quantity.statistic {
-        Statistic::Probability(event) if conway.patterns.len() > 1 => Measure::Chance(event.clone()),
+        Statistic::Probability(event) if conway.patterns.len() > 1 => {
+            Measure::Chance(event.clone())
+        }
         Statistic::Mean(_) => WAIT,
         Statistic::Variance(_) if !shown => WAIT,
         _ => return Ok(None),
@@ -47,21 +56,44 @@ pub fn second_method(
     }
     let (value, conclusion) = worker.conclusion(&measure, shown)?;
     if value != proved(&measure)? {
-        return Err(Error::unverified("Conway's overlap numbers disagree with the first-step equations"));
+        return Err(Error::unverified(
+            "Conway's overlap numbers disagree with the first-step equations",
+        ));
     }
     blocks.extend(conclusion);
-    Ok(Some(step(StepKind::SecondMethod, "Another way: Conway's overlap numbers.", blocks)))
+    Ok(Some(step(
+        StepKind::SecondMethod,
+        "Another way: Conway's overlap numbers.",
+        blocks,
+    )))
 }
 
 /// The overlap numbers divide by the chance of each face, which a closed range may let be 0.
 pub fn needs(page: &Page<'_>) -> Result<Vec<Condition>> {
-    let chances = page.instance.race()?.into_iter().flat_map(|race| race.faces).map(|face| face.chance);
-    let doubtful =
-        chances.filter(|chance| !page.instance.domain.proves(chance, Relation::NotEqual) && !chance.is_zero());
-    Ok(doubtful.map(|value| page.shaper.condition(&Constraint { value, relation: Relation::NotEqual })).collect())
+    let chances = page
+        .instance
+        .race()?
+        .into_iter()
+        .flat_map(|race| race.faces)
+        .map(|face| face.chance);
+    let doubtful = chances.filter(|chance| {
+        !page.instance.domain.proves(chance, Relation::NotEqual) && !chance.is_zero()
+    });
+    Ok(doubtful
+        .map(|value| {
+            page.shaper.condition(&Constraint {
+                value,
+                relation: Relation::NotEqual,
+            })
+        })
+        .collect())
 }
 
-const WAIT: Measure = Measure::Moment { total: Total::Steps, order: 1, on: None };
+const WAIT: Measure = Measure::Moment {
+    total: Total::Steps,
+    order: 1,
+    on: None,
+};
 
 struct Worker<'a, 'b> {
     page: &'a mut Page<'b>,
@@ -75,17 +107,44 @@ struct Worker<'a, 'b> {
 }
 
 impl<'a, 'b> Worker<'a, 'b> {
-    fn new(page: &'a mut Page<'b>, race: &'a Race, conway: &'a Conway, start: Position) -> Result<Worker<'a, 'b>> {
+    fn new(
+        page: &'a mut Page<'b>,
+        race: &'a Race,
+        conway: &'a Conway,
+        start: Position,
+    ) -> Result<Worker<'a, 'b>> {
         let halved = conway.patterns.len() == 2
-            && conway.patterns.iter().all(|(_, outcome)| *outcome != Outcome::Tie)
+            && conway
+                .patterns
+                .iter()
+                .all(|(_, outcome)| *outcome != Outcome::Tie)
             && race.faces.len() == 2
             && race.faces[0].chance == race.faces[1].chance;
-        let mut worker = Worker { page, race, conway, start, halved, names: Vec::new() };
+        let mut worker = Worker {
+            page,
+            race,
+            conway,
+            start,
+            halved,
+            names: Vec::new(),
+        };
         for (i, (faces, outcome)) in conway.patterns.iter().enumerate() {
-            let name = if conway.patterns.iter().filter(|(_, other)| other == outcome).count() == 1 {
-                worker.page.words.typed_measure(&Measure::Chance(Event::Outcome(outcome.clone())), &worker.start)?
+            let name = if conway
+                .patterns
+                .iter()
+                .filter(|(_, other)| other == outcome)
+                .count()
+                == 1
+            {
+                worker.page.words.typed_measure(
+                    &Measure::Chance(Event::Outcome(outcome.clone())),
+                    &worker.start,
+                )?
             } else {
-                Expr::Quantity("P".into(), vec![Expr::Word(format!("{} first", pattern(faces)))])
+                Expr::Quantity(
+                    "P".into(),
+                    vec![Expr::Word(format!("{} first", pattern(faces)))],
+                )
             };
             worker.page.know(&name, conway.chances[i].clone());
             worker.names.push(name);
@@ -101,24 +160,46 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     fn word(&self, i: usize) -> Expr {
         let (faces, _) = &self.conway.patterns[i];
-        Expr::Word(self.name(faces).unwrap_or_else(|| format!("“{}”", pattern(faces))))
+        Expr::Word(
+            self.name(faces)
+                .unwrap_or_else(|| format!("“{}”", pattern(faces))),
+        )
     }
 
     /// A name that can stand in a formula. Digits would be read as numbers to be multiplied.
     fn name(&self, faces: &[Datum]) -> Option<String> {
         let is_word = faces.iter().all(|face| matches!(face, Datum::Label(_)));
-        if is_word { Some(pattern(faces)) } else { self.owner(faces).map(Datum::to_string) }
+        if is_word {
+            Some(pattern(faces))
+        } else {
+            self.owner(faces).map(Datum::to_string)
+        }
     }
 
     /// The named player who has this pattern and no other.
     fn owner(&self, faces: &[Datum]) -> Option<&Datum> {
-        let (player, _) = self.race.patterns.iter().find(|(_, other)| other == faces)?;
+        let (player, _) = self
+            .race
+            .patterns
+            .iter()
+            .find(|(_, other)| other == faces)?;
         let is_named = player.to_string().starts_with(char::is_alphabetic);
-        (is_named && self.race.patterns.iter().filter(|(owner, _)| owner == player).count() == 1).then_some(player)
+        (is_named
+            && self
+                .race
+                .patterns
+                .iter()
+                .filter(|(owner, _)| owner == player)
+                .count()
+                == 1)
+            .then_some(player)
     }
 
     fn has_names(&self) -> bool {
-        self.conway.patterns.iter().all(|(faces, _)| self.name(faces).is_some())
+        self.conway
+            .patterns
+            .iter()
+            .all(|(faces, _)| self.name(faces).is_some())
     }
 
     fn product(&self, i: usize, j: usize) -> Expr {
@@ -126,7 +207,11 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     fn scaled(&self, value: &Value) -> Value {
-        if self.halved { value * Value::from(crate::algebra::fraction(1, 2)) } else { value.clone() }
+        if self.halved {
+            value * Value::from(crate::algebra::fraction(1, 2))
+        } else {
+            value.clone()
+        }
     }
 
     fn number(&self, i: usize, j: usize) -> Expr {
@@ -137,49 +222,79 @@ impl<'a, 'b> Worker<'a, 'b> {
     fn numbers(&self) -> Result<Vec<Block>> {
         let (count, steps) = (self.conway.patterns.len(), self.page.words.steps());
         let overlap = match count {
-            1 => format!("The pattern overlaps itself wherever its last {steps} are also its first ones."),
+            1 => format!(
+                "The pattern overlaps itself wherever its last {steps} are also its first ones."
+            ),
             _ => format!(
                 "One pattern overlaps a second wherever the last {steps} of the first are the opening \
                  {steps} of the second."
             ),
         };
         let worth = if self.halved {
-            format!("An overlap of one {} scores 1, each further {0} doubles the score", self.page.words.step())
+            format!(
+                "An overlap of one {} scores 1, each further {0} doubles the score",
+                self.page.words.step()
+            )
         } else {
             format!("Each overlap scores 1 over the probability of its {steps}")
         };
         let told = format!("{overlap} {worth}, and the overlap number is the total score.");
         let mut blocks = vec![Block::Paragraph(told.into())];
         if count < self.race.patterns.len() {
-            let left_out = self
-                .race
-                .patterns
-                .iter()
-                .filter(|(_, faces)| !self.conway.patterns.iter().any(|(kept, _)| kept == faces));
+            let left_out =
+                self.race.patterns.iter().filter(|(_, faces)| {
+                    !self.conway.patterns.iter().any(|(kept, _)| kept == faces)
+                });
             let names: Vec<String> = left_out.map(|(_, faces)| pattern(faces)).collect();
             blocks.extend((!names.is_empty()).then(|| {
-                Block::Paragraph(text!["Play cannot end with ", Text::listed(names, "or"), ", so we leave that out."])
+                Block::Paragraph(text![
+                    "Play cannot end with ",
+                    Text::listed(names, "or"),
+                    ", so we leave that out."
+                ])
             }));
         }
         if count > MOST_LISTED || count > 1 && !self.has_names() {
-            let header = std::iter::once("End of".into()).chain((0..count).map(|j| self.word(j).into())).collect();
-            let row =
-                |i| std::iter::once(self.word(i).into()).chain((0..count).map(|j| self.number(i, j).into())).collect();
-            blocks.push(Block::Table(Table { header, rows: (0..count).map(row).collect() }));
+            let header = std::iter::once("End of".into())
+                .chain((0..count).map(|j| self.word(j).into()))
+                .collect();
+            let row = |i| {
+                std::iter::once(self.word(i).into())
+                    .chain((0..count).map(|j| self.number(i, j).into()))
+                    .collect()
+            };
+            blocks.push(Block::Table(Table {
+                header,
+                rows: (0..count).map(row).collect(),
+            }));
             return Ok(blocks);
         }
         let pairs = (0..count).flat_map(|i| (0..count).map(move |j| (i, j)));
-        blocks.push(Block::Display(pairs.map(|(i, j)| self.sum(i, j)).collect::<Result<_>>()?));
+        blocks.push(Block::Display(
+            pairs.map(|(i, j)| self.sum(i, j)).collect::<Result<_>>()?,
+        ));
         Ok(blocks)
     }
 
     fn sum(&self, i: usize, j: usize) -> Result<Formula> {
-        let scores =
-            overlaps(&self.conway.patterns[i].0, &self.conway.patterns[j].0, &self.race.faces).unwrap_or_default();
-        let terms = scores.iter().map(|(_, score)| self.page.show(&self.scaled(score)));
+        let scores = overlaps(
+            &self.conway.patterns[i].0,
+            &self.conway.patterns[j].0,
+            &self.race.faces,
+        )
+        .unwrap_or_default();
+        let terms = scores
+            .iter()
+            .map(|(_, score)| self.page.show(&self.scaled(score)));
         let written = (scores.len() <= MOST_TERMS).then(|| Expr::sum(terms));
-        let total = (written.is_none() || self.conway.numbers[i][j].is_rational()).then(|| self.number(i, j));
-        let mut sides = self.has_names().then(|| self.product(i, j)).into_iter().chain(written).chain(total);
+        let total = (written.is_none() || self.conway.numbers[i][j].is_rational())
+            .then(|| self.number(i, j));
+        let mut sides = self
+            .has_names()
+            .then(|| self.product(i, j))
+            .into_iter()
+            .chain(written)
+            .chain(total);
         let first = sides.next().unwrap_or_else(|| self.number(i, j));
         self.page.check(sides.fold(first.into(), Formula::equals))
     }
@@ -190,18 +305,30 @@ impl<'a, 'b> Worker<'a, 'b> {
         if count == 1 {
             return Ok(Vec::new());
         }
-        let lead = |i: usize, j: usize| self.scaled(&(&self.conway.numbers[i][i] - &self.conway.numbers[i][j]));
+        let lead = |i: usize, j: usize| {
+            self.scaled(&(&self.conway.numbers[i][i] - &self.conway.numbers[i][j]))
+        };
         if count == 2 && self.has_names() && !lead(0, 1).is_zero() && !lead(1, 0).is_zero() {
             let (first, second) = (self.page.show(&lead(1, 0)), self.page.show(&lead(0, 1)));
-            let ratio = (self.product(1, 1) - self.product(1, 0)) / (self.product(0, 0) - self.product(0, 1));
-            let numbers = (self.number(1, 1) - self.number(1, 0)) / (self.number(0, 0) - self.number(0, 1));
+            let ratio = (self.product(1, 1) - self.product(1, 0))
+                / (self.product(0, 0) - self.product(0, 1));
+            let numbers =
+                (self.number(1, 1) - self.number(1, 0)) / (self.number(0, 0) - self.number(0, 1));
             let left = Formula::from(self.names[0].clone() / self.names[1].clone());
-            if self.page.value(&ratio).ok() == self.conway.chances[0].checked_div(&self.conway.chances[1])
-                && self.conway.patterns.iter().all(|(_, outcome)| *outcome != Outcome::Tie)
+            if self.page.value(&ratio).ok()
+                == self.conway.chances[0].checked_div(&self.conway.chances[1])
+                && self
+                    .conway
+                    .patterns
+                    .iter()
+                    .all(|(_, outcome)| *outcome != Outcome::Tie)
             {
                 let odds = self.page.show(&self.page.value(&ratio)?);
                 let is_numeric = self.page.value(&ratio)?.as_rational().is_some();
-                let line = left.equals(ratio).equals(if is_numeric { numbers } else { first / second }).equals(odds);
+                let line = left
+                    .equals(ratio)
+                    .equals(if is_numeric { numbers } else { first / second })
+                    .equals(odds);
                 return Ok(vec![
                     Block::Paragraph("Conway's formula gives the odds.".into()),
                     chain(self.page.check(line)?),
@@ -219,9 +346,15 @@ impl<'a, 'b> Worker<'a, 'b> {
         ];
         let mut lines = Vec::new();
         for j in 0..count {
-            lines.push(self.page.check(Formula::equation(self.payout(j), wait.clone()))?);
+            lines.push(
+                self.page
+                    .check(Formula::equation(self.payout(j), wait.clone()))?,
+            );
         }
-        lines.push(self.page.check(Formula::equation(Expr::sum(self.names.clone()), Expr::integer(1)))?);
+        lines.push(self.page.check(Formula::equation(
+            Expr::sum(self.names.clone()),
+            Expr::integer(1),
+        ))?);
         let solved = self
             .names
             .iter()
@@ -237,12 +370,16 @@ impl<'a, 'b> Worker<'a, 'b> {
 
     /// The mean of what the bets on pattern `j` pay.
     fn payout(&self, j: usize) -> Expr {
-        let terms = Expr::sum((0..self.names.len()).map(|i| self.number(i, j) * self.names[i].clone()));
+        let terms =
+            Expr::sum((0..self.names.len()).map(|i| self.number(i, j) * self.names[i].clone()));
         Expr::integer(1 + u8::from(self.halved)) * terms
     }
 
     fn conclusion(&self, measure: &Measure, shown: bool) -> Result<(Value, Vec<Block>)> {
-        let (page, asked) = (&self.page, self.page.words.typed_measure(measure, &self.start)?);
+        let (page, asked) = (
+            &self.page,
+            self.page.words.typed_measure(measure, &self.start)?,
+        );
         if *measure == WAIT {
             let formula = match self.names.len() {
                 1 if self.has_names() => self.product(0, 0),
@@ -250,7 +387,11 @@ impl<'a, 'b> Worker<'a, 'b> {
                 _ => self.payout(0),
             };
             let line = Formula::equation(asked, formula.clone());
-            let line = if self.names.len() == 1 { line } else { line.equals(page.with_values(&formula)) };
+            let line = if self.names.len() == 1 {
+                line
+            } else {
+                line.equals(page.with_values(&formula))
+            };
             let told = match self.names.len() {
                 1 => text![
                     "Imagine that before each ",
@@ -285,13 +426,24 @@ impl<'a, 'b> Worker<'a, 'b> {
             .zip(&self.conway.chances)
             .filter(|((_, outcome), _)| measure.counts(Some(outcome)));
         let value: Value = counted.map(|(_, chance)| chance.clone()).sum();
-        let lead = if shown { "The overlap numbers found earlier give " } else { "So " };
+        let lead = if shown {
+            "The overlap numbers found earlier give "
+        } else {
+            "So "
+        };
         let mut told = text![lead, Formula::equation(asked, page.show(&value))];
-        if let Some(odds) =
-            value.checked_div(&(Value::one() - &value)).and_then(|odds| odds.as_rational()).filter(|_| !value.is_zero())
+        if let Some(odds) = value
+            .checked_div(&(Value::one() - &value))
+            .and_then(|odds| odds.as_rational())
+            .filter(|_| !value.is_zero())
         {
             told.push(format!(", or odds of {} to {}", odds.numer(), odds.denom()));
         }
-        Ok((value, vec![Block::Paragraph(told.then(". This agrees with the first method."))]))
+        Ok((
+            value,
+            vec![Block::Paragraph(
+                told.then(". This agrees with the first method."),
+            )],
+        ))
     }
 }

@@ -10,18 +10,36 @@ use crate::solve::linear::dense;
 pub fn overlaps(first: &[Datum], second: &[Datum], faces: &[Face]) -> Option<Vec<(usize, Value)>> {
     let longest = first.len().min(second.len());
     budget::charge((longest * longest) as u64);
-    let lengths = (1..=longest).rev().filter(|&length| first.ends_with(&second[..length]));
-    lengths.map(|length| Some((length, Value::one().checked_div(&chance(&second[..length], faces))?))).collect()
+    let lengths = (1..=longest)
+        .rev()
+        .filter(|&length| first.ends_with(&second[..length]));
+    lengths
+        .map(|length| {
+            Some((
+                length,
+                Value::one().checked_div(&chance(&second[..length], faces))?,
+            ))
+        })
+        .collect()
 }
 
 /// The overlap number: the sum of [`overlaps`].
 pub fn overlap_number(first: &[Datum], second: &[Datum], faces: &[Face]) -> Option<Value> {
-    Some(overlaps(first, second, faces)?.into_iter().map(|(_, worth)| worth).sum())
+    Some(
+        overlaps(first, second, faces)?
+            .into_iter()
+            .map(|(_, worth)| worth)
+            .sum(),
+    )
 }
 
 fn chance(run: &[Datum], faces: &[Face]) -> Value {
     let of = |wanted: &Datum| {
-        faces.iter().filter(|face| face.face == *wanted).map(|face| face.chance.clone()).sum::<Value>()
+        faces
+            .iter()
+            .filter(|face| face.face == *wanted)
+            .map(|face| face.chance.clone())
+            .sum::<Value>()
     };
     run.iter().map(of).product()
 }
@@ -43,16 +61,33 @@ impl Conway {
     pub fn new(race: &Race) -> Option<Conway> {
         let patterns = finishers(race);
         let row = |(first, _): &(Vec<Datum>, Outcome)| {
-            patterns.iter().map(|(second, _)| overlap_number(first, second, &race.faces)).collect()
+            patterns
+                .iter()
+                .map(|(second, _)| overlap_number(first, second, &race.faces))
+                .collect()
         };
         let numbers: Vec<Vec<Value>> = patterns.iter().map(row).collect::<Option<_>>()?;
         // For each pattern, the bets on it are fair: the mean payout is the mean stake, which is the wait.
-        let fair =
-            |on: usize| numbers.iter().map(|row| row[on].clone()).chain([-Value::one(), Value::zero()]).collect();
-        let total = patterns.iter().map(|_| Value::one()).chain([Value::zero(), Value::one()]).collect();
+        let fair = |on: usize| {
+            numbers
+                .iter()
+                .map(|row| row[on].clone())
+                .chain([-Value::one(), Value::zero()])
+                .collect()
+        };
+        let total = patterns
+            .iter()
+            .map(|_| Value::one())
+            .chain([Value::zero(), Value::one()])
+            .collect();
         let mut chances = dense((0..patterns.len()).map(fair).chain([total]).collect())?;
         let wait = chances.pop()?;
-        Some(Conway { patterns, numbers, chances, wait })
+        Some(Conway {
+            patterns,
+            numbers,
+            chances,
+            wait,
+        })
     }
 }
 
@@ -62,13 +97,28 @@ fn finishers(race: &Race) -> Vec<(Vec<Datum>, Outcome)> {
     for (player, pattern) in &race.patterns {
         budget::charge((race.patterns.len() * pattern.len()) as u64 * 10);
         let before = &pattern[..pattern.len().saturating_sub(1)];
-        let is_cut_short =
-            race.patterns.iter().any(|(_, other)| before.windows(other.len().max(1)).any(|run| run == other));
-        if is_cut_short || chance(pattern, &race.faces).is_zero() || found.iter().any(|(known, _)| known == pattern) {
+        let is_cut_short = race
+            .patterns
+            .iter()
+            .any(|(_, other)| before.windows(other.len().max(1)).any(|run| run == other));
+        if is_cut_short
+            || chance(pattern, &race.faces).is_zero()
+            || found.iter().any(|(known, _)| known == pattern)
+        {
             continue;
         }
-        let is_shared = race.patterns.iter().any(|(rival, other)| rival != player && pattern.ends_with(other));
-        found.push((pattern.clone(), if is_shared { Outcome::Tie } else { Outcome::Wins(player.clone()) }));
+        let is_shared = race
+            .patterns
+            .iter()
+            .any(|(rival, other)| rival != player && pattern.ends_with(other));
+        found.push((
+            pattern.clone(),
+            if is_shared {
+                Outcome::Tie
+            } else {
+                Outcome::Wins(player.clone())
+            },
+        ));
     }
     found
 }
@@ -79,20 +129,43 @@ mod tests {
     use crate::algebra::{Expr, fraction};
 
     fn faces(text: &str) -> Vec<Datum> {
-        text.chars().map(|face| Datum::Label(face.to_string().into())).collect()
+        text.chars()
+            .map(|face| Datum::Label(face.to_string().into()))
+            .collect()
     }
 
     fn fair_race(patterns: &[&str]) -> Conway {
-        let face = |face| Face { face, chance: fraction(1, 2).into(), written: Expr::number(fraction(1, 2)) };
-        let patterns = patterns.iter().map(|text| (Datum::Label((*text).into()), faces(text))).collect();
-        Conway::new(&Race { patterns, faces: faces("HT").into_iter().map(face).collect(), source: "coin".into() })
-            .unwrap()
+        let face = |face| Face {
+            face,
+            chance: fraction(1, 2).into(),
+            written: Expr::number(fraction(1, 2)),
+        };
+        let patterns = patterns
+            .iter()
+            .map(|text| (Datum::Label((*text).into()), faces(text)))
+            .collect();
+        Conway::new(&Race {
+            patterns,
+            faces: faces("HT").into_iter().map(face).collect(),
+            source: "coin".into(),
+        })
+        .unwrap()
     }
 
     #[test]
     fn the_replies_to_three_heads_have_their_known_chances() {
-        for (reply, top, bottom) in [("THH", 7, 8), ("TTH", 7, 10), ("HTH", 3, 5), ("THT", 7, 12), ("HHT", 1, 2)] {
-            assert_eq!(fair_race(&[reply, "HHH"]).chances[0], fraction(top, bottom).into(), "{reply}");
+        for (reply, top, bottom) in [
+            ("THH", 7, 8),
+            ("TTH", 7, 10),
+            ("HTH", 3, 5),
+            ("THT", 7, 12),
+            ("HHT", 1, 2),
+        ] {
+            assert_eq!(
+                fair_race(&[reply, "HHH"]).chances[0],
+                fraction(top, bottom).into(),
+                "{reply}"
+            );
         }
     }
 
@@ -108,7 +181,10 @@ mod tests {
         let race = fair_race(&["HH", "THH", "HHT"]);
         assert_eq!(
             race.patterns,
-            [(faces("HH"), Outcome::Wins(Datum::Label("HH".into()))), (faces("THH"), Outcome::Tie)]
+            [
+                (faces("HH"), Outcome::Wins(Datum::Label("HH".into()))),
+                (faces("THH"), Outcome::Tie)
+            ]
         );
         // HH comes alone only as the first two flips.
         assert_eq!(race.chances, [fraction(1, 4).into(), fraction(3, 4).into()]);

@@ -25,14 +25,21 @@ impl Lesson<'_, '_> {
                 } else {
                     None
                 };
-                let chance = chances.entry((fate, self.task.gain(row.is_step, step))).or_insert_with(Value::zero);
+                let chance = chances
+                    .entry((fate, self.task.gain(row.is_step, step)))
+                    .or_insert_with(Value::zero);
                 *chance = &*chance + &step.chance;
             }
             (row.is_step, chances)
         };
         let profiles: Vec<_> = self.rows()?.iter().map(profile).collect();
-        let is_fixed = profiles[0].1.iter().all(|((_, gain), chance)| !has_counter(gain) && !has_counter(chance));
-        Ok(is_fixed && self.solution.traps.is_empty() && profiles.iter().all(|profile| *profile == profiles[0]))
+        let is_fixed = profiles[0]
+            .1
+            .iter()
+            .all(|((_, gain), chance)| !has_counter(gain) && !has_counter(chance));
+        Ok(is_fixed
+            && self.solution.traps.is_empty()
+            && profiles.iter().all(|profile| *profile == profiles[0]))
     }
 
     /// The steps for a game whose positions are all alike, so that one unknown serves.
@@ -50,42 +57,78 @@ impl Lesson<'_, '_> {
             self.page.words.measure(&measure),
             "."
         ];
-        working.steps.push(step(StepKind::Unknowns, "Name the unknown.", vec![Block::Paragraph(told)]));
+        working.steps.push(step(
+            StepKind::Unknowns,
+            "Name the unknown.",
+            vec![Block::Paragraph(told)],
+        ));
         let row = self.row_at(&self.task.start)?;
         let (mut ways, line) = self.equation(&row)?;
         let mut ratio = Value::zero();
-        for (way, (step, _)) in ways.iter_mut().zip(&row.moves).filter(|(_, (step, _))| step.site().is_some()) {
+        for (way, (step, _)) in ways
+            .iter_mut()
+            .zip(&row.moves)
+            .filter(|(_, (step, _))| step.site().is_some())
+        {
             way.then = "the game goes on as if from the start".into();
             ratio = ratio + &self.task.weights(self.order, row.is_step, step)[self.order];
         }
         let value = self.page.value(&name)?;
-        let (first, ratio) = (self.show(&(&value * (Value::one() - &ratio)))?, self.show(&ratio)?);
-        let sentences = self.what_a_step_adds().into_iter().chain(self.page.tell(&ways));
-        let told = sentences.reduce(|all, one| text![all, " ", one]).unwrap_or_default();
-        let line = self.page.check(line.equals(first.clone() + ratio.clone() * name.clone()))?;
+        let (first, ratio) = (
+            self.show(&(&value * (Value::one() - &ratio)))?,
+            self.show(&ratio)?,
+        );
+        let sentences = self
+            .what_a_step_adds()
+            .into_iter()
+            .chain(self.page.tell(&ways));
+        let told = sentences
+            .reduce(|all, one| text![all, " ", one])
+            .unwrap_or_default();
+        let line = self
+            .page
+            .check(line.equals(first.clone() + ratio.clone() * name.clone()))?;
         let action = format!("Condition on the next {}.", self.page.words.step());
-        working.steps.push(step(StepKind::Equations, action, vec![Block::Paragraph(told), chain(line)]));
+        working.steps.push(step(
+            StepKind::Equations,
+            action,
+            vec![Block::Paragraph(told), chain(line)],
+        ));
         self.restart(&name, first, ratio, working)?;
         Ok(name)
     }
 
     /// Solves `name = first + ratio·name`, and sums the geometric series as a second method.
-    pub fn restart(&mut self, name: &Expr, first: Expr, ratio: Expr, working: &mut Working) -> Result<()> {
+    pub fn restart(
+        &mut self,
+        name: &Expr,
+        first: Expr,
+        ratio: Expr,
+        working: &mut Working,
+    ) -> Result<()> {
         if ratio.is_zero() {
             return Ok(());
         }
         let isolated = self.page.isolate(name, first.clone(), ratio.clone())?;
         let answer = self.page.show(&self.page.value(name)?);
-        let lines =
-            vec![self.page.check(isolated.collected)?, self.page.check(isolated.divided.equals(answer.clone()))?];
+        let lines = vec![
+            self.page.check(isolated.collected)?,
+            self.page.check(isolated.divided.equals(answer.clone()))?,
+        ];
         let heading = title(&self.provisos.answer, text!["solve for ", name, "."]);
         working.steps.push(step(
             StepKind::Solve,
             heading,
             vec![Block::Paragraph(isolated.reason), Block::Display(lines)],
         ));
-        if self.order == usize::from(self.task.is_sure()) && self.order == self.task.measure.order() {
-            let restart = Restart { name, place: "the start".into(), first: &first, ratio: &ratio };
+        if self.order == usize::from(self.task.is_sure()) && self.order == self.task.measure.order()
+        {
+            let restart = Restart {
+                name,
+                place: "the start".into(),
+                first: &first,
+                ratio: &ratio,
+            };
             let mut second = restart.worked(self.page, &self.measure(), &answer)?;
             if let (Block::Step(step), [_, ..]) = (&mut second, &self.provisos.answer[..]) {
                 step.title = title(&self.provisos.answer, "another way: a geometric series.");

@@ -13,7 +13,10 @@ use crate::solve::counter::scaling::Scaled;
 
 impl Lesson<'_, '_> {
     pub(super) fn characteristic(&mut self, system: &[Recurrence]) -> Result<Vec<Block>> {
-        let names = system.iter().map(|own| self.shifted(own.strip, 0)).collect::<Result<Vec<_>>>()?;
+        let names = system
+            .iter()
+            .map(|own| self.shifted(own.strip, 0))
+            .collect::<Result<Vec<_>>>()?;
         let (mut blocks, mut opening) = self.roots(system, names)?;
         opening.push(match (system, is_forced(system)) {
             ([only], true) => text![
@@ -30,33 +33,56 @@ impl Lesson<'_, '_> {
 
     /// Takes a common factor out of the unknowns, which leaves constant coefficients.
     pub(super) fn scaled(&mut self, Scaled { factor, system }: &Scaled) -> Result<Vec<Block>> {
-        let letters: Vec<Symbol> = system.iter().map(|_| self.page.names.take(&["u", "v", "w"])).collect();
+        let letters: Vec<Symbol> = system
+            .iter()
+            .map(|_| self.page.names.take(&["u", "v", "w"]))
+            .collect();
         let quotient = |lesson: &mut Self, strip: usize, shift: i64| -> Result<Expr> {
-            let place = system.iter().position(|own| own.strip == strip).ok_or_else(super::unworked)?;
+            let place = system
+                .iter()
+                .position(|own| own.strip == strip)
+                .ok_or_else(super::unworked)?;
             let at = Value::from(lesson.index.clone()) + Value::from(shift);
             let name = Expr::Indexed(letters[place].clone(), vec![plain(&at)]);
             let unknown = lesson.shifted(strip, shift)?;
-            let value = lesson.page.value(&unknown)?.checked_div(&evaluate(factor, &at)?);
+            let value = lesson
+                .page
+                .value(&unknown)?
+                .checked_div(&evaluate(factor, &at)?);
             lesson.page.know(&name, value.ok_or_else(super::unworked)?);
             Ok(name)
         };
         let (mut names, mut meanings, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-        let reciprocal = self.show(&Value::one().checked_div(factor).ok_or_else(super::unworked)?)?;
+        let reciprocal = self.show(
+            &Value::one()
+                .checked_div(factor)
+                .ok_or_else(super::unworked)?,
+        )?;
         for own in system {
             let name = quotient(self, own.strip, 0)?;
             let mut terms = vec![self.linear(&own.rest.given(&self.endings()))?];
             for (&(strip, shift), coefficient) in own.terms.iter().rev() {
                 terms.push(self.show(coefficient)? * quotient(self, strip, shift)?);
             }
-            let meaning = Formula::equation(name.clone(), reciprocal.clone() * self.shifted(own.strip, 0)?);
+            let meaning = Formula::equation(
+                name.clone(),
+                reciprocal.clone() * self.shifted(own.strip, 0)?,
+            );
             meanings.push(self.page.check(meaning)?);
-            lines.push(self.page.check(Formula::equation(name.clone(), Expr::sum(terms)))?);
+            lines.push(
+                self.page
+                    .check(Formula::equation(name.clone(), Expr::sum(terms)))?,
+            );
             names.push(name);
         }
         let range = self.range(&system[0].range);
         let mut blocks = vec![
             Block::Paragraph(text!["Let ", Text::listed(meanings, "and"), "."]),
-            Block::Paragraph(text!["That makes the coefficients constant. For ", range, ","]),
+            Block::Paragraph(text![
+                "That makes the coefficients constant. For ",
+                range,
+                ","
+            ]),
             Block::Display(lines),
         ];
         let (solving, mut opening) = self.roots(system, names)?;
@@ -65,24 +91,42 @@ impl Lesson<'_, '_> {
             false => "Take any combination of these",
         });
         opening.push(text![", and divide by ", reciprocal, ". "]);
-        blocks.extend(solving.into_iter().chain(self.general_solutions(system, opening)?));
+        blocks.extend(
+            solving
+                .into_iter()
+                .chain(self.general_solutions(system, opening)?),
+        );
         Ok(blocks)
     }
 
     /// The characteristic equation in these unknowns, and its roots; or the words that recall them.
     fn roots(&mut self, system: &[Recurrence], names: Vec<Expr>) -> Result<(Vec<Block>, Text)> {
         let mut coefficients = characteristic::polynomial(system)?;
-        if coefficients.last().is_some_and(|leading| self.task.region.domain.proves(leading, Relation::LessOrEqual)) {
-            coefficients.iter_mut().for_each(|coefficient| *coefficient = -&*coefficient);
+        if coefficients.last().is_some_and(|leading| {
+            self.task
+                .region
+                .domain
+                .proves(leading, Relation::LessOrEqual)
+        }) {
+            coefficients
+                .iter_mut()
+                .for_each(|coefficient| *coefficient = -&*coefficient);
         }
         if self.solved.contains(&coefficients) {
             return Ok((Vec::new(), "The roots are the same as before. ".into()));
         }
         self.solved.push(coefficients.clone());
-        let (root, index) =
-            (Expr::from(self.page.names.take(&["lambda", "mu", "rho", "r"])), Expr::from(self.index.clone()));
-        let term = |(degree, coefficient)| self.page.show(coefficient) * root.clone().pow(Expr::integer(degree));
-        let equation = Formula::equation(Expr::sum(coefficients.iter().enumerate().rev().map(term)), Expr::integer(0));
+        let (root, index) = (
+            Expr::from(self.page.names.take(&["lambda", "mu", "rho", "r"])),
+            Expr::from(self.index.clone()),
+        );
+        let term = |(degree, coefficient)| {
+            self.page.show(coefficient) * root.clone().pow(Expr::integer(degree))
+        };
+        let equation = Formula::equation(
+            Expr::sum(coefficients.iter().enumerate().rev().map(term)),
+            Expr::integer(0),
+        );
         let mut roots = characteristic::roots(system)?;
         roots.sort_by_key(|(value, _)| !value.is_one());
         let (mut stated, mut solutions) = (Vec::new(), Vec::new());
@@ -91,7 +135,9 @@ impl Lesson<'_, '_> {
             self.page.offer(&shown);
             let power = shown.clone().pow(index.clone());
             self.page.settle(&self.page.value(&power)?, &power);
-            solutions.extend((0..times).map(|degree| index.clone().pow(Expr::integer(degree)) * power.clone()));
+            solutions.extend(
+                (0..times).map(|degree| index.clone().pow(Expr::integer(degree)) * power.clone()),
+            );
             let repeats = match times {
                 1 => String::new(),
                 2 => " (a double root)".into(),
@@ -99,25 +145,43 @@ impl Lesson<'_, '_> {
             };
             stated.push(text![Formula::equation(root.clone(), shown), repeats]);
         }
-        let opening =
-            if is_forced(system) { "Keep only the unknown and its neighbours for now, and try " } else { "Try " };
+        let opening = if is_forced(system) {
+            "Keep only the unknown and its neighbours for now, and try "
+        } else {
+            "Try "
+        };
         let (kind, gives) = match system {
             [_] => ("", ", which gives the solutions "),
             _ => ("multiples of ", ", and the solutions are built from "),
         };
-        let tried = text![opening, kind, root.pow(index), " in place of ", Text::listed(names, "and")];
+        let tried = text![
+            opening,
+            kind,
+            root.pow(index),
+            " in place of ",
+            Text::listed(names, "and")
+        ];
         let blocks = vec![
             Block::Paragraph(tried.then(". This gives the characteristic equation")),
             Block::Display(vec![equation]),
-            Block::Paragraph(text!["So ", Text::listed(stated, "or"), gives, Text::listed(solutions, "and"), "."]),
+            Block::Paragraph(text![
+                "So ",
+                Text::listed(stated, "or"),
+                gives,
+                Text::listed(solutions, "and"),
+                "."
+            ]),
         ];
         Ok((blocks, Text::default()))
     }
 
     /// The general solution with its own constants left out.
     fn particular(&mut self, recurrence: &Recurrence) -> Result<Expr> {
-        let mut formula: Linear = self.solution.tables[self.order].derivation.formulas[recurrence.strip].clone();
-        formula.terms.retain(|number, _| recurrence.rest.terms.contains_key(number));
+        let mut formula: Linear =
+            self.solution.tables[self.order].derivation.formulas[recurrence.strip].clone();
+        formula
+            .terms
+            .retain(|number, _| recurrence.rest.terms.contains_key(number));
         self.linear(&formula.given(&self.endings()))
     }
 }

@@ -24,7 +24,12 @@ impl<'a> Lesson<'a, '_> {
     /// The unknowns whose values the first-step equations state outright.
     pub fn endings(&self) -> BTreeMap<usize, Linear> {
         let derivation = self.derivation();
-        let stated = self.solution.plan.points.iter().map(|site| derivation.sites[site]);
+        let stated = self
+            .solution
+            .plan
+            .points
+            .iter()
+            .map(|site| derivation.sites[site]);
         stated
             .map(|number| (number, derivation.rows[&number].clone()))
             .filter(|(_, row)| row.terms.is_empty())
@@ -34,7 +39,9 @@ impl<'a> Lesson<'a, '_> {
     /// The strips whose general solutions hold at a site.
     fn strips_at(&self, site: &Site) -> Vec<usize> {
         let (bands, region) = (&self.solution.tables[self.order].bands, self.task.region);
-        (0..bands.len()).filter(|&strip| region.proves_within(&bands[strip].reach, site)).collect()
+        (0..bands.len())
+            .filter(|&strip| region.proves_within(&bands[strip].reach, site))
+            .collect()
     }
 
     /// The steps from the general solutions to the value at the start, whose name is returned.
@@ -47,44 +54,82 @@ impl<'a> Lesson<'a, '_> {
             (true, Some(_)) => Vec::new(),
             (true, None) => self.strips_at(start).into_iter().take(1).collect(),
         };
-        let formulas = strips.iter().map(|&strip| derivation.formulas[strip].given(&endings));
-        let mut wanted: Vec<usize> =
-            own.into_iter().chain(formulas.flat_map(|formula| formula.terms.into_keys())).collect();
-        wanted.extend(derivation.rows.keys().filter(|_| !is_last && self.constants.is_empty()));
+        let formulas = strips
+            .iter()
+            .map(|&strip| derivation.formulas[strip].given(&endings));
+        let mut wanted: Vec<usize> = own
+            .into_iter()
+            .chain(formulas.flat_map(|formula| formula.terms.into_keys()))
+            .collect();
+        wanted.extend(
+            derivation
+                .rows
+                .keys()
+                .filter(|_| !is_last && self.constants.is_empty()),
+        );
         wanted.retain(|number| !endings.contains_key(number));
         let (action, mut blocks) = match self.constants.is_empty() {
-            true => ("solve for the remaining unknowns.", self.substitute(&wanted)?),
+            true => (
+                "solve for the remaining unknowns.",
+                self.substitute(&wanted)?,
+            ),
             false => ("fix the constants.", self.fix_constants(&wanted)?),
         };
-        let is_open = |strip: &&usize| !derivation.formulas[**strip].given(&endings).terms.is_empty();
+        let is_open = |strip: &&usize| {
+            !derivation.formulas[**strip]
+                .given(&endings)
+                .terms
+                .is_empty()
+        };
         let goes_straight = is_last && self.constants.is_empty();
         for &strip in strips.iter().filter(is_open).filter(|_| !goes_straight) {
             self.focus_on(strip);
             let band = &self.solution.tables[self.order].bands[strip];
             let line = Formula::equation(self.shifted(strip, 0)?, self.show(&band.formula)?);
-            blocks
-                .extend([Block::Paragraph(text!["So for ", self.range(&band.reach), ","]), Block::Display(vec![line])]);
+            blocks.extend([
+                Block::Paragraph(text!["So for ", self.range(&band.reach), ","]),
+                Block::Display(vec![line]),
+            ]);
         }
         if !blocks.is_empty() {
-            working.steps.push(step(StepKind::Solve, title(&self.provisos.solving, action), blocks));
+            working.steps.push(step(
+                StepKind::Solve,
+                title(&self.provisos.solving, action),
+                blocks,
+            ));
         }
         let unknown = self.unknown(self.order, start, None)?;
         let value = self.page.value(&unknown)?;
-        let is_stated =
-            own.is_some_and(|own| wanted.contains(&own)) && self.provisos.solving.len() == self.provisos.answer.len();
+        let is_stated = own.is_some_and(|own| wanted.contains(&own))
+            && self.provisos.solving.len() == self.provisos.answer.len();
         if !is_stated || name.is_some() {
-            let mut line = name.clone().map_or(unknown.clone().into(), |name| Formula::equation(name, unknown.clone()));
+            let mut line = name.clone().map_or(unknown.clone().into(), |name| {
+                Formula::equation(name, unknown.clone())
+            });
             if let Some(&strip) = strips.iter().find(is_open).filter(|_| goes_straight) {
-                line = line.equals(self.linear(&derivation.formulas[strip].given(&endings).at(&start.at)?)?);
+                line = line.equals(
+                    self.linear(&derivation.formulas[strip].given(&endings).at(&start.at)?)?,
+                );
             }
-            let mut told = text!["Play starts from ", self.page.words.position(&self.position(start)?)?, "."];
+            let mut told = text![
+                "Play starts from ",
+                self.page.words.position(&self.position(start)?)?,
+                "."
+            ];
             if self.provisos.solving.len() > self.provisos.answer.len() {
                 told.push(" The smaller games, solved in the same way, give the same formula.");
             }
-            let mut blocks = vec![Block::Paragraph(told), chain(line.equals(self.page.show(&value)))];
+            let mut blocks = vec![
+                Block::Paragraph(told),
+                chain(line.equals(self.page.show(&value))),
+            ];
             if is_last && !self.provisos.harmless.is_empty() {
                 let values = Text::listed(self.provisos.harmless.clone(), "or");
-                blocks.push(Block::Paragraph(text!["Solving the game afresh for ", values, " gives the same result."]));
+                blocks.push(Block::Paragraph(text![
+                    "Solving the game afresh for ",
+                    values,
+                    " gives the same result."
+                ]));
             }
             working.steps.push(step(
                 StepKind::Solve,
@@ -92,13 +137,15 @@ impl<'a> Lesson<'a, '_> {
                 blocks,
             ));
         }
-        name.inspect(|name| self.page.know(name, value)).map_or(Ok(unknown), Ok)
+        name.inspect(|name| self.page.know(name, value))
+            .map_or(Ok(unknown), Ok)
     }
 
     /// Solves for the `wanted` positions where there are no free constants, so that each unknown has its own equation.
     fn substitute(&mut self, wanted: &[usize]) -> Result<Vec<Block>> {
         let (derivation, endings) = (self.derivation(), self.endings());
-        let (mut numbers, mut pending) = (Vec::new(), wanted.iter().rev().copied().collect::<Vec<_>>());
+        let (mut numbers, mut pending) =
+            (Vec::new(), wanted.iter().rev().copied().collect::<Vec<_>>());
         while let Some(number) = pending.pop() {
             if !numbers.contains(&number) {
                 numbers.push(number);
@@ -107,10 +154,22 @@ impl<'a> Lesson<'a, '_> {
         }
         let (mut names, mut rows, mut lines) = (Vec::new(), Vec::new(), Vec::new());
         for &number in &numbers {
-            let (formula, mut row) = (derivation.rows[&number].given(&endings), eliminate::Linear::default());
-            let terms = formula.terms.iter().map(|(other, value)| (numbers.iter().position(|own| own == other), value));
+            let (formula, mut row) = (
+                derivation.rows[&number].given(&endings),
+                eliminate::Linear::default(),
+            );
+            let terms = formula
+                .terms
+                .iter()
+                .map(|(other, value)| (numbers.iter().position(|own| own == other), value));
             for (unknown, value) in terms.chain([(None, &formula.known)]) {
-                row.add(unknown, eliminate::Amount { value: value.clone(), shown: self.show(value)? });
+                row.add(
+                    unknown,
+                    eliminate::Amount {
+                        value: value.clone(),
+                        shown: self.show(value)?,
+                    },
+                );
             }
             let name = self.numbered(number)?;
             let line = Formula::equation(name.clone(), self.linear(&formula)?);
@@ -120,13 +179,20 @@ impl<'a> Lesson<'a, '_> {
         }
         let mut blocks = Vec::new();
         if !lines.is_empty() {
-            let told = text!["The formulas found so far give these equations for ", Text::listed(&names, "and"), "."];
+            let told = text![
+                "The formulas found so far give these equations for ",
+                Text::listed(&names, "and"),
+                "."
+            ];
             blocks.extend([Block::Paragraph(told), Block::Display(lines)]);
         }
         let solved = eliminate::solve(self.page, &names, &rows)?;
         blocks.extend(solved.blocks);
         if wanted.iter().collect::<BTreeSet<_>>().len() > 1 && !solved.rest.is_empty() {
-            blocks.extend([Block::Paragraph("Substitute back.".into()), Block::Display(solved.rest)]);
+            blocks.extend([
+                Block::Paragraph("Substitute back.".into()),
+                Block::Display(solved.rest),
+            ]);
         }
         Ok(blocks)
     }
@@ -134,14 +200,25 @@ impl<'a> Lesson<'a, '_> {
     /// States what the equations at single positions say of the constants, and gives their solution.
     fn fix_constants(&mut self, wanted: &[usize]) -> Result<Vec<Block>> {
         let (derivation, endings) = (self.derivation(), self.endings());
-        let formulas: Vec<Linear> = derivation.formulas.iter().map(|formula| formula.given(&endings)).collect();
+        let formulas: Vec<Linear> = derivation
+            .formulas
+            .iter()
+            .map(|formula| formula.given(&endings))
+            .collect();
         // A position keeps its own unknown only if a general solution holds it, or none gives its value.
         let (mut replaced, mut forms) = (endings.clone(), Vec::new());
         for (site, &number) in &derivation.sites {
-            let by_strip = self.strips_at(site).into_iter().map(|strip| formulas[strip].at(&site.at));
+            let by_strip = self
+                .strips_at(site)
+                .into_iter()
+                .map(|strip| formulas[strip].at(&site.at));
             let mut ways = by_strip.collect::<std::result::Result<Vec<_>, _>>()?;
             if !endings.contains_key(&number) {
-                match ways.first().filter(|_| !formulas.iter().any(|formula| formula.terms.contains_key(&number))) {
+                match ways.first().filter(|_| {
+                    !formulas
+                        .iter()
+                        .any(|formula| formula.terms.contains_key(&number))
+                }) {
                     Some(formula) => drop(replaced.insert(number, formula.clone())),
                     None => ways.insert(0, Linear::unknown(number)),
                 }
@@ -160,10 +237,20 @@ impl<'a> Lesson<'a, '_> {
             for other in ways.iter().skip(1).filter(|other| **other != ways[0]) {
                 // Where both sides hold unknowns, they are gathered on the left.
                 let Linear { known, terms } = ways[0].clone().minus(other);
-                let gathered = [Linear { known: Value::zero(), terms }, Linear::from(-known)];
-                let is_plain =
-                    other.terms.is_empty() || ways[0] == Linear::unknown(number) && !other.terms.contains_key(&number);
-                let [left, right] = if is_plain { [ways[0].clone(), other.clone()] } else { gathered };
+                let gathered = [
+                    Linear {
+                        known: Value::zero(),
+                        terms,
+                    },
+                    Linear::from(-known),
+                ];
+                let is_plain = other.terms.is_empty()
+                    || ways[0] == Linear::unknown(number) && !other.terms.contains_key(&number);
+                let [left, right] = if is_plain {
+                    [ways[0].clone(), other.clone()]
+                } else {
+                    gathered
+                };
                 let line = Formula::equation(self.linear(&left)?, self.linear(&right)?);
                 lines.push(self.page.check(line)?);
                 unknowns.extend(ways[0].terms.keys().chain(other.terms.keys()).copied());
@@ -177,14 +264,27 @@ impl<'a> Lesson<'a, '_> {
             ", and gather like terms."
         ];
         let mut values = Vec::new();
-        for number in unknowns.into_iter().chain(wanted.iter().copied()).collect::<BTreeSet<_>>() {
+        for number in unknowns
+            .into_iter()
+            .chain(wanted.iter().copied())
+            .collect::<BTreeSet<_>>()
+        {
             if self.constants.contains_key(&number) || wanted.contains(&number) {
-                values.push(Formula::equation(self.numbered(number)?, self.show(&derivation.values[&number].known)?));
+                values.push(Formula::equation(
+                    self.numbered(number)?,
+                    self.show(&derivation.values[&number].known)?,
+                ));
             }
         }
         values.sort_by_key(|line| line.first.clone());
-        let solving =
-            Block::Paragraph("These equations are linear, and eliminating one unknown after another gives".into());
-        Ok(vec![Block::Paragraph(told), Block::Display(lines), solving, Block::Display(values)])
+        let solving = Block::Paragraph(
+            "These equations are linear, and eliminating one unknown after another gives".into(),
+        );
+        Ok(vec![
+            Block::Paragraph(told),
+            Block::Display(lines),
+            solving,
+            Block::Display(values),
+        ])
     }
 }

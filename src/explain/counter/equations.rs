@@ -30,32 +30,69 @@ impl Lesson<'_, '_> {
     pub fn rows(&self) -> Result<Vec<Row>> {
         let (plan, mut rows) = (&self.solution.plan, Vec::new());
         for (index, strip) in plan.strips.iter().enumerate() {
-            let moves = strip.moves.iter().cloned().zip(strip.targets.iter().copied()).collect();
+            let moves = strip
+                .moves
+                .iter()
+                .cloned()
+                .zip(strip.targets.iter().copied())
+                .collect();
             let (stretch, site) = (strip.stretch.clone(), strip.stretch.site(counter().into()));
-            rows.push(Row { stretch, site, strip: Some(index), is_step: strip.is_step, moves });
+            rows.push(Row {
+                stretch,
+                site,
+                strip: Some(index),
+                is_step: strip.is_step,
+                moves,
+            });
         }
         for site in &plan.points {
             rows.push(self.row_at(site)?);
         }
         let place = |row: &Row| {
-            self.layout.cells.iter().position(|cell| self.task.region.may_meet(&cell.stretch, &row.stretch))
+            self.layout
+                .cells
+                .iter()
+                .position(|cell| self.task.region.may_meet(&cell.stretch, &row.stretch))
         };
-        rows.sort_by_cached_key(|row| (!row.is_step, !row.is_step && !row.stretch.low.is_rational(), place(row)));
+        rows.sort_by_cached_key(|row| {
+            (
+                !row.is_step,
+                !row.is_step && !row.stretch.low.is_rational(),
+                place(row),
+            )
+        });
         Ok(rows)
     }
 
     pub fn row_at(&self, site: &Site) -> Result<Row> {
         let run = &self.layout.cell_at(self.task.region, site)?.run;
-        let moves = self.task.rules.moves(run, Some(&site.at))?.into_iter().map(|step| (step, None)).collect();
-        Ok(Row { stretch: Stretch::point(site), site: site.clone(), strip: None, is_step: run.is_step, moves })
+        let moves = self
+            .task
+            .rules
+            .moves(run, Some(&site.at))?
+            .into_iter()
+            .map(|step| (step, None))
+            .collect();
+        Ok(Row {
+            stretch: Stretch::point(site),
+            site: site.clone(),
+            strip: None,
+            is_step: run.is_step,
+            moves,
+        })
     }
 
     pub fn unknowns(&mut self) -> Result<Block> {
         let (rows, measure) = (self.rows()?, self.measure());
         let (mut letters, mut families) = (BTreeMap::new(), Vec::<&Row>::new());
         for row in &rows {
-            letters.entry(row.site.family.state).or_insert_with(|| self.page.names.take_for(&measure, false));
-            match families.iter_mut().find(|other| other.site.family == row.site.family) {
+            letters
+                .entry(row.site.family.state)
+                .or_insert_with(|| self.page.names.take_for(&measure, false));
+            match families
+                .iter_mut()
+                .find(|other| other.site.family == row.site.family)
+            {
                 Some(other) if other.strip.is_none() => *other = row,
                 Some(_) => {}
                 None => families.push(row),
@@ -64,84 +101,165 @@ impl Lesson<'_, '_> {
         self.letters.push(letters);
         let mut told = Text::default();
         for (place, row) in families.iter().enumerate() {
-            let is_only = rows.iter().filter(|other| other.site.family == row.site.family).count() == 1;
+            let is_only = rows
+                .iter()
+                .filter(|other| other.site.family == row.site.family)
+                .count()
+                == 1;
             let name = match row.strip {
                 None if !is_only => self.open_name(&row.site)?,
                 strip => self.unknown(self.order, &row.site, strip)?,
             };
-            let site = if is_only { row.site.clone() } else { row.stretch.site(counter().into()) };
+            let site = if is_only {
+                row.site.clone()
+            } else {
+                row.stretch.site(counter().into())
+            };
             let when = self.page.words.when(&self.position(&site)?)?;
             told.push(match place {
-                0 => text!["Let ", name, " be ", self.page.words.measure(&measure), " ", when],
-                _ => text![if place + 1 == families.len() { ", and " } else { ", " }, name, " the same ", when],
+                0 => text![
+                    "Let ",
+                    name,
+                    " be ",
+                    self.page.words.measure(&measure),
+                    " ",
+                    when
+                ],
+                _ => text![
+                    if place + 1 == families.len() {
+                        ", and "
+                    } else {
+                        ", "
+                    },
+                    name,
+                    " the same ",
+                    when
+                ],
             });
         }
-        Ok(step(StepKind::Unknowns, "Name the unknowns.", vec![Block::Paragraph(told.then("."))]))
+        Ok(step(
+            StepKind::Unknowns,
+            "Name the unknowns.",
+            vec![Block::Paragraph(told.then("."))],
+        ))
     }
 
     /// The name of a family of single positions, with its counter open.
     fn open_name(&self, site: &Site) -> Result<Expr> {
-        let arguments = self.telling_arguments(&Site { family: site.family.clone(), at: counter().into() })?;
+        let arguments = self.telling_arguments(&Site {
+            family: site.family.clone(),
+            at: counter().into(),
+        })?;
         let letter = self.letters[self.order][&site.family.state].clone();
-        Ok(Expr::Indexed(letter, arguments.iter().map(Datum::expr).collect()))
+        Ok(Expr::Indexed(
+            letter,
+            arguments.iter().map(Datum::expr).collect(),
+        ))
     }
 
     pub fn equations(&mut self) -> Result<Block> {
         let is_first = self.order == usize::from(self.task.is_sure());
-        let mut blocks: Vec<Block> = self.what_a_step_adds().map(Block::Paragraph).into_iter().collect();
+        let mut blocks: Vec<Block> = self
+            .what_a_step_adds()
+            .map(Block::Paragraph)
+            .into_iter()
+            .collect();
         let (mut endings, mut lines) = (Vec::new(), Vec::new());
         for row in self.rows()? {
             let (ways, line) = self.equation(&row)?;
             let range = row.strip.map(|_| self.range(&row.stretch));
             let position = self.position(&row.site)?;
-            let is_trap =
-                self.task.region.locate(&self.solution.traps, &row.stretch.site(row.stretch.low.clone()))?.is_some();
+            let is_trap = self
+                .task
+                .region
+                .locate(
+                    &self.solution.traps,
+                    &row.stretch.site(row.stretch.low.clone()),
+                )?
+                .is_some();
             let from = self.page.words.when(&position)?;
             let told = match (&ways[..], is_trap) {
                 (_, true) => text![from, ", play can never end"],
                 ([way], _) if !row.is_step => text![from, ", ", &way.then],
                 _ => {
-                    let sentences =
-                        self.page.tell(&ways).into_iter().fold(Text::default(), |all, one| text![all, " ", one]);
-                    text!["start from ", self.page.words.position(&position)?, ".", sentences, " So"]
+                    let sentences = self
+                        .page
+                        .tell(&ways)
+                        .into_iter()
+                        .fold(Text::default(), |all, one| text![all, " ", one]);
+                    text![
+                        "start from ",
+                        self.page.words.position(&position)?,
+                        ".",
+                        sentences,
+                        " So"
+                    ]
                 }
             };
             let is_short = is_trap || !row.is_step;
             match (range, is_first) {
                 (None, true) if is_short => endings.push(capital(text![told, ", so ", line, "."])),
                 (None, false) => lines.push(line),
-                (None, true) => blocks.extend([Block::Paragraph(capital(told)), Block::Display(vec![line])]),
+                (None, true) => {
+                    blocks.extend([Block::Paragraph(capital(told)), Block::Display(vec![line])])
+                }
                 (Some(range), _) => {
-                    let told =
-                        if is_first { text![" ", told, if is_short { ", so" } else { "" }] } else { Text::default() };
-                    blocks.extend([Block::Paragraph(text!["For ", range, ",", told]), Block::Display(vec![line])]);
+                    let told = if is_first {
+                        text![" ", told, if is_short { ", so" } else { "" }]
+                    } else {
+                        Text::default()
+                    };
+                    blocks.extend([
+                        Block::Paragraph(text!["For ", range, ",", told]),
+                        Block::Display(vec![line]),
+                    ]);
                 }
             }
         }
         blocks.extend(endings.into_iter().map(Block::Paragraph));
         if !lines.is_empty() {
-            let lead = if self.solution.plan.strips.is_empty() { "So" } else { "At the remaining positions," };
+            let lead = if self.solution.plan.strips.is_empty() {
+                "So"
+            } else {
+                "At the remaining positions,"
+            };
             blocks.extend([Block::Paragraph(lead.into()), Block::Display(lines)]);
         }
         let action = format!("condition on the next {}.", self.page.words.step());
-        Ok(step(StepKind::Equations, title(&self.provisos.equations, action), blocks))
+        Ok(step(
+            StepKind::Equations,
+            title(&self.provisos.equations, action),
+            blocks,
+        ))
     }
 
     pub fn what_a_step_adds(&self) -> Option<Text> {
         let (words, step) = (&self.page.words, self.page.words.step());
         Some(match self.measure() {
             Measure::Chance(_) => return None,
-            Measure::Generating { .. } => format!("Each {step} multiplies by one more factor.").into(),
-            Measure::Moment { order: 1, total, on } => {
+            Measure::Generating { .. } => {
+                format!("Each {step} multiplies by one more factor.").into()
+            }
+            Measure::Moment {
+                order: 1,
+                total,
+                on,
+            } => {
                 let adds = match total {
                     Total::Steps => format!("The next {step} counts 1, whatever follows"),
                     Total::Tally(_) => {
-                        format!("Each move adds its own part of the {} to what follows", words.total(total))
+                        format!(
+                            "Each move adds its own part of the {} to what follows",
+                            words.total(total)
+                        )
                     }
                 };
                 text![
                     adds,
-                    on.map_or_else(Text::default, |on| text![", but only in plays in which ", words.event(&on)]),
+                    on.map_or_else(Text::default, |on| text![
+                        ", but only in plays in which ",
+                        words.event(&on)
+                    ]),
                     "."
                 ]
             }
@@ -163,20 +281,28 @@ impl Lesson<'_, '_> {
             }
             Destination::End(outcome) => self.page.words.outcome(outcome),
             Destination::Site(site) if *site == row.site => "the position stays the same".into(),
-            Destination::Site(site) => text!["play moves to ", self.page.words.position(&self.position(site)?)?],
+            Destination::Site(site) => text![
+                "play moves to ",
+                self.page.words.position(&self.position(site)?)?
+            ],
         })
     }
 
     pub fn event(&self, row: &Row, step: &Move) -> Result<Said> {
-        let said = self.page.words.branch(&self.position(&row.site)?, &step.branch)?;
+        let said = self
+            .page
+            .words
+            .branch(&self.position(&row.site)?, &step.branch)?;
         let holds_counter = |part: &Expr| *part == counter().into();
         let is_open = |text: &Text| {
             text.0.iter().any(|inline| matches!(inline, Inline::Math(formula) if formula.first.any(&holds_counter)))
         };
         Ok(match said {
             Said::Attempt { player, .. } => {
-                let hits =
-                    matches!(self.page.words.branch(&row.site.family, &step.branch)?, Said::Attempt { hits: true, .. });
+                let hits = matches!(
+                    self.page.words.branch(&row.site.family, &step.branch)?,
+                    Said::Attempt { hits: true, .. }
+                );
                 Said::Attempt { player, hits }
             }
             Said::Label(text) | Said::Clause(text) if is_open(&text) => Said::Nothing,
@@ -187,8 +313,14 @@ impl Lesson<'_, '_> {
     /// A row's moves, and its checked equation.
     pub fn equation(&mut self, row: &Row) -> Result<(Vec<Way>, Formula)> {
         let (order, task) = (self.order, self.task);
-        let gains: Vec<Value> = row.moves.iter().map(|(step, _)| task.gain(row.is_step, step)).collect();
-        let shared = gains.first().filter(|first| gains.iter().all(|gain| gain == *first));
+        let gains: Vec<Value> = row
+            .moves
+            .iter()
+            .map(|(step, _)| task.gain(row.is_step, step))
+            .collect();
+        let shared = gains
+            .first()
+            .filter(|first| gains.iter().all(|gain| gain == *first));
         let mut ways = Vec::new();
         for ((step, target), gain) in row.moves.iter().zip(&gains) {
             let mut terms = Vec::new();
@@ -198,7 +330,11 @@ impl Lesson<'_, '_> {
                     Destination::Site(site) => self.unknown(power, site, *target)?,
                 };
                 let times = Value::from(if (order, power) == (2, 1) { 2 } else { 1 });
-                terms.push(self.show(&(times * gain.powi((order - power) as i64).unwrap_or_else(Value::one)))? * next);
+                terms.push(
+                    self.show(
+                        &(times * gain.powi((order - power) as i64).unwrap_or_else(Value::one)),
+                    )? * next,
+                );
             }
             let chance = self.chance(step, &row.site.at)?;
             ways.push(Way {
@@ -209,9 +345,19 @@ impl Lesson<'_, '_> {
             });
         }
         let mut own = |power: usize| self.unknown(power, &row.site, row.strip);
-        let (name, below) = (own(order)?, (0..order).map(own).collect::<Result<Vec<_>>>()?);
+        let (name, below) = (
+            own(order)?,
+            (0..order).map(own).collect::<Result<Vec<_>>>()?,
+        );
         let right = match (&task.measure, shared, &below[..]) {
-            _ if task.region.locate(&self.solution.traps, &row.stretch.site(row.stretch.low.clone()))?.is_some() => {
+            _ if task
+                .region
+                .locate(
+                    &self.solution.traps,
+                    &row.stretch.site(row.stretch.low.clone()),
+                )?
+                .is_some() =>
+            {
                 self.show(&task.ending(order, None))?
             }
             (Measure::Generating { z, .. }, ..) if row.is_step => self.show(z)? * weighted(&ways),
@@ -219,7 +365,9 @@ impl Lesson<'_, '_> {
             // The mean of the rest is the mean of all, less what this step adds.
             (_, Some(gain), [chance, mean]) => {
                 let rest = mean.clone() - self.show(gain)? * chance.clone();
-                self.show(&(gain * gain))? * chance.clone() + self.show(&(gain + gain))? * rest + weighted(&ways)
+                self.show(&(gain * gain))? * chance.clone()
+                    + self.show(&(gain + gain))? * rest
+                    + weighted(&ways)
             }
             _ => weighted(&ways),
         };

@@ -12,7 +12,9 @@ use crate::document::{Block, Formula, StepKind, Text, text};
 use crate::error::Result;
 use crate::explain::page::{Page, Working};
 use crate::explain::step;
-use crate::model::counter::{Layout, Move, Region, Site, Stretch, counter, evaluate, has_counter, map_numbers};
+use crate::model::counter::{
+    Layout, Move, Region, Site, Stretch, counter, evaluate, has_counter, map_numbers,
+};
 use crate::model::{Datum, Position, StateId};
 use crate::solve::counter::Solution;
 use crate::solve::counter::linear::Linear;
@@ -64,7 +66,13 @@ impl<'a, 'p> Lesson<'a, 'p> {
             .iter()
             .find_map(|cell| task.rules.counter_name(cell.stretch.family.state))
             .filter(|name| ["i", "j", "k"].contains(name));
-        let index = Symbol::integer(&page.names.free(&own.into_iter().chain(["i", "j", "k", "l"]).collect::<Vec<_>>()));
+        let index = Symbol::integer(
+            &page.names.free(
+                &own.into_iter()
+                    .chain(["i", "j", "k", "l"])
+                    .collect::<Vec<_>>(),
+            ),
+        );
         if !["i", "j", "k", "l"].contains(&index.name()) {
             page.names.take(&[index.name()]);
         }
@@ -90,8 +98,14 @@ impl<'a, 'p> Lesson<'a, 'p> {
     /// The measure of which this power is the value.
     pub fn measure(&self) -> Measure {
         match self.task.measure.clone() {
-            Measure::Moment { on: Some(event), .. } if self.order == 0 => Measure::Chance(event),
-            Measure::Moment { total, on, .. } => Measure::Moment { total, order: self.order as u32, on },
+            Measure::Moment {
+                on: Some(event), ..
+            } if self.order == 0 => Measure::Chance(event),
+            Measure::Moment { total, on, .. } => Measure::Moment {
+                total,
+                order: self.order as u32,
+                on,
+            },
             other => other,
         }
     }
@@ -104,10 +118,16 @@ impl<'a, 'p> Lesson<'a, 'p> {
     pub fn show(&self, value: &Value) -> Result<Expr> {
         // Powers of the roots keep the forms that the page has given them.
         let has_power = value.any_atom(&|atom| matches!(atom.kind(), AtomKind::Power(..)));
-        Ok(match self.focus.as_ref().filter(|_| has_counter(value) && !has_power) {
-            Some(shaper) => shaper.shape(&self.lettered(value)?),
-            None => self.page.show(&self.lettered(value)?),
-        })
+        Ok(
+            match self
+                .focus
+                .as_ref()
+                .filter(|_| has_counter(value) && !has_power)
+            {
+                Some(shaper) => shaper.shape(&self.lettered(value)?),
+                None => self.page.show(&self.lettered(value)?),
+            },
+        )
     }
 
     /// Makes the formulas that follow suit the range of a strip's solution: factors positive, and sums running
@@ -121,26 +141,41 @@ impl<'a, 'p> Lesson<'a, 'p> {
 
     pub fn position(&self, site: &Site) -> Result<Position> {
         let at = self.lettered(&site.at)?;
-        Ok(map_numbers(&site.family, &|argument| evaluate(argument, &at))?)
+        Ok(map_numbers(&site.family, &|argument| {
+            evaluate(argument, &at)
+        })?)
     }
 
     /// The arguments of a position, less those that only follow its counter.
     pub fn telling_arguments(&self, site: &Site) -> Result<Vec<Datum>> {
         let arguments = self.position(site)?.arguments.into_iter().enumerate();
-        Ok(arguments.filter(|(slot, _)| !self.task.rules.is_tied(site.family.state, *slot)).map(|(_, it)| it).collect())
+        Ok(arguments
+            .filter(|(slot, _)| !self.task.rules.is_tied(site.family.state, *slot))
+            .map(|(_, it)| it)
+            .collect())
     }
 
     /// A move's chance as it arose, where the counter is `at`.
     pub fn chance(&mut self, step: &Move, at: &Value) -> Result<Expr> {
         let written = &step.branch.written;
         let is_counter = |part: &Expr| matches!(part, Expr::Symbol(symbol) if *symbol == counter());
-        if written.value().is_ok_and(|value| value == step.branch.chance)
-            && (at.atoms().len() == 1 && at.numerator().term_count() == 1 || !written.any(&is_counter))
+        if written
+            .value()
+            .is_ok_and(|value| value == step.branch.chance)
+            && (at.atoms().len() == 1 && at.numerator().term_count() == 1
+                || !written.any(&is_counter))
         {
             let (at, is_fixed) = (plain(&self.lettered(at)?), !written.any(&is_counter));
-            let written = written.replace(&cancelled).replace(&|part| is_counter(part).then(|| at.clone()));
+            let written = written
+                .replace(&cancelled)
+                .replace(&|part| is_counter(part).then(|| at.clone()));
             let arisen = self.page.arisen(&written);
-            return Ok(if is_fixed { arisen } else { self.page.simplest(arisen.clone(), &self.page.value(&arisen)?) });
+            return Ok(if is_fixed {
+                arisen
+            } else {
+                self.page
+                    .simplest(arisen.clone(), &self.page.value(&arisen)?)
+            });
         }
         self.show(&evaluate(&step.branch.chance, at)?)
     }
@@ -156,9 +191,16 @@ impl<'a, 'p> Lesson<'a, 'p> {
             Some(strip) => evaluate(&table.bands[strip].formula, &site.at)?,
             None => table.at(self.task, site)?,
         };
-        let subscript =
-            |datum: &Datum| datum.value().map_or_else(|| datum.expr(), |value| subscript(&value, &self.index));
-        let subscripts: Vec<Expr> = self.telling_arguments(site)?.iter().map(subscript).collect();
+        let subscript = |datum: &Datum| {
+            datum
+                .value()
+                .map_or_else(|| datum.expr(), |value| subscript(&value, &self.index))
+        };
+        let subscripts: Vec<Expr> = self
+            .telling_arguments(site)?
+            .iter()
+            .map(subscript)
+            .collect();
         let name = match self.common.get(order) {
             Some(common) => common.clone(),
             None if subscripts.is_empty() => self.letters[order][&site.family.state].clone().into(),
@@ -170,7 +212,9 @@ impl<'a, 'p> Lesson<'a, 'p> {
 
     /// The unknown of a strip at the counter plus `shift`.
     pub fn shifted(&mut self, strip: usize, shift: i64) -> Result<Expr> {
-        let site = self.solution.plan.strips[strip].stretch.site(Value::from(counter()) + Value::from(shift));
+        let site = self.solution.plan.strips[strip]
+            .stretch
+            .site(Value::from(counter()) + Value::from(shift));
         self.unknown(self.order, &site, Some(strip))
     }
 
@@ -194,12 +238,15 @@ impl<'a, 'p> Lesson<'a, 'p> {
             }
         }
         free.sort();
-        Ok(Expr::sum(free.into_iter().map(|(_, term)| term).chain(rest)))
+        Ok(Expr::sum(
+            free.into_iter().map(|(_, term)| term).chain(rest),
+        ))
     }
 
     /// "1 ≤ i ≤ n − 1".
     pub fn range(&self, stretch: &Stretch) -> Formula {
-        let from = Formula::from(plain(&stretch.low)).related(Relation::LessOrEqual, self.index.clone().into());
+        let from = Formula::from(plain(&stretch.low))
+            .related(Relation::LessOrEqual, self.index.clone().into());
         from.related(Relation::LessOrEqual, plain(&stretch.high))
     }
 
@@ -222,7 +269,11 @@ impl<'a, 'p> Lesson<'a, 'p> {
                 working.steps.extend([self.unknowns()?, self.equations()?]);
                 working.steps.extend(self.recurrences()?);
                 powers.push(self.ends(name, working)?);
-                let lesson = (self.measure(), self.position(&self.task.start)?, self.letters[order].clone());
+                let lesson = (
+                    self.measure(),
+                    self.position(&self.task.start)?,
+                    self.letters[order].clone(),
+                );
                 self.page.taught.push(lesson);
             }
         }
@@ -232,9 +283,20 @@ impl<'a, 'p> Lesson<'a, 'p> {
     /// Quotes a lower power that an earlier question has worked out, and gives its name at the start.
     fn recalled(&mut self, working: &mut Working) -> Result<Option<Expr>> {
         let (measure, start) = (self.measure(), self.position(&self.task.start)?);
-        let earlier = self.page.taught.iter().find(|(taught, from, _)| *taught == measure && *from == start);
-        let Some((.., letters)) = earlier.filter(|_| self.order < self.task.measure.order()) else { return Ok(None) };
-        if !self.layout.cells.iter().all(|cell| letters.contains_key(&cell.stretch.family.state)) {
+        let earlier = self
+            .page
+            .taught
+            .iter()
+            .find(|(taught, from, _)| *taught == measure && *from == start);
+        let Some((.., letters)) = earlier.filter(|_| self.order < self.task.measure.order()) else {
+            return Ok(None);
+        };
+        if !self
+            .layout
+            .cells
+            .iter()
+            .all(|cell| letters.contains_key(&cell.stretch.family.state))
+        {
             return Ok(None);
         }
         self.letters.push(letters.clone());
@@ -246,27 +308,45 @@ impl<'a, 'p> Lesson<'a, 'p> {
         for (strip, band) in self.solution.tables[self.order].bands.iter().enumerate() {
             self.focus_on(strip);
             let line = Formula::equation(self.shifted(strip, 0)?, self.show(&band.formula)?);
-            blocks.extend([Block::Paragraph(text!["For ", self.range(&band.reach), ","]), Block::Display(vec![line])]);
+            blocks.extend([
+                Block::Paragraph(text!["For ", self.range(&band.reach), ","]),
+                Block::Display(vec![line]),
+            ]);
         }
-        working.steps.push(step(StepKind::Solve, title(&self.provisos.solving, "use what is already known."), blocks));
+        working.steps.push(step(
+            StepKind::Solve,
+            title(&self.provisos.solving, "use what is already known."),
+            blocks,
+        ));
         self.unknown(self.order, &self.task.start, None).map(Some)
     }
 
     /// Why a mean is infinite.
     pub fn endless(&self) -> Result<Block> {
         let trap = self.solution.traps.first().ok_or_else(unworked)?;
-        let place = self.page.words.position(&self.position(&trap.site(trap.low.clone()))?)?;
+        let place = self
+            .page
+            .words
+            .position(&self.position(&trap.site(trap.low.clone()))?)?;
         let told = text![
             "With positive probability play reaches a position, such as ",
             place,
             ", from which no moves lead to an \
              ending. The total then passes every bound, so its mean is not finite."
         ];
-        Ok(step(StepKind::Solve, title(&self.provisos.answer, "see where play can go."), vec![Block::Paragraph(told)]))
+        Ok(step(
+            StepKind::Solve,
+            title(&self.provisos.answer, "see where play can go."),
+            vec![Block::Paragraph(told)],
+        ))
     }
 
     pub fn uniqueness(&self) -> Text {
-        let fate = if self.solution.traps.is_empty() { "ends" } else { "ends, or reaches a position that is decided," };
+        let fate = if self.solution.traps.is_empty() {
+            "ends"
+        } else {
+            "ends, or reaches a position that is decided,"
+        };
         text![
             "The solution satisfies the equation of every position, for the smallest games too. The game ",
             fate,
@@ -280,7 +360,9 @@ fn scaled(constant: Expr, factor: Expr) -> Expr {
     match factor {
         Expr::Negative(size) => -scaled(constant, *size),
         Expr::Quotient(top, bottom) => scaled(constant, *top) / *bottom,
-        Expr::Number(x) => Expr::integer(x.numer().clone()) * constant / Expr::integer(x.denom().clone()),
+        Expr::Number(x) => {
+            Expr::integer(x.numer().clone()) * constant / Expr::integer(x.denom().clone())
+        }
         Expr::Product(mut factors) => {
             factors.insert(usize::from(matches!(factors[0], Expr::Number(_))), constant);
             Expr::product(factors)
@@ -292,11 +374,19 @@ fn scaled(constant: Expr, factor: Expr) -> Expr {
 /// A subscript with the counter first: `i + 1`, `n − i`.
 fn subscript(value: &Value, index: &Symbol) -> Expr {
     let rest = value - Value::from(index.clone());
-    if rest.mentions(index) { plain(value) } else { Expr::from(index.clone()) + plain(&rest) }
+    if rest.mentions(index) {
+        plain(value)
+    } else {
+        Expr::from(index.clone()) + plain(&rest)
+    }
 }
 
 /// A sum without the counter, if that cancels from it, as it does from the total in an urn.
 fn cancelled(part: &Expr) -> Option<Expr> {
-    let holds_counter = matches!(part, Expr::Sum(_)) && part.any(&|inner| *inner == counter().into());
-    holds_counter.then(|| part.value().ok())?.filter(|value| !has_counter(value)).map(|value| plain(&value))
+    let holds_counter =
+        matches!(part, Expr::Sum(_)) && part.any(&|inner| *inner == counter().into());
+    holds_counter
+        .then(|| part.value().ok())?
+        .filter(|value| !has_counter(value))
+        .map(|value| plain(&value))
 }

@@ -37,15 +37,34 @@ pub fn working(
             Some(given) => Event::And(vec![event.clone(), given.clone()]),
             None => event.clone(),
         }),
-        &Statistic::Mean(total) => Measure::Moment { total, order: 1, on: given.clone() },
-        &Statistic::Variance(total) => Measure::Moment { total, order: 2, on: given.clone() },
-        Statistic::Generating(z) => Measure::Generating { z: z.clone(), on: given.clone() },
+        &Statistic::Mean(total) => Measure::Moment {
+            total,
+            order: 1,
+            on: given.clone(),
+        },
+        &Statistic::Variance(total) => Measure::Moment {
+            total,
+            order: 2,
+            on: given.clone(),
+        },
+        Statistic::Generating(z) => Measure::Generating {
+            z: z.clone(),
+            on: given.clone(),
+        },
     };
     let mut working = Working::default();
     let is_direct = given.is_none() && measure.order() < 2;
-    let mut found =
-        teach(page, &measure, from, answer.filter(|_| is_direct), name.clone().filter(|_| is_direct), &mut working)?;
-    let Some(top) = found.powers.pop() else { return Ok(working) };
+    let mut found = teach(
+        page,
+        &measure,
+        from,
+        answer.filter(|_| is_direct),
+        name.clone().filter(|_| is_direct),
+        &mut working,
+    )?;
+    let Some(top) = found.powers.pop() else {
+        return Ok(working);
+    };
     if is_direct {
         working.name = Some(top);
         return Ok(working);
@@ -53,33 +72,68 @@ pub fn working(
     let weight = match (&given, &measure) {
         (None, _) => Expr::integer(1),
         (Some(_), Measure::Moment { .. }) => found.powers[0].clone(),
-        (Some(given), _) => teach(page, &Measure::Chance(given.clone()), from, None, None, &mut working)?
-            .powers
-            .pop()
-            .ok_or_else(unworked)?,
+        (Some(given), _) => teach(
+            page,
+            &Measure::Chance(given.clone()),
+            from,
+            None,
+            None,
+            &mut working,
+        )?
+        .powers
+        .pop()
+        .ok_or_else(unworked)?,
     };
     let chance = Value::from(page.value(&weight)?.numerator());
-    if page
-        .instance
-        .domain
-        .zeros(&chance)
-        .is_some_and(|zeros| zeros.iter().any(|zero| zero.symbols.keys().any(Symbol::is_integer)))
-    {
-        found.proviso.push(page.shaper.condition(&Constraint { value: chance, relation: Relation::NotEqual }).into());
+    if page.instance.domain.zeros(&chance).is_some_and(|zeros| {
+        zeros
+            .iter()
+            .any(|zero| zero.symbols.keys().any(Symbol::is_integer))
+    }) {
+        found.proviso.push(
+            page.shaper
+                .condition(&Constraint {
+                    value: chance,
+                    relation: Relation::NotEqual,
+                })
+                .into(),
+        );
     }
     let (title, told, formula) = match &found.powers[..] {
         [_, mean] => {
-            let told = if given.is_some() { ", each taken given the condition." } else { "." };
+            let told = if given.is_some() {
+                ", each taken given the condition."
+            } else {
+                "."
+            };
             let formula = top / weight.clone() - (mean.clone() / weight).pow(Expr::integer(2));
-            ("find the variance.", text!["It is the mean of the square, less the square of the mean", told], formula)
+            (
+                "find the variance.",
+                text![
+                    "It is the mean of the square, less the square of the mean",
+                    told
+                ],
+                formula,
+            )
         }
-        _ => ("condition on the event.", text!["Divide by the probability of the condition."], top / weight),
+        _ => (
+            "condition on the event.",
+            text!["Divide by the probability of the condition."],
+            top / weight,
+        ),
     };
     let asked = name.map_or_else(|| page.words.typed_quantity(quantity), Ok)?;
     let value = page.value(&formula)?;
     let line = Formula::equation(asked.clone(), formula.clone()).equals(page.with_values(&formula));
-    let blocks = vec![Block::Paragraph(told), chain(line.equals(page.show(&value)))];
-    working.steps.push(step(StepKind::Solve, provisos::title(&found.proviso, title), blocks));
+    let blocks = vec![
+        Block::Paragraph(told),
+        chain(line.equals(page.show(&value))),
+    ];
+    working.steps.push(step(
+        StepKind::Solve,
+        provisos::title(&found.proviso, title),
+        blocks,
+    ));
     page.know(&asked, value);
     working.name = Some(asked);
     Ok(working)
@@ -107,10 +161,18 @@ fn teach(
     working: &mut Working,
 ) -> Result<Found> {
     let instance = page.instance;
-    let proved =
-        known.cloned().map_or_else(|| counter::measure(instance, measure, from).map(|proved| (*proved).clone()), Ok)?;
+    let proved = known.cloned().map_or_else(
+        || counter::measure(instance, measure, from).map(|proved| (*proved).clone()),
+        Ok,
+    )?;
     let rules = kernel::rules(instance, measure, from)?;
-    let lay_out = |region: &Region| Layout::new(&rules, region, Task::new(&rules, region, measure, from)?.start);
+    let lay_out = |region: &Region| {
+        Layout::new(
+            &rules,
+            region,
+            Task::new(&rules, region, measure, from)?.start,
+        )
+    };
     let (laid_out, _) = Region::whole(instance).widest(lay_out)?;
     let (region, (layout, solution)) = laid_out.clone().widest(|region| {
         let layout = lay_out(region)?;
@@ -123,10 +185,14 @@ fn teach(
     let task = Task::new(&rules, &region, measure, from)?;
     let mut lesson = Lesson::new(page, &task, &layout, &solution, &laid_out, &proved)?;
     match &proved.general {
-        Extended::Finite(value) if *value == solution.tables[measure.order()].at(&task, &task.start)? => {}
+        Extended::Finite(value)
+            if *value == solution.tables[measure.order()].at(&task, &task.start)? => {}
         Extended::Infinite | Extended::MinusInfinite => {
             working.steps.push(lesson.endless()?);
-            return Ok(Found { powers: Vec::new(), proviso: Vec::new() });
+            return Ok(Found {
+                powers: Vec::new(),
+                proviso: Vec::new(),
+            });
         }
         _ => return Err(unworked()),
     }
@@ -135,5 +201,8 @@ fn teach(
         None => lesson.in_full(name, working)?,
     };
     working.note(lesson.uniqueness());
-    Ok(Found { powers, proviso: lesson.provisos.answer })
+    Ok(Found {
+        powers,
+        proviso: lesson.provisos.answer,
+    })
 }

@@ -23,7 +23,10 @@ impl Lesson<'_, '_> {
         for stage in &self.solution.tables[self.order].derivation.stages {
             let (first, mut blocks) = (&stage.system[0], Vec::new());
             let shifts: Vec<i64> = first.terms.keys().map(|&(_, shift)| shift).collect();
-            if shifts.is_empty() && !self.leans_on_others(first.strip) && self.stays(first.strip).is_none() {
+            if shifts.is_empty()
+                && !self.leans_on_others(first.strip)
+                && self.stays(first.strip).is_none()
+            {
                 continue;
             }
             let name = self.shifted(first.strip, 0)?;
@@ -34,8 +37,15 @@ impl Lesson<'_, '_> {
             }
             let action = match (&stage.system[..], &shifts[..]) {
                 (_, []) => {
-                    let told = text!["Put what is known into its equation. For ", self.range(&first.range), ","];
-                    blocks.extend([Block::Paragraph(told), chain(self.general(first.strip, None)?)]);
+                    let told = text![
+                        "Put what is known into its equation. For ",
+                        self.range(&first.range),
+                        ","
+                    ];
+                    blocks.extend([
+                        Block::Paragraph(told),
+                        chain(self.general(first.strip, None)?),
+                    ]);
                     text!["find ", name, "."]
                 }
                 ([only], &[shift @ (1 | -1)]) => {
@@ -45,13 +55,19 @@ impl Lesson<'_, '_> {
                 _ => {
                     blocks.extend(match &stage.scaled {
                         Some(scaled) => self.scaled(scaled)?,
-                        None if characteristic::sides(&stage.system).is_some() => self.characteristic(&stage.system)?,
+                        None if characteristic::sides(&stage.system).is_some() => {
+                            self.characteristic(&stage.system)?
+                        }
                         None => self.differences(first)?,
                     });
                     text!["solve the recurrence for ", name, "."]
                 }
             };
-            steps.push(step(StepKind::Solve, title(&self.provisos.solving, action), blocks));
+            steps.push(step(
+                StepKind::Solve,
+                title(&self.provisos.solving, action),
+                blocks,
+            ));
         }
         Ok(steps)
     }
@@ -59,8 +75,13 @@ impl Lesson<'_, '_> {
     fn name_constants(&mut self, stage: &Stage) {
         let derivation = &self.solution.tables[self.order].derivation;
         let mut fresh: Vec<(usize, usize)> = Vec::new();
-        for (&number, coefficient) in stage.system.iter().flat_map(|own| &derivation.formulas[own.strip].terms) {
-            let is_named = self.constants.contains_key(&number) || derivation.sites.values().any(|&own| own == number);
+        for (&number, coefficient) in stage
+            .system
+            .iter()
+            .flat_map(|own| &derivation.formulas[own.strip].terms)
+        {
+            let is_named = self.constants.contains_key(&number)
+                || derivation.sites.values().any(|&own| own == number);
             if !is_named && fresh.iter().all(|&(_, other)| other != number) {
                 fresh.push((coefficient.atoms().len(), number));
             }
@@ -68,13 +89,15 @@ impl Lesson<'_, '_> {
         fresh.sort_unstable();
         // Where A and B are players, they cannot be constants too.
         let has_labels = matches!(self.page.instance.players(), Ok(Players::Listed(players)) if !players.is_empty());
-        let letter = (has_labels && !fresh.is_empty()).then(|| self.page.names.take(&["c", "b", "a"]));
+        let letter =
+            (has_labels && !fresh.is_empty()).then(|| self.page.names.take(&["c", "b", "a"]));
         for (place, (_, number)) in (1..).zip(fresh) {
             let name = match &letter {
                 Some(letter) => Expr::Indexed(letter.clone(), vec![Expr::integer(place)]),
                 None => self.page.names.take(&CONSTANTS).into(),
             };
-            self.page.know(&name, derivation.values[&number].known.clone());
+            self.page
+                .know(&name, derivation.values[&number].known.clone());
             self.constants.insert(number, name);
         }
     }
@@ -85,28 +108,49 @@ impl Lesson<'_, '_> {
         let site = strip.stretch.site(counter().into());
         let staying = strip.moves.iter().filter(|step| step.site() == Some(&site));
         staying
-            .map(|step| self.task.weights(self.order, strip.is_step, step).swap_remove(self.order))
+            .map(|step| {
+                self.task
+                    .weights(self.order, strip.is_step, step)
+                    .swap_remove(self.order)
+            })
             .reduce(|a, b| a + b)
     }
 
     /// Whether a strip's equation holds formulas that have been found before.
     fn leans_on_others(&self, strip: usize) -> bool {
         self.order > usize::from(self.task.is_sure())
-            || self.solution.plan.strips[strip].targets.iter().flatten().any(|&other| other != strip)
+            || self.solution.plan.strips[strip]
+                .targets
+                .iter()
+                .flatten()
+                .any(|&other| other != strip)
     }
 
     /// The recurrences in the form in which they are solved, if that differs from the first-step equations.
     fn rewritten(&mut self, stage: &Stage) -> Result<Vec<Block>> {
         let (first, mut actions) = (&stage.system[0], Vec::new());
         if !stage.folded.is_empty() {
-            let names = stage.folded.iter().map(|&strip| self.shifted(strip, 0)).collect::<Result<Vec<_>>>()?;
-            actions.push(text!["replace ", Text::listed(names, "and"), " by what its own equation says"]);
+            let names = stage
+                .folded
+                .iter()
+                .map(|&strip| self.shifted(strip, 0))
+                .collect::<Result<Vec<_>>>()?;
+            actions.push(text![
+                "replace ",
+                Text::listed(names, "and"),
+                " by what its own equation says"
+            ]);
         } else if stage.system.len() == 1 && self.leans_on_others(first.strip) {
             actions.push("put in the formulas found so far".into());
         }
         if let Some(stay) = self.stays(first.strip) {
             let divisor = self.show(&(Value::one() - stay))?;
-            actions.push(text!["collect ", self.shifted(first.strip, 0)?, " on the left, and divide by ", divisor]);
+            actions.push(text![
+                "collect ",
+                self.shifted(first.strip, 0)?,
+                " on the left, and divide by ",
+                divisor
+            ]);
         }
         if actions.is_empty() {
             return Ok(Vec::new());
@@ -120,21 +164,36 @@ impl Lesson<'_, '_> {
             let line = Formula::equation(self.shifted(recurrence.strip, 0)?, Expr::sum(terms));
             lines.push(self.page.check(line)?);
         }
-        let actions = actions.into_iter().reduce(|all, one| text![all, "; then ", one]).unwrap_or_default();
+        let actions = actions
+            .into_iter()
+            .reduce(|all, one| text![all, "; then ", one])
+            .unwrap_or_default();
         Ok(vec![
-            Block::Paragraph(text!["First ", actions, ". For ", self.range(&first.range), ","]),
+            Block::Paragraph(text![
+                "First ",
+                actions,
+                ". For ",
+                self.range(&first.range),
+                ","
+            ]),
             Block::Display(lines),
         ])
     }
 
     /// A strip's unknown and its general solution, with the values at the endings put in; by way of `written`.
     fn general(&mut self, strip: usize, written: Option<Expr>) -> Result<Formula> {
-        let formula = self.solution.tables[self.order].derivation.formulas[strip].given(&self.endings());
+        let formula =
+            self.solution.tables[self.order].derivation.formulas[strip].given(&self.endings());
         let (name, closed) = (self.shifted(strip, 0)?, self.linear(&formula)?);
         // A sum that is written another way may have another normal form; it is then not shown.
-        let line = written.and_then(|written| self.page.check(Formula::equation(name.clone(), written)).ok());
+        let line = written.and_then(|written| {
+            self.page
+                .check(Formula::equation(name.clone(), written))
+                .ok()
+        });
         // A sum that does not close says no more than the line before it.
-        let is_open = closed.any(&|part| matches!(part, Expr::Series(series) if series.kind == SeriesKind::Sum));
+        let is_open = closed
+            .any(&|part| matches!(part, Expr::Series(series) if series.kind == SeriesKind::Sum));
         match line {
             Some(line) if is_open => Ok(line),
             line => self.page.check(line.unwrap_or(name.into()).equals(closed)),
@@ -143,18 +202,38 @@ impl Lesson<'_, '_> {
 
     fn unroll(&mut self, recurrence: &Recurrence, shift: i64) -> Result<Vec<Block>> {
         let (range, here) = (&recurrence.range, Value::from(self.index.clone()));
-        let (ratio, step) = (&recurrence.terms[&(recurrence.strip, shift)], Value::from(shift));
+        let (ratio, step) = (
+            &recurrence.terms[&(recurrence.strip, shift)],
+            Value::from(shift),
+        );
         let last = if shift > 0 { &range.high } else { &range.low };
         let end = range.site(last + &step);
-        let others: Vec<&str> =
-            ["j", "k", "l", "i", "t"].into_iter().filter(|&name| name != self.index.name()).collect();
+        let others: Vec<&str> = ["j", "k", "l", "i", "t"]
+            .into_iter()
+            .filter(|&name| name != self.index.name())
+            .collect();
         let outer = Symbol::integer(&self.page.names.free(&others));
         let inner = Symbol::integer(
-            &self.page.names.free(&others.into_iter().filter(|&name| name != outer.name()).collect::<Vec<_>>()),
+            &self.page.names.free(
+                &others
+                    .into_iter()
+                    .filter(|&name| name != outer.name())
+                    .collect::<Vec<_>>(),
+            ),
         );
         let series = |kind, term: Expr, index: &Symbol, far: &Value| {
-            let (from, to) = if shift > 0 { (&here, far) } else { (far, &here) };
-            Expr::Series(Box::new(Series { kind, term, index: index.clone(), from: plain(from), to: plain(to) }))
+            let (from, to) = if shift > 0 {
+                (&here, far)
+            } else {
+                (far, &here)
+            };
+            Expr::Series(Box::new(Series {
+                kind,
+                term,
+                index: index.clone(),
+                from: plain(from),
+                to: plain(to),
+            }))
         };
         let weight = |lesson: &Self, at: &Value, index: &Symbol| -> Result<Expr> {
             let factor = lesson.show(&evaluate(ratio, &index.clone().into())?)?;
@@ -165,14 +244,25 @@ impl Lesson<'_, '_> {
             })
         };
         let rest = &recurrence.rest.given(&self.endings());
-        let (running, rest_there) = (weight(self, &outer.clone().into(), &inner)?, rest.at(&outer.clone().into())?);
+        let (running, rest_there) = (
+            weight(self, &outer.clone().into(), &inner)?,
+            rest.at(&outer.clone().into())?,
+        );
         let sum = match (rest_there == *rest, running.is_one()) {
             _ if rest.is_zero() => Expr::integer(0),
             (true, true) => self.linear(rest)? * self.show(&((&end.at - &here) * &step))?,
             (true, false) => self.linear(rest)? * series(SeriesKind::Sum, running, &outer, last),
-            (false, _) => series(SeriesKind::Sum, self.linear(&rest_there)? * running, &outer, last),
+            (false, _) => series(
+                SeriesKind::Sum,
+                self.linear(&rest_there)? * running,
+                &outer,
+                last,
+            ),
         };
-        let (next, end_name) = (self.shifted(recurrence.strip, shift)?, self.unknown(self.order, &end, None)?);
+        let (next, end_name) = (
+            self.shifted(recurrence.strip, shift)?,
+            self.unknown(self.order, &end, None)?,
+        );
         let written = weight(self, &end.at, &outer)? * end_name.clone() + sum;
         let reach = self.range(&self.solution.tables[self.order].bands[recurrence.strip].reach);
         let told = text![
@@ -184,15 +274,25 @@ impl Lesson<'_, '_> {
             reach,
             ","
         ];
-        Ok(vec![Block::Paragraph(told), chain(self.general(recurrence.strip, Some(written))?)])
+        Ok(vec![
+            Block::Paragraph(told),
+            chain(self.general(recurrence.strip, Some(written))?),
+        ])
     }
 
-    pub(super) fn general_solutions(&mut self, system: &[Recurrence], mut opening: Text) -> Result<Vec<Block>> {
+    pub(super) fn general_solutions(
+        &mut self,
+        system: &[Recurrence],
+        mut opening: Text,
+    ) -> Result<Vec<Block>> {
         let mut blocks = Vec::new();
         for own in system {
             let reach = self.range(&self.solution.tables[self.order].bands[own.strip].reach);
             let told = text![std::mem::take(&mut opening), "For ", reach, ","];
-            blocks.extend([Block::Paragraph(told), chain(self.general(own.strip, None)?)]);
+            blocks.extend([
+                Block::Paragraph(told),
+                chain(self.general(own.strip, None)?),
+            ]);
         }
         Ok(blocks)
     }
@@ -200,7 +300,10 @@ impl Lesson<'_, '_> {
     /// A walk whose chances vary: its differences obey an equation of the first order.
     fn differences(&mut self, recurrence: &Recurrence) -> Result<Vec<Block>> {
         let (strip, letter) = (recurrence.strip, self.page.names.take(&["d"]));
-        let (down, up) = (&recurrence.terms[&(strip, -1)], &recurrence.terms[&(strip, 1)]);
+        let (down, up) = (
+            &recurrence.terms[&(strip, -1)],
+            &recurrence.terms[&(strip, 1)],
+        );
         let (index, mut sides) = (Expr::from(self.index.clone()), Vec::new());
         for (shift, subscript) in [(0, index.clone()), (-1, index - Expr::integer(1))] {
             let (name, meaning) = (
@@ -210,10 +313,18 @@ impl Lesson<'_, '_> {
             self.page.know(&name, self.page.value(&meaning)?);
             sides.push((name, meaning));
         }
-        let rest =
-            self.linear(&recurrence.rest.times(&Value::from(-1).checked_div(up).ok_or_else(super::unworked)?))?;
+        let rest = self.linear(
+            &recurrence.rest.times(
+                &Value::from(-1)
+                    .checked_div(up)
+                    .ok_or_else(super::unworked)?,
+            ),
+        )?;
         let ratio = self.show(&down.checked_div(up).unwrap_or_else(Value::zero))?;
-        let line = self.page.check(Formula::equation(sides[0].0.clone(), ratio * sides[1].0.clone() + rest))?;
+        let line = self.page.check(Formula::equation(
+            sides[0].0.clone(),
+            ratio * sides[1].0.clone() + rest,
+        ))?;
         let (name, meaning) = sides.swap_remove(0);
         let mut blocks = vec![
             Block::Paragraph(text!["Let ", Formula::equation(name, meaning), "."]),
@@ -224,8 +335,7 @@ impl Lesson<'_, '_> {
             ]),
             Block::Display(vec![line]),
         ];
-        let opening =
-            "Unroll this down to the first difference, and add the differences up. That leaves two constants open. ";
+        let opening = "Unroll this down to the first difference, and add the differences up. That leaves two constants open. ";
         blocks.extend(self.general_solutions(std::slice::from_ref(recurrence), opening.into())?);
         Ok(blocks)
     }

@@ -24,8 +24,15 @@ const LONGEST_CELL: usize = 30;
 
 /// The bounds that a quantity compares the number of steps with.
 pub fn bounds(quantity: &Quantity) -> Vec<&Value> {
-    let asked = if let Statistic::Probability(event) = &quantity.statistic { Some(event) } else { None };
-    let (mut pending, mut found): (Vec<&Event>, _) = (asked.into_iter().chain(&quantity.given).collect(), Vec::new());
+    let asked = if let Statistic::Probability(event) = &quantity.statistic {
+        Some(event)
+    } else {
+        None
+    };
+    let (mut pending, mut found): (Vec<&Event>, _) = (
+        asked.into_iter().chain(&quantity.given).collect(),
+        Vec::new(),
+    );
     while let Some(event) = pending.pop() {
         match event {
             Event::Steps(_, bound) => found.push(bound),
@@ -42,14 +49,21 @@ pub struct Course(Vec<BTreeMap<Node, Value>>);
 
 impl Course {
     pub fn new(study: &Study<'_>, steps: usize) -> Course {
-        let mut rows = vec![BTreeMap::from([(study.through_free(Node::Position(0), None).0, Value::one())])];
+        let mut rows = vec![BTreeMap::from([(
+            study.through_free(Node::Position(0), None).0,
+            Value::one(),
+        )])];
         for done in 0..steps {
             let mut next: BTreeMap<Node, Value> = BTreeMap::new();
             for (node, chance) in &rows[done] {
-                let Node::Position(index) = node else { continue };
+                let Node::Position(index) = node else {
+                    continue;
+                };
                 for edge in study.chain.edges(*index as usize) {
                     budget::charge(200);
-                    let sum = next.entry(study.through_free(edge.to, None).0).or_insert_with(Value::zero);
+                    let sum = next
+                        .entry(study.through_free(edge.to, None).0)
+                        .or_insert_with(Value::zero);
                     *sum = &*sum + chance * study.chain.chance(edge);
                 }
             }
@@ -64,7 +78,11 @@ impl Course {
             Node::Outcome(index) => holds(event, Some(&study.chain.outcomes()[*index as usize])),
             Node::Position(_) => false,
         };
-        self.0[steps].iter().filter(|(node, _)| accepts(node)).map(|(_, chance)| chance.clone()).sum()
+        self.0[steps]
+            .iter()
+            .filter(|(node, _)| accepts(node))
+            .map(|(_, chance)| chance.clone())
+            .sum()
     }
 
     fn step(&self, page: &Page<'_>, study: &Study<'_>) -> Result<Block> {
@@ -86,25 +104,43 @@ impl Course {
             columns.truncate(MOST_COLUMNS);
             told.push(" The columns for the positions are left out.");
         }
-        told.push(text![" A column for an ending gives its probability on that very ", words.step(), "."]);
+        told.push(text![
+            " A column for an ending gives its probability on that very ",
+            words.step(),
+            "."
+        ]);
         let heading = |node: &Node| match *node {
             Node::Position(index) => words.description(&study.chain.position(index as usize)),
             Node::Outcome(index) => Ok(words.outcome(&study.chain.outcomes()[index as usize])),
         };
-        let header = std::iter::once(Ok(capital(words.steps().into()))).chain(columns.iter().map(heading));
-        let mut table = Table { header: header.collect::<Result<_>>()?, rows: Vec::new() };
+        let header =
+            std::iter::once(Ok(capital(words.steps().into()))).chain(columns.iter().map(heading));
+        let mut table = Table {
+            header: header.collect::<Result<_>>()?,
+            rows: Vec::new(),
+        };
         for (steps, row) in self.0.iter().enumerate().take(MOST_ROWS) {
-            let cells: Vec<Expr> =
-                columns.iter().map(|node| row.get(node).map_or(Expr::integer(0), |chance| page.show(chance))).collect();
+            let cells: Vec<Expr> = columns
+                .iter()
+                .map(|node| {
+                    row.get(node)
+                        .map_or(Expr::integer(0), |chance| page.show(chance))
+                })
+                .collect();
             if cells.iter().any(|cell| length(cell) > LONGEST_CELL) {
                 break;
             }
             table.rows.push(
-                std::iter::once(Text::from(steps.to_string())).chain(cells.into_iter().map(Text::from)).collect(),
+                std::iter::once(Text::from(steps.to_string()))
+                    .chain(cells.into_iter().map(Text::from))
+                    .collect(),
             );
         }
         if table.rows.len() < self.0.len() {
-            told.push(format!(" The table stops early; it goes on in the same way to row {}.", self.0.len() - 1));
+            told.push(format!(
+                " The table stops early; it goes on in the same way to row {}.",
+                self.0.len() - 1
+            ));
         }
         Ok(step(
             StepKind::Equations,
@@ -121,8 +157,14 @@ pub fn at_length(event: &Event, steps: Option<usize>) -> Event {
         Event::Steps(relation, bound) => {
             let order = steps
                 .zip(bound.as_rational())
-                .map_or(std::cmp::Ordering::Greater, |(steps, bound)| whole(steps).cmp(&bound));
-            if relation.accepts(order) { Event::And(Vec::new()) } else { Event::Or(Vec::new()) }
+                .map_or(std::cmp::Ordering::Greater, |(steps, bound)| {
+                    whole(steps).cmp(&bound)
+                });
+            if relation.accepts(order) {
+                Event::And(Vec::new())
+            } else {
+                Event::Or(Vec::new())
+            }
         }
         Event::Not(inner) => Event::Not(Box::new(at_length(inner, steps))),
         Event::And(parts) => Event::And(all(parts)),
@@ -142,12 +184,18 @@ impl<'a> Finite<'a> {
         working: &mut Working,
     ) -> Result<Expr> {
         let whole_part = |bound: &Value| Value::from(bound.as_rational()?.floor()).as_i64();
-        let last = bounds(quantity).into_iter().map(whole_part).try_fold(0, |last, bound| Some(bound?.max(last)));
-        let last = last.filter(|&last| last <= MOST_STEPS).ok_or_else(|| Error::limit("too many steps to follow"))?;
+        let last = bounds(quantity)
+            .into_iter()
+            .map(whole_part)
+            .try_fold(0, |last, bound| Some(bound?.max(last)));
+        let last = last
+            .filter(|&last| last <= MOST_STEPS)
+            .ok_or_else(|| Error::limit("too many steps to follow"))?;
         let course = Course::new(study, last as usize);
         working.steps.push(course.step(page, study)?);
-        let mut part =
-            |event: &Event, order: u32, page: &mut Page<'a>| self.part(page, study, &course, event, order, working);
+        let mut part = |event: &Event, order: u32, page: &mut Page<'a>| {
+            self.part(page, study, &course, event, order, working)
+        };
         let formula = match (&quantity.statistic, &quantity.given) {
             (Statistic::Probability(event), None) => {
                 let (found, value) = part(event, 0, page)?;
@@ -162,15 +210,22 @@ impl<'a> Finite<'a> {
                 return Ok(name);
             }
             (Statistic::Probability(event), Some(given)) => {
-                part(&Event::And(vec![event.clone(), given.clone()]), 0, page)?.0 / part(given, 0, page)?.0
+                part(&Event::And(vec![event.clone(), given.clone()]), 0, page)?.0
+                    / part(given, 0, page)?.0
             }
-            (Statistic::Mean(Total::Steps), Some(given)) => part(given, 1, page)?.0 / part(given, 0, page)?.0,
+            (Statistic::Mean(Total::Steps), Some(given)) => {
+                part(given, 1, page)?.0 / part(given, 0, page)?.0
+            }
             (Statistic::Variance(Total::Steps), Some(given)) => {
                 let chance = part(given, 0, page)?.0;
                 let mean = part(given, 1, page)?.0 / chance.clone();
                 part(given, 2, page)?.0 / chance - mean.pow(Expr::integer(2))
             }
-            _ => return Err(Error::no_answer("only the number of steps is followed forward")),
+            _ => {
+                return Err(Error::no_answer(
+                    "only the number of steps is followed forward",
+                ));
+            }
         };
         let told = match quantity.statistic {
             Statistic::Probability(_) => {
@@ -205,32 +260,53 @@ impl<'a> Finite<'a> {
             .filter(|ending| holds(&late, **ending))
             .map(|ending| ending.map_or(Event::Never, |outcome| Event::Outcome(outcome.clone())))
             .collect();
-        let on =
-            (needed.len() < all.len()).then(|| if needed.len() == 1 { needed.remove(0) } else { Event::Or(needed) });
+        let on = (needed.len() < all.len()).then(|| {
+            if needed.len() == 1 {
+                needed.remove(0)
+            } else {
+                Event::Or(needed)
+            }
+        });
         let whole_game = match (&on, order) {
             (Some(Event::Or(none)), _) if none.is_empty() => Expr::integer(0),
             (None, 0) => Expr::integer(1),
             (Some(on), 0) => self.chance(page, study, on, None, working)?,
             _ => {
-                let moments = (1..=order).map(|order| Measure::Moment { total: Total::Steps, order, on: on.clone() });
-                let measures: Vec<Measure> = on.clone().map(Measure::Chance).into_iter().chain(moments).collect();
-                self.measures(page, study, &measures, None, working)?.swap_remove(measures.len() - 1)
+                let moments = (1..=order).map(|order| Measure::Moment {
+                    total: Total::Steps,
+                    order,
+                    on: on.clone(),
+                });
+                let measures: Vec<Measure> = on
+                    .clone()
+                    .map(Measure::Chance)
+                    .into_iter()
+                    .chain(moments)
+                    .collect();
+                self.measures(page, study, &measures, None, working)?
+                    .swap_remove(measures.len() - 1)
             }
         };
         let (mut terms, mut correction) = (Vec::new(), Value::zero());
         for steps in 0..course.0.len() {
-            let change =
-                course.ending(study, steps, &at_length(event, Some(steps))) - course.ending(study, steps, &late);
+            let change = course.ending(study, steps, &at_length(event, Some(steps)))
+                - course.ending(study, steps, &late);
             let weight = Value::from((steps as i64).pow(order));
             correction = correction + &change * &weight;
             if !change.is_zero() && terms.len() <= MOST_TERMS {
-                let falls = course.ending(study, steps, &at_length(event, Some(steps))).is_zero();
+                let falls = course
+                    .ending(study, steps, &at_length(event, Some(steps)))
+                    .is_zero();
                 let size = page.show(&weight) * page.show(&if falls { -change } else { change });
                 terms.push(if falls { -size } else { size });
             }
         }
         let value = page.value(&whole_game)? + &correction;
-        let terms = if terms.len() > MOST_TERMS { vec![page.show(&correction)] } else { terms };
+        let terms = if terms.len() > MOST_TERMS {
+            vec![page.show(&correction)]
+        } else {
+            terms
+        };
         Ok((Expr::sum(std::iter::once(whole_game).chain(terms)), value))
     }
 }
@@ -240,6 +316,10 @@ fn reading(page: &Page<'_>, event: &Event, formula: &Expr) -> Text {
     if subtracts {
         "Start from the plays of any length, and take away those that end too soon.".into()
     } else {
-        text!["Add up the endings for which ", page.words.event(event), "."]
+        text![
+            "Add up the endings for which ",
+            page.words.event(event),
+            "."
+        ]
     }
 }

@@ -20,7 +20,10 @@ pub struct Amount {
 
 impl Amount {
     fn times(&self, other: &Amount) -> Amount {
-        Amount { value: &self.value * &other.value, shown: self.shown.clone() * other.shown.clone() }
+        Amount {
+            value: &self.value * &other.value,
+            shown: self.shown.clone() * other.shown.clone(),
+        }
     }
 }
 
@@ -31,7 +34,10 @@ pub struct Linear(BTreeMap<Option<usize>, Amount>);
 impl Linear {
     pub fn add(&mut self, unknown: Option<usize>, more: Amount) {
         let sum = match self.0.remove(&unknown) {
-            Some(known) => Amount { value: known.value + more.value, shown: known.shown + more.shown },
+            Some(known) => Amount {
+                value: known.value + more.value,
+                shown: known.shown + more.shown,
+            },
             None => more,
         };
         if !sum.value.is_zero() {
@@ -40,8 +46,16 @@ impl Linear {
     }
 
     pub fn simplified(self, page: &Page<'_>) -> Linear {
-        let simplify = |Amount { value, shown }| Amount { shown: page.simplest(shown, &value), value };
-        Linear(self.0.into_iter().map(|(unknown, amount)| (unknown, simplify(amount))).collect())
+        let simplify = |Amount { value, shown }| Amount {
+            shown: page.simplest(shown, &value),
+            value,
+        };
+        Linear(
+            self.0
+                .into_iter()
+                .map(|(unknown, amount)| (unknown, simplify(amount)))
+                .collect(),
+        )
     }
 
     /// The constant for `None`.
@@ -73,7 +87,13 @@ pub struct Solved {
 
 /// Solves the system in which each unknown equals its row.
 pub fn solve(page: &mut Page<'_>, names: &[Expr], rows: &[Linear]) -> Result<Solved> {
-    let mut solver = Solver { page, names, expressed: BTreeMap::new(), blocks: Vec::new(), run: None };
+    let mut solver = Solver {
+        page,
+        names,
+        expressed: BTreeMap::new(),
+        blocks: Vec::new(),
+        run: None,
+    };
     let (circles, mut rest) = (circles(rows), Vec::new());
     for circle in &circles {
         for &unknown in circle.iter().rev() {
@@ -86,14 +106,24 @@ pub fn solve(page: &mut Page<'_>, names: &[Expr], rows: &[Linear]) -> Result<Sol
             lines.extend(line);
         }
         let outside = (0..rows.len()).filter(|row| !circle.contains(row));
-        if outside.flat_map(|row| rows[row].unknowns()).any(|used| circle[1..].contains(&used)) && !lines.is_empty() {
+        if outside
+            .flat_map(|row| rows[row].unknowns())
+            .any(|used| circle[1..].contains(&used))
+            && !lines.is_empty()
+        {
             solver.run = None;
-            solver.blocks.extend([Block::Paragraph("Substitute back.".into()), Block::Display(lines)]);
+            solver.blocks.extend([
+                Block::Paragraph("Substitute back.".into()),
+                Block::Display(lines),
+            ]);
         } else {
             rest.extend(lines);
         }
     }
-    Ok(Solved { blocks: solver.blocks, rest })
+    Ok(Solved {
+        blocks: solver.blocks,
+        rest,
+    })
 }
 
 /// The sets of unknowns that depend on one another, each after those that it needs.
@@ -106,7 +136,13 @@ fn circles(rows: &[Linear]) -> Vec<Vec<usize>> {
         seen
     };
     let reach: Vec<BTreeSet<usize>> = (0..rows.len()).map(reach).collect();
-    let circle = |first: usize| reach[first].iter().copied().filter(|&other| reach[other].contains(&first)).collect();
+    let circle = |first: usize| {
+        reach[first]
+            .iter()
+            .copied()
+            .filter(|&other| reach[other].contains(&first))
+            .collect()
+    };
     let mut circles: Vec<Vec<usize>> = (0..rows.len()).map(circle).collect();
     circles.sort_by_key(|circle| (reach[circle[0]].len(), circle[0]));
     circles.dedup();
@@ -127,8 +163,11 @@ impl Solver<'_, '_> {
     /// Rids an unknown's row of itself and of all that are already expressed.
     fn express(&mut self, unknown: usize, row: Linear) -> Result<()> {
         let name = &self.names[unknown];
-        let used: Vec<&Expr> =
-            row.unknowns().filter(|used| self.expressed.contains_key(used)).map(|used| &self.names[used]).collect();
+        let used: Vec<&Expr> = row
+            .unknowns()
+            .filter(|used| self.expressed.contains_key(used))
+            .map(|used| &self.names[used])
+            .collect();
         let (line, mut row) = self.substitute(unknown, row)?;
         if let Some(line) = line {
             let is_final = row.unknowns().next().is_none();
@@ -137,22 +176,36 @@ impl Solver<'_, '_> {
                     run.push(line);
                     self.blocks.truncate(self.blocks.len() - 2);
                     self.blocks.extend([
-                        Block::Paragraph("Work back towards the start, substituting each value as it is found.".into()),
+                        Block::Paragraph(
+                            "Work back towards the start, substituting each value as it is found."
+                                .into(),
+                        ),
                         Block::Display(run.clone()),
                     ]);
                     self.run = Some(run);
                 }
                 _ => {
-                    let told = text!["Substitute for ", Text::listed(used, "and"), " in the equation for ", name, "."];
+                    let told = text![
+                        "Substitute for ",
+                        Text::listed(used, "and"),
+                        " in the equation for ",
+                        name,
+                        "."
+                    ];
                     self.run = is_final.then(|| vec![line.clone()]);
                     self.blocks.extend([Block::Paragraph(told), chain(line)]);
                 }
             }
         }
         if let Some(ratio) = row.0.remove(&Some(unknown)) {
-            let isolated = self.page.isolate(name, row.expr(self.names), ratio.shown.clone())?;
+            let isolated = self
+                .page
+                .isolate(name, row.expr(self.names), ratio.shown.clone())?;
             self.run = None;
-            let is_nested = row.0.values().any(|amount| !amount.value.is_rational() && has_quotient(&amount.shown));
+            let is_nested = row
+                .0
+                .values()
+                .any(|amount| !amount.value.is_rational() && has_quotient(&amount.shown));
             let divisor = Value::one() - ratio.value;
             for amount in row.0.values_mut() {
                 let value = amount
@@ -160,17 +213,26 @@ impl Solver<'_, '_> {
                     .checked_div(&divisor)
                     .ok_or_else(|| Error::unverified("a worked step divides by 0"))?;
                 *amount = Amount {
-                    shown: self.page.simplest(amount.shown.clone() / isolated.divisor.clone(), &value),
+                    shown: self
+                        .page
+                        .simplest(amount.shown.clone() / isolated.divisor.clone(), &value),
                     value,
                 };
             }
             let is_plain = is_nested
                 || (!divisor.is_rational() && has_quotient(&isolated.divisor))
                 || row.unknowns().next().is_some();
-            let divided = if is_plain || row.0.is_empty() { Formula::from(name.clone()) } else { isolated.divided };
-            let lines = [isolated.collected, divided.equals(row.expr(self.names))].map(|line| self.checked(line));
-            self.blocks
-                .extend([Block::Paragraph(isolated.reason), Block::Display(lines.into_iter().collect::<Result<_>>()?)]);
+            let divided = if is_plain || row.0.is_empty() {
+                Formula::from(name.clone())
+            } else {
+                isolated.divided
+            };
+            let lines = [isolated.collected, divided.equals(row.expr(self.names))]
+                .map(|line| self.checked(line));
+            self.blocks.extend([
+                Block::Paragraph(isolated.reason),
+                Block::Display(lines.into_iter().collect::<Result<_>>()?),
+            ]);
         }
         if let (Some(constant), None) = (row.part(None), row.unknowns().next()) {
             self.page.adopt(&constant.value, &constant.shown);
@@ -184,23 +246,36 @@ impl Solver<'_, '_> {
         let known = |other: usize| self.expressed.get(&other).filter(|_| other != unknown);
         let mut line = Formula::from(self.names[unknown].clone());
         while row.unknowns().any(|other| known(other).is_some()) {
-            let put_in =
-                row.with(&|other| known(other).map_or_else(|| self.names[other].clone(), |row| row.expr(self.names)));
+            let put_in = row.with(&|other| {
+                known(other).map_or_else(|| self.names[other].clone(), |row| row.expr(self.names))
+            });
             let mut next = Linear::default();
             for (other, amount) in row.0 {
                 match other.and_then(known) {
-                    Some(inner) => inner.0.iter().for_each(|(last, part)| next.add(*last, amount.times(part))),
+                    Some(inner) => inner
+                        .0
+                        .iter()
+                        .for_each(|(last, part)| next.add(*last, amount.times(part))),
                     None => next.add(other, amount),
                 }
             }
             row = next.simplified(self.page);
             line = restated(line.equals(put_in), row.expr(self.names));
         }
-        Ok(((!line.links.is_empty()).then(|| self.checked(line)).transpose()?, row))
+        Ok((
+            (!line.links.is_empty())
+                .then(|| self.checked(line))
+                .transpose()?,
+            row,
+        ))
     }
 
     fn checked(&self, line: Formula) -> Result<Formula> {
-        if line.links.iter().any(|(_, side)| length(side) > LONGEST_LINE) {
+        if line
+            .links
+            .iter()
+            .any(|(_, side)| length(side) > LONGEST_LINE)
+        {
             return Err(Error::limit("the working is too long to show"));
         }
         self.page.check(line)
@@ -226,6 +301,14 @@ pub fn restated(line: Formula, next: Expr) -> Formula {
 /// A short chain on one line, and a long one link under link.
 pub fn chain(line: Formula) -> Block {
     const SHORT: usize = 50;
-    let size: usize = line.links.iter().map(|(_, side)| side.to_string().len()).sum();
-    if size <= SHORT || line.links.len() < 2 { Block::Display(vec![line]) } else { Block::Chain(line) }
+    let size: usize = line
+        .links
+        .iter()
+        .map(|(_, side)| side.to_string().len())
+        .sum();
+    if size <= SHORT || line.links.len() < 2 {
+        Block::Display(vec![line])
+    } else {
+        Block::Chain(line)
+    }
 }

@@ -14,39 +14,69 @@ impl Teller<'_> {
         if let Some((name, values)) = self.drawn(route) {
             let subject = match route.steps {
                 1 => text![words.drawn(name), " is "],
-                _ => text![words.drawn(name).replace(words.step(), &words.steps()), " are "],
+                _ => text![
+                    words.drawn(name).replace(words.step(), &words.steps()),
+                    " are "
+                ],
             };
             if terse || route.steps == 1 || words.drawn(name).contains(words.step()) {
-                return Ok(Said::Clause(if terse { values } else { text![subject, values] }));
+                return Ok(Said::Clause(if terse {
+                    values
+                } else {
+                    text![subject, values]
+                }));
             }
             return Ok(Said::Label(values));
         }
-        let told = route.paths.iter().map(|path| self.path(path)).collect::<Result<Vec<_>>>()?;
+        let told = route
+            .paths
+            .iter()
+            .map(|path| self.path(path))
+            .collect::<Result<Vec<_>>>()?;
         let mut texts: Vec<Text> = told.iter().map(|said| self.page.event_text(said)).collect();
         texts.dedup();
-        let is_named = route.paths.iter().flatten().all(|&leg| self.step(leg).event != Said::Nothing);
+        let is_named = route
+            .paths
+            .iter()
+            .flatten()
+            .all(|&leg| self.step(leg).event != Said::Nothing);
         Ok(match route.count {
             1 => told[0].clone(),
             _ if is_named && route.steps == 1 && is_complete(route) && texts.len() > 1 => {
                 Said::Label(Text::listed(texts, "or"))
             }
-            count if route.steps <= 1 => Said::Label(format!("{count} equally likely moves").into()),
+            count if route.steps <= 1 => {
+                Said::Label(format!("{count} equally likely moves").into())
+            }
             2 if is_named && route.steps == 2 && texts.len() == 2 => {
-                let events =
-                    |path: &Vec<Leg>| -> Vec<&Said> { path.iter().map(|&leg| &self.step(leg).event).collect() };
+                let events = |path: &Vec<Leg>| -> Vec<&Said> {
+                    path.iter().map(|&leg| &self.step(leg).event).collect()
+                };
                 let (one, other) = (events(&route.paths[0]), events(&route.paths[1]));
                 Said::Label(match one[0] == other[1] && one[1] == other[0] {
                     true => {
-                        text![self.page.event_text(one[0]), " and ", self.page.event_text(one[1]), ", in either order"]
+                        text![
+                            self.page.event_text(one[0]),
+                            " and ",
+                            self.page.event_text(one[1]),
+                            ", in either order"
+                        ]
                     }
                     false => text![&texts[0], "; or ", &texts[1]],
                 })
             }
             count => {
-                let lasts: Vec<usize> =
-                    route.lasts.iter().map(|&spot| self.plan.graph.spots[spot].members[0]).collect();
+                let lasts: Vec<usize> = route
+                    .lasts
+                    .iter()
+                    .map(|&spot| self.plan.graph.spots[spot].members[0])
+                    .collect();
                 Said::Label(text![
-                    format!("{count} paths of {} {}, by way of ", route.steps, words.steps()),
+                    format!(
+                        "{count} paths of {} {}, by way of ",
+                        route.steps,
+                        words.steps()
+                    ),
                     self.listed(&lasts, "or")?
                 ])
             }
@@ -55,24 +85,61 @@ impl Teller<'_> {
 
     /// The name of the draw and its values along a route, if every move on it is told by one draw.
     fn drawn(&self, route: &Route) -> Option<(&str, Text)> {
-        let draws = |path: &Vec<Leg>| path.iter().map(|&leg| self.step(leg).draw.as_ref()).collect::<Option<Vec<_>>>();
-        let paths = route.paths.iter().map(draws).collect::<Option<Vec<_>>>().filter(|_| is_complete(route))?;
+        let draws = |path: &Vec<Leg>| {
+            path.iter()
+                .map(|&leg| self.step(leg).draw.as_ref())
+                .collect::<Option<Vec<_>>>()
+        };
+        let paths = route
+            .paths
+            .iter()
+            .map(draws)
+            .collect::<Option<Vec<_>>>()
+            .filter(|_| is_complete(route))?;
         let (words, name) = (&self.page.words, paths[0].first()?.0.as_str());
-        if route.steps == 1 && paths.iter().all(|path| path.len() == 1 && (route.count == 1 || !path[0].1.is_empty())) {
-            return Some((name, words.values(&paths.iter().flat_map(|path| path[0].1.clone()).collect::<Vec<_>>())));
+        if route.steps == 1
+            && paths
+                .iter()
+                .all(|path| path.len() == 1 && (route.count == 1 || !path[0].1.is_empty()))
+        {
+            return Some((
+                name,
+                words.values(
+                    &paths
+                        .iter()
+                        .flat_map(|path| path[0].1.clone())
+                        .collect::<Vec<_>>(),
+                ),
+            ));
         }
         let is_race = matches!(self.study.instance.game.story, Story::Race);
         let is_face = |values: &[Datum]| {
-            matches!(values, [Datum::Label(_)]) || (is_race && matches!(values, [Datum::Integer(0 | 1)]))
+            matches!(values, [Datum::Label(_)])
+                || (is_race && matches!(values, [Datum::Integer(0 | 1)]))
         };
-        let is_faces = |path: &Vec<&(String, Vec<Datum>)>| path.iter().all(|(_, values)| is_face(values));
+        let is_faces =
+            |path: &Vec<&(String, Vec<Datum>)>| path.iter().all(|(_, values)| is_face(values));
         let spelt = |path: &Vec<&(String, Vec<Datum>)>| match is_faces(path) {
-            true => pattern(&path.iter().map(|(_, values)| values[0].clone()).collect::<Vec<_>>()).into(),
-            false => joined(path.iter().map(|(_, values)| words.values(values)), ", then "),
+            true => pattern(
+                &path
+                    .iter()
+                    .map(|(_, values)| values[0].clone())
+                    .collect::<Vec<_>>(),
+            )
+            .into(),
+            false => joined(
+                path.iter().map(|(_, values)| words.values(values)),
+                ", then ",
+            ),
         };
-        let between = if paths.iter().all(is_faces) { " or " } else { "; or " };
+        let between = if paths.iter().all(is_faces) {
+            " or "
+        } else {
+            "; or "
+        };
 
-        (route.steps as usize <= 4 * MOST_LISTED).then(|| (name, joined(paths.iter().map(spelt), between)))
+        (route.steps as usize <= 4 * MOST_LISTED)
+            .then(|| (name, joined(paths.iter().map(spelt), between)))
     }
 
     /// The moves of one path, in order.
@@ -82,7 +149,10 @@ impl Teller<'_> {
         if let [event] = events[..] {
             return Ok(event.clone());
         }
-        let passed: Vec<usize> = path[1..].iter().map(|&(spot, _)| self.plan.graph.spots[spot].members[0]).collect();
+        let passed: Vec<usize> = path[1..]
+            .iter()
+            .map(|&(spot, _)| self.plan.graph.spots[spot].members[0])
+            .collect();
         let by_way = || {
             Ok(Said::Label(match passed.len() {
                 1 | 2 => text!["by way of ", self.listed(&passed, "and")?],
@@ -98,7 +168,17 @@ impl Teller<'_> {
         let mut parts = Vec::new();
         for run in events.chunk_by(|one, next| one == next || (is_miss(one) && is_miss(next))) {
             match run {
-                [Said::Attempt { player: first, hits: false }, _, _, _, .., Said::Attempt { player: last, .. }] => {
+                [
+                    Said::Attempt {
+                        player: first,
+                        hits: false,
+                    },
+                    _,
+                    _,
+                    _,
+                    ..,
+                    Said::Attempt { player: last, .. },
+                ] => {
                     parts.push(text![
                         "everyone from ",
                         words.player(first),
@@ -111,9 +191,10 @@ impl Teller<'_> {
                 [event, _] if !is_miss(event) && is_long(&page.event_text(event)) => {
                     parts.push(text![page.event_text(event), " twice"])
                 }
-                [event, _, _, ..] if !is_miss(event) => {
-                    parts.push(text![page.event_text(event), format!(" {} times in a row", run.len())])
-                }
+                [event, _, _, ..] if !is_miss(event) => parts.push(text![
+                    page.event_text(event),
+                    format!(" {} times in a row", run.len())
+                ]),
                 _ => parts.extend(run.iter().map(|event| page.event_text(event))),
             }
         }
@@ -121,11 +202,13 @@ impl Teller<'_> {
             return by_way();
         }
         let joined = joined(parts, ", then ");
-        Ok(if events.iter().any(|event| matches!(event, Said::Label(_))) {
-            Said::Label(joined)
-        } else {
-            Said::Clause(joined)
-        })
+        Ok(
+            if events.iter().any(|event| matches!(event, Said::Label(_))) {
+                Said::Label(joined)
+            } else {
+                Said::Clause(joined)
+            },
+        )
     }
 }
 
@@ -136,7 +219,9 @@ fn is_complete(route: &Route) -> bool {
 
 /// Whether an event's name has too many words to be said twice.
 fn is_long(name: &Text) -> bool {
-    name.0.iter().any(|part| matches!(part, Inline::Words(words) if words.split(' ').count() > 2))
+    name.0
+        .iter()
+        .any(|part| matches!(part, Inline::Words(words) if words.split(' ').count() > 2))
 }
 
 fn is_miss(event: &Said) -> bool {

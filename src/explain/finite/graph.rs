@@ -72,7 +72,12 @@ pub struct Graph {
 
 impl Graph {
     /// `None` if there are too many spots. `classes` says which positions are alike.
-    pub fn new(page: &mut Page<'_>, study: &Study<'_>, measure: &Measure, classes: &[u32]) -> Result<Option<Graph>> {
+    pub fn new(
+        page: &mut Page<'_>,
+        study: &Study<'_>,
+        measure: &Measure,
+        classes: &[u32],
+    ) -> Result<Option<Graph>> {
         let start = match study.through_free(Node::Position(0), total_of(measure)) {
             (Node::Position(index), gain) if gain.is_zero() => index as usize,
             _ => 0,
@@ -82,8 +87,20 @@ impl Graph {
         if is_small {
             order.sort_by_cached_key(|&index| study.chain.position(index));
         }
-        let least = order.iter().rev().filter(|_| is_small).map(|&index| (classes[index], index)).collect();
-        let mut builder = Builder { study, measure, classes, least, firsts: vec![start], spot_of: BTreeMap::new() };
+        let least = order
+            .iter()
+            .rev()
+            .filter(|_| is_small)
+            .map(|&index| (classes[index], index))
+            .collect();
+        let mut builder = Builder {
+            study,
+            measure,
+            classes,
+            least,
+            firsts: vec![start],
+            spot_of: BTreeMap::new(),
+        };
         if study.chain.is_step(start) {
             builder.spot_of.insert(classes[start], 0);
         }
@@ -94,18 +111,32 @@ impl Graph {
             }
             let position = study.chain.position(first);
             let visit = study.instance.visit(&position)?;
-            let branches = visit.branches.iter().filter(|branch| !branch.chance.is_zero());
-            let moves = branches.map(|branch| builder.follow(page, &position, branch, visit.is_step));
+            let branches = visit
+                .branches
+                .iter()
+                .filter(|branch| !branch.chance.is_zero());
+            let moves =
+                branches.map(|branch| builder.follow(page, &position, branch, visit.is_step));
             let moves = moves.collect::<Result<_>>()?;
-            spots.push(Spot { members: vec![first], moves: tidied(page, moves) });
+            spots.push(Spot {
+                members: vec![first],
+                moves: tidied(page, moves),
+            });
         }
         for index in order {
             budget::charge(20);
-            if let Some(&spot) = builder.spot_of.get(&classes[index]).filter(|&&spot| builder.firsts[spot] != index) {
+            if let Some(&spot) = builder
+                .spot_of
+                .get(&classes[index])
+                .filter(|&&spot| builder.firsts[spot] != index)
+            {
                 spots[spot].members.push(index);
             }
         }
-        Ok(Some(Graph { spots, measure: measure.clone() }))
+        Ok(Some(Graph {
+            spots,
+            measure: measure.clone(),
+        }))
     }
 
     /// Whether plays that come to this end are in the measure's event. `None` for a spot.
@@ -115,15 +146,21 @@ impl Graph {
             End::Outcome(outcome) => Some(self.measure.counts(Some(outcome))),
             End::Settled(Fate::Hopeless, _) => Some(false),
             End::Settled(Fate::Certain, _) => Some(true),
-            End::Settled(Fate::Endless, _) => {
-                Some(self.measure.counts(None) && !matches!(self.measure, Measure::Generating { .. }))
-            }
+            End::Settled(Fate::Endless, _) => Some(
+                self.measure.counts(None) && !matches!(self.measure, Measure::Generating { .. }),
+            ),
         }
     }
 
     /// The spots that one move leads to.
     pub fn successors(&self, spot: usize) -> impl Iterator<Item = usize> + '_ {
-        self.spots[spot].moves.iter().filter_map(|step| if let End::Spot(next) = step.to { Some(next) } else { None })
+        self.spots[spot].moves.iter().filter_map(|step| {
+            if let End::Spot(next) = step.to {
+                Some(next)
+            } else {
+                None
+            }
+        })
     }
 }
 
@@ -138,7 +175,13 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn follow(&mut self, page: &mut Page<'_>, from: &Position, branch: &Branch, is_step: bool) -> Result<Move> {
+    fn follow(
+        &mut self,
+        page: &mut Page<'_>,
+        from: &Position,
+        branch: &Branch,
+        is_step: bool,
+    ) -> Result<Move> {
         budget::charge(2000);
         let total = total_of(self.measure);
         let mut gain = match total {
@@ -150,33 +193,66 @@ impl Builder<'_> {
             Target::Outcome(outcome) => (End::Outcome(outcome.clone()), None),
             Target::Position(next) => {
                 let index = self.study.chain.index_of(next);
-                let index = index.ok_or_else(|| Error::unverified("a move leaves the explored game"))?;
+                let index =
+                    index.ok_or_else(|| Error::unverified("a move leaves the explored game"))?;
                 let (node, more) = self.study.through_free(Node::Position(index as u32), total);
                 gain = gain + more;
                 (self.end(node)?, Some(next.clone()))
             }
         };
         let is_unwieldy = length(&branch.written) > LONGEST_CHANCE && branch.chance.is_rational();
-        let written = if is_unwieldy { page.show(&branch.chance) } else { page.arisen(&branch.written) };
-        let (event, draw) = (page.words.branch(from, branch)?, page.words.lone_draw(from, branch));
-        Ok(Move { chance: branch.chance.clone(), written, event, draw, gain, is_step, to, named })
+        let written = if is_unwieldy {
+            page.show(&branch.chance)
+        } else {
+            page.arisen(&branch.written)
+        };
+        let (event, draw) = (
+            page.words.branch(from, branch)?,
+            page.words.lone_draw(from, branch),
+        );
+        Ok(Move {
+            chance: branch.chance.clone(),
+            written,
+            event,
+            draw,
+            gain,
+            is_step,
+            to,
+            named,
+        })
     }
 
     fn end(&mut self, node: Node) -> Result<End> {
         let index = match node {
-            Node::Outcome(outcome) => return Ok(End::Outcome(self.study.chain.outcomes()[outcome as usize].clone())),
+            Node::Outcome(outcome) => {
+                return Ok(End::Outcome(
+                    self.study.chain.outcomes()[outcome as usize].clone(),
+                ));
+            }
             Node::Position(index) => index as usize,
         };
         let mut class = self.classes[index];
-        match (fate(self.study, self.measure, index)?, self.study.chain.edges(index)) {
+        match (
+            fate(self.study, self.measure, index)?,
+            self.study.chain.edges(index),
+        ) {
             // One forced move is sooner told than explained away. It gets a class of its own.
-            (Some(_), [Edge { to: Node::Outcome(_), .. }]) => class = u32::MAX - index as u32,
+            (
+                Some(_),
+                [
+                    Edge {
+                        to: Node::Outcome(_),
+                        ..
+                    },
+                ],
+            ) => class = u32::MAX - index as u32,
             (Some(fate), _) => return Ok(End::Settled(fate, index)),
             (None, _) => {}
         }
         let spot = *self.spot_of.entry(class).or_insert(self.firsts.len());
         if spot == self.firsts.len() {
-            self.firsts.push(self.least.get(&class).copied().unwrap_or(index));
+            self.firsts
+                .push(self.least.get(&class).copied().unwrap_or(index));
         }
         Ok(End::Spot(spot))
     }
@@ -186,15 +262,30 @@ impl Builder<'_> {
 fn tidied(page: &Page<'_>, mut moves: Vec<Move>) -> Vec<Move> {
     let count = moves.len();
     if moves.iter().all(|step| step.draw.is_some()) {
-        let is_many = |step: &&mut Move| step.draw.as_ref().is_some_and(|(_, values)| values.len() > 4);
+        let is_many = |step: &&mut Move| {
+            step.draw
+                .as_ref()
+                .is_some_and(|(_, values)| values.len() > 4)
+        };
         let mut many = moves.iter_mut().filter(is_many);
-        if let (Some(Move { draw: Some((name, values)), event, .. }), None, 2..=MOST_APART) =
-            (many.next(), many.next(), count)
+        if let (
+            Some(Move {
+                draw: Some((name, values)),
+                event,
+                ..
+            }),
+            None,
+            2..=MOST_APART,
+        ) = (many.next(), many.next(), count)
         {
             values.clear();
             *event = page.words.drew(name, values);
         }
-        moves.sort_by_key(|step| step.draw.as_ref().is_some_and(|(_, values)| values.is_empty()));
+        moves.sort_by_key(|step| {
+            step.draw
+                .as_ref()
+                .is_some_and(|(_, values)| values.is_empty())
+        });
         return moves;
     }
     if count <= MOST_APART
@@ -206,10 +297,14 @@ fn tidied(page: &Page<'_>, mut moves: Vec<Move>) -> Vec<Move> {
     let mut summed: Vec<Move> = Vec::new();
     for step in moves {
         budget::charge(20 * summed.len() as u64);
-        match summed.iter_mut().find(|known| known.to == step.to && known.gain == step.gain) {
+        match summed
+            .iter_mut()
+            .find(|known| known.to == step.to && known.gain == step.gain)
+        {
             Some(known) => {
                 known.chance = &known.chance + step.chance;
-                (known.written, known.event, known.draw) = (page.show(&known.chance), Said::Nothing, None);
+                (known.written, known.event, known.draw) =
+                    (page.show(&known.chance), Said::Nothing, None);
             }
             None => summed.push(step),
         }
@@ -223,7 +318,13 @@ pub fn fate(study: &Study<'_>, measure: &Measure, index: usize) -> Result<Option
     if study.value(&Measure::Chance(Event::Ends), index)?.is_zero() {
         return Ok((is_chance || study.value(measure, index)?.is_zero()).then_some(Fate::Endless));
     }
-    let Some(event) = event_of(measure) else { return Ok(None) };
+    let Some(event) = event_of(measure) else {
+        return Ok(None);
+    };
     let chance = study.value(&Measure::Chance(event.clone()), index)?;
-    Ok(if chance.is_zero() { Some(Fate::Hopeless) } else { (is_chance && chance.is_one()).then_some(Fate::Certain) })
+    Ok(if chance.is_zero() {
+        Some(Fate::Hopeless)
+    } else {
+        (is_chance && chance.is_one()).then_some(Fate::Certain)
+    })
 }

@@ -45,17 +45,29 @@ pub fn work(
     let mut unknowns = vec![Block::Paragraph(named)];
     let mut equations = vec![Block::Paragraph(principle(page, measure))];
     match general_equations(page, study, measure)? {
-        Some(Pattern { meanings, lines, ends }) => {
+        Some(Pattern {
+            meanings,
+            lines,
+            ends,
+        }) => {
             unknowns.push(Block::Display(meanings));
-            equations.extend([Block::Paragraph("Wherever play goes on, this reads".into()), Block::Display(lines)]);
+            equations.extend([
+                Block::Paragraph("Wherever play goes on, this reads".into()),
+                Block::Display(lines),
+            ]);
             if !ends.is_empty() {
-                equations.push(Block::Paragraph(text!["At the ends, ", Text::listed(ends, "and"), "."]));
+                equations.push(Block::Paragraph(text![
+                    "At the ends, ",
+                    Text::listed(ends, "and"),
+                    "."
+                ]));
             }
         }
         None => equations.extend(first_equation(page, study, measure)?),
     }
     let mut solved = vec![Block::Paragraph(
-        "Eliminate the unknowns one at a time, in exact arithmetic. That working is left out.".into(),
+        "Eliminate the unknowns one at a time, in exact arithmetic. That working is left out."
+            .into(),
     )];
     solved.extend(values(page, study, measure)?);
     solved.extend([
@@ -64,10 +76,16 @@ pub fn work(
     ]);
     working.steps.extend([
         step(StepKind::Unknowns, "Name the unknowns.", unknowns),
-        step(StepKind::Equations, format!("Condition on the next {}.", page.words.step()), equations),
+        step(
+            StepKind::Equations,
+            format!("Condition on the next {}.", page.words.step()),
+            equations,
+        ),
         step(StepKind::Solve, "Solve the equations.", solved),
     ]);
-    let mut check = Text::from("The values found satisfy the equation of every position, including those not shown.");
+    let mut check = Text::from(
+        "The values found satisfy the equation of every position, including those not shown.",
+    );
     if study.surely_ends()? && !matches!(measure, Measure::Generating { .. }) {
         check.push(" The game ends with probability 1, so there is no other solution.");
     }
@@ -86,7 +104,11 @@ fn principle(page: &Page<'_>, measure: &Measure) -> Text {
             words.event(event),
             ", and otherwise as 0."
         ],
-        Measure::Moment { total: Total::Steps, order: 1, on: None } => {
+        Measure::Moment {
+            total: Total::Steps,
+            order: 1,
+            on: None,
+        } => {
             text![
                 "A position's unknown is 1, for the ",
                 words.step(),
@@ -100,7 +122,13 @@ fn principle(page: &Page<'_>, measure: &Measure) -> Text {
             average,
             ". An ending counts as 0."
         ],
-        Measure::Generating { z, .. } => text!["A position's unknown is ", page.show(z), " times the ", average, "."],
+        Measure::Generating { z, .. } => text![
+            "A position's unknown is ",
+            page.show(z),
+            " times the ",
+            average,
+            "."
+        ],
     }
 }
 
@@ -111,15 +139,19 @@ pub(super) fn right_side(
     visit: &Visit,
     unknown: &mut dyn FnMut(&Position) -> Option<Expr>,
 ) -> Option<Expr> {
-    if matches!(measure, Measure::Moment { order: 2.., .. } | Measure::Moment { on: Some(_), .. })
-        || visit.branches.len() > MOST_TERMS
+    if matches!(
+        measure,
+        Measure::Moment { order: 2.., .. } | Measure::Moment { on: Some(_), .. }
+    ) || visit.branches.len() > MOST_TERMS
     {
         return None;
     }
     let term = |branch: &Branch| {
         let onward = match &branch.target {
             Target::Position(next) => unknown(next)?,
-            Target::Outcome(outcome) => Expr::integer(u8::from(measure.order() == 0 && measure.counts(Some(outcome)))),
+            Target::Outcome(outcome) => Expr::integer(u8::from(
+                measure.order() == 0 && measure.counts(Some(outcome)),
+            )),
         };
         let gain = if let Some(Total::Tally(tally)) = total_of(measure) {
             page.show(&branch.gains[tally])
@@ -128,9 +160,18 @@ pub(super) fn right_side(
         };
         Some(page.arisen(&branch.written) * (gain + onward))
     };
-    let average = Expr::sum(visit.branches.iter().map(term).collect::<Option<Vec<_>>>()?);
+    let average = Expr::sum(
+        visit
+            .branches
+            .iter()
+            .map(term)
+            .collect::<Option<Vec<_>>>()?,
+    );
     Some(match measure {
-        Measure::Moment { total: Total::Steps, .. } if visit.is_step => Expr::integer(1) + average,
+        Measure::Moment {
+            total: Total::Steps,
+            ..
+        } if visit.is_step => Expr::integer(1) + average,
         Measure::Generating { z, .. } if visit.is_step => page.show(z) * average,
         _ => average,
     })
@@ -138,24 +179,39 @@ pub(super) fn right_side(
 
 /// The equation of the first position at which a step is taken.
 fn first_equation(page: &mut Page<'_>, study: &Study<'_>, measure: &Measure) -> Result<Vec<Block>> {
-    let Some(first) = study.steps().next().map(|index| study.chain.position(index)) else { return Ok(Vec::new()) };
+    let Some(first) = study
+        .steps()
+        .next()
+        .map(|index| study.chain.position(index))
+    else {
+        return Ok(Vec::new());
+    };
     let visit = study.instance.visit(&first)?;
     let mut names = BTreeMap::new();
-    let targets = visit
-        .branches
-        .iter()
-        .filter_map(|branch| if let Target::Position(next) = &branch.target { Some(next) } else { None });
+    let targets = visit.branches.iter().filter_map(|branch| {
+        if let Target::Position(next) = &branch.target {
+            Some(next)
+        } else {
+            None
+        }
+    });
     for position in targets.take(MOST_TERMS).chain([&first]) {
-        let Some(index) = study.chain.index_of(position) else { continue };
+        let Some(index) = study.chain.index_of(position) else {
+            continue;
+        };
         let name = page.words.typed_measure(measure, position)?;
         page.know(&name, study.value(measure, index)?);
         names.insert(position.clone(), name);
     }
-    let Some(right) = right_side(page, measure, &visit, &mut |next| names.get(next).cloned()) else {
+    let Some(right) = right_side(page, measure, &visit, &mut |next| names.get(next).cloned())
+    else {
         return Ok(Vec::new());
     };
     let line = page.check(Formula::equation(names[&first].clone(), right))?;
-    Ok(vec![Block::Paragraph("For example, at the start,".into()), Block::Display(vec![line])])
+    Ok(vec![
+        Block::Paragraph("For example, at the start,".into()),
+        Block::Display(vec![line]),
+    ])
 }
 
 /// A table of the values, with one row for each group of alike positions.
@@ -163,7 +219,10 @@ fn values(page: &Page<'_>, study: &Study<'_>, measure: &Measure) -> Result<Vec<B
     let mut rows: Vec<usize> = study.steps().collect();
     let count = rows.len();
     if count <= MOST_CHECKED {
-        let (classes, mut seen) = (solve::finite::classes(&study.chain, measure), BTreeSet::new());
+        let (classes, mut seen) = (
+            solve::finite::classes(&study.chain, measure),
+            BTreeSet::new(),
+        );
         rows.retain(|&index| seen.insert(classes[index]));
     }
     let groups = rows.len();
@@ -172,10 +231,16 @@ fn values(page: &Page<'_>, study: &Study<'_>, measure: &Measure) -> Result<Vec<B
     } else {
         rows.sort_by_key(|&index| study.chain.position(index));
     }
-    let mut table = Table { header: vec!["Position".into(), "Value".into()], rows: Vec::new() };
+    let mut table = Table {
+        header: vec!["Position".into(), "Value".into()],
+        rows: Vec::new(),
+    };
     for index in rows {
         if let Some(cell) = cell(page, &study.value(measure, index)?) {
-            table.rows.push(vec![page.words.description(&study.chain.position(index))?, cell]);
+            table.rows.push(vec![
+                page.words.description(&study.chain.position(index))?,
+                cell,
+            ]);
         }
     }
     let merged = if groups < count {
@@ -186,18 +251,29 @@ fn values(page: &Page<'_>, study: &Study<'_>, measure: &Measure) -> Result<Vec<B
     let told = match table.rows.len() {
         0 => return Ok(Vec::new()),
         shown if shown == groups => format!("{merged}The values are these."),
-        shown => format!("{merged}The table shows {shown} values near the start, and leaves out {}.", groups - shown),
+        shown => format!(
+            "{merged}The table shows {shown} values near the start, and leaves out {}.",
+            groups - shown
+        ),
     };
     Ok(vec![Block::Paragraph(told.into()), Block::Table(table)])
 }
 
 fn cell(page: &Page<'_>, value: &Value) -> Option<Text> {
-    let exact = (value.words() <= LONGEST_CELL).then(|| page.show(value)).filter(|exact| length(exact) <= LONGEST_CELL);
+    let exact = (value.words() <= LONGEST_CELL)
+        .then(|| page.show(value))
+        .filter(|exact| length(exact) <= LONGEST_CELL);
     // A value just short of a whole number needs more places to tell it from that.
-    let is_telling =
-        |decimal: &String| decimal.trim_end_matches('0').len() > decimal.find('.').map_or(0, |point| point + 1);
+    let is_telling = |decimal: &String| {
+        decimal.trim_end_matches('0').len() > decimal.find('.').map_or(0, |point| point + 1)
+    };
     let mut decimals = (page.digits..page.digits + 8).map_while(|digits| decimal_of(value, digits));
-    match (exact, decimals.find(is_telling).or_else(|| decimal_of(value, page.digits))) {
+    match (
+        exact,
+        decimals
+            .find(is_telling)
+            .or_else(|| decimal_of(value, page.digits)),
+    ) {
         (Some(exact), None) => Some(exact.into()),
         (Some(exact), Some(_)) if length(&exact) <= LONGEST_CELL / 3 => Some(exact.into()),
         (_, decimal) => decimal.map(|decimal| text!["about ", Expr::Decimal(decimal)]),

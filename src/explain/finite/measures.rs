@@ -39,18 +39,27 @@ pub struct Record {
 
 impl Record {
     pub fn lone(measure: Measure, position: Position, name: Expr) -> Record {
-        Record { measure, unknowns: [(position, name)].into(), rest: Vec::new() }
+        Record {
+            measure,
+            unknowns: [(position, name)].into(),
+            rest: Vec::new(),
+        }
     }
 
     /// The unknown at a position, if its value has been shown.
     pub fn solved(&self, position: &Position) -> Option<&Expr> {
-        self.unknowns.get(position).filter(|name| !self.rest.iter().any(|line| line.first == **name))
+        self.unknowns
+            .get(position)
+            .filter(|name| !self.rest.iter().any(|line| line.first == **name))
     }
 }
 
 impl<'a> Finite<'a> {
     pub(super) fn find(&self, measure: &Measure, position: &Position) -> Option<&Expr> {
-        self.records.iter().filter(|record| record.measure == *measure).find_map(|record| record.unknowns.get(position))
+        self.records
+            .iter()
+            .filter(|record| record.measure == *measure)
+            .find_map(|record| record.unknowns.get(position))
     }
 
     /// Works the measures in order, and gives each one's name at the start. `name` is for the last of them.
@@ -63,21 +72,35 @@ impl<'a> Finite<'a> {
         working: &mut Working,
     ) -> Result<Vec<Expr>> {
         let (start, top) = (study.chain.position(0), &measures[measures.len() - 1]);
-        if measures.iter().all(|measure| self.find(measure, &start).is_some()) {
-            let recalled =
-                measures.iter().map(|measure| self.recall(page, measure, std::slice::from_ref(&start), working));
-            return Ok(recalled.collect::<Result<Vec<_>>>()?.into_iter().flatten().flatten().collect());
+        if measures
+            .iter()
+            .all(|measure| self.find(measure, &start).is_some())
+        {
+            let recalled = measures
+                .iter()
+                .map(|measure| self.recall(page, measure, std::slice::from_ref(&start), working));
+            return Ok(recalled
+                .collect::<Result<Vec<_>>>()?
+                .into_iter()
+                .flatten()
+                .flatten()
+                .collect());
         }
         let settled = fate(study, top, 0)?.filter(|_| measures.len() == 1);
-        let plan = if settled.is_some() { None } else { Plan::new(page, study, top)? };
+        let plan = if settled.is_some() {
+            None
+        } else {
+            Plan::new(page, study, top)?
+        };
         let mut found: Vec<Vec<Expr>> = Vec::new();
         let mut is_reduced = false;
         for measure in measures {
             let name = name.clone().filter(|_| measure == top);
             let names = match &plan {
                 Some(plan) => {
-                    let positions: Vec<Position> =
-                        (0..plan.kept.len()).map(|unknown| study.chain.position(plan.index(unknown))).collect();
+                    let positions: Vec<Position> = (0..plan.kept.len())
+                        .map(|unknown| study.chain.position(plan.index(unknown)))
+                        .collect();
                     if let Some(names) = self.recall(page, measure, &positions, working)? {
                         found.push(names);
                         continue;
@@ -87,23 +110,36 @@ impl<'a> Finite<'a> {
                         working.steps.extend(reduction);
                     }
                     let names = name_unknowns(page, study, plan, measure, &positions, name)?;
-                    let job = Job { study, plan, measure, names: &names, below: &found, solves_all: measure != top };
+                    let job = Job {
+                        study,
+                        plan,
+                        measure,
+                        names: &names,
+                        below: &found,
+                        solves_all: measure != top,
+                    };
                     self.work(page, &job, working)?;
                     names
                 }
                 None => {
                     let name = match (self.find(measure, &start), settled) {
                         (Some(known), _) => known.clone(),
-                        (None, Some(fate)) => by_inspection(page, study, measure, fate, name, working)?,
+                        (None, Some(fate)) => {
+                            by_inspection(page, study, measure, fate, name, working)?
+                        }
                         (None, None) => large::work(page, study, measure, name, working)?,
                     };
-                    self.records.push(Record::lone(measure.clone(), start.clone(), name.clone()));
+                    self.records
+                        .push(Record::lone(measure.clone(), start.clone(), name.clone()));
                     vec![name]
                 }
             };
             found.push(names);
         }
-        Ok(found.into_iter().map(|mut names| names.swap_remove(0)).collect())
+        Ok(found
+            .into_iter()
+            .map(|mut names| names.swap_remove(0))
+            .collect())
     }
 
     /// The unknowns at these positions, if one earlier system has them all.
@@ -115,46 +151,96 @@ impl<'a> Finite<'a> {
         working: &mut Working,
     ) -> Result<Option<Vec<Expr>>> {
         let has_all = |record: &&mut Record| {
-            record.measure == *measure && positions.iter().all(|at| record.unknowns.contains_key(at))
+            record.measure == *measure
+                && positions.iter().all(|at| record.unknowns.contains_key(at))
         };
-        let Some(record) = self.records.iter_mut().find(has_all) else { return Ok(None) };
-        let names: Vec<Expr> = positions.iter().map(|position| record.unknowns[position].clone()).collect();
+        let Some(record) = self.records.iter_mut().find(has_all) else {
+            return Ok(None);
+        };
+        let names: Vec<Expr> = positions
+            .iter()
+            .map(|position| record.unknowns[position].clone())
+            .collect();
 
-        let blocks = if positions.iter().all(|position| record.solved(position).is_some()) {
+        let blocks = if positions
+            .iter()
+            .all(|position| record.solved(position).is_some())
+        {
             let mut values = names
                 .iter()
-                .map(|name| Ok(Formula::equation(name.clone(), page.show(&page.value(name)?))))
+                .map(|name| {
+                    Ok(Formula::equation(
+                        name.clone(),
+                        page.show(&page.value(name)?),
+                    ))
+                })
                 .collect::<Result<Vec<_>>>()?;
             values.dedup();
             let what = match positions {
-                [only] if *only == page.instance.start()? => text![page.words.whole_measure(measure), " is "],
-                [only] => text![page.words.measure(measure), " ", page.words.when(only)?, " is "],
-                _ => text!["we know ", page.words.measure(measure), " from each position: "],
+                [only] if *only == page.instance.start()? => {
+                    text![page.words.whole_measure(measure), " is "]
+                }
+                [only] => text![
+                    page.words.measure(measure),
+                    " ",
+                    page.words.when(only)?,
+                    " is "
+                ],
+                _ => text![
+                    "we know ",
+                    page.words.measure(measure),
+                    " from each position: "
+                ],
             };
-            vec![Block::Paragraph(text!["From before, ", what, Text::listed(values, "and"), "."])]
+            vec![Block::Paragraph(text![
+                "From before, ",
+                what,
+                Text::listed(values, "and"),
+                "."
+            ])]
         } else {
             let told = text![
                 "The earlier equations for ",
                 page.words.measure(measure),
                 " give the other unknowns too, by substituting back."
             ];
-            vec![Block::Paragraph(told), Block::Display(std::mem::take(&mut record.rest))]
+            vec![
+                Block::Paragraph(told),
+                Block::Display(std::mem::take(&mut record.rest)),
+            ]
         };
         working.lean(blocks);
         Ok(Some(names))
     }
 
     fn work(&mut self, page: &mut Page<'a>, job: &Job<'_>, working: &mut Working) -> Result<()> {
-        let &Job { study, plan, measure, names, below, .. } = job;
+        let &Job {
+            study,
+            plan,
+            measure,
+            names,
+            below,
+            ..
+        } = job;
         let chances = |unknown: usize| {
-            plan.exits[unknown].routes.iter().map(|route| &route.chance * (&route.gain + &route.chance)).collect()
+            plan.exits[unknown]
+                .routes
+                .iter()
+                .map(|route| &route.chance * (&route.gain + &route.chance))
+                .collect()
         };
-        let moves: Vec<_> =
-            (0..names.len()).map(|unknown| (study.chain.position(plan.index(unknown)), chances(unknown))).collect();
+        let moves: Vec<_> = (0..names.len())
+            .map(|unknown| (study.chain.position(plan.index(unknown)), chances(unknown)))
+            .collect();
         let is_new = !self.told.contains(&moves);
         self.told.push(moves);
         let teller = Teller { page, study, plan };
-        let system = System { teller: &teller, measure, names, below };
+        let system = System {
+            teller: &teller,
+            measure,
+            names,
+            below,
+        };
         let (unknowns, (equations, rows)) = (system.unknowns()?, system.equations(is_new)?);
         working.steps.extend([unknowns, equations]);
         let rest = solve(page, job, &rows, working)?;
@@ -167,7 +253,11 @@ impl<'a> Finite<'a> {
             let members = plan.graph.spots[spot].members.iter().take(MOST_RECORDED);
             unknowns.extend(members.map(|&index| (study.chain.position(index), name.clone())));
         }
-        self.records.push(Record { measure: measure.clone(), unknowns, rest });
+        self.records.push(Record {
+            measure: measure.clone(),
+            unknowns,
+            rest,
+        });
         Ok(())
     }
 }
@@ -193,7 +283,11 @@ fn name_unknowns(
 ) -> Result<Vec<Expr>> {
     let mut names = match (&name, positions.len()) {
         (Some(name), 1) => vec![name.clone()],
-        _ => subscripted(page.instance.game, &page.names.take_for(measure, positions.len() == 1), positions),
+        _ => subscripted(
+            page.instance.game,
+            &page.names.take_for(measure, positions.len() == 1),
+            positions,
+        ),
     };
     if let Some(name) = name {
         names[0] = name;
@@ -205,17 +299,34 @@ fn name_unknowns(
 }
 
 /// Adds the step that solves the rows, and gives the lines that it has kept back.
-fn solve(page: &mut Page<'_>, job: &Job<'_>, rows: &[Linear], working: &mut Working) -> Result<Vec<Formula>> {
+fn solve(
+    page: &mut Page<'_>,
+    job: &Job<'_>,
+    rows: &[Linear],
+    working: &mut Working,
+) -> Result<Vec<Formula>> {
     let names = job.names;
-    let (mut blocks, mut rest) = match budget::attempt(BY_HAND, || eliminate::solve(page, names, rows)).flatten() {
+    let (mut blocks, mut rest) = match budget::attempt(BY_HAND, || {
+        eliminate::solve(page, names, rows)
+    })
+    .flatten()
+    {
         Ok(solved) => (solved.blocks, solved.rest),
         Err(error) if error.kind() == ErrorKind::Limit => {
             let told = "Eliminate the unknowns one at a time. The lines on the way are too long to be of \
              use, and are left out.";
-            let value = |name: &Expr| Ok(Formula::equation(name.clone(), page.show(&page.value(name)?)));
+            let value = |name: &Expr| {
+                Ok(Formula::equation(
+                    name.clone(),
+                    page.show(&page.value(name)?),
+                ))
+            };
             let mut values = names.iter().map(value).collect::<Result<Vec<_>>>()?;
             let rest = values.split_off(1);
-            (vec![Block::Paragraph(told.into()), Block::Display(values)], rest)
+            (
+                vec![Block::Paragraph(told.into()), Block::Display(values)],
+                rest,
+            )
         }
         Err(error) => return Err(error),
     };
@@ -226,7 +337,11 @@ fn solve(page: &mut Page<'_>, job: &Job<'_>, rows: &[Linear], working: &mut Work
         ]);
     }
     if !blocks.is_empty() {
-        let title = if let [name] = names { text!["Solve for ", name, "."] } else { "Solve the equations.".into() };
+        let title = if let [name] = names {
+            text!["Solve for ", name, "."]
+        } else {
+            "Solve the equations.".into()
+        };
         working.steps.push(step(StepKind::Solve, title, blocks));
     }
     Ok(rest)
@@ -234,31 +349,65 @@ fn solve(page: &mut Page<'_>, job: &Job<'_>, rows: &[Linear], working: &mut Work
 
 /// The geometric series, where play has just one loop and leaves it only to end.
 fn restart(page: &Page<'_>, job: &Job<'_>, rows: &[Linear]) -> Result<Option<Block>> {
-    let loops: Vec<usize> = (0..rows.len()).filter(|&row| rows[row].unknowns().any(|used| used <= row)).collect();
-    let &[unknown] = loops.as_slice() else { return Ok(None) };
+    let loops: Vec<usize> = (0..rows.len())
+        .filter(|&row| rows[row].unknowns().any(|used| used <= row))
+        .collect();
+    let &[unknown] = loops.as_slice() else {
+        return Ok(None);
+    };
     let (row, name) = (&rows[unknown], &job.names[unknown]);
-    let (Some(first), Some(ratio), 1) = (row.part(None), row.part(Some(unknown)), row.unknowns().count()) else {
+    let (Some(first), Some(ratio), 1) = (
+        row.part(None),
+        row.part(Some(unknown)),
+        row.unknowns().count(),
+    ) else {
         return Ok(None);
     };
     if length(&first.shown) + length(&ratio.shown) > LONGEST_SERIES {
         return Ok(None);
     }
     let position = job.study.chain.position(job.plan.index(unknown));
-    let place = if unknown == 0 { "the start".into() } else { page.words.position(&position)? };
-    let restart = series::Restart { name, place, first: &first.shown, ratio: &ratio.shown };
-    restart.worked(page, job.measure, &page.show(&page.value(name)?)).map(Some)
+    let place = if unknown == 0 {
+        "the start".into()
+    } else {
+        page.words.position(&position)?
+    };
+    let restart = series::Restart {
+        name,
+        place,
+        first: &first.shown,
+        ratio: &ratio.shown,
+    };
+    restart
+        .worked(page, job.measure, &page.show(&page.value(name)?))
+        .map(Some)
 }
 
 fn uniqueness(job: &Job<'_>, rows: &[Linear]) -> Result<Text> {
-    let fits = if rows.len() == 1 { "The value found satisfies" } else { "The values found satisfy" };
+    let fits = if rows.len() == 1 {
+        "The value found satisfies"
+    } else {
+        "The values found satisfy"
+    };
     let why = match job.measure {
         Measure::Generating { .. } => "Where the series converges, it is the only solution.",
-        _ if job.study.surely_ends()? && job.study.exceptions(&Measure::Chance(Event::Ends))?.is_empty() => {
+        _ if job.study.surely_ends()?
+            && job
+                .study
+                .exceptions(&Measure::Chance(Event::Ends))?
+                .is_empty() =>
+        {
             "The game ends with probability 1, so there is no other solution."
         }
-        _ => "With probability 1 the game ends or reaches a position that is decided, so there is no other solution.",
+        _ => {
+            "With probability 1 the game ends or reaches a position that is decided, so there is no other solution."
+        }
     };
-    let what = if rows.len() == 1 { " the first-step equation. " } else { " the equation of every position. " };
+    let what = if rows.len() == 1 {
+        " the first-step equation. "
+    } else {
+        " the equation of every position. "
+    };
     Ok(text![fits, what, why])
 }
 
@@ -271,15 +420,34 @@ fn by_inspection(
     name: Option<Expr>,
     working: &mut Working,
 ) -> Result<Expr> {
-    let name = name.map_or_else(|| page.words.typed_measure(measure, &study.chain.position(0)), Ok)?;
-    let event = event_of(measure).map(|event| page.words.event(event)).unwrap_or_default();
+    let name = name.map_or_else(
+        || page.words.typed_measure(measure, &study.chain.position(0)),
+        Ok,
+    )?;
+    let event = event_of(measure)
+        .map(|event| page.words.event(event))
+        .unwrap_or_default();
     let sure = "There are finitely many positions, and from each of them some moves lead to an ending. So \
      the game ends with probability 1";
     let told = match (fate, study.surely_ends()?) {
-        (Fate::Endless, _) => text!["No moves lead from the start to an ending, so the game never ends."],
-        (_, true) if matches!(event_of(measure), Some(Event::Ends | Event::Never)) => text![sure, "."],
-        (Fate::Hopeless, true) => text![sure, ", and no ending that can be reached makes it true that ", event, "."],
-        (Fate::Certain, true) => text![sure, ", and every ending that can be reached makes it true that ", event, "."],
+        (Fate::Endless, _) => {
+            text!["No moves lead from the start to an ending, so the game never ends."]
+        }
+        (_, true) if matches!(event_of(measure), Some(Event::Ends | Event::Never)) => {
+            text![sure, "."]
+        }
+        (Fate::Hopeless, true) => text![
+            sure,
+            ", and no ending that can be reached makes it true that ",
+            event,
+            "."
+        ],
+        (Fate::Certain, true) => text![
+            sure,
+            ", and every ending that can be reached makes it true that ",
+            event,
+            "."
+        ],
         (Fate::Hopeless, false) => text!["However play goes, it cannot happen that ", event, "."],
         (Fate::Certain, false) => text!["However play goes, it is true that ", event, "."],
     };

@@ -46,7 +46,13 @@ pub struct Finite<'a> {
 
 impl<'a> Finite<'a> {
     pub fn new(proofs: &'a dyn Proofs) -> Finite<'a> {
-        Finite { proofs, studies: BTreeMap::new(), records: Vec::new(), told: Vec::new(), overlaps_shown: false }
+        Finite {
+            proofs,
+            studies: BTreeMap::new(),
+            records: Vec::new(),
+            told: Vec::new(),
+            overlaps_shown: false,
+        }
     }
 
     /// Works a quantity, whose proved value is `answer` if that is known. Fails with a missing parameter if the
@@ -63,7 +69,10 @@ impl<'a> Finite<'a> {
             self.studies.insert(quantity.from.clone(), Rc::new(study));
         }
         let study = self.studies[&quantity.from].clone();
-        let mut working = Working { is_generic: true, ..Working::default() };
+        let mut working = Working {
+            is_generic: true,
+            ..Working::default()
+        };
         let bounds = counts::bounds(quantity);
         if !bounds.is_empty() {
             working.name = Some(if bounds.iter().all(|bound| bound.is_rational()) {
@@ -75,7 +84,9 @@ impl<'a> Finite<'a> {
             return Ok(working);
         }
         let result = match (&quantity.statistic, &quantity.given) {
-            (Statistic::Probability(event), None) => Some(self.chance(page, &study, event, name, &mut working)?),
+            (Statistic::Probability(event), None) => {
+                Some(self.chance(page, &study, event, name, &mut working)?)
+            }
             (Statistic::Probability(event), Some(given)) => {
                 let both = if implies(&study, event, given) {
                     event.clone()
@@ -97,12 +108,17 @@ impl<'a> Finite<'a> {
             [only] => page.instance.query(only)?.quantities.len() == 1,
             _ => false,
         };
-        if let (Statistic::Probability(event), None, true) = (&quantity.statistic, &quantity.given, is_alone) {
+        if let (Statistic::Probability(event), None, true) =
+            (&quantity.statistic, &quantity.given, is_alone)
+        {
             working.checks.extend(total(page, &study, event));
         }
-        if let Some(second) =
-            conway::second_method(page, quantity, &|measure| study.value(measure, 0), self.overlaps_shown)?
-        {
+        if let Some(second) = conway::second_method(
+            page,
+            quantity,
+            &|measure| study.value(measure, 0),
+            self.overlaps_shown,
+        )? {
             working.second.push(second);
             working.second_needs = conway::needs(page)?;
             self.overlaps_shown = true;
@@ -120,22 +136,33 @@ impl<'a> Finite<'a> {
         working: &mut Working,
     ) -> Result<Option<Expr>> {
         let on = quantity.given.clone();
-        let moment = |total: &Total, order| Measure::Moment { total: *total, order, on: on.clone() };
+        let moment = |total: &Total, order| Measure::Moment {
+            total: *total,
+            order,
+            on: on.clone(),
+        };
         let mut measures: Vec<Measure> = on.clone().map(Measure::Chance).into_iter().collect();
         match &quantity.statistic {
             Statistic::Mean(total) => measures.push(moment(total, 1)),
             Statistic::Variance(total) => measures.extend([moment(total, 1), moment(total, 2)]),
-            Statistic::Generating(z) => measures.push(Measure::Generating { z: z.clone(), on: on.clone() }),
+            Statistic::Generating(z) => measures.push(Measure::Generating {
+                z: z.clone(),
+                on: on.clone(),
+            }),
             Statistic::Probability(event) => measures.push(Measure::Chance(event.clone())),
         }
         for measure in &measures {
             let value = study.table(measure)?.value(0);
             if value.finite().is_none() {
                 self.divergence(page, study, measure, &value, working)?;
-                if let (Statistic::Variance(_), Some(Block::Step(last)), true) =
-                    (&quantity.statistic, working.steps.last_mut(), value != Extended::Undefined)
-                {
-                    last.blocks.push(Block::Paragraph("The variance is then infinite too.".into()));
+                if let (Statistic::Variance(_), Some(Block::Step(last)), true) = (
+                    &quantity.statistic,
+                    working.steps.last_mut(),
+                    value != Extended::Undefined,
+                ) {
+                    last.blocks.push(Block::Paragraph(
+                        "The variance is then infinite too.".into(),
+                    ));
                 }
                 return Ok(None);
             }
@@ -144,7 +171,11 @@ impl<'a> Finite<'a> {
             return Ok(self.measures(page, study, &measures, name, working)?.pop());
         }
         let mut parts = self.measures(page, study, &measures, None, working)?;
-        let chance = if on.is_some() { parts.remove(0) } else { Expr::integer(1) };
+        let chance = if on.is_some() {
+            parts.remove(0)
+        } else {
+            Expr::integer(1)
+        };
         let mean = parts[0].clone() / chance.clone();
         let formula = match parts.get(1) {
             Some(square) => square.clone() / chance - mean.pow(Expr::integer(2)),
@@ -183,9 +214,17 @@ impl<'a> Finite<'a> {
             _ => " rises or falls without end, in a way that leaves the mean undefined.",
         };
         let chance = Formula::from(never.clone()).equals(page.show(&page.value(&never)?));
-        let which = if *total == Total::Steps { "Then the " } else { "On some of those plays the " };
+        let which = if *total == Total::Steps {
+            "Then the "
+        } else {
+            "On some of those plays the "
+        };
         let told = match page.value(&never)?.is_one() && *value == Extended::Infinite {
-            true => text!["So the ", page.words.total(*total), " grows past every bound, and its mean is infinite."],
+            true => text![
+                "So the ",
+                page.words.total(*total),
+                " grows past every bound, and its mean is infinite."
+            ],
             false => text![
                 "With probability ",
                 chance,
@@ -215,18 +254,28 @@ fn combine(
     let name = name.map_or_else(|| page.words.typed_quantity(quantity), Ok)?;
     let Ok(value) = page.value(&formula) else {
         let told = "The condition has probability 0, so nothing is defined given it.";
-        working.steps.push(step(StepKind::Solve, "Look at the condition.", vec![Block::Paragraph(told.into())]));
+        working.steps.push(step(
+            StepKind::Solve,
+            "Look at the condition.",
+            vec![Block::Paragraph(told.into())],
+        ));
         return Ok(name);
     };
     page.know(&name, value);
     let title = match (&quantity.statistic, &quantity.given) {
-        (Statistic::Variance(_), None) => "Subtract the square of the mean from the mean of the square.",
+        (Statistic::Variance(_), None) => {
+            "Subtract the square of the mean from the mean of the square."
+        }
         (Statistic::Variance(_), Some(_)) => {
             "Divide by the probability of the condition, and subtract the square of the mean."
         }
         (_, Some(_)) => "Divide by the probability of the condition.",
         (_, None) => "Turn this into what was asked.",
     };
-    working.steps.push(step(StepKind::Solve, title, vec![chain(page.conclude(&name, &formula)?)]));
+    working.steps.push(step(
+        StepKind::Solve,
+        title,
+        vec![chain(page.conclude(&name, &formula)?)],
+    ));
     Ok(name)
 }

@@ -48,8 +48,11 @@ pub struct Route {
 
 impl Route {
     pub fn written(&self) -> Expr {
-        let mut powers: Vec<Expr> =
-            self.factors.iter().map(|(chance, power)| chance.clone().pow(Expr::integer(*power))).collect();
+        let mut powers: Vec<Expr> = self
+            .factors
+            .iter()
+            .map(|(chance, power)| chance.clone().pow(Expr::integer(*power)))
+            .collect();
         powers.sort_by_key(|power| power.any(&|part| matches!(part, Expr::Symbol(_))));
         Expr::product(std::iter::once(Expr::integer(self.count)).chain(powers))
     }
@@ -57,7 +60,10 @@ impl Route {
     fn is_like(&self, other: &Route) -> bool {
         (&self.to, self.steps, &self.gain, self.factors.len())
             == (&other.to, other.steps, &other.gain, other.factors.len())
-            && self.factors.iter().all(|factor| other.factors.contains(factor))
+            && self
+                .factors
+                .iter()
+                .all(|factor| other.factors.contains(factor))
     }
 }
 
@@ -81,9 +87,14 @@ impl Plan {
     /// `None` if too many unknowns are left.
     pub fn new(page: &mut Page<'_>, study: &Study<'_>, measure: &Measure) -> Result<Option<Plan>> {
         let classes = solve::finite::classes(&study.chain, measure);
-        let Some(merged) = Graph::new(page, study, measure, &classes)?.and_then(Plan::fold) else { return Ok(None) };
+        let Some(merged) = Graph::new(page, study, measure, &classes)?.and_then(Plan::fold) else {
+            return Ok(None);
+        };
         let merges = merged.graph.spots.iter().any(|spot| spot.members.len() > 1);
-        if merges && merged.kept.len() < merged.graph.spots.len() && study.chain.size() <= MOST_UNMERGED {
+        if merges
+            && merged.kept.len() < merged.graph.spots.len()
+            && study.chain.size() <= MOST_UNMERGED
+        {
             let apart: Vec<u32> = (0..study.chain.size() as u32).collect();
             let unmerged = Graph::new(page, study, measure, &apart)?.and_then(Plan::fold);
             if let Some(unmerged) = unmerged.filter(|unmerged| unmerged.cost() <= merged.cost()) {
@@ -95,7 +106,14 @@ impl Plan {
 
     fn cost(&self) -> (usize, usize) {
         let live = |route: &&Route| self.graph.counts(&route.to) != Some(false);
-        (self.kept.len(), self.exits.iter().flat_map(|exits| &exits.routes).filter(live).count())
+        (
+            self.kept.len(),
+            self.exits
+                .iter()
+                .flat_map(|exits| &exits.routes)
+                .filter(live)
+                .count(),
+        )
     }
 
     /// The number of a kept spot's unknown.
@@ -109,7 +127,10 @@ impl Plan {
     }
 
     pub fn is_stepwise(&self) -> bool {
-        self.exits.iter().flat_map(|exits| &exits.routes).all(|route| route.steps == 1)
+        self.exits
+            .iter()
+            .flat_map(|exits| &exits.routes)
+            .all(|route| route.steps == 1)
     }
 
     fn fold(graph: Graph) -> Option<Plan> {
@@ -120,9 +141,19 @@ impl Plan {
             if kept.len() > MOST_UNKNOWNS {
                 return None;
             }
-            let mut folder = Folder { graph: &graph, keep: &keep, done: vec![None; keep.len()] };
-            match kept.iter().map(|&spot| folder.exits(spot)).collect::<std::result::Result<Vec<_>, _>>() {
-                Ok(exits) if exits.iter().any(|exits| exits.routes.len() > MOST_MOVES) => return None,
+            let mut folder = Folder {
+                graph: &graph,
+                keep: &keep,
+                done: vec![None; keep.len()],
+            };
+            match kept
+                .iter()
+                .map(|&spot| folder.exits(spot))
+                .collect::<std::result::Result<Vec<_>, _>>()
+            {
+                Ok(exits) if exits.iter().any(|exits| exits.routes.len() > MOST_MOVES) => {
+                    return None;
+                }
                 // A few positions without loops are clearer one by one than as many paths.
                 Ok(exits)
                     if !has_loop
@@ -149,20 +180,27 @@ fn returns(exits: &Exits) -> bool {
 /// The start, and enough spots that every loop passes through one.
 fn loop_breakers(graph: &Graph) -> Vec<bool> {
     let count = graph.spots.len();
-    let mut keep: Vec<bool> =
-        (0..count).map(|spot| spot == 0 || graph.successors(spot).any(|next| next == spot)).collect();
-    let reach: Vec<BTreeSet<usize>> = (0..count).map(|spot| reached(graph, spot, &|_| true)).collect();
+    let mut keep: Vec<bool> = (0..count)
+        .map(|spot| spot == 0 || graph.successors(spot).any(|next| next == spot))
+        .collect();
+    let reach: Vec<BTreeSet<usize>> = (0..count)
+        .map(|spot| reached(graph, spot, &|_| true))
+        .collect();
     let mut tangled = Vec::new();
     for first in 0..count {
-        let circle: Vec<usize> = reach[first].iter().copied().filter(|&spot| reach[spot].contains(&first)).collect();
+        let circle: Vec<usize> = reach[first]
+            .iter()
+            .copied()
+            .filter(|&spot| reach[spot].contains(&first))
+            .collect();
         if circle.first() != Some(&first) {
             continue;
         }
         let breaks_all = |breaker: &usize| {
             let inside = |spot: usize| spot != *breaker && circle.binary_search(&spot).is_ok();
-            circle
-                .iter()
-                .all(|&spot| spot == *breaker || (!keep[spot] && !reached(graph, spot, &inside).contains(&spot)))
+            circle.iter().all(|&spot| {
+                spot == *breaker || (!keep[spot] && !reached(graph, spot, &inside).contains(&spot))
+            })
         };
         match circle.iter().copied().find(breaks_all) {
             Some(breaker) => keep[breaker] = true,
@@ -174,7 +212,8 @@ fn loop_breakers(graph: &Graph) -> Vec<bool> {
     if keep.iter().filter(|&&kept| kept).count() > FEW {
         // A spot with one caller, to which it does not return, only lengthens that caller's paths.
         for &spot in tangled.iter().filter(|&&spot| !must_stay[spot]) {
-            let mut callers = (0..count).filter(|&caller| graph.successors(caller).any(|next| next == spot));
+            let mut callers =
+                (0..count).filter(|&caller| graph.successors(caller).any(|next| next == spot));
             if let (Some(caller), None) = (callers.next(), callers.next()) {
                 keep[spot] = graph.successors(spot).any(|next| next == caller);
             }
@@ -188,7 +227,11 @@ fn reached(graph: &Graph, from: usize, inside: &dyn Fn(usize) -> bool) -> BTreeS
     let (mut seen, mut pending) = (BTreeSet::new(), vec![from]);
     while let Some(spot) = pending.pop() {
         budget::charge(50 * graph.spots[spot].moves.len() as u64);
-        pending.extend(graph.successors(spot).filter(|&next| inside(next) && seen.insert(next)));
+        pending.extend(
+            graph
+                .successors(spot)
+                .filter(|&next| inside(next) && seen.insert(next)),
+        );
     }
     seen
 }
@@ -212,7 +255,10 @@ impl Folder<'_> {
                     folded.push(next);
                     self.exits(next)?
                 }
-                _ => Exits { routes: vec![arrival(step.to.clone(), spot)], has_more: false },
+                _ => Exits {
+                    routes: vec![arrival(step.to.clone(), spot)],
+                    has_more: false,
+                },
             };
             exits.has_more |= onward.has_more;
             for route in onward.routes {
@@ -220,14 +266,18 @@ impl Folder<'_> {
             }
         }
         let is_live = |route: &Route| self.graph.counts(&route.to) != Some(false);
-        if exits.has_more || (!folded.is_empty() && exits.routes.iter().filter(|route| !is_live(route)).count() > 2) {
+        if exits.has_more
+            || (!folded.is_empty()
+                && exits.routes.iter().filter(|route| !is_live(route)).count() > 2)
+        {
             exits.routes.retain(is_live);
             exits.has_more = true;
         }
         let live: Vec<&Route> = exits.routes.iter().filter(|route| is_live(route)).collect();
         let factors: usize = live.iter().map(|route| route.factors.len()).sum();
-        let is_monster =
-            live.len() > MOST_ROUTES || factors > MOST_FACTORS || live.iter().any(|route| route.count > MOST_PATHS);
+        let is_monster = live.len() > MOST_ROUTES
+            || factors > MOST_FACTORS
+            || live.iter().any(|route| route.count > MOST_PATHS);
         if is_monster && !folded.is_empty() {
             return Err(folded);
         }
@@ -239,7 +289,10 @@ impl Folder<'_> {
         budget::charge(500 + 20 * route.steps as u64);
         let step = &self.graph.spots[leg.0].moves[leg.1];
         if !step.chance.is_one() {
-            let same = route.factors.iter().position(|(chance, _)| *chance == step.written);
+            let same = route
+                .factors
+                .iter()
+                .position(|(chance, _)| *chance == step.written);
             let power = same.map_or(0, |place| route.factors.remove(place).1);
             route.factors.insert(0, (step.written.clone(), power + 1));
         }
@@ -256,12 +309,23 @@ impl Folder<'_> {
 /// The route of no moves, at the end of a move from `last`.
 fn arrival(to: End, last: usize) -> Route {
     let (chance, gain) = (Value::one(), Value::zero());
-    Route { factors: Vec::new(), count: 1, chance, gain, steps: 0, to, paths: vec![Vec::new()], lasts: [last].into() }
+    Route {
+        factors: Vec::new(),
+        count: 1,
+        chance,
+        gain,
+        steps: 0,
+        to,
+        paths: vec![Vec::new()],
+        lasts: [last].into(),
+    }
 }
 
 fn add(routes: &mut Vec<Route>, route: Route) {
     budget::charge(30 * routes.len() as u64);
-    let Some(like) = routes.iter_mut().find(|like| like.is_like(&route)) else { return routes.push(route) };
+    let Some(like) = routes.iter_mut().find(|like| like.is_like(&route)) else {
+        return routes.push(route);
+    };
     like.count = like.count.saturating_add(route.count);
     like.chance = &like.chance + route.chance;
     like.paths.extend(route.paths);

@@ -16,7 +16,12 @@ use crate::verify::{Measure, Verified};
 /// Where chains and proved values come from. The solver that answered the questions has most of them already.
 pub trait Proofs {
     fn chain(&self, point: &Assignment, start: &Position) -> Result<Rc<Chain>>;
-    fn table(&self, point: &Assignment, start: &Position, measure: &Measure) -> Result<Rc<Verified<Table>>>;
+    fn table(
+        &self,
+        point: &Assignment,
+        start: &Position,
+        measure: &Measure,
+    ) -> Result<Rc<Verified<Table>>>;
     fn answer(&self, question: &Question, point: &Assignment) -> Result<Answer>;
 }
 
@@ -25,7 +30,12 @@ impl Proofs for RefCell<Solver<'_>> {
         self.borrow_mut().chain(point, start)
     }
 
-    fn table(&self, point: &Assignment, start: &Position, measure: &Measure) -> Result<Rc<Verified<Table>>> {
+    fn table(
+        &self,
+        point: &Assignment,
+        start: &Position,
+        measure: &Measure,
+    ) -> Result<Rc<Verified<Table>>> {
         self.borrow_mut().table(point, start, measure)
     }
 
@@ -43,24 +53,45 @@ pub struct Study<'a> {
 }
 
 impl<'a> Study<'a> {
-    pub fn new(instance: &'a Instance<'a>, from: &Position, proofs: &'a dyn Proofs) -> Result<Study<'a>> {
+    pub fn new(
+        instance: &'a Instance<'a>,
+        from: &Position,
+        proofs: &'a dyn Proofs,
+    ) -> Result<Study<'a>> {
         let chain = proofs.chain(&instance.point, from)?;
-        Ok(Study { instance, chain, proofs, tables: RefCell::default() })
+        Ok(Study {
+            instance,
+            chain,
+            proofs,
+            tables: RefCell::default(),
+        })
     }
 
     pub fn table(&self, measure: &Measure) -> Result<Rc<Verified<Table>>> {
-        if let Some((_, table)) = self.tables.borrow().iter().find(|(known, _)| known == measure) {
+        if let Some((_, table)) = self
+            .tables
+            .borrow()
+            .iter()
+            .find(|(known, _)| known == measure)
+        {
             return Ok(table.clone());
         }
-        let table = self.proofs.table(&self.instance.point, &self.chain.position(0), measure)?;
-        self.tables.borrow_mut().push((measure.clone(), table.clone()));
+        let table = self
+            .proofs
+            .table(&self.instance.point, &self.chain.position(0), measure)?;
+        self.tables
+            .borrow_mut()
+            .push((measure.clone(), table.clone()));
         Ok(table)
     }
 
     /// The proved value of a measure that is known to be finite there.
     pub fn value(&self, measure: &Measure, index: usize) -> Result<Value> {
         let value = self.table(measure)?.value(index);
-        value.finite().cloned().ok_or_else(|| Error::no_answer("an unknown of the worked solution is not finite"))
+        value
+            .finite()
+            .cloned()
+            .ok_or_else(|| Error::no_answer("an unknown of the worked solution is not finite"))
     }
 
     pub fn surely_ends(&self) -> Result<bool> {
@@ -69,7 +100,11 @@ impl<'a> Study<'a> {
 
     /// The values of the parameters at which a measure from the start may differ from its general value.
     pub fn exceptions(&self, measure: &Measure) -> Result<Vec<Constraint>> {
-        Ok(self.table(measure)?.answer(&self.chain, &self.instance.domain, 0)?.valid_when.clone())
+        Ok(self
+            .table(measure)?
+            .answer(&self.chain, &self.instance.domain, 0)?
+            .valid_when
+            .clone())
     }
 
     /// Follows free visits to a step or an outcome, adding up what a tally gains on the way.

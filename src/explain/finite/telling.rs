@@ -22,7 +22,9 @@ pub struct Teller<'a> {
 
 impl Teller<'_> {
     pub fn position(&self, spot: usize) -> Position {
-        self.study.chain.position(self.plan.graph.spots[spot].members[0])
+        self.study
+            .chain
+            .position(self.plan.graph.spots[spot].members[0])
     }
 
     pub fn step(&self, (spot, number): Leg) -> &Move {
@@ -31,29 +33,49 @@ impl Teller<'_> {
 
     /// "“a”, “b” or “c”", cut short if there are many.
     pub fn listed(&self, indices: &[usize], conjunction: &str) -> Result<Text> {
-        let shown = if indices.len() > MOST_LISTED { &indices[..MOST_LISTED / 2] } else { indices };
-        let names = shown.iter().map(|&index| self.page.words.position(&self.study.chain.position(index)));
-        let more = (shown.len() < indices.len()).then(|| Text::from(format!("{} others", indices.len() - shown.len())));
-        Ok(Text::listed(names.collect::<Result<Vec<_>>>()?.into_iter().chain(more), conjunction))
+        let shown = if indices.len() > MOST_LISTED {
+            &indices[..MOST_LISTED / 2]
+        } else {
+            indices
+        };
+        let names = shown
+            .iter()
+            .map(|&index| self.page.words.position(&self.study.chain.position(index)));
+        let more = (shown.len() < indices.len())
+            .then(|| Text::from(format!("{} others", indices.len() - shown.len())));
+        Ok(Text::listed(
+            names.collect::<Result<Vec<_>>>()?.into_iter().chain(more),
+            conjunction,
+        ))
     }
 
     /// A spot as a noun.
     pub fn place(&self, spot: usize) -> Result<Text> {
         match self.plan.graph.spots[spot].members.as_slice() {
             few @ ([_] | [_, _]) => self.listed(few, "or"),
-            many => Ok(text![self.listed(&many[..1], "or")?, " or a position like it"]),
+            many => Ok(text![
+                self.listed(&many[..1], "or")?,
+                " or a position like it"
+            ]),
         }
     }
 
     /// The step that merges alike positions and drops settled ones, if there are any.
     pub fn reduction(&self) -> Result<Option<Block>> {
         let (mut blocks, spots) = (Vec::new(), &self.plan.graph.spots);
-        let groups: Vec<&[usize]> =
-            spots.iter().map(|spot| &spot.members[..]).filter(|group| group.len() > 1).collect();
+        let groups: Vec<&[usize]> = spots
+            .iter()
+            .map(|spot| &spot.members[..])
+            .filter(|group| group.len() > 1)
+            .collect();
         if let [group] = groups[..] {
             let reason = " are alike: as far as this question goes, the same things can happen from each of \
              them, with the same probabilities. So they count as one position.";
-            blocks.push(Block::Paragraph(text!["The positions ", self.listed(group, "and")?, reason]));
+            blocks.push(Block::Paragraph(text![
+                "The positions ",
+                self.listed(group, "and")?,
+                reason
+            ]));
         } else if !groups.is_empty() {
             let reason = "The positions in each group below are alike: as far as this question goes, the \
              same things can happen from each of them, with the same probabilities. So each group counts as \
@@ -64,7 +86,8 @@ impl Teller<'_> {
                 .map(|group| self.listed(group, "and"))
                 .collect::<Result<Vec<_>>>()?;
             lines.extend(
-                (groups.len() > lines.len()).then(|| format!("and {} more groups", groups.len() - lines.len()).into()),
+                (groups.len() > lines.len())
+                    .then(|| format!("and {} more groups", groups.len() - lines.len()).into()),
             );
             blocks.extend([Block::Paragraph(reason.into()), Block::List(lines)]);
         }
@@ -72,7 +95,10 @@ impl Teller<'_> {
         for fate in [Fate::Hopeless, Fate::Certain, Fate::Endless] {
             blocks.extend(self.settled(fate)?.map(Block::Paragraph));
         }
-        let title = match (merges, blocks.len() > usize::from(merges) + usize::from(groups.len() > 1)) {
+        let title = match (
+            merges,
+            blocks.len() > usize::from(merges) + usize::from(groups.len() > 1),
+        ) {
             (true, true) => "Merge alike positions, and set aside those that are decided.",
             (true, false) => "Merge positions that are alike.",
             (false, _) => "Set aside the positions that are already decided.",
@@ -83,51 +109,89 @@ impl Teller<'_> {
     fn settled(&self, fate: Fate) -> Result<Option<Text>> {
         let moves = self.plan.graph.spots.iter().flat_map(|spot| &spot.moves);
         let mut indices: Vec<usize> = moves
-            .filter_map(
-                |step| if let End::Settled(found, index) = step.to { (found == fate).then_some(index) } else { None },
-            )
+            .filter_map(|step| {
+                if let End::Settled(found, index) = step.to {
+                    (found == fate).then_some(index)
+                } else {
+                    None
+                }
+            })
             .collect();
         indices.sort_unstable();
         indices.dedup();
         if indices.is_empty() {
             return Ok(None);
         }
-        let event = event_of(&self.plan.graph.measure).map(|event| self.page.words.event(event)).unwrap_or_default();
+        let event = event_of(&self.plan.graph.measure)
+            .map(|event| self.page.words.event(event))
+            .unwrap_or_default();
         let reason = match fate {
             Fate::Hopeless => text!["no sequence of moves can bring it about that ", event, "."],
             Fate::Certain => {
-                text!["it is certain that ", event, ", because no sequence of moves leads to another result."]
+                text![
+                    "it is certain that ",
+                    event,
+                    ", because no sequence of moves leads to another result."
+                ]
             }
-            Fate::Endless => text!["the game goes on for ever, because no sequence of moves leads to an ending."],
+            Fate::Endless => {
+                text!["the game goes on for ever, because no sequence of moves leads to an ending."]
+            }
         };
-        Ok(Some(text!["Once play reaches ", self.listed(&indices, "or")?, ", ", reason]))
+        Ok(Some(text![
+            "Once play reaches ",
+            self.listed(&indices, "or")?,
+            ", ",
+            reason
+        ]))
     }
 
     /// A route out of the kept spot `from`, with its event and where it leads.
     pub fn way(&self, from: usize, route: &Route, worth: Expr) -> Result<Way> {
-        let (event, then) = (self.event(route, false)?, self.destination(from, route, worth.is_zero())?);
+        let (event, then) = (
+            self.event(route, false)?,
+            self.destination(from, route, worth.is_zero())?,
+        );
         let last = route.paths[0].last().map(|&leg| &self.step(leg).event);
         let (event, then) = match (last, &route.to) {
             (Some(Said::Attempt { player, .. }), End::Outcome(Outcome::Wins(winner)))
                 if player == winner && route.count == 1 =>
             {
-                (Said::Clause(text![self.page.event_text(&event), " and wins", self.addition(route)]), Text::default())
+                (
+                    Said::Clause(text![
+                        self.page.event_text(&event),
+                        " and wins",
+                        self.addition(route)
+                    ]),
+                    Text::default(),
+                )
             }
             _ => (event, text![then, self.addition(route)]),
         };
-        Ok(Way { chance: route.written(), event, then, worth })
+        Ok(Way {
+            chance: route.written(),
+            event,
+            then,
+            worth,
+        })
     }
 
     fn destination(&self, from: usize, route: &Route, is_worthless: bool) -> Result<Text> {
         let words = &self.page.words;
         let last = route.paths[0].last().map(|&leg| self.step(leg));
-        let named =
-            last.filter(|step| route.count == 1 && step.event == Said::Nothing).and_then(|step| step.named.as_ref());
+        let named = last
+            .filter(|step| route.count == 1 && step.event == Said::Nothing)
+            .and_then(|step| step.named.as_ref());
         Ok(match &route.to {
             End::Outcome(_) if words.is_lone_pattern() => "the pattern is complete".into(),
             End::Outcome(outcome) => match named {
                 Some(position) if self.study.instance.describe(position)?.is_some() => {
-                    text!["play reaches ", words.position(position)?, " and ", words.outcome(outcome)]
+                    text![
+                        "play reaches ",
+                        words.position(position)?,
+                        " and ",
+                        words.outcome(outcome)
+                    ]
                 }
                 _ => words.outcome(outcome),
             },
@@ -140,12 +204,16 @@ impl Teller<'_> {
                 text!["play moves to ", self.listed(&[*index], "or")?, why]
             }
             &End::Spot(spot) if spot == from => match self.plan.graph.spots[spot].members.len() {
-                1 if spot == 0 && self.plan.kept.len() == 1 => "the game is back where it began".into(),
+                1 if spot == 0 && self.plan.kept.len() == 1 => {
+                    "the game is back where it began".into()
+                }
                 1 if route.steps == 1 => "the position stays the same".into(),
                 1 => "play is back at this position".into(),
                 _ => "play is at this position or one like it".into(),
             },
-            End::Spot(0) if self.plan.graph.spots[0].members.len() == 1 => "the game is back where it began".into(),
+            End::Spot(0) if self.plan.graph.spots[0].members.len() == 1 => {
+                "the game is back where it began".into()
+            }
             &End::Spot(spot) => text!["play moves to ", self.place(spot)?],
         })
     }
@@ -155,10 +223,19 @@ impl Teller<'_> {
         let (page, gain) = (self.page, &route.gain);
         match total_of(&self.plan.graph.measure) {
             _ if self.plan.graph.counts(&route.to) == Some(false) => Text::default(),
-            Some(Total::Steps) if !self.plan.is_stepwise() => text![", after ", page.words.count_steps(gain)],
+            Some(Total::Steps) if !self.plan.is_stepwise() => {
+                text![", after ", page.words.count_steps(gain)]
+            }
             Some(Total::Tally(tally)) if !gain.is_zero() => {
                 let falls = page.instance.domain.decide(gain, Relation::Less) == Some(true);
-                text![", ", page.words.change(tally, &page.show(&if falls { -gain } else { gain.clone() }), falls)]
+                text![
+                    ", ",
+                    page.words.change(
+                        tally,
+                        &page.show(&if falls { -gain } else { gain.clone() }),
+                        falls
+                    )
+                ]
             }
             _ => Text::default(),
         }
@@ -168,9 +245,12 @@ impl Teller<'_> {
     pub fn table(&self, unknowns: &[Expr]) -> Result<Table> {
         let (page, words) = (self.page, &self.page.words);
         let routes = || self.plan.exits.iter().flat_map(|exits| &exits.routes);
-        let has_events = routes().map(|route| self.event(route, true)).any(|event| !matches!(event, Ok(Said::Nothing)));
-        let is_drawn =
-            routes().flat_map(|route| route.paths.iter().flatten()).all(|&leg| self.step(leg).draw.is_some());
+        let has_events = routes()
+            .map(|route| self.event(route, true))
+            .any(|event| !matches!(event, Ok(Said::Nothing)));
+        let is_drawn = routes()
+            .flat_map(|route| route.paths.iter().flatten())
+            .all(|&leg| self.step(leg).draw.is_some());
         let is_own_noun = is_drawn && words.drawn("").contains(words.step());
         let event = capital(match (is_own_noun, self.plan.is_stepwise()) {
             (false, _) => "event".into(),
@@ -182,10 +262,19 @@ impl Teller<'_> {
             Some(Total::Steps) if !self.plan.is_stepwise() => Some("length".into()),
             _ => None,
         };
-        let header = [Some("From".into()), has_events.then_some(event), Some("Probability".into())];
-        let header =
-            header.into_iter().chain([added.as_deref().map(|name| capital(name.into())), Some("Leads to".into())]);
-        let mut table = Table { header: header.flatten().collect(), rows: Vec::new() };
+        let header = [
+            Some("From".into()),
+            has_events.then_some(event),
+            Some("Probability".into()),
+        ];
+        let header = header.into_iter().chain([
+            added.as_deref().map(|name| capital(name.into())),
+            Some("Leads to".into()),
+        ]);
+        let mut table = Table {
+            header: header.flatten().collect(),
+            rows: Vec::new(),
+        };
         for (unknown, exits) in unknowns.iter().zip(&self.plan.exits) {
             for (place, route) in exits.routes.iter().enumerate() {
                 let leads_to = match (&route.to, self.plan.unknown_at(&route.to)) {
@@ -195,8 +284,14 @@ impl Teller<'_> {
                     (End::Spot(spot), None) => self.place(*spot)?,
                 };
                 let row = [
-                    Some(if place == 0 { unknown.into() } else { Text::default() }),
-                    has_events.then(|| self.event(route, true).map(|event| page.event_text(&event))).transpose()?,
+                    Some(if place == 0 {
+                        unknown.into()
+                    } else {
+                        Text::default()
+                    }),
+                    has_events
+                        .then(|| self.event(route, true).map(|event| page.event_text(&event)))
+                        .transpose()?,
                     Some(route.written().into()),
                     added.as_ref().map(|_| page.show(&route.gain).into()),
                     Some(leads_to),

@@ -33,20 +33,34 @@ fn sides_of(difference: &Expr) -> (Expr, Expr) {
 
 /// The steps that follow the working of the equation's quantities, up to the answer. `sides` is the left side
 /// less the right, with each quantity's formula in its place.
-pub fn closing(page: &mut Page<'_>, finding: &Finding, sides: Expr, digits: usize) -> Result<Vec<Block>> {
+pub fn closing(
+    page: &mut Page<'_>,
+    finding: &Finding,
+    sides: Expr,
+    digits: usize,
+) -> Result<Vec<Block>> {
     let (instance, question) = (page.instance, &finding.question);
-    let Some(unknown) = &question.solve_for else { return Ok(Vec::new()) };
+    let Some(unknown) = &question.solve_for else {
+        return Ok(Vec::new());
+    };
     let asked = equation(&instance.query(question)?.formula);
     let is_general = instance.point == Assignment::default();
     let (mut blocks, mut answers) = (Vec::new(), Vec::new());
     let step = |title, blocks| Block::Step(Step::new(StepKind::Solve, title, blocks));
-    let at_points = finding.values.iter().map(|at| (at.point.clone(), &at.roots));
+    let at_points = finding
+        .values
+        .iter()
+        .map(|at| (at.point.clone(), &at.roots));
     let all = [(Assignment::default(), &finding.roots)].into_iter();
-    for (point, roots) in all.chain(at_points.filter(|(point, _)| *point != Assignment::default())) {
+    for (point, roots) in all.chain(at_points.filter(|(point, _)| *point != Assignment::default()))
+    {
         let given = (point != Assignment::default()).then(|| words::assignment(&point));
         let answer = match roots {
             Some(Ok(roots)) if point == instance.point => {
-                blocks.push(step(text!["Solve for ", unknown, "."], working(page, &asked, &sides, roots, digits)?));
+                blocks.push(step(
+                    text!["Solve for ", unknown, "."],
+                    working(page, &asked, &sides, roots, digits)?,
+                ));
                 verdict::clause(roots)
             }
             Some(Ok(roots)) => {
@@ -59,11 +73,16 @@ pub fn closing(page: &mut Page<'_>, finding: &Finding, sides: Expr, digits: usiz
                     let sides = Expr::Sum(vec![left, Expr::Negative(Box::new(right))]);
 
                     let title = text!["Put ", given, ", and solve for ", unknown, "."];
-                    blocks.push(step(title, working(&mut page, &asked, &sides, roots, digits)?));
+                    blocks.push(step(
+                        title,
+                        working(&mut page, &asked, &sides, roots, digits)?,
+                    ));
                 }
                 verdict::clause(roots)
             }
-            Some(Err(error)) if given.is_some() || finding.values.is_empty() => error.message().into(),
+            Some(Err(error)) if given.is_some() || finding.values.is_empty() => {
+                error.message().into()
+            }
             _ => continue,
         };
         answers.push(Block::Paragraph(match given {
@@ -80,15 +99,27 @@ fn sides_at(difference: &Expr, point: &Assignment) -> Option<[Value; 2]> {
     Some([left.value_at(point).ok()?, right.value_at(point).ok()?])
 }
 
-fn working(page: &mut Page<'_>, asked: &Formula, sides: &Expr, roots: &Roots, digits: usize) -> Result<Vec<Block>> {
+fn working(
+    page: &mut Page<'_>,
+    asked: &Formula,
+    sides: &Expr,
+    roots: &Roots,
+    digits: usize,
+) -> Result<Vec<Block>> {
     let written = <[Expr; 2]>::from(sides_of(sides));
-    let mut blocks =
-        vec![Block::Paragraph(text!["We need ", asked, ", that is"]), Block::Display(vec![equation(sides)])];
+    let mut blocks = vec![
+        Block::Paragraph(text!["We need ", asked, ", that is"]),
+        Block::Display(vec![equation(sides)]),
+    ];
     let mut difference = None;
     if let (Ok(left), Ok(right)) = (page.value(&written[0]), page.value(&written[1])) {
         let gap = difference.insert(&left - &right);
         if gap.is_zero() {
-            blocks.push(Block::Paragraph(text!["The two sides are the same, whatever ", &roots.unknown, " is."]));
+            blocks.push(Block::Paragraph(text![
+                "The two sides are the same, whatever ",
+                &roots.unknown,
+                " is."
+            ]));
         } else {
             blocks.extend(reduced(page, &written, [&left, &right], &roots.unknown));
             blocks.extend(cleared(page, &left, &right, &roots.unknown)?);
@@ -100,14 +131,23 @@ fn working(page: &mut Page<'_>, asked: &Formula, sides: &Expr, roots: &Roots, di
 }
 
 /// Writes each side as one fraction in lowest terms, unless its denominator can be seen already.
-fn reduced(page: &Page<'_>, written: &[Expr; 2], values: [&Value; 2], unknown: &Symbol) -> Vec<Block> {
+fn reduced(
+    page: &Page<'_>,
+    written: &[Expr; 2],
+    values: [&Value; 2],
+    unknown: &Symbol,
+) -> Vec<Block> {
     let [left, right] = [0, 1].map(|side| {
         let (form, value) = (&written[side], values[side]);
         let bottom = positive(page, value.denominator().into());
         let shows_it = |shown: &Expr| {
-            page.value(shown).ok().and_then(|shown| shown.checked_div(&bottom)).is_some_and(|ratio| ratio.is_rational())
+            page.value(shown)
+                .ok()
+                .and_then(|shown| shown.checked_div(&bottom))
+                .is_some_and(|ratio| ratio.is_rational())
         };
-        if !bottom.mentions(unknown) || matches!(form, Expr::Quotient(_, shown) if shows_it(shown)) {
+        if !bottom.mentions(unknown) || matches!(form, Expr::Quotient(_, shown) if shows_it(shown))
+        {
             return form.clone();
         }
         whole_form(page, &(value * &bottom)) / whole_form(page, &bottom)
@@ -115,17 +155,28 @@ fn reduced(page: &Page<'_>, written: &[Expr; 2], values: [&Value; 2], unknown: &
     if left == written[0] && right == written[1] {
         return Vec::new();
     }
-    vec![Block::Paragraph("In lowest terms this is".into()), Block::Display(vec![Formula::equation(left, right)])]
+    vec![
+        Block::Paragraph("In lowest terms this is".into()),
+        Block::Display(vec![Formula::equation(left, right)]),
+    ]
 }
 
 /// A polynomial's short form, unless that brings back the fraction that is being cleared.
 fn whole_form(page: &Page<'_>, value: &Value) -> Expr {
     let short = page.show(value);
-    if short.any(&|part| matches!(part, Expr::Quotient(..))) { plain(value) } else { short }
+    if short.any(&|part| matches!(part, Expr::Quotient(..))) {
+        plain(value)
+    } else {
+        short
+    }
 }
 
 fn positive(page: &Page<'_>, value: Value) -> Value {
-    if page.instance.domain.proves(&value, Relation::LessOrEqual) { -value } else { value }
+    if page.instance.domain.proves(&value, Relation::LessOrEqual) {
+        -value
+    } else {
+        value
+    }
 }
 
 /// Multiplies both sides by their least common denominator, if that holds the unknown.
@@ -137,7 +188,16 @@ fn cleared(page: &Page<'_>, left: &Value, right: &Value, unknown: &Symbol) -> Re
         return Ok(Vec::new());
     }
     let shown = whole_form(page, &multiplier);
-    let reason = text!["Multiply both sides by ", &shown, ", ", page.why_not_zero(&shown)?, "."];
-    let result = Formula::equation(whole_form(page, &(left * &multiplier)), whole_form(page, &(right * &multiplier)));
+    let reason = text![
+        "Multiply both sides by ",
+        &shown,
+        ", ",
+        page.why_not_zero(&shown)?,
+        "."
+    ];
+    let result = Formula::equation(
+        whole_form(page, &(left * &multiplier)),
+        whole_form(page, &(right * &multiplier)),
+    );
     Ok(vec![Block::Paragraph(reason), Block::Display(vec![result])])
 }

@@ -15,7 +15,9 @@ use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Relation, Value};
 use crate::document::{Text, text};
 use crate::error::Result;
-use crate::model::{Datum, Event, Instance, Outcome, Players, Position, Quantity, Situation, Statistic, Total};
+use crate::model::{
+    Datum, Event, Instance, Outcome, Players, Position, Quantity, Situation, Statistic, Total,
+};
 use crate::verify::Measure;
 
 pub struct Words<'a> {
@@ -30,7 +32,12 @@ impl<'a> Words<'a> {
         let own = instance.contest()?.and_then(|contest| contest.words);
         let step = step::noun(instance, own.as_ref().map(|(hit, _)| hit.as_str()))?;
         let (hit, miss) = own.unwrap_or_else(|| ("hits".into(), "misses".into()));
-        Ok(Words { instance, step, hit, miss })
+        Ok(Words {
+            instance,
+            step,
+            hit,
+            miss,
+        })
     }
 
     /// What one step is called: "flip", "roll", "round".
@@ -44,7 +51,15 @@ impl<'a> Words<'a> {
 
     /// "1 flip", "3 flips", "n flips".
     pub fn count_steps(&self, count: &Value) -> Text {
-        text![value(count), " ", if count.is_one() { self.step.to_owned() } else { self.steps() }]
+        text![
+            value(count),
+            " ",
+            if count.is_one() {
+                self.step.to_owned()
+            } else {
+                self.steps()
+            }
+        ]
     }
 
     /// What a player of a shorthand does: "hits", "flips heads".
@@ -71,7 +86,9 @@ impl<'a> Words<'a> {
             Outcome::Lose => "the game is lost".into(),
             Outcome::Tie => "the game ends in a tie".into(),
             Outcome::Stop => "the game stops".into(),
-            Outcome::Wins(player) if self.is_lone_pattern() => text![self.player(player), " appears"],
+            Outcome::Wins(player) if self.is_lone_pattern() => {
+                text![self.player(player), " appears"]
+            }
             Outcome::Wins(player) => text![self.player(player), " wins"],
         }
     }
@@ -108,7 +125,12 @@ impl<'a> Words<'a> {
     }
 
     fn denial(&self, event: &Event) -> Text {
-        let all = |parts: &[Event]| parts.iter().map(|part| Event::Not(Box::new(part.clone()))).collect();
+        let all = |parts: &[Event]| {
+            parts
+                .iter()
+                .map(|part| Event::Not(Box::new(part.clone())))
+                .collect()
+        };
         match event {
             Event::Outcome(Outcome::Win) => "the game is not won".into(),
             Event::Outcome(Outcome::Lose) => "the game is not lost".into(),
@@ -117,7 +139,9 @@ impl<'a> Words<'a> {
             Event::Outcome(Outcome::Wins(player)) => text![self.player(player), " does not win"],
             Event::Ends => self.event(&Event::Never),
             Event::Never => self.event(&Event::Ends),
-            Event::Steps(relation, count) => self.event(&Event::Steps(relation.negated(), count.clone())),
+            Event::Steps(relation, count) => {
+                self.event(&Event::Steps(relation.negated(), count.clone()))
+            }
             Event::Not(inner) => self.event(inner),
             Event::And(parts) => self.event(&Event::Or(all(parts))),
             Event::Or(parts) => self.event(&Event::And(all(parts))),
@@ -142,7 +166,9 @@ impl<'a> Words<'a> {
     /// "adding 3 hours", "taking 2 from the profit".
     pub fn change(&self, tally: usize, size: &Expr, falls: bool) -> Text {
         match (self.tally(tally), falls) {
-            (name, false) if is_plural(&name) && !size.is_one() => text!["adding ", size, " ", name],
+            (name, false) if is_plural(&name) && !size.is_one() => {
+                text!["adding ", size, " ", name]
+            }
             (name, false) if is_plural(&name) => text!["adding 1 to the number of ", name],
             (name, false) => text!["adding ", size, " to the ", name],
             (name, true) => text!["taking ", size, " from the ", name],
@@ -166,8 +192,15 @@ impl<'a> Words<'a> {
     fn measure_of(&self, measure: &Measure, rest: &str) -> Text {
         let (noun, on) = match measure {
             Measure::Chance(event) => return text!["the probability that ", self.event(event)],
-            Measure::Moment { total, order: 1, on } => (text!["the expected ", self.total(*total), rest], on),
-            Measure::Moment { total, on, .. } => (text!["the expected square of the ", self.total(*total), rest], on),
+            Measure::Moment {
+                total,
+                order: 1,
+                on,
+            } => (text!["the expected ", self.total(*total), rest], on),
+            Measure::Moment { total, on, .. } => (
+                text!["the expected square of the ", self.total(*total), rest],
+                on,
+            ),
             Measure::Generating { z, on } => (text![self.generating(z), rest], on),
         };
         match on {
@@ -179,7 +212,12 @@ impl<'a> Words<'a> {
     fn generating(&self, z: &Value) -> Text {
         match plain(z) {
             Expr::Symbol(_) => text!["the generating function of the ", self.total(Total::Steps)],
-            base => text!["the expected value of ", base, " to the power of the ", self.total(Total::Steps)],
+            base => text![
+                "the expected value of ",
+                base,
+                " to the power of the ",
+                self.total(Total::Steps)
+            ],
         }
     }
 
@@ -203,9 +241,15 @@ impl<'a> Words<'a> {
     /// The position's description, bare, as for a cell of a table.
     pub fn description(&self, position: &Position) -> Result<Text> {
         Ok(match self.instance.situation(position) {
-            Some(Situation::Turn { player, scores }) if scores.is_empty() => self.about_to_play(&player),
-            Some(Situation::Turn { player, scores }) => text![self.about_to_play(&player), " at ", score(&scores)],
-            Some(Situation::Round { scores }) if scores.is_empty() => "a round is about to begin".into(),
+            Some(Situation::Turn { player, scores }) if scores.is_empty() => {
+                self.about_to_play(&player)
+            }
+            Some(Situation::Turn { player, scores }) => {
+                text![self.about_to_play(&player), " at ", score(&scores)]
+            }
+            Some(Situation::Round { scores }) if scores.is_empty() => {
+                "a round is about to begin".into()
+            }
             Some(Situation::Round { scores }) => text!["the score is ", score(&scores)],
             Some(Situation::Seen(faces)) if faces.is_empty() => "no progress".into(),
             Some(Situation::Seen(faces)) => pattern(&faces).into(),
@@ -213,7 +257,12 @@ impl<'a> Words<'a> {
                 Some(described) => phrase(&agreeing(described, self.has_no_numbered_players())),
                 None if position.arguments.iter().any(Datum::is_symbolic) => {
                     let arguments = joined(position.arguments.iter().map(datum), ", ");
-                    text![self.instance.game.state_name(position.state), "(", arguments, ")"]
+                    text![
+                        self.instance.game.state_name(position.state),
+                        "(",
+                        arguments,
+                        ")"
+                    ]
                 }
                 None => self.instance.spell(position).into(),
             },
@@ -238,7 +287,9 @@ impl<'a> Words<'a> {
     pub fn position(&self, position: &Position) -> Result<Text> {
         Ok(match self.instance.situation(position) {
             Some(Situation::Seen(faces)) if faces.is_empty() => "the start".into(),
-            Some(Situation::Round { scores }) if !scores.is_empty() => text!["the score ", score(&scores)],
+            Some(Situation::Round { scores }) if !scores.is_empty() => {
+                text!["the score ", score(&scores)]
+            }
             _ => text!["“", self.description(position)?, "”"],
         })
     }
@@ -255,7 +306,10 @@ impl<'a> Words<'a> {
     pub fn clause(&self, position: &Position) -> Result<Option<Text>> {
         let can_stand = match self.instance.situation(position) {
             Some(situation) => !matches!(situation, Situation::Seen(_)),
-            None => self.instance.describe(position)?.is_some_and(|described| is_clause(&described)),
+            None => self
+                .instance
+                .describe(position)?
+                .is_some_and(|described| is_clause(&described)),
         };
         can_stand.then(|| self.description(position)).transpose()
     }

@@ -54,8 +54,15 @@ impl Words<'_> {
             None => branch.event.is_none(),
         };
         let (names, combinations) = &branch.draws;
-        let [name] = names.as_slice() else { return None };
-        (is_told && !combinations.is_empty()).then(|| (name.clone(), combinations.iter().flatten().cloned().collect()))
+        let [name] = names.as_slice() else {
+            return None;
+        };
+        (is_told && !combinations.is_empty()).then(|| {
+            (
+                name.clone(),
+                combinations.iter().flatten().cloned().collect(),
+            )
+        })
     }
 
     /// "the roll is 7 or 11". No values stand for all that the other moves leave.
@@ -66,7 +73,9 @@ impl Words<'_> {
     /// What is drawn under this name: "the roll".
     pub fn drawn(&self, name: &str) -> String {
         match self.step {
-            noun @ ("flip" | "toss" | "roll" | "throw" | "letter" | "draw" | "spin") => format!("the {noun}"),
+            noun @ ("flip" | "toss" | "roll" | "throw" | "letter" | "draw" | "spin") => {
+                format!("the {noun}")
+            }
             _ if name.chars().count() > 2 => format!("the {}", name.replace('_', " ")),
             _ => "the draw".into(),
         }
@@ -84,7 +93,11 @@ impl Words<'_> {
             [first, _, _, .., last] => vec![text![datum(first), " to ", datum(last)]],
             short => short.iter().map(|value| datum(value)).collect(),
         };
-        match sorted.chunk_by(follows).flat_map(run).collect::<Vec<Text>>() {
+        match sorted
+            .chunk_by(follows)
+            .flat_map(run)
+            .collect::<Vec<Text>>()
+        {
             items if items.is_empty() => "anything else".into(),
             items if items.len() > MOST_VALUES => format!("one of {} values", values.len()).into(),
             items => Text::listed(items, "or"),
@@ -99,10 +112,23 @@ fn combinations(branch: &Branch) -> Said {
         return Said::Nothing;
     }
     if combinations.len() > MOST_COMBINATIONS {
-        return Said::Label(format!("{} combinations of {}", combinations.len(), names.join(" and ")).into());
+        return Said::Label(
+            format!(
+                "{} combinations of {}",
+                combinations.len(),
+                names.join(" and ")
+            )
+            .into(),
+        );
     }
     let one = |values: &Vec<Datum>| {
-        Text::listed(names.iter().zip(values).map(|(name, value)| text![name.as_str(), " is ", datum(value)]), "and")
+        Text::listed(
+            names
+                .iter()
+                .zip(values)
+                .map(|(name, value)| text![name.as_str(), " is ", datum(value)]),
+            "and",
+        )
     };
     Said::Label(joined(combinations.iter().map(one), ", or "))
 }

@@ -7,7 +7,9 @@ use crate::model::{Datum, Phrase, Piece};
 use crate::syntax::derivation::typeset;
 
 /// A description with one of these in it is a clause.
-const VERBS: [&str; 9] = ["is", "are", "has", "have", "must", "holds", "leads", "remain", "needs"];
+const VERBS: [&str; 9] = [
+    "is", "are", "has", "have", "must", "holds", "leads", "remain", "needs",
+];
 
 /// After one of these, a number is a count.
 const BEFORE_COUNTS: [&str; 7] = ["has", "have", "holds", "own", "with", "after", "by"];
@@ -21,16 +23,23 @@ const IRREGULAR_NOUNS: [(&str, &str); 6] = [
     ("tries", "try"),
     ("pennies", "penny"),
 ];
-const SINGULAR_VERBS: [(&str, &str); 5] =
-    [("are", "is"), ("were", "was"), ("have", "has"), ("remain", "remains"), ("survive", "survives")];
+const SINGULAR_VERBS: [(&str, &str); 5] = [
+    ("are", "is"),
+    ("were", "was"),
+    ("have", "has"),
+    ("remain", "remains"),
+    ("survive", "survives"),
+];
 
 /// A user's text. What stood between dollar signs is parsed and printed again, or else shown as plain words.
 pub fn phrase(phrase: &Phrase) -> Text {
-    phrase.iter().fold(Text::default(), |all, piece| match piece {
-        Piece::Words(words) => all.then(words.as_str()),
-        Piece::Value(expr) => all.then(inline(expr)),
-        Piece::Math(typed) => all.then(typeset(typed).unwrap_or_else(|| typed.as_str().into())),
-    })
+    phrase
+        .iter()
+        .fold(Text::default(), |all, piece| match piece {
+            Piece::Words(words) => all.then(words.as_str()),
+            Piece::Value(expr) => all.then(inline(expr)),
+            Piece::Math(typed) => all.then(typeset(typed).unwrap_or_else(|| typed.as_str().into())),
+        })
 }
 
 /// Whether a user's words can stand as a clause: "the point is 4", "the miner takes a door", "A hits".
@@ -39,21 +48,30 @@ pub(super) fn is_clause(phrase: &Phrase) -> bool {
     let words: Vec<&str> = said.split(' ').collect();
     let has_verb = match words[..] {
         ["the", _, verb, _, ..] if is_plural(verb) => true,
-        [name, verb, ..] if name.len() == 1 && name.starts_with(char::is_uppercase) && is_plural(verb) => true,
+        [name, verb, ..]
+            if name.len() == 1 && name.starts_with(char::is_uppercase) && is_plural(verb) =>
+        {
+            true
+        }
         _ => words.iter().skip(1).any(|word| VERBS.contains(word)),
     };
     has_verb && !said.contains([',', ';', ':'])
 }
 
 pub(super) fn is_plural(noun: &str) -> bool {
-    noun.ends_with('s') && !["ss", "us", "ings"].iter().any(|ending| noun.ends_with(ending))
+    noun.ends_with('s')
+        && !["ss", "us", "ings"]
+            .iter()
+            .any(|ending| noun.ends_with(ending))
 }
 
 /// "1 points" becomes "1 point", where the 1 is a count: at the start, or after a word such as "has".
 pub(super) fn agreeing(mut described: Phrase, may_start: bool) -> Phrase {
     for place in 1..described.len() {
         let is_count = match place.checked_sub(2).map(|before| &described[before]) {
-            Some(Piece::Words(before)) => BEFORE_COUNTS.iter().any(|word| before.ends_with(&format!("{word} "))),
+            Some(Piece::Words(before)) => BEFORE_COUNTS
+                .iter()
+                .any(|word| before.ends_with(&format!("{word} "))),
             before => before.is_none() && may_start,
         };
         if let [.., Piece::Value(count), Piece::Words(after)] = &mut described[..=place]
@@ -71,14 +89,25 @@ pub(super) fn agreeing(mut described: Phrase, may_start: bool) -> Phrase {
 /// Words that start with a plural noun, with that in the singular; and its verb too, if it `is_subject`.
 fn in_the_singular(words: &str, is_subject: bool) -> Option<String> {
     fn first_word(words: &str) -> (&str, &str) {
-        words.split_at(words.find(|c: char| !c.is_alphabetic()).unwrap_or(words.len()))
+        words.split_at(
+            words
+                .find(|c: char| !c.is_alphabetic())
+                .unwrap_or(words.len()),
+        )
     }
-    let listed = |table: &[(&str, &'static str)], word: &str| table.iter().find(|row| row.0 == word).map(|row| row.1);
+    let listed = |table: &[(&str, &'static str)], word: &str| {
+        table.iter().find(|row| row.0 == word).map(|row| row.1)
+    };
     let (noun, rest) = first_word(words);
     let singular = match listed(&IRREGULAR_NOUNS, noun) {
         Some(singular) => singular,
         None if !is_plural(noun) || noun.len() <= 3 || noun.ends_with("ies") => return None,
-        None if ["sses", "xes", "ches", "shes"].iter().any(|ending| noun.ends_with(ending)) => &noun[..noun.len() - 2],
+        None if ["sses", "xes", "ches", "shes"]
+            .iter()
+            .any(|ending| noun.ends_with(ending)) =>
+        {
+            &noun[..noun.len() - 2]
+        }
         None => &noun[..noun.len() - 1],
     };
     let (verb, tail) = first_word(rest.strip_prefix(' ').unwrap_or(""));
@@ -89,7 +118,16 @@ fn in_the_singular(words: &str, is_subject: bool) -> Option<String> {
 }
 
 pub(super) fn plain_words(phrase: &Phrase) -> String {
-    phrase.iter().map(|piece| if let Piece::Words(words) = piece { words.as_str() } else { "_" }).collect()
+    phrase
+        .iter()
+        .map(|piece| {
+            if let Piece::Words(words) = piece {
+                words.as_str()
+            } else {
+                "_"
+            }
+        })
+        .collect()
 }
 
 /// Whole numbers and labels read better as words than as formulas.
@@ -113,8 +151,13 @@ pub fn datum(datum: &Datum) -> Text {
 pub fn pattern(faces: &[Datum]) -> String {
     let spelt: Vec<String> = faces.iter().map(Datum::to_string).collect();
     // Digits run together would be read as a number, unless they are bits.
-    let is_letter = |face: &String| face.chars().count() == 1 && !matches!(face.as_bytes(), [b'2'..=b'9']);
-    if spelt.iter().all(is_letter) { spelt.concat() } else { format!("[{}]", spelt.join(", ")) }
+    let is_letter =
+        |face: &String| face.chars().count() == 1 && !matches!(face.as_bytes(), [b'2'..=b'9']);
+    if spelt.iter().all(is_letter) {
+        spelt.concat()
+    } else {
+        format!("[{}]", spelt.join(", "))
+    }
 }
 
 pub(super) fn score(scores: &[Datum]) -> Text {
@@ -122,7 +165,10 @@ pub(super) fn score(scores: &[Datum]) -> Text {
 }
 
 pub fn joined(parts: impl IntoIterator<Item = Text>, between: &str) -> Text {
-    parts.into_iter().reduce(|all, next| text![all, between, next]).unwrap_or_default()
+    parts
+        .into_iter()
+        .reduce(|all, next| text![all, between, next])
+        .unwrap_or_default()
 }
 
 /// The text with its first letter in upper case, unless it starts with a formula.
@@ -150,10 +196,22 @@ mod tests {
 
     #[test]
     fn a_count_of_one_takes_the_singular() {
-        assert_eq!(in_the_singular("tosses are left", true).unwrap(), "toss is left");
-        assert_eq!(in_the_singular("people remain.", true).unwrap(), "person remains.");
-        assert_eq!(in_the_singular("chips, and are", true).unwrap(), "chip, and are");
-        assert_eq!(in_the_singular("points have won", false).unwrap(), "point have won");
+        assert_eq!(
+            in_the_singular("tosses are left", true).unwrap(),
+            "toss is left"
+        );
+        assert_eq!(
+            in_the_singular("people remain.", true).unwrap(),
+            "person remains."
+        );
+        assert_eq!(
+            in_the_singular("chips, and are", true).unwrap(),
+            "chip, and are"
+        );
+        assert_eq!(
+            in_the_singular("points have won", false).unwrap(),
+            "point have won"
+        );
         assert_eq!(in_the_singular("red balls", true), None);
     }
 }

@@ -15,11 +15,19 @@ const MOST_PLACES: usize = 8;
 
 /// `0 < p < 1` and `n ≥ 2`, for each parameter that is still open and that `wanted` accepts.
 pub fn ranges(instance: &Instance<'_>, wanted: impl Fn(&Symbol) -> bool) -> Vec<Formula> {
-    let below = |bound: &Bound| if bound.included { Relation::LessOrEqual } else { Relation::Less };
+    let below = |bound: &Bound| {
+        if bound.included {
+            Relation::LessOrEqual
+        } else {
+            Relation::Less
+        }
+    };
     let point = &instance.point;
     let open = instance.game.parameters.iter().filter(|parameter| {
         let symbol = &parameter.symbol;
-        wanted(symbol) && !point.symbols.contains_key(symbol) && !point.families.contains_key(symbol)
+        wanted(symbol)
+            && !point.symbols.contains_key(symbol)
+            && !point.families.contains_key(symbol)
     });
     open.filter_map(|parameter| {
         let range = instance.domain.range(&parameter.symbol)?;
@@ -28,10 +36,12 @@ pub fn ranges(instance: &Instance<'_>, wanted: impl Fn(&Symbol) -> bool) -> Vec<
             None => parameter.symbol.clone().into(),
         };
         Some(match (&range.low, &range.high) {
-            (Some(low), Some(high)) => {
-                Formula::from(plain(&low.value)).related(below(low), name).related(below(high), plain(&high.value))
+            (Some(low), Some(high)) => Formula::from(plain(&low.value))
+                .related(below(low), name)
+                .related(below(high), plain(&high.value)),
+            (Some(low), None) => {
+                Formula::from(name).related(below(low).reversed(), plain(&low.value))
             }
-            (Some(low), None) => Formula::from(name).related(below(low).reversed(), plain(&low.value)),
             (None, Some(high)) => Formula::from(name).related(below(high), plain(&high.value)),
             (None, None) => return None,
         })
@@ -52,7 +62,10 @@ impl Words<'_> {
 
     /// Whether each value of the point that is not whole stands in the file as a decimal, and some value does.
     pub fn is_decimal(&self, point: &Assignment) -> bool {
-        let values = point.symbols.values().chain(point.families.values().flatten());
+        let values = point
+            .symbols
+            .values()
+            .chain(point.families.values().flatten());
         let mut broken = values.filter(|value| value.as_i64().is_none()).peekable();
         let is_typed = |value| match number(value, true).split_sign() {
             (_, Expr::Decimal(digits)) => self.instance.game.source.text.contains(&digits),
@@ -71,14 +84,24 @@ pub fn number(value: &Value, as_decimal: bool) -> Expr {
         let size = Expr::Decimal(decimal(&x.abs(), places).trim_end_matches('0').to_owned());
         Some(if x.is_negative() { -size } else { size })
     };
-    value.as_rational().filter(|_| as_decimal).and_then(exact).unwrap_or_else(|| plain(value))
+    value
+        .as_rational()
+        .filter(|_| as_decimal)
+        .and_then(exact)
+        .unwrap_or_else(|| plain(value))
 }
 
 fn spelt(point: &Assignment, shown: &dyn Fn(&Value) -> Expr) -> Text {
-    let symbols = point.symbols.iter().map(|(symbol, value)| Formula::equation(symbol.clone().into(), shown(value)));
+    let symbols = point
+        .symbols
+        .iter()
+        .map(|(symbol, value)| Formula::equation(symbol.clone().into(), shown(value)));
     let members = point.families.iter().flat_map(|(family, values)| {
         values.iter().zip(1..).map(move |(value, index)| {
-            Formula::equation(Expr::Indexed(family.clone(), vec![Expr::integer(index)]), shown(value))
+            Formula::equation(
+                Expr::Indexed(family.clone(), vec![Expr::integer(index)]),
+                shown(value),
+            )
         })
     });
     Text::listed(symbols.chain(members), "and")

@@ -19,8 +19,8 @@ const ACTIONS: [(&str, &str); 9] = [
 
 /// What a problem may count, when it asks "how many …".
 const COUNTED: [&str; 17] = [
-    "flip", "toss", "roll", "throw", "draw", "spin", "shot", "pick", "guess", "move", "round", "turn", "bet",
-    "purchase", "jump", "attempt", "trial",
+    "flip", "toss", "roll", "throw", "draw", "spin", "shot", "pick", "guess", "move", "round",
+    "turn", "bet", "purchase", "jump", "attempt", "trial",
 ];
 
 /// How many positions are looked at to see what their steps draw.
@@ -28,25 +28,45 @@ const SAMPLED: usize = 8;
 
 /// `hit` is the shorthand's word for hitting, if the file gives one.
 pub fn noun(instance: &Instance<'_>, hit: Option<&str>) -> Result<&'static str> {
-    let problem = instance.problem()?.iter().map(plain_words).collect::<Vec<_>>().join(" ").to_lowercase();
+    let problem = instance
+        .problem()?
+        .iter()
+        .map(plain_words)
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase();
     let noun = match &instance.game.story {
         Story::Together { .. } => return Ok("round"),
         Story::Turns => {
             let verb = hit.and_then(|hit| hit.split(' ').next());
-            ACTIONS.iter().find(|(known, _)| Some(*known) == verb).map_or("turn", |(_, noun)| noun)
+            ACTIONS
+                .iter()
+                .find(|(known, _)| Some(*known) == verb)
+                .map_or("turn", |(_, noun)| noun)
         }
-        Story::Race => instance.race()?.and_then(|race| of_source(&race.source)).unwrap_or("draw"),
+        Story::Race => instance
+            .race()?
+            .and_then(|race| of_source(&race.source))
+            .unwrap_or("draw"),
         Story::States => of_states(instance).unwrap_or("step"),
     };
     // The author's own word for the same thing reads better beside the problem. With a tally, the problem may
     // count something other than steps.
     let is_counted = |noun: &&str| {
-        ["how many", "number of"].iter().any(|lead| problem.contains(&format!("{lead} {}", plural(noun))))
+        ["how many", "number of"]
+            .iter()
+            .any(|lead| problem.contains(&format!("{lead} {}", plural(noun))))
     };
     let asks_steps = instance.game.tallies.is_empty()
-        && instance.game.questions.iter().any(|question| question.text.contains("steps"));
+        && instance
+            .game
+            .questions
+            .iter()
+            .any(|question| question.text.contains("steps"));
     Ok(match noun {
-        _ if asks_steps && COUNTED.iter().any(is_counted) => COUNTED.into_iter().find(is_counted).unwrap_or(noun),
+        _ if asks_steps && COUNTED.iter().any(is_counted) => {
+            COUNTED.into_iter().find(is_counted).unwrap_or(noun)
+        }
         "flip" if problem.contains("toss") && !problem.contains("flip") => "toss",
         "roll" if problem.contains("throw") && !problem.contains("roll") => "throw",
         noun => noun,
@@ -61,9 +81,15 @@ pub fn plural(noun: &str) -> String {
 fn of_states(instance: &Instance<'_>) -> Option<&'static str> {
     let (mut positions, mut found) = (vec![instance.start().ok()?], None);
     for place in 0..SAMPLED {
-        let Some(position) = positions.get(place) else { break };
-        let Ok(visit) = instance.visit(position) else { break };
-        if visit.is_step && *found.get_or_insert(of_visit(instance, &visit)?) != of_visit(instance, &visit)? {
+        let Some(position) = positions.get(place) else {
+            break;
+        };
+        let Ok(visit) = instance.visit(position) else {
+            break;
+        };
+        if visit.is_step
+            && *found.get_or_insert(of_visit(instance, &visit)?) != of_visit(instance, &visit)?
+        {
             return None;
         }
         for branch in visit.branches.into_iter().take(SAMPLED) {
@@ -79,16 +105,35 @@ fn of_states(instance: &Instance<'_>) -> Option<&'static str> {
 
 fn of_visit(instance: &Instance<'_>, visit: &Visit) -> Option<&'static str> {
     let is_side = |name: &str| matches!(name, "head" | "heads" | "tail" | "tails" | "H" | "T");
-    if visit.branches.iter().all(|branch| branch.event.as_ref().is_some_and(|name| is_side(&plain_words(name)))) {
+    if visit.branches.iter().all(|branch| {
+        branch
+            .event
+            .as_ref()
+            .is_some_and(|name| is_side(&plain_words(name)))
+    }) {
         return Some("flip");
     }
-    let values = || visit.branches.iter().flat_map(|branch| branch.draws.1.iter().flatten());
+    let values = || {
+        visit
+            .branches
+            .iter()
+            .flat_map(|branch| branch.draws.1.iter().flatten())
+    };
     match (values().min()?, values().max()?) {
-        _ if visit.branches.iter().any(|branch| branch.draws.0.len() != 1) => None,
-        _ if values().all(|value| is_side(&value.to_string())) => Some("flip"),
-        (&Datum::Integer(dice @ 1..), &Datum::Integer(most)) => {
-            instance.game.source.text.contains(&format!("d{}", most / dice)).then_some("roll")
+        _ if visit
+            .branches
+            .iter()
+            .any(|branch| branch.draws.0.len() != 1) =>
+        {
+            None
         }
+        _ if values().all(|value| is_side(&value.to_string())) => Some("flip"),
+        (&Datum::Integer(dice @ 1..), &Datum::Integer(most)) => instance
+            .game
+            .source
+            .text
+            .contains(&format!("d{}", most / dice))
+            .then_some("roll"),
         _ => None,
     }
 }

@@ -17,9 +17,17 @@ impl Words<'_> {
     pub fn typed_from(&self, measure: &Measure, origin: &str) -> Result<Expr> {
         let (subject, on) = match measure {
             Measure::Chance(event) => return Ok(quantity("P", event.to_string(), None, origin)),
-            Measure::Moment { total, order: 1, on } => (self.typed_total(*total), on),
-            Measure::Moment { total, order, on } => (format!("{}^{order}", self.typed_total(*total)), on),
-            Measure::Generating { z, on } => (plain(z).pow(Expr::Word("steps".into())).to_string(), on),
+            Measure::Moment {
+                total,
+                order: 1,
+                on,
+            } => (self.typed_total(*total), on),
+            Measure::Moment { total, order, on } => {
+                (format!("{}^{order}", self.typed_total(*total)), on)
+            }
+            Measure::Generating { z, on } => {
+                (plain(z).pow(Expr::Word("steps".into())).to_string(), on)
+            }
         };
         let mean = quantity("E", subject, on.as_ref(), origin);
         Ok(match on {
@@ -35,7 +43,12 @@ impl Words<'_> {
             Statistic::Variance(total) => ("Var", self.typed_total(*total)),
             Statistic::Generating(z) => ("E", plain(z).pow(Expr::Word("steps".into())).to_string()),
         };
-        Ok(quantity(head, subject, asked.given.as_ref(), &self.origin(&asked.from)?))
+        Ok(quantity(
+            head,
+            subject,
+            asked.given.as_ref(),
+            &self.origin(&asked.from)?,
+        ))
     }
 
     fn typed_total(&self, total: Total) -> String {
@@ -47,7 +60,11 @@ impl Words<'_> {
 
     fn origin(&self, position: &Position) -> Result<String> {
         let is_start = *position == self.instance.start()?;
-        Ok(if is_start { String::new() } else { format!(" from {}", self.instance.spell(position)) })
+        Ok(if is_start {
+            String::new()
+        } else {
+            format!(" from {}", self.instance.spell(position))
+        })
     }
 }
 

@@ -47,15 +47,29 @@ struct Search<'a> {
 
 impl Layout {
     pub fn new(rules: &Rules<'_>, region: &Region, start: Site) -> Attempt<Layout> {
-        let mut search = Search { rules, region, zones: Vec::new() };
+        let mut search = Search {
+            rules,
+            region,
+            zones: Vec::new(),
+        };
         search.reach(&Stretch::point(&start), &[], 0)?;
         let cell = |zone: Zone| {
             let (low, high) = zone.reached?;
-            Some(Cell { stretch: Stretch { family: zone.family, low, high }, run: zone.run })
+            Some(Cell {
+                stretch: Stretch {
+                    family: zone.family,
+                    low,
+                    high,
+                },
+                run: zone.run,
+            })
         };
         let mut cells: Vec<Cell> = search.zones.into_iter().filter_map(cell).collect();
         for index in (0..cells.len()).rev() {
-            if let Some(host) = cells.iter().position(|host| host.continues_to(&cells[index], rules)) {
+            if let Some(host) = cells
+                .iter()
+                .position(|host| host.continues_to(&cells[index], rules))
+            {
                 let at = cells[index].stretch.low.clone();
                 let Stretch { low, high, .. } = &mut cells[host].stretch;
                 let end = if (&*low - &at).is_one() { low } else { high };
@@ -71,58 +85,91 @@ impl Layout {
         let (mut traps, mut free) = (Vec::new(), Vec::new());
         for cell in &self.cells {
             let moves = cell.all_moves(rules)?;
-            let image = |step: &Move| Some(step.site()?.image(&cell.stretch.low, &cell.stretch.high));
+            let image =
+                |step: &Move| Some(step.site()?.image(&cell.stretch.low, &cell.stretch.high));
             match moves.iter().map(image).collect::<Option<Vec<_>>>() {
                 Some(images) => traps.push((&cell.stretch, images)),
                 None => free.push(&cell.stretch),
             }
         }
         while let Some(exit) = free.pop() {
-            let escapes = |(_, images): &mut (_, Vec<Stretch>)| images.iter().any(|image| region.may_meet(image, exit));
+            let escapes = |(_, images): &mut (_, Vec<Stretch>)| {
+                images.iter().any(|image| region.may_meet(image, exit))
+            };
             free.extend(traps.extract_if(.., escapes).map(|(stretch, _)| stretch));
         }
-        Ok(traps.into_iter().map(|(stretch, _)| stretch.clone()).collect())
+        Ok(traps
+            .into_iter()
+            .map(|(stretch, _)| stretch.clone())
+            .collect())
     }
 
     pub fn cell_at(&self, region: &Region, site: &Site) -> Attempt<&Cell> {
         let found = region.locate(self.cells.iter().map(|cell| &cell.stretch), site)?;
-        found.map(|index| &self.cells[index]).ok_or_else(|| refusal("the counter's steps leave gaps in its range"))
+        found
+            .map(|index| &self.cells[index])
+            .ok_or_else(|| refusal("the counter's steps leave gaps in its range"))
     }
 }
 
 impl Cell {
     /// The moves from any position of the cell.
     pub fn moves(&self, rules: &Rules<'_>) -> Attempt<Vec<Move>> {
-        rules.moves(&self.run, self.stretch.is_point().then_some(&self.stretch.low))
+        rules.moves(
+            &self.run,
+            self.stretch.is_point().then_some(&self.stretch.low),
+        )
     }
 
     /// Whether `point` is a single position next to this long cell, at which the cell's own moves say the same.
     fn continues_to(&self, point: &Cell, rules: &Rules<'_>) -> bool {
         let (own, at) = (&self.stretch, &point.stretch.low);
-        let is_beside = own.family == point.stretch.family && ((&own.low - at).is_one() || (at - &own.high).is_one());
-        if !is_beside || !point.stretch.is_point() || own.is_point() || self.run.is_step != point.run.is_step {
+        let is_beside = own.family == point.stretch.family
+            && ((&own.low - at).is_one() || (at - &own.high).is_one());
+        if !is_beside
+            || !point.stretch.is_point()
+            || own.is_point()
+            || self.run.is_step != point.run.is_step
+        {
             return false;
         }
-        let (Ok(inside), Ok(here), Ok(there)) =
-            (self.moves(rules), rules.moves(&self.run, Some(at)), point.moves(rules))
-        else {
+        let (Ok(inside), Ok(here), Ok(there)) = (
+            self.moves(rules),
+            rules.moves(&self.run, Some(at)),
+            point.moves(rules),
+        ) else {
             return false;
         };
         // A move that dies out at the point would leave the recurrence with a coefficient of 0.
-        let leaving =
-            |moves: &[Move], at: Value| moves.iter().filter(|step| step.site() != Some(&own.site(at.clone()))).count();
-        let is_same = |a: &Move, b: &Move| (&a.chance, &a.gains, &a.to) == (&b.chance, &b.gains, &b.to);
-        let count = |moves: &[Move], step: &Move| moves.iter().filter(|other| is_same(step, other)).count();
+        let leaving = |moves: &[Move], at: Value| {
+            moves
+                .iter()
+                .filter(|step| step.site() != Some(&own.site(at.clone())))
+                .count()
+        };
+        let is_same =
+            |a: &Move, b: &Move| (&a.chance, &a.gains, &a.to) == (&b.chance, &b.gains, &b.to);
+        let count =
+            |moves: &[Move], step: &Move| moves.iter().filter(|other| is_same(step, other)).count();
         leaving(&inside, counter().into()) == leaving(&here, at.clone())
             && here.len() == there.len()
-            && there.iter().all(|step| count(&here, step) == count(&there, step))
+            && there
+                .iter()
+                .all(|step| count(&here, step) == count(&there, step))
     }
 
     /// The moves from any position, or those of each in turn, where a short cell's moves have no common form.
     fn all_moves(&self, rules: &Rules<'_>) -> Attempt<Vec<Move>> {
         self.moves(rules).or_else(|halt| {
             let each = |site: &Site| rules.moves(&self.run, Some(&site.at));
-            Ok(self.stretch.sites(SHORT).ok_or(halt)?.iter().map(each).collect::<Attempt<Vec<_>>>()?.concat())
+            Ok(self
+                .stretch
+                .sites(SHORT)
+                .ok_or(halt)?
+                .iter()
+                .map(each)
+                .collect::<Attempt<Vec<_>>>()?
+                .concat())
         })
     }
 }
@@ -139,7 +186,11 @@ impl Search<'_> {
                 Some(end) => self.region.min(end, &new.high)?,
                 None => new.high.clone(),
             };
-            self.enter(&[trail, &[(zone, shifted)]].concat(), new.low.clone(), high.clone())?;
+            self.enter(
+                &[trail, &[(zone, shifted)]].concat(),
+                new.low.clone(),
+                high.clone(),
+            )?;
             rest = new.between(high + Value::one(), new.high.clone());
         }
         Ok(())
@@ -150,8 +201,11 @@ impl Search<'_> {
     fn unreached(&self, mut stretch: Stretch) -> Option<Stretch> {
         let ordered = |low: &Value, high: &Value| self.region.proves_order(low, high);
         let family = stretch.family.clone();
-        for (low, high) in
-            self.zones.iter().filter(|zone| zone.family == family).filter_map(|zone| zone.reached.as_ref())
+        for (low, high) in self
+            .zones
+            .iter()
+            .filter(|zone| zone.family == family)
+            .filter_map(|zone| zone.reached.as_ref())
         {
             let (before, after) = (low - Value::one(), high + Value::one());
             match (ordered(low, &stretch.low), ordered(&stretch.high, high)) {
@@ -169,19 +223,36 @@ impl Search<'_> {
         let region = self.region;
         let holds = |zone: &Zone| {
             zone.family == site.family
-                && zone.low.as_ref().is_none_or(|low| region.proves_order(low, &site.at))
-                && zone.high.as_ref().is_none_or(|high| region.proves_order(&site.at, high))
+                && zone
+                    .low
+                    .as_ref()
+                    .is_none_or(|low| region.proves_order(low, &site.at))
+                && zone
+                    .high
+                    .as_ref()
+                    .is_none_or(|high| region.proves_order(&site.at, high))
         };
         if let Some(index) = self.zones.iter().position(holds) {
             return Ok(index);
         }
         if self.zones.len() == MOST_CELLS {
-            return Err(refusal("the rules treat too many positions each in its own way"));
+            return Err(refusal(
+                "the rules treat too many positions each in its own way",
+            ));
         }
         let run = self.rules.run(region, site)?;
-        let (low, high) =
-            (tightest(&run.lows, |a, b| region.max(a, b))?, tightest(&run.highs, |a, b| region.min(a, b))?);
-        self.zones.push(Zone { family: site.family.clone(), low, high, run, reached: None, growths: 0 });
+        let (low, high) = (
+            tightest(&run.lows, |a, b| region.max(a, b))?,
+            tightest(&run.highs, |a, b| region.min(a, b))?,
+        );
+        self.zones.push(Zone {
+            family: site.family.clone(),
+            low,
+            high,
+            run,
+            reached: None,
+            growths: 0,
+        });
         Ok(self.zones.len() - 1)
     }
 
@@ -190,7 +261,10 @@ impl Search<'_> {
         let (index, shifted) = trail[trail.len() - 1];
         let zone = &self.zones[index];
         if let Some((old_low, old_high)) = &zone.reached {
-            (low, high) = (self.region.min(&low, old_low)?, self.region.max(&high, old_high)?);
+            (low, high) = (
+                self.region.min(&low, old_low)?,
+                self.region.max(&high, old_high)?,
+            );
             if (&low, &high) == (old_low, old_high) {
                 return Ok(());
             }
@@ -204,11 +278,22 @@ impl Search<'_> {
         zone.growths += 1;
         if zone.growths > MOST_GROWTHS {
             let name = self.rules.instance.game.state_name(zone.family.state);
-            return Err(refusal(format!("no guard stops the counter of the state `{name}` whatever its steps")));
+            return Err(refusal(format!(
+                "no guard stops the counter of the state `{name}` whatever its steps"
+            )));
         }
-        let stretch = Stretch { family: zone.family.clone(), low, high };
-        let moves =
-            moves.or_else(|_| Cell { stretch: stretch.clone(), run: zone.run.clone() }.all_moves(self.rules))?;
+        let stretch = Stretch {
+            family: zone.family.clone(),
+            low,
+            high,
+        };
+        let moves = moves.or_else(|_| {
+            Cell {
+                stretch: stretch.clone(),
+                run: zone.run.clone(),
+            }
+            .all_moves(self.rules)
+        })?;
         for site in moves.iter().filter_map(Move::site) {
             let image = site.image(&stretch.low, &stretch.high);
             match site.shift() {
@@ -220,16 +305,33 @@ impl Search<'_> {
     }
 
     /// Where a move closes a loop of the trail that shifts the counter, goes as far as the loop's guards allow.
-    fn widen(&self, trail: &Trail, target: &Site, low: &mut Value, high: &mut Value) -> Attempt<()> {
-        let Some(shift) = target.shift() else { return Ok(()) };
-        let Some(start) = trail.iter().rposition(|&(zone, _)| self.zones[zone].family == target.family) else {
+    fn widen(
+        &self,
+        trail: &Trail,
+        target: &Site,
+        low: &mut Value,
+        high: &mut Value,
+    ) -> Attempt<()> {
+        let Some(shift) = target.shift() else {
+            return Ok(());
+        };
+        let Some(start) = trail
+            .iter()
+            .rposition(|&(zone, _)| self.zones[zone].family == target.family)
+        else {
             return Ok(());
         };
         let shifted = trail[trail.len() - 1].1;
         let drift = shifted + shift - trail[start].1;
         let end = |&(zone, so_far): &(usize, i64)| {
             let zone = &self.zones[zone];
-            Some(if drift > 0 { zone.high.as_ref()? } else { zone.low.as_ref()? } + Value::from(shifted - so_far))
+            Some(
+                if drift > 0 {
+                    zone.high.as_ref()?
+                } else {
+                    zone.low.as_ref()?
+                } + Value::from(shifted - so_far),
+            )
         };
         let ends: Vec<Value> = trail[start..].iter().filter_map(end).collect();
         let region = self.region;
@@ -246,7 +348,14 @@ impl Search<'_> {
     }
 }
 
-fn tightest(ends: &[Value], choose: impl Fn(&Value, &Value) -> Attempt<Value>) -> Attempt<Option<Value>> {
-    let Some((first, rest)) = ends.split_first() else { return Ok(None) };
-    rest.iter().try_fold(first.clone(), |best, end| choose(&best, end)).map(Some)
+fn tightest(
+    ends: &[Value],
+    choose: impl Fn(&Value, &Value) -> Attempt<Value>,
+) -> Attempt<Option<Value>> {
+    let Some((first, rest)) = ends.split_first() else {
+        return Ok(None);
+    };
+    rest.iter()
+        .try_fold(first.clone(), |best, end| choose(&best, end))
+        .map(Some)
 }

@@ -31,7 +31,11 @@ pub fn counter() -> Symbol {
 
 /// `formula` where the counter has the value `at`.
 pub fn evaluate(formula: &Value, at: &Value) -> Attempt<Value> {
-    Ok(if has_counter(formula) { formula.with(&counter(), at)? } else { formula.clone() })
+    Ok(if has_counter(formula) {
+        formula.with(&counter(), at)?
+    } else {
+        formula.clone()
+    })
 }
 
 pub fn has_counter(formula: &Value) -> bool {
@@ -40,13 +44,17 @@ pub fn has_counter(formula: &Value) -> bool {
 
 /// Says why the game lies outside the class that gets closed forms.
 pub fn refusal(reason: impl std::fmt::Display) -> Halt {
-    Halt::Failed(Error::no_answer(format!("no closed form was found, because {reason}")))
+    Halt::Failed(Error::no_answer(format!(
+        "no closed form was found, because {reason}"
+    )))
 }
 
 impl From<Undefined> for Halt {
     fn from(undefined: Undefined) -> Halt {
         match undefined {
-            Undefined::OutOfRange(reason) => refusal(format!("a formula on the way has no value ({reason})")),
+            Undefined::OutOfRange(reason) => {
+                refusal(format!("a formula on the way has no value ({reason})"))
+            }
             Undefined::DivisionByZero | Undefined::NotAValue => {
                 refusal("the sums that its equations lead to do not close")
             }
@@ -102,7 +110,11 @@ impl Move {
 impl Site {
     /// What a rise of 1 in the old counter adds to the new one.
     pub fn slope(&self) -> i64 {
-        if has_counter(&self.at) { whole::slope(&self.at, &counter()).unwrap_or(0) } else { 0 }
+        if has_counter(&self.at) {
+            whole::slope(&self.at, &counter()).unwrap_or(0)
+        } else {
+            0
+        }
     }
 
     /// What the move adds to the counter, if that is a number.
@@ -117,33 +129,59 @@ impl Site {
             1 => &self.at - Value::from(counter()) + at,
             _ => &self.at + Value::from(counter()) - at,
         };
-        Site { family: self.family.clone(), at }
+        Site {
+            family: self.family.clone(),
+            at,
+        }
     }
 
     /// Where the move leads from the old counters `low` to `high`.
     pub fn image(&self, low: &Value, high: &Value) -> Stretch {
-        let (low, high) = if self.slope() < 0 { (high, low) } else { (low, high) };
-        Stretch { family: self.family.clone(), low: self.from(low).at, high: self.from(high).at }
+        let (low, high) = if self.slope() < 0 {
+            (high, low)
+        } else {
+            (low, high)
+        };
+        Stretch {
+            family: self.family.clone(),
+            low: self.from(low).at,
+            high: self.from(high).at,
+        }
     }
 
     /// The first and last old counter from which a move whose slope is not 0 leads into `low` to `high`.
     pub fn preimage(&self, low: &Value, high: &Value) -> (Value, Value) {
         let offset = self.from(&Value::zero()).at;
-        if self.slope() < 0 { (&offset - high, &offset - low) } else { (low - &offset, high - &offset) }
+        if self.slope() < 0 {
+            (&offset - high, &offset - low)
+        } else {
+            (low - &offset, high - &offset)
+        }
     }
 }
 
 impl Stretch {
     pub fn point(site: &Site) -> Stretch {
-        Stretch { family: site.family.clone(), low: site.at.clone(), high: site.at.clone() }
+        Stretch {
+            family: site.family.clone(),
+            low: site.at.clone(),
+            high: site.at.clone(),
+        }
     }
 
     pub fn site(&self, at: Value) -> Site {
-        Site { family: self.family.clone(), at }
+        Site {
+            family: self.family.clone(),
+            at,
+        }
     }
 
     pub fn between(&self, low: Value, high: Value) -> Stretch {
-        Stretch { family: self.family.clone(), low, high }
+        Stretch {
+            family: self.family.clone(),
+            low,
+            high,
+        }
     }
 
     pub fn is_point(&self) -> bool {
@@ -152,7 +190,13 @@ impl Stretch {
 
     /// Every position, if they number at most `most` whatever the parameters are.
     pub fn sites(&self, most: i64) -> Option<Vec<Site>> {
-        let last = (&self.high - &self.low).as_i64().filter(|&last| last < most)?;
-        Some((0..=last).map(|offset| self.site(&self.low + Value::from(offset))).collect())
+        let last = (&self.high - &self.low)
+            .as_i64()
+            .filter(|&last| last < most)?;
+        Some(
+            (0..=last)
+                .map(|offset| self.site(&self.low + Value::from(offset)))
+                .collect(),
+        )
     }
 }

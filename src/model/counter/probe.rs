@@ -48,14 +48,29 @@ impl Probe<'_> {
     pub fn at_least_zero(&mut self, value: &Value) -> Attempt<bool> {
         let value = whole::reduced(value).ok_or_else(crooked)?;
         let slope = |symbol: &Symbol| whole::slope(&value, symbol).unwrap_or(0);
-        let (is_drawn, symbol) = if slope(&drawn()) != 0 { (true, drawn()) } else { (false, counter()) };
+        let (is_drawn, symbol) = if slope(&drawn()) != 0 {
+            (true, drawn())
+        } else {
+            (false, counter())
+        };
         if slope(&symbol) == 0 {
             return self.region.in_order(&Value::zero(), &value);
         }
-        let (root, rises) = (whole::root(&value, &symbol).ok_or_else(crooked)?, slope(&symbol) > 0);
-        let at = self.draw.as_ref().filter(|_| is_drawn).map_or(self.at, |draw| &draw.at);
+        let (root, rises) = (
+            whole::root(&value, &symbol).ok_or_else(crooked)?,
+            slope(&symbol) > 0,
+        );
+        let at = self
+            .draw
+            .as_ref()
+            .filter(|_| is_drawn)
+            .map_or(self.at, |draw| &draw.at);
         let truth = self.at_least_zero(&if rises { at - &root } else { &root - at })?;
-        let end = if truth { root } else { root - Value::from(slope(&symbol)) };
+        let end = if truth {
+            root
+        } else {
+            root - Value::from(slope(&symbol))
+        };
         match (&mut self.draw, truth == rises) {
             (Some(draw), false) if is_drawn => draw.highs.push(end),
             _ if is_drawn => {}
@@ -68,7 +83,9 @@ impl Probe<'_> {
     /// Whether `value` stands in `relation` to 0.
     pub fn compare(&mut self, value: &Value, relation: Relation) -> Attempt<bool> {
         let top = Value::from(value.numerator());
-        let is_positive = |value: Value| value.is_rational() || self.region.domain.proves(&value, Relation::Greater);
+        let is_positive = |value: Value| {
+            value.is_rational() || self.region.domain.proves(&value, Relation::Greater)
+        };
         if !whole::is_linear(&top) || !is_positive(value.denominator().into()) {
             if has_counter(value) || value.mentions(&drawn()) {
                 return Err(crooked());
@@ -95,7 +112,10 @@ impl Probe<'_> {
         let coefficients: Vec<Value> = coefficients.into_iter().map(Value::from).collect();
         for (root, _) in by_square_roots(&coefficients).unwrap_or_default() {
             let gap = Value::from(counter()) - &root;
-            if whole::is_linear(&root) && !has_counter(&root) && self.compare(&gap, Relation::Equal)? {
+            if whole::is_linear(&root)
+                && !has_counter(&root)
+                && self.compare(&gap, Relation::Equal)?
+            {
                 return Ok(evaluate(chance, &root)?.is_zero());
             }
         }
@@ -105,7 +125,9 @@ impl Probe<'_> {
     fn wrap(&mut self, value: &Value, modulus: &Value) -> Attempt<Value> {
         let size = self.region.put(modulus)?;
         if has_counter(&size) || !self.compare(&size, Relation::Greater)? {
-            return Err(refusal("`mod` divides by something other than a fixed positive number"));
+            return Err(refusal(
+                "`mod` divides by something other than a fixed positive number",
+            ));
         }
         let mut rest = value.clone();
         for _ in 0..=MOST_WRAPS {
@@ -118,7 +140,9 @@ impl Probe<'_> {
                 return Ok(rest);
             }
         }
-        Err(refusal("`mod` wraps again and again along the counter's range"))
+        Err(refusal(
+            "`mod` wraps again and again along the counter's range",
+        ))
     }
 
     fn start_draw(&mut self, low: &Value, high: &Value) -> Attempt<Value> {
@@ -126,7 +150,13 @@ impl Probe<'_> {
         if !self.at_least_zero(&(&high - &low))? {
             return Err(refusal("a draw may have no values"));
         }
-        let draw = self.draw.get_or_insert(Draw { at: low.clone(), low, high, highs: Vec::new(), is_made: false });
+        let draw = self.draw.get_or_insert(Draw {
+            at: low.clone(),
+            low,
+            high,
+            highs: Vec::new(),
+            is_made: false,
+        });
         if std::mem::replace(&mut draw.is_made, true) {
             return Err(refusal("one step draws twice from ranges of open length"));
         }
@@ -143,7 +173,10 @@ impl Probe<'_> {
 
 impl Oracle for Probe<'_> {
     fn decide(&mut self, value: &Value, relation: Relation) -> Result<bool> {
-        let attempt = self.region.put(value).and_then(|value| self.compare(&value, relation));
+        let attempt = self
+            .region
+            .put(value)
+            .and_then(|value| self.compare(&value, relation));
         self.kept(attempt)
     }
 

@@ -65,12 +65,24 @@ pub struct Region {
 impl Region {
     fn new(domain: Domain, integers: Vec<Symbol>) -> Region {
         let mut counts = Domain::default();
-        integers
-            .iter()
-            .for_each(|symbol| counts.declare(symbol.clone(), domain.range(symbol).cloned().unwrap_or_default()));
-        let is_count =
-            |constraint: &Constraint| constraint.value.symbols().iter().all(|symbol| integers.contains(symbol));
-        domain.constraints().into_iter().filter(is_count).for_each(|constraint| counts.assume(constraint));
+        integers.iter().for_each(|symbol| {
+            counts.declare(
+                symbol.clone(),
+                domain.range(symbol).cloned().unwrap_or_default(),
+            )
+        });
+        let is_count = |constraint: &Constraint| {
+            constraint
+                .value
+                .symbols()
+                .iter()
+                .all(|symbol| integers.contains(symbol))
+        };
+        domain
+            .constraints()
+            .into_iter()
+            .filter(is_count)
+            .for_each(|constraint| counts.assume(constraint));
         Region {
             pins: Assignment::default(),
             domain,
@@ -84,11 +96,25 @@ impl Region {
 
     /// All of an instance's domain, which may hold whole-number symbols that are not the game's parameters.
     pub fn whole(instance: &Instance<'_>) -> Region {
-        let parameters = instance.game.parameters.iter().filter(|parameter| parameter.family.is_none());
-        let others = instance.domain.constraints().into_iter().flat_map(|constraint| constraint.value.symbols());
+        let parameters = instance
+            .game
+            .parameters
+            .iter()
+            .filter(|parameter| parameter.family.is_none());
+        let others = instance
+            .domain
+            .constraints()
+            .into_iter()
+            .flat_map(|constraint| constraint.value.symbols());
         let mut integers = Vec::new();
-        for symbol in parameters.map(|parameter| parameter.symbol.clone()).chain(others) {
-            if symbol.is_integer() && instance.domain.range(&symbol).is_some() && !integers.contains(&symbol) {
+        for symbol in parameters
+            .map(|parameter| parameter.symbol.clone())
+            .chain(others)
+        {
+            if symbol.is_integer()
+                && instance.domain.range(&symbol).is_some()
+                && !integers.contains(&symbol)
+            {
                 integers.push(symbol);
             }
         }
@@ -96,10 +122,19 @@ impl Region {
     }
 
     /// Does a job on the widest part of the region that settles all its comparisons.
-    pub fn widest<T>(mut self, mut job: impl FnMut(&Region) -> Attempt<T>) -> Result<(Region, T), Error> {
+    pub fn widest<T>(
+        mut self,
+        mut job: impl FnMut(&Region) -> Attempt<T>,
+    ) -> Result<(Region, T), Error> {
         for _ in 0..MOST_SPLITS {
             match job(&self) {
-                Err(Halt::Undecided(gap)) => self = self.split(&gap).into_iter().next().ok_or(Halt::Undecided(gap))?,
+                Err(Halt::Undecided(gap)) => {
+                    self = self
+                        .split(&gap)
+                        .into_iter()
+                        .next()
+                        .ok_or(Halt::Undecided(gap))?
+                }
                 done => return Ok((self, done?)),
             }
         }
@@ -116,7 +151,9 @@ impl Region {
             return Ok(image.clone());
         }
         let image = value.substitute(&self.pins)?;
-        self.images.borrow_mut().insert(value.clone(), image.clone());
+        self.images
+            .borrow_mut()
+            .insert(value.clone(), image.clone());
         Ok(image)
     }
 
@@ -151,25 +188,47 @@ impl Region {
     /// Whether `low ≤ high`.
     pub fn in_order(&self, low: &Value, high: &Value) -> Attempt<bool> {
         let gap = high - low;
-        self.settles(&gap).ok_or_else(|| match whole::reduced(&gap) {
-            Some(gap) => Halt::Undecided(gap),
-            None => refusal("the counter's range is not linear in the parameters"),
-        })
+        self.settles(&gap)
+            .ok_or_else(|| match whole::reduced(&gap) {
+                Some(gap) => Halt::Undecided(gap),
+                None => refusal("the counter's range is not linear in the parameters"),
+            })
     }
 
     pub fn min(&self, a: &Value, b: &Value) -> Attempt<Value> {
-        Ok(if self.proves_order(b, a) || !self.in_order(a, b)? { b } else { a }.clone())
+        Ok(if self.proves_order(b, a) || !self.in_order(a, b)? {
+            b
+        } else {
+            a
+        }
+        .clone())
     }
 
     pub fn max(&self, a: &Value, b: &Value) -> Attempt<Value> {
-        Ok(if self.proves_order(a, b) || !self.in_order(b, a)? { b } else { a }.clone())
+        Ok(if self.proves_order(a, b) || !self.in_order(b, a)? {
+            b
+        } else {
+            a
+        }
+        .clone())
     }
 
     /// Which of the stretches holds the site.
-    pub fn locate<'a>(&self, stretches: impl IntoIterator<Item = &'a Stretch>, site: &Site) -> Attempt<Option<usize>> {
+    pub fn locate<'a>(
+        &self,
+        stretches: impl IntoIterator<Item = &'a Stretch>,
+        site: &Site,
+    ) -> Attempt<Option<usize>> {
         let mut doubt = None;
-        for (index, stretch) in stretches.into_iter().enumerate().filter(|(_, other)| other.family == site.family) {
-            match (self.in_order(&stretch.low, &site.at), self.in_order(&site.at, &stretch.high)) {
+        for (index, stretch) in stretches
+            .into_iter()
+            .enumerate()
+            .filter(|(_, other)| other.family == site.family)
+        {
+            match (
+                self.in_order(&stretch.low, &site.at),
+                self.in_order(&site.at, &stretch.high),
+            ) {
                 (Ok(true), Ok(true)) => return Ok(Some(index)),
                 (Ok(false), _) | (_, Ok(false)) => {}
                 (Err(halt), _) | (_, Err(halt)) => doubt = doubt.or(Some(halt)),
@@ -187,34 +246,45 @@ impl Region {
 
     /// False only if the two are proved to share no position.
     pub fn may_meet(&self, a: &Stretch, b: &Stretch) -> bool {
-        let before = |a: &Stretch, b: &Stretch| self.proves_order(&(&a.high + Value::one()), &b.low);
+        let before =
+            |a: &Stretch, b: &Stretch| self.proves_order(&(&a.high + Value::one()), &b.low);
         a.family == b.family && !before(a, b) && !before(b, a)
     }
 
     /// A split that brings `value` nearer to being a number, if it takes only a few small values.
     pub fn narrowing(&self, value: &Value) -> Option<Halt> {
         self.proves_order(value, &BOUNDED.into()).then_some(())?;
-        (-BOUNDED..=BOUNDED).rev().find_map(|bound| self.in_order(&bound.into(), value).err())
+        (-BOUNDED..=BOUNDED)
+            .rev()
+            .find_map(|bound| self.in_order(&bound.into(), value).err())
     }
 
     /// The domain with the counter in a stretch.
     pub fn over(&self, stretch: &Stretch) -> Domain {
         let mut domain = self.domain.clone();
-        domain.declare(counter(), Range::closed(stretch.low.clone(), stretch.high.clone()));
+        domain.declare(
+            counter(),
+            Range::closed(stretch.low.clone(), stretch.high.clone()),
+        );
         domain
     }
 
     /// Regions that make up this one, on each of which `value ≥ 0` is settled. The widest comes first.
     pub fn split(&self, value: &Value) -> Vec<Region> {
         let sides = [value.clone(), Value::from(-1) - value].into_iter();
-        let sides: Vec<(Region, Value)> = sides.filter_map(|gap| Some((self.side(&gap)?, gap))).collect();
-        let is_thin =
-            |(side, gap): &(Region, Value)| side.solution(gap).is_some() && side.proves_order(gap, &(FEW - 1).into());
+        let sides: Vec<(Region, Value)> = sides
+            .filter_map(|gap| Some((self.side(&gap)?, gap)))
+            .collect();
+        let is_thin = |(side, gap): &(Region, Value)| {
+            side.solution(gap).is_some() && side.proves_order(gap, &(FEW - 1).into())
+        };
         // Where both sides are thin, they keep their symbols, so that a formula may still be found.
         let (is_lopsided, mut parts) = (!sides.iter().all(is_thin), Vec::new());
         for side in sides {
             if is_lopsided && is_thin(&side) {
-                parts.extend((0..FEW).filter_map(|number| self.where_zero(&(&side.1 - Value::from(number)))));
+                parts.extend(
+                    (0..FEW).filter_map(|number| self.where_zero(&(&side.1 - Value::from(number)))),
+                );
             } else {
                 parts.extend(side.0.tightened());
             }
@@ -226,23 +296,37 @@ impl Region {
     /// The part where `value ≥ 0`.
     fn side(&self, value: &Value) -> Option<Region> {
         let mut side = self.clone();
-        let constraint = Constraint { value: value.clone(), relation: Relation::GreaterOrEqual };
+        let constraint = Constraint {
+            value: value.clone(),
+            relation: Relation::GreaterOrEqual,
+        };
         side.domain.assume(constraint.clone());
         side.counts.assume(constraint.clone());
         side.constraints.push(constraint);
-        side.settled.get_mut().extend([(value.clone(), true), (Value::from(-1) - value, false)]);
+        side.settled
+            .get_mut()
+            .extend([(value.clone(), true), (Value::from(-1) - value, false)]);
         (!side.counts.is_empty()).then_some(side)
     }
 
     fn solution(&self, value: &Value) -> Option<(Symbol, Value)> {
-        self.integers.iter().rev().find_map(|symbol| Some((symbol.clone(), whole::root(value, symbol)?)))
+        self.integers
+            .iter()
+            .rev()
+            .find_map(|symbol| Some((symbol.clone(), whole::root(value, symbol)?)))
     }
 
     /// The part where `value`, which has a [`Region::solution`], is 0.
     fn where_zero(&self, value: &Value) -> Option<Region> {
-        let point = Assignment { symbols: self.solution(value).into_iter().collect(), ..Assignment::default() };
+        let point = Assignment {
+            symbols: self.solution(value).into_iter().collect(),
+            ..Assignment::default()
+        };
         let mut part = self.at(&point)?;
-        part.constraints.push(Constraint { value: value.clone(), relation: Relation::Equal });
+        part.constraints.push(Constraint {
+            value: value.clone(),
+            relation: Relation::Equal,
+        });
         part.tightened()
     }
 
@@ -251,12 +335,20 @@ impl Region {
         let ends = self.integers.iter().flat_map(|symbol| {
             let range = self.domain.range(symbol).cloned().unwrap_or_default();
             let value = Value::from(symbol.clone());
-            [range.low.map(|low| &value - low.value), range.high.map(|high| high.value - &value)]
+            [
+                range.low.map(|low| &value - low.value),
+                range.high.map(|high| high.value - &value),
+            ]
         });
-        let sides = self.constraints.iter().map(|constraint| self.put(&constraint.value).ok());
+        let sides = self
+            .constraints
+            .iter()
+            .map(|constraint| self.put(&constraint.value).ok());
         let is_tight = |gap: &Value| {
             let zero = Value::zero();
-            self.solution(gap).is_some() && self.proves_order(gap, &zero) && self.proves_order(&zero, gap)
+            self.solution(gap).is_some()
+                && self.proves_order(gap, &zero)
+                && self.proves_order(&zero, gap)
         };
         match ends.chain(sides).flatten().find(is_tight) {
             Some(gap) => self.where_zero(&gap),
@@ -267,12 +359,25 @@ impl Region {
     /// The part where some more symbols have values; `None` if there is none.
     pub fn at(&self, point: &Assignment) -> Option<Region> {
         let mut pins = self.pins.clone();
-        for old in pins.symbols.values_mut().chain(pins.families.values_mut().flatten()) {
+        for old in pins
+            .symbols
+            .values_mut()
+            .chain(pins.families.values_mut().flatten())
+        {
             *old = old.substitute(point).ok()?;
         }
         pins.symbols.extend(point.symbols.clone());
         pins.families.extend(point.families.clone());
-        let integers = self.integers.iter().filter(|symbol| !point.symbols.contains_key(symbol)).cloned().collect();
-        Some(Region { pins, constraints: self.constraints.clone(), ..Region::new(self.domain.at(point)?, integers) })
+        let integers = self
+            .integers
+            .iter()
+            .filter(|symbol| !point.symbols.contains_key(symbol))
+            .cloned()
+            .collect();
+        Some(Region {
+            pins,
+            constraints: self.constraints.clone(),
+            ..Region::new(self.domain.at(point)?, integers)
+        })
     }
 }

@@ -7,7 +7,9 @@ use rustc_hash::FxHashMap;
 
 use super::probe::{Draw, Probe, drawn};
 use super::slots::{self, Slots};
-use super::{Attempt, Destination, Family, Halt, Move, Region, Site, counter, evaluate, refusal, whole};
+use super::{
+    Attempt, Destination, Family, Halt, Move, Region, Site, counter, evaluate, refusal, whole,
+};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Relation, Symbol, Value, shape};
@@ -42,18 +44,33 @@ pub struct Run {
 }
 
 impl<'a> Rules<'a> {
-    pub fn new(instance: &'a Instance<'a>, region: &Region, from: &Position, watched: Vec<Value>) -> Attempt<Self> {
-        Ok(Rules { instance, slots: slots::find(instance, region, from)?, watched, runs: RefCell::default() })
+    pub fn new(
+        instance: &'a Instance<'a>,
+        region: &Region,
+        from: &Position,
+        watched: Vec<Value>,
+    ) -> Attempt<Self> {
+        Ok(Rules {
+            instance,
+            slots: slots::find(instance, region, from)?,
+            watched,
+            runs: RefCell::default(),
+        })
     }
 
     /// The name of a state's counter.
     pub fn counter_name(&self, state: StateId) -> Option<&'a str> {
-        Some(&self.instance.states().ok()?[state.0 as usize].formals[self.slots.get(&state)?.counter])
+        Some(
+            &self.instance.states().ok()?[state.0 as usize].formals
+                [self.slots.get(&state)?.counter],
+        )
     }
 
     /// Whether an argument of a state only follows its counter.
     pub fn is_tied(&self, state: StateId, slot: usize) -> bool {
-        self.slots.get(&state).is_some_and(|slots| slots.tied.iter().any(|&(tied, _)| tied == slot))
+        self.slots
+            .get(&state)
+            .is_some_and(|slots| slots.tied.iter().any(|&(tied, _)| tied == slot))
     }
 
     /// A position as a family and a counter. Its arguments may hold the old counter.
@@ -63,7 +80,11 @@ impl<'a> Rules<'a> {
         let mut followers = Vec::new();
         if let Some(slots) = self.slots.get(&position.state) {
             let number = |slot: usize| position.arguments[slot].value().filter(whole::is_linear);
-            let uneven = || refusal(format!("the counter of the state `{name}` does not move by fixed amounts"));
+            let uneven = || {
+                refusal(format!(
+                    "the counter of the state `{name}` does not move by fixed amounts"
+                ))
+            };
             at = number(slots.counter)
                 .filter(|at| whole::slope(at, &counter()).is_some_and(|s| s.abs() <= 1))
                 .ok_or_else(uneven)?;
@@ -74,9 +95,13 @@ impl<'a> Rules<'a> {
             }
         }
         if family.arguments.iter().any(holds_counter) {
-            return Err(refusal(format!("the state `{name}` remembers a counter beside its own")));
+            return Err(refusal(format!(
+                "the state `{name}` remembers a counter beside its own"
+            )));
         }
-        followers.into_iter().for_each(|(slot, value)| family.arguments[slot] = value.into());
+        followers
+            .into_iter()
+            .for_each(|(slot, value)| family.arguments[slot] = value.into());
         Ok(Site { family, at })
     }
 
@@ -85,17 +110,33 @@ impl<'a> Rules<'a> {
         budget::charge(1000);
         let key = (region.pins.clone(), site.clone());
         let holds = |(constraints, _): &&Recorded| region.constraints.starts_with(constraints);
-        if let Some((_, run)) = self.runs.borrow().get(&key).and_then(|runs| runs.iter().find(holds)) {
+        if let Some((_, run)) = self
+            .runs
+            .borrow()
+            .get(&key)
+            .and_then(|runs| runs.iter().find(holds))
+        {
             return Ok(run.clone());
         }
         let run = self.run_afresh(region, site)?;
-        self.runs.borrow_mut().entry(key).or_default().push((region.constraints.clone(), run.clone()));
+        self.runs
+            .borrow_mut()
+            .entry(key)
+            .or_default()
+            .push((region.constraints.clone(), run.clone()));
         Ok(run)
     }
 
     fn run_afresh(&self, region: &Region, site: &Site) -> Attempt<Run> {
         budget::charge(20_000);
-        let mut probe = Probe { region, at: &site.at, lows: Vec::new(), highs: Vec::new(), draw: None, halt: None };
+        let mut probe = Probe {
+            region,
+            at: &site.at,
+            lows: Vec::new(),
+            highs: Vec::new(),
+            draw: None,
+            halt: None,
+        };
         if !self.slots.contains_key(&site.family.state) {
             (probe.lows, probe.highs) = (vec![site.at.clone()], vec![site.at.clone()]);
         }
@@ -107,13 +148,23 @@ impl<'a> Rules<'a> {
                 Target::Position(position) => Target::Position(region.put_position(position)?),
                 Target::Outcome(outcome) => Target::Outcome(self.named(&mut probe, outcome)?),
             };
-            let stays = matches!(&branch.target, Target::Position(position) if *position == site.family);
+            let stays =
+                matches!(&branch.target, Target::Position(position) if *position == site.family);
             if !branch.chance.is_zero() && (stays || !probe.vanishes(&branch.chance)?) {
-                branch.gains = branch.gains.iter().map(|gain| region.put(gain)).collect::<Attempt<_>>()?;
+                branch.gains = branch
+                    .gains
+                    .iter()
+                    .map(|gain| region.put(gain))
+                    .collect::<Attempt<_>>()?;
                 branches.push(branch);
             }
         }
-        Ok(Run { lows: probe.lows, highs: probe.highs, is_step: visit.is_step, branches })
+        Ok(Run {
+            lows: probe.lows,
+            highs: probe.highs,
+            is_step: visit.is_step,
+            branches,
+        })
     }
 
     /// The moves of a run: for any counter in its stretch, or for one.
@@ -125,22 +176,34 @@ impl<'a> Rules<'a> {
             let to = match &branch.target {
                 _ if chance.is_zero() => continue,
                 Target::Outcome(outcome) => Destination::End(outcome.clone()),
-                Target::Position(position) => Destination::Site(self.site(&map_numbers(position, &fix)?)?),
+                Target::Position(position) => {
+                    Destination::Site(self.site(&map_numbers(position, &fix)?)?)
+                }
             };
             let gains = branch.gains.iter().map(fix).collect::<Attempt<_>>()?;
-            moves.push(Move { chance, gains, to, branch: branch.clone() });
+            moves.push(Move {
+                chance,
+                gains,
+                to,
+                branch: branch.clone(),
+            });
         }
         Ok(moves)
     }
 
     /// The outcome, with a winner who is asked about named as in the question.
     fn named(&self, probe: &mut Probe<'_>, outcome: &Outcome) -> Attempt<Outcome> {
-        let Outcome::Wins(winner) = outcome else { return Ok(outcome.clone()) };
-        let Some(winner) = winner.value() else { return Ok(outcome.clone()) };
+        let Outcome::Wins(winner) = outcome else {
+            return Ok(outcome.clone());
+        };
+        let Some(winner) = winner.value() else {
+            return Ok(outcome.clone());
+        };
         let (winner, mut name) = (probe.region.put(&winner)?, None);
         for watched in &self.watched {
             let watched = probe.region.put(watched)?;
-            if probe.compare(&(&winner - &watched), Relation::Equal)? && *name.get_or_insert(watched.clone()) != watched
+            if probe.compare(&(&winner - &watched), Relation::Equal)?
+                && *name.get_or_insert(watched.clone()) != watched
             {
                 return Err(refusal("the question names one player in two ways"));
             }
@@ -150,11 +213,18 @@ impl<'a> Rules<'a> {
 
     /// A visit. A draw from a range with a symbolic end is followed once for each stretch of values that act alike.
     fn all_draws(&self, probe: &mut Probe<'_>, family: &Family) -> Attempt<Visit> {
-        let mut whole_visit = Visit { is_step: true, branches: Vec::new() };
+        let mut whole_visit = Visit {
+            is_step: true,
+            branches: Vec::new(),
+        };
         for _ in 0..MOST_STRETCHES {
-            let visit =
-                self.instance.visit_with(family, probe).map_err(|error| probe.halt.take().unwrap_or(beyond(error)))?;
-            let Some(draw) = probe.draw.clone() else { return Ok(visit) };
+            let visit = self
+                .instance
+                .visit_with(family, probe)
+                .map_err(|error| probe.halt.take().unwrap_or(beyond(error)))?;
+            let Some(draw) = probe.draw.clone() else {
+                return Ok(visit);
+            };
             let mut last = draw.high.clone();
             for high in &draw.highs {
                 if !probe.at_least_zero(&(high - &last))? {
@@ -165,13 +235,23 @@ impl<'a> Rules<'a> {
             let share = (&last - &draw.at + &one).checked_div(&(&draw.high - &draw.low + &one));
             let share = share.ok_or_else(|| refusal("a draw may have no values"))?;
             for branch in visit.branches {
-                add_drawn(&mut whole_visit.branches, branch, &share, (last == draw.at).then_some(&last))?;
+                add_drawn(
+                    &mut whole_visit.branches,
+                    branch,
+                    &share,
+                    (last == draw.at).then_some(&last),
+                )?;
             }
             if probe.at_least_zero(&(&last - &draw.high))? {
                 probe.draw = None;
                 return Ok(whole_visit);
             }
-            probe.draw = Some(Draw { at: last + one, highs: Vec::new(), is_made: false, ..draw });
+            probe.draw = Some(Draw {
+                at: last + one,
+                highs: Vec::new(),
+                is_made: false,
+                ..draw
+            });
         }
         Err(refusal("the rules tell too many values of a draw apart"))
     }
@@ -182,7 +262,10 @@ fn beyond(error: Error) -> Halt {
     match error.kind() {
         ErrorKind::Input | ErrorKind::NoAnswer => refusal(format!(
             "the rules cannot be run with the size left open ({})",
-            error.message().replace(counter().name(), "the counter").replace(drawn().name(), "a draw")
+            error
+                .message()
+                .replace(counter().name(), "the counter")
+                .replace(drawn().name(), "a draw")
         )),
         _ => Halt::Failed(error),
     }
@@ -201,13 +284,30 @@ fn holds_counter(datum: &Datum) -> bool {
 }
 
 /// The position with each formula among its arguments changed.
-pub fn map_numbers(position: &Position, change: &dyn Fn(&Value) -> Attempt<Value>) -> Attempt<Position> {
-    let one = |datum: &Datum| Ok(if let Datum::Number(value) = datum { change(value)?.into() } else { datum.clone() });
-    Ok(Position { state: position.state, arguments: position.arguments.iter().map(one).collect::<Attempt<_>>()? })
+pub fn map_numbers(
+    position: &Position,
+    change: &dyn Fn(&Value) -> Attempt<Value>,
+) -> Attempt<Position> {
+    let one = |datum: &Datum| {
+        Ok(if let Datum::Number(value) = datum {
+            change(value)?.into()
+        } else {
+            datum.clone()
+        })
+    };
+    Ok(Position {
+        state: position.state,
+        arguments: position.arguments.iter().map(one).collect::<Attempt<_>>()?,
+    })
 }
 
 /// Adds a branch that a `share` of a draw's values take; `only` is the value, if there is just one.
-fn add_drawn(branches: &mut Vec<Branch>, mut branch: Branch, share: &Value, only: Option<&Value>) -> Attempt<()> {
+fn add_drawn(
+    branches: &mut Vec<Branch>,
+    mut branch: Branch,
+    share: &Value,
+    only: Option<&Value>,
+) -> Attempt<()> {
     let spread = || refusal("a draw from a range of open length leads to as many different moves");
     let fix = |value: &Value| match only {
         Some(only) => Ok(value.with(&drawn(), only)?),
@@ -219,7 +319,11 @@ fn add_drawn(branches: &mut Vec<Branch>, mut branch: Branch, share: &Value, only
     match &mut branch.target {
         Target::Position(position) => {
             *position = map_numbers(position, &fix)?;
-            if position.arguments.iter().any(|datum| mentions(datum, &drawn())) {
+            if position
+                .arguments
+                .iter()
+                .any(|datum| mentions(datum, &drawn()))
+            {
                 return Err(spread());
             }
         }
@@ -228,10 +332,16 @@ fn add_drawn(branches: &mut Vec<Branch>, mut branch: Branch, share: &Value, only
         }
         Target::Outcome(_) => {}
     }
-    if let Some(place) = branches.iter().position(|old| old.target == branch.target && old.gains == branch.gains) {
+    if let Some(place) = branches
+        .iter()
+        .position(|old| old.target == branch.target && old.gains == branch.gains)
+    {
         branch.chance = branch.chance + branches.remove(place).chance;
     }
     branch.draws = Default::default();
-    branches.push(Branch { written: shape::plain(&branch.chance), ..branch });
+    branches.push(Branch {
+        written: shape::plain(&branch.chance),
+        ..branch
+    });
     Ok(())
 }

@@ -28,21 +28,44 @@ pub struct Slots {
 /// The argument lists with which each state occurs.
 type Census = BTreeMap<StateId, Vec<Vec<Datum>>>;
 
-pub fn find(instance: &Instance<'_>, region: &Region, from: &Position) -> Attempt<BTreeMap<StateId, Slots>> {
-    let trials = if region.integers.len() > 1 { SIZES.len() } else { 2 };
+pub fn find(
+    instance: &Instance<'_>,
+    region: &Region,
+    from: &Position,
+) -> Attempt<BTreeMap<StateId, Slots>> {
+    let trials = if region.integers.len() > 1 {
+        SIZES.len()
+    } else {
+        2
+    };
     let mut censuses = Vec::new();
-    for sample in SIZES[..trials].iter().filter_map(|&size| sample(region, size)) {
+    for sample in SIZES[..trials]
+        .iter()
+        .filter_map(|&size| sample(region, size))
+    {
         censuses.push(census(instance, &sample, from)?);
     }
     let mut slots = BTreeMap::new();
-    for &state in censuses.iter().flat_map(Census::keys).collect::<BTreeSet<_>>() {
-        let trials: Vec<&[Vec<Datum>]> = censuses.iter().filter_map(|census| Some(&census.get(&state)?[..])).collect();
+    for &state in censuses
+        .iter()
+        .flat_map(Census::keys)
+        .collect::<BTreeSet<_>>()
+    {
+        let trials: Vec<&[Vec<Datum>]> = censuses
+            .iter()
+            .filter_map(|census| Some(&census.get(&state)?[..]))
+            .collect();
         if let Some(found) = growing(instance, state, &trials)? {
             slots.insert(state, found);
         }
     }
     if slots.is_empty() {
-        slots.extend(censuses.iter().flatten().filter_map(|(&state, rows)| Some((state, longest(rows)?))));
+        slots.extend(
+            censuses
+                .iter()
+                .flatten()
+                .filter_map(|(&state, rows)| Some((state, longest(rows)?))),
+        );
     }
     Ok(slots)
 }
@@ -54,13 +77,24 @@ fn sample(region: &Region, (mut size, growth): (i64, i64)) -> Option<Region> {
         let range = sample.domain.range(&symbol).cloned().unwrap_or_default();
         let [low, high] = [range.low, range.high].map(|end| end.and_then(|end| end.value.as_i64()));
         let wanted = match (low, high) {
-            (Some(low), Some(high)) => low.saturating_add(size.min(high.saturating_sub(low).min(100) * size / 15)),
+            (Some(low), Some(high)) => {
+                low.saturating_add(size.min(high.saturating_sub(low).min(100) * size / 15))
+            }
             (None, Some(high)) => high.saturating_sub(size),
             (low, None) => low.unwrap_or(0).saturating_add(size),
         };
-        let nearby = (0..80).map(|turn| wanted.saturating_add(if turn % 2 == 0 { turn / 2 } else { -(turn + 1) / 2 }));
+        let nearby = (0..80).map(|turn| {
+            wanted.saturating_add(if turn % 2 == 0 {
+                turn / 2
+            } else {
+                -(turn + 1) / 2
+            })
+        });
         sample = nearby.into_iter().find_map(|value| {
-            let point = Assignment { symbols: [(symbol.clone(), Value::from(value))].into(), ..Assignment::default() };
+            let point = Assignment {
+                symbols: [(symbol.clone(), Value::from(value))].into(),
+                ..Assignment::default()
+            };
             sample.at(&point).filter(|sample| !sample.domain.is_empty())
         })?;
         size = (size + growth).max(4);
@@ -73,39 +107,87 @@ fn census(instance: &Instance<'_>, sample: &Region, from: &Position) -> Attempt<
     for old in point.symbols.values_mut() {
         *old = sample.put(old)?;
     }
-    let is_parameter = |symbol: &_| instance.game.parameters.iter().any(|parameter| parameter.symbol == *symbol);
-    point.symbols.extend(sample.pins.symbols.clone().into_iter().filter(|(symbol, _)| is_parameter(symbol)));
-    let explored = instance.game.at(&point)?.explore(&[sample.put_position(from)?], MOST_POSITIONS);
+    let is_parameter = |symbol: &_| {
+        instance
+            .game
+            .parameters
+            .iter()
+            .any(|parameter| parameter.symbol == *symbol)
+    };
+    point.symbols.extend(
+        sample
+            .pins
+            .symbols
+            .clone()
+            .into_iter()
+            .filter(|(symbol, _)| is_parameter(symbol)),
+    );
+    let explored = instance
+        .game
+        .at(&point)?
+        .explore(&[sample.put_position(from)?], MOST_POSITIONS);
     let chain = explored.map_err(|error| match error.kind() {
         ErrorKind::Limit => refusal("the game has too many positions for one counter to describe"),
         _ => Halt::Failed(error),
     })?;
     let mut census = Census::new();
     for position in (0..chain.size()).map(|index| chain.position(index)) {
-        census.entry(position.state).or_default().push(position.arguments);
+        census
+            .entry(position.state)
+            .or_default()
+            .push(position.arguments);
     }
     Ok(census)
 }
 
 fn distinct(rows: &[Vec<Datum>], slot: usize) -> usize {
-    rows.iter().map(|row| &row[slot]).collect::<BTreeSet<_>>().len()
+    rows.iter()
+        .map(|row| &row[slot])
+        .collect::<BTreeSet<_>>()
+        .len()
 }
 
 fn is_whole(rows: &[Vec<Datum>], slot: usize) -> bool {
-    rows.iter().all(|row| matches!(row[slot], Datum::Integer(_)))
+    rows.iter()
+        .all(|row| matches!(row[slot], Datum::Integer(_)))
 }
 
 /// The argument whose number of values differs between the trials, with any that follow it.
-fn growing(instance: &Instance<'_>, state: StateId, trials: &[&[Vec<Datum>]]) -> Attempt<Option<Slots>> {
-    let varies = |count: &dyn Fn(&[Vec<Datum>]) -> usize| trials.iter().any(|rows| count(rows) != count(trials[0]));
-    let mut grow: Vec<usize> = (0..trials[0][0].len()).filter(|&slot| varies(&|rows| distinct(rows, slot))).collect();
-    grow.sort_by_key(|&slot| std::cmp::Reverse(trials.iter().map(|rows| distinct(rows, slot)).sum::<usize>()));
-    let (name, names) = (instance.game.state_name(state), &instance.states()?[state.0 as usize].formals);
-    if let Some(&slot) = grow.iter().find(|&&slot| !trials.iter().all(|rows| is_whole(rows, slot))) {
+fn growing(
+    instance: &Instance<'_>,
+    state: StateId,
+    trials: &[&[Vec<Datum>]],
+) -> Attempt<Option<Slots>> {
+    let varies = |count: &dyn Fn(&[Vec<Datum>]) -> usize| {
+        trials.iter().any(|rows| count(rows) != count(trials[0]))
+    };
+    let mut grow: Vec<usize> = (0..trials[0][0].len())
+        .filter(|&slot| varies(&|rows| distinct(rows, slot)))
+        .collect();
+    grow.sort_by_key(|&slot| {
+        std::cmp::Reverse(
+            trials
+                .iter()
+                .map(|rows| distinct(rows, slot))
+                .sum::<usize>(),
+        )
+    });
+    let (name, names) = (
+        instance.game.state_name(state),
+        &instance.states()?[state.0 as usize].formals,
+    );
+    if let Some(&slot) = grow
+        .iter()
+        .find(|&&slot| !trials.iter().all(|rows| is_whole(rows, slot)))
+    {
         let argument = &names[slot];
-        return Err(refusal(format!("`{argument}` in the state `{name}` grows with the game and is no whole number")));
+        return Err(refusal(format!(
+            "`{argument}` in the state `{name}` grows with the game and is no whole number"
+        )));
     }
-    let Some((&counter, others)) = grow.split_first() else { return Ok(None) };
+    let Some((&counter, others)) = grow.split_first() else {
+        return Ok(None);
+    };
     let mut tied = Vec::new();
     for &slot in others {
         let offsets = |rows: &[Vec<Datum>], sign: i64| {
@@ -117,9 +199,14 @@ fn growing(instance: &Instance<'_>, state: StateId, trials: &[&[Vec<Datum>]]) ->
             };
             rows.iter().map(offset).collect::<BTreeSet<_>>().len()
         };
-        let Some(sign) = [1, -1].into_iter().find(|&sign| !varies(&|rows| offsets(rows, sign))) else {
+        let Some(sign) = [1, -1]
+            .into_iter()
+            .find(|&sign| !varies(&|rows| offsets(rows, sign)))
+        else {
             let (first, second) = (&names[counter.min(slot)], &names[counter.max(slot)]);
-            return Err(refusal(format!("the state `{name}` has two counters, `{first}` and `{second}`")));
+            return Err(refusal(format!(
+                "the state `{name}` has two counters, `{first}` and `{second}`"
+            )));
         };
         tied.push((slot, sign));
     }
@@ -127,6 +214,11 @@ fn growing(instance: &Instance<'_>, state: StateId, trials: &[&[Vec<Datum>]]) ->
 }
 
 fn longest(rows: &[Vec<Datum>]) -> Option<Slots> {
-    let counter = (0..rows[0].len()).filter(|&slot| is_whole(rows, slot)).max_by_key(|&slot| distinct(rows, slot))?;
-    (distinct(rows, counter) >= LONG_RANGE).then_some(Slots { counter, tied: Vec::new() })
+    let counter = (0..rows[0].len())
+        .filter(|&slot| is_whole(rows, slot))
+        .max_by_key(|&slot| distinct(rows, slot))?;
+    (distinct(rows, counter) >= LONG_RANGE).then_some(Slots {
+        counter,
+        tied: Vec::new(),
+    })
 }

@@ -14,10 +14,15 @@ type Slopes<'a> = SmallVec<[(&'a Symbol, i64); 4]>;
 fn terms(poly: &Poly) -> Option<(Slopes<'_>, i64)> {
     let (mut terms, mut constant) = (Slopes::new(), 0);
     for (coefficient, atom) in poly.linear_terms()? {
-        let coefficient = i64::try_from(coefficient).ok().filter(|size| (-LARGEST..LARGEST).contains(size))?;
+        let coefficient = i64::try_from(coefficient)
+            .ok()
+            .filter(|size| (-LARGEST..LARGEST).contains(size))?;
         match atom {
             None => constant = coefficient,
-            Some(atom) => terms.push((atom.as_symbol().filter(|symbol| symbol.is_integer())?, coefficient)),
+            Some(atom) => terms.push((
+                atom.as_symbol().filter(|symbol| symbol.is_integer())?,
+                coefficient,
+            )),
         }
     }
     Some((terms, constant))
@@ -28,7 +33,13 @@ pub fn slope(value: &Value, symbol: &Symbol) -> Option<i64> {
     if !value.is_polynomial() {
         return None;
     }
-    Some(terms(&value.numerator())?.0.iter().find(|(other, _)| *other == symbol).map_or(0, |&(_, slope)| slope))
+    Some(
+        terms(&value.numerator())?
+            .0
+            .iter()
+            .find(|(other, _)| *other == symbol)
+            .map_or(0, |&(_, slope)| slope),
+    )
 }
 
 pub fn is_linear(value: &Value) -> bool {
@@ -40,12 +51,15 @@ pub fn reduced(value: &Value) -> Option<Value> {
     value.denominator().as_constant()?;
     let top = value.numerator();
     let (terms, constant) = terms(&top)?;
-    let common = terms.iter().fold(0, |common, (_, coefficient)| common.gcd(coefficient));
+    let common = terms
+        .iter()
+        .fold(0, |common, (_, coefficient)| common.gcd(coefficient));
     if common <= 1 {
         return Some(top.clone().into());
     }
-    let scaled =
-        terms.into_iter().map(|(symbol, coefficient)| Value::from(symbol.clone()) * Value::from(coefficient / common));
+    let scaled = terms.into_iter().map(|(symbol, coefficient)| {
+        Value::from(symbol.clone()) * Value::from(coefficient / common)
+    });
     Some(scaled.sum::<Value>() + Value::from(constant.div_euclid(common)))
 }
 

@@ -21,9 +21,8 @@ const MOST_NESTED_TERMS: u64 = 25_000_000;
 
 pub(super) fn undefined(why: Undefined) -> Error {
     match why {
-        Undefined::DivisionByZero => {
-            Error::input("division by zero").with_hint("deal with this case first, with an `if` or a narrower range")
-        }
+        Undefined::DivisionByZero => Error::input("division by zero")
+            .with_hint("deal with this case first, with an `if` or a narrower range"),
         Undefined::OutOfRange(reason) => {
             Error::input(reason).with_hint("keep the arguments within the function's range")
         }
@@ -32,7 +31,9 @@ pub(super) fn undefined(why: Undefined) -> Error {
 }
 
 fn values(left: &Datum, right: &Datum) -> (Value, Value) {
-    left.value().zip(right.value()).expect("both have been checked to be numbers")
+    left.value()
+        .zip(right.value())
+        .expect("both have been checked to be numbers")
 }
 
 /// The sum of two numbers.
@@ -62,7 +63,9 @@ impl Evaluator<'_> {
         if !first.is_number() && first.items().is_none() {
             return Err(mismatch("a number", &first).at(terms[0].1.span));
         }
-        terms[1..].iter().try_fold(first, |total, (minus, term)| self.sum_of(total, *minus, term))
+        terms[1..].iter().try_fold(first, |total, (minus, term)| {
+            self.sum_of(total, *minus, term)
+        })
     }
 
     pub(super) fn sum_of(&mut self, total: Datum, minus: bool, term: &Term) -> Result<Datum> {
@@ -71,19 +74,30 @@ impl Evaluator<'_> {
             return self.combine(&total, minus, &more);
         }
         let number = self.numeric(term)?;
-        Ok(if minus { subtract(&total, &number) } else { add(&total, &number) })
+        Ok(if minus {
+            subtract(&total, &number)
+        } else {
+            add(&total, &number)
+        })
     }
 
     pub(super) fn product(&mut self, factors: &[(Operator, Term)]) -> Result<Datum> {
         let mut product = self.numeric(&factors[0].1)?;
         for (operator, term) in &factors[1..] {
             let factor = self.numeric(term)?;
-            product = self.apply(&product, *operator, &factor).map_err(|error| error.at(term.span))?;
+            product = self
+                .apply(&product, *operator, &factor)
+                .map_err(|error| error.at(term.span))?;
         }
         Ok(product)
     }
 
-    pub(super) fn apply(&mut self, left: &Datum, operator: Operator, right: &Datum) -> Result<Datum> {
+    pub(super) fn apply(
+        &mut self,
+        left: &Datum,
+        operator: Operator,
+        right: &Datum,
+    ) -> Result<Datum> {
         if let (&Datum::Integer(a), &Datum::Integer(b)) = (left, right) {
             let small = match operator {
                 Operator::Times | Operator::Beside => a.checked_mul(b),
@@ -98,7 +112,9 @@ impl Evaluator<'_> {
         match operator {
             Operator::Times | Operator::Beside => Ok(a * b),
             _ if b.is_zero() => Err(undefined(Undefined::DivisionByZero)),
-            Operator::Over => a.checked_div(&b).ok_or_else(|| undefined(Undefined::DivisionByZero)),
+            Operator::Over => a
+                .checked_div(&b)
+                .ok_or_else(|| undefined(Undefined::DivisionByZero)),
             Operator::Mod => self.remainder(&a, &b),
         }
         .map(Datum::from)
@@ -108,11 +124,14 @@ impl Evaluator<'_> {
         if let (Some(a), Some(b)) = (value.as_rational(), modulus.as_rational()) {
             return Ok(Value::from(&a - (&a / &b).floor() * b));
         }
-        let surely = |value: &Value, relation| self.instance.domain.decide(value, relation) == Some(true);
-        let mut near = [0, 1, -1].into_iter().map(|turns| value - Value::from(turns) * modulus);
-        if let Some(rest) =
-            near.find(|rest| surely(rest, Relation::GreaterOrEqual) && surely(&(rest - modulus), Relation::Less))
-        {
+        let surely =
+            |value: &Value, relation| self.instance.domain.decide(value, relation) == Some(true);
+        let mut near = [0, 1, -1]
+            .into_iter()
+            .map(|turns| value - Value::from(turns) * modulus);
+        if let Some(rest) = near.find(|rest| {
+            surely(rest, Relation::GreaterOrEqual) && surely(&(rest - modulus), Relation::Less)
+        }) {
             return Ok(rest);
         }
         self.unsettled += 1;
@@ -122,8 +141,15 @@ impl Evaluator<'_> {
                 Value::call(Function::Mod, vec![value.clone(), modulus.clone()]).map_err(undefined)
             }
             None => {
-                let symbolic = if modulus.is_rational() { value } else { modulus };
-                Err(depends_on(symbolic, &format!("the remainder of {} by {}", plain(value), plain(modulus))))
+                let symbolic = if modulus.is_rational() {
+                    value
+                } else {
+                    modulus
+                };
+                Err(depends_on(
+                    symbolic,
+                    &format!("the remainder of {} by {}", plain(value), plain(modulus)),
+                ))
             }
         }
     }
@@ -138,7 +164,8 @@ impl Evaluator<'_> {
         if let (Some(x), Some(times)) = (base.rational(), exponent.rational()) {
             let bits = x.numer().abs().bit_len().max(x.denom().bit_len()) - 1;
             if times.abs().to_integer() * bits > MOST_BITS.into() {
-                let error = Error::limit("this power is too large: the limit is about a million digits");
+                let error =
+                    Error::limit("this power is too large: the limit is about a million digits");
                 return Err(error.with_hint("use a smaller exponent"));
             }
         }
@@ -155,32 +182,48 @@ impl Evaluator<'_> {
         if self.outside_rules {
             return Ok(());
         }
-        let error = Error::input(format!("a rule cannot use the root `{}`", brief(plain(root))));
+        let error = Error::input(format!(
+            "a rule cannot use the root `{}`",
+            brief(plain(root))
+        ));
         Err(error.with_hint("make it a parameter; roots may stand in questions"))
     }
 
     /// The first and the last index, if both are known.
-    pub(super) fn indices_of(&mut self, series: &Series) -> Result<Option<std::ops::RangeInclusive<i64>>> {
+    pub(super) fn indices_of(
+        &mut self,
+        series: &Series,
+    ) -> Result<Option<std::ops::RangeInclusive<i64>>> {
         Ok(match (self.whole(&series.from)?, self.whole(&series.to)?) {
-            (Datum::Integer(from), Datum::Integer(to)) if to.saturating_sub(from) < MOST_TERMS => Some(from..=to),
+            (Datum::Integer(from), Datum::Integer(to)) if to.saturating_sub(from) < MOST_TERMS => {
+                Some(from..=to)
+            }
             _ => None,
         })
     }
 
     pub(super) fn series(&mut self, series: &Series) -> Result<Datum> {
-        let Some(mut indices) = self.indices_of(series)? else { return self.symbolic_series(series) };
+        let Some(mut indices) = self.indices_of(series)? else {
+            return self.symbolic_series(series);
+        };
         let is_sum = series.kind == SeriesKind::Sum;
         let repeats = self.repeats * indices.size_hint().0.max(1) as u64;
         if repeats > MOST_NESTED_TERMS {
-            return Err(Error::limit(format!("these nested sums pass the limit of {MOST_NESTED_TERMS} terms in all"))
-                .with_hint("write the inner one in closed form"));
+            return Err(Error::limit(format!(
+                "these nested sums pass the limit of {MOST_NESTED_TERMS} terms in all"
+            ))
+            .with_hint("write the inner one in closed form"));
         }
         let outer = std::mem::replace(&mut self.repeats, repeats);
         let total = indices.try_fold(Datum::Integer(i64::from(!is_sum)), |total, index| {
             budget::charge(20);
             self.set(series.slot, Datum::Integer(index));
             let term = self.numeric(&series.term)?;
-            if is_sum { Ok(add(&total, &term)) } else { self.apply(&total, Operator::Times, &term) }
+            if is_sum {
+                Ok(add(&total, &term))
+            } else {
+                self.apply(&total, Operator::Times, &term)
+            }
         });
         self.repeats = outer;
         total
@@ -189,7 +232,9 @@ impl Evaluator<'_> {
     fn symbolic_series(&mut self, series: &Series) -> Result<Datum> {
         let (from, to) = (self.number(&series.from)?, self.number(&series.to)?);
         if !self.holds(&(&to - &from + Value::one()), Relation::GreaterOrEqual)? {
-            return Ok(Datum::Integer(i64::from(series.kind == SeriesKind::Product)));
+            return Ok(Datum::Integer(i64::from(
+                series.kind == SeriesKind::Product,
+            )));
         }
         let mut index = series.index.clone();
         while self.is_in_use(&index) {
@@ -203,16 +248,28 @@ impl Evaluator<'_> {
         self.indices.pop();
         self.oracle = oracle;
         let term = term.map_err(|error| match error.missing_parameter() {
-            Some(missing) if missing == index.name() => depends_on(&(&to - &from), "the number of terms"),
+            Some(missing) if missing == index.name() => {
+                depends_on(&(&to - &from), "the number of terms")
+            }
             _ => error,
         })?;
-        Value::series(series.kind, &term, &index, &from, &to).map(Datum::from).map_err(undefined)
+        Value::series(series.kind, &term, &index, &from, &to)
+            .map(Datum::from)
+            .map_err(undefined)
     }
 
     fn is_in_use(&self, symbol: &Symbol) -> bool {
-        let mentions = |datum: &Datum| datum.value().is_some_and(|value| value.symbols().contains(symbol));
-        let is_parameter =
-            self.instance.game.parameters.iter().any(|parameter| parameter.symbol.name() == symbol.name());
+        let mentions = |datum: &Datum| {
+            datum
+                .value()
+                .is_some_and(|value| value.symbols().contains(symbol))
+        };
+        let is_parameter = self
+            .instance
+            .game
+            .parameters
+            .iter()
+            .any(|parameter| parameter.symbol.name() == symbol.name());
         is_parameter || self.indices.contains(symbol) || self.slots.iter().any(mentions)
     }
 }

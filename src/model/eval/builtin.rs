@@ -17,7 +17,11 @@ impl Evaluator<'_> {
         let first = &arguments[0];
         match builtin {
             Builtin::Math(function @ (Function::Min | Function::Max)) => {
-                let candidates = if arguments.len() == 1 { self.items(first)? } else { self.data(arguments)? };
+                let candidates = if arguments.len() == 1 {
+                    self.items(first)?
+                } else {
+                    self.data(arguments)?
+                };
                 self.extreme(function, &candidates)
             }
             Builtin::Math(function) => self.math(function, arguments),
@@ -25,13 +29,23 @@ impl Evaluator<'_> {
             Builtin::Count => {
                 let (items, wanted) = (self.items(first)?, self.datum(&arguments[1])?);
                 budget::charge(10 * items.len() as u64);
-                items.iter().map(|item| self.equal(item, &wanted).map(i64::from)).sum::<Result<_>>().map(Datum::Integer)
+                items
+                    .iter()
+                    .map(|item| self.equal(item, &wanted).map(i64::from))
+                    .sum::<Result<_>>()
+                    .map(Datum::Integer)
             }
-            Builtin::Sorted => self.items(first).and_then(|items| self.sorted(items.to_vec())),
+            Builtin::Sorted => self
+                .items(first)
+                .and_then(|items| self.sorted(items.to_vec())),
             Builtin::Last => {
-                let (items, count) = (self.ordered(first)?, self.integer(&arguments[1], "the number of items")?);
+                let (items, count) = (
+                    self.ordered(first)?,
+                    self.integer(&arguments[1], "the number of items")?,
+                );
                 let count = usize::try_from(count).map_err(|_| {
-                    Error::input(format!("a list has no last {count} items")).with_hint("the count must be 0 or more")
+                    Error::input(format!("a list has no last {count} items"))
+                        .with_hint("the count must be 0 or more")
                 })?;
                 list(items[items.len().saturating_sub(count)..].to_vec())
             }
@@ -45,7 +59,14 @@ impl Evaluator<'_> {
             Builtin::Overlap => {
                 let (draws, patterns) = (self.items(first)?, self.items(&arguments[1])?);
                 Ok(Datum::List(
-                    overlap(&draws, patterns.iter().filter_map(Datum::items).map(|faces| &faces[..])).into(),
+                    overlap(
+                        &draws,
+                        patterns
+                            .iter()
+                            .filter_map(Datum::items)
+                            .map(|faces| &faces[..]),
+                    )
+                    .into(),
                 ))
             }
         }
@@ -55,11 +76,13 @@ impl Evaluator<'_> {
         let first = self.numeric(&arguments[0])?;
         match (function, &first) {
             (Function::Floor | Function::Ceil, Datum::Integer(_)) => return Ok(first),
-            (Function::Abs, _) => match self.ordering(&first, Relation::GreaterOrEqual, &Datum::Integer(0))? {
-                Some(true) => return Ok(first),
-                Some(false) => return Ok(subtract(&Datum::Integer(0), &first)),
-                None => {}
-            },
+            (Function::Abs, _) => {
+                match self.ordering(&first, Relation::GreaterOrEqual, &Datum::Integer(0))? {
+                    Some(true) => return Ok(first),
+                    Some(false) => return Ok(subtract(&Datum::Integer(0), &first)),
+                    None => {}
+                }
+            }
             _ => {}
         }
         let mut values: Vec<Value> = first.value().into_iter().collect();
@@ -74,7 +97,12 @@ impl Evaluator<'_> {
     }
 
     /// A comparison, or `None` where it may be left open in a formula.
-    fn ordering(&mut self, left: &Datum, relation: Relation, right: &Datum) -> Result<Option<bool>> {
+    fn ordering(
+        &mut self,
+        left: &Datum,
+        relation: Relation,
+        right: &Datum,
+    ) -> Result<Option<bool>> {
         match self.compare(left, relation, right) {
             Err(error) if self.outside_rules && error.missing_parameter().is_some() => Ok(None),
             decided => decided.map(Some),
@@ -89,12 +117,21 @@ impl Evaluator<'_> {
             Error::input(format!("an empty list has no `{}`", function.name()))
                 .with_hint("deal with this case first, with an `if`")
         })?;
-        let keeps = if function == Function::Min { Relation::LessOrEqual } else { Relation::GreaterOrEqual };
-        rest.iter().try_fold(first.clone(), |best, other| match self.ordering(&best, keeps, other)? {
-            Some(kept) => Ok(if kept { best } else { other.clone() }),
-            None => Value::call(function, best.value().into_iter().chain(other.value()).collect())
+        let keeps = if function == Function::Min {
+            Relation::LessOrEqual
+        } else {
+            Relation::GreaterOrEqual
+        };
+        rest.iter().try_fold(first.clone(), |best, other| {
+            match self.ordering(&best, keeps, other)? {
+                Some(kept) => Ok(if kept { best } else { other.clone() }),
+                None => Value::call(
+                    function,
+                    best.value().into_iter().chain(other.value()).collect(),
+                )
                 .map(Datum::from)
                 .map_err(undefined),
+            }
         })
     }
 
@@ -104,7 +141,9 @@ impl Evaluator<'_> {
         for end in 1..items.len() {
             if items[end].is_number() && items[end].is_symbolic() {
                 let mut place = end;
-                while place > 0 && self.compare(&items[place - 1], Relation::Greater, &items[place])? {
+                while place > 0
+                    && self.compare(&items[place - 1], Relation::Greater, &items[place])?
+                {
                     items.swap(place - 1, place);
                     place -= 1;
                 }
@@ -118,7 +157,10 @@ impl Evaluator<'_> {
         match self.instance.seating()? {
             Seating::Range(first, last) => {
                 let one = Datum::Integer(1);
-                let (seat, seats) = (add(&subtract(player, first), &one), add(&subtract(last, first), &one));
+                let (seat, seats) = (
+                    add(&subtract(player, first), &one),
+                    add(&subtract(last, first), &one),
+                );
                 Ok(add(&self.apply(&seat, Operator::Mod, &seats)?, first))
             }
             Seating::Listed(players) => {
@@ -127,7 +169,8 @@ impl Evaluator<'_> {
                         return Ok(players[(seat + 1) % players.len()].clone());
                     }
                 }
-                Err(Error::input("`next` needs players").with_hint("declare them, as in `players A, B, C`"))
+                Err(Error::input("`next` needs players")
+                    .with_hint("declare them, as in `players A, B, C`"))
             }
         }
     }
@@ -137,9 +180,9 @@ impl Evaluator<'_> {
         let seating = self.instance.seating()?;
         let surely_less = |a: &Datum, b: &Datum| match subtract(a, b) {
             Datum::Integer(difference) => difference < 0,
-            other => other
-                .value()
-                .is_some_and(|difference| self.instance.domain.decide(&difference, Relation::Less) == Some(true)),
+            other => other.value().is_some_and(|difference| {
+                self.instance.domain.decide(&difference, Relation::Less) == Some(true)
+            }),
         };
         let is_stranger = match seating {
             Seating::Listed(players) => {
@@ -150,9 +193,12 @@ impl Evaluator<'_> {
                     && (is_plain() || !players.iter().any(Datum::is_number))
             }
             Seating::Range(first, last) => {
-                let is_fraction =
-                    matches!(player, Datum::Number(_)) && player.rational().is_some_and(|x| !x.is_integer());
-                !player.is_number() || is_fraction || surely_less(player, first) || surely_less(last, player)
+                let is_fraction = matches!(player, Datum::Number(_))
+                    && player.rational().is_some_and(|x| !x.is_integer());
+                !player.is_number()
+                    || is_fraction
+                    || surely_less(player, first)
+                    || surely_less(last, player)
             }
         };
         if is_stranger {

@@ -20,25 +20,39 @@ fn incomparable(left: &Datum, right: &Datum) -> Error {
         (Datum::List(_) | Datum::Set(_), _) | (_, Datum::List(_) | Datum::Set(_)) => {
             "`x in xs` asks whether x is among the items, and `sorted(xs)` makes a list of a set"
         }
-        (Datum::Truth(_), _) | (_, Datum::Truth(_)) => "a condition stands alone, or with `and`, `or` and `not`",
+        (Datum::Truth(_), _) | (_, Datum::Truth(_)) => {
+            "a condition stands alone, or with `and`, `or` and `not`"
+        }
         _ => "compare labels with labels, and numbers with numbers",
     };
-    Error::input(format!("{} cannot be compared with {}", left.described(), right.described())).with_hint(hint)
+    Error::input(format!(
+        "{} cannot be compared with {}",
+        left.described(),
+        right.described()
+    ))
+    .with_hint(hint)
 }
 
 impl Evaluator<'_> {
     pub fn truth(&mut self, term: &Term) -> Result<bool> {
         match &term.kind {
-            Kind::Compare(first, links) => self.chain(first, links).map_err(|error| error.at(term.span)),
-            Kind::In(item, items) => self.contains(items, item).map_err(|error| error.at(term.span)),
+            Kind::Compare(first, links) => self
+                .chain(first, links)
+                .map_err(|error| error.at(term.span)),
+            Kind::In(item, items) => self
+                .contains(items, item)
+                .map_err(|error| error.at(term.span)),
             Kind::Not(inner) => Ok(!self.truth(inner)?),
             Kind::And(parts) => Ok(!self.any(parts, |it, part| Ok(!it.truth(part)?))?),
             Kind::Or(parts) => self.any(parts, Self::truth),
             _ => match self.datum(term)? {
                 Datum::Truth(truth) => Ok(truth),
-                other => Err(Error::input(format!("this must be a condition, but it is {}", other.described()))
-                    .with_hint("write each comparison in full, as in `x == 1 or x == 2`")
-                    .at(term.span)),
+                other => Err(Error::input(format!(
+                    "this must be a condition, but it is {}",
+                    other.described()
+                ))
+                .with_hint("write each comparison in full, as in `x == 1 or x == 2`")
+                .at(term.span)),
             },
         }
     }
@@ -82,15 +96,21 @@ impl Evaluator<'_> {
             let difference = a - b;
             let settled = self.settle(&difference, relation)?;
             return settled.ok_or_else(|| {
-                depends_on(&difference, &format!("whether {} {relation} {}", brief(left), brief(right)))
+                depends_on(
+                    &difference,
+                    &format!("whether {} {relation} {}", brief(left), brief(right)),
+                )
             });
         }
         match relation {
             _ if !same_kind(left, right) => Err(incomparable(left, right)),
             Relation::Equal => self.equal(left, right),
             Relation::NotEqual => Ok(!self.equal(left, right)?),
-            _ => Err(Error::input(format!("`{relation}` compares numbers, but this is {}", left.described()))
-                .with_hint("use `==`, `!=` or `in`")),
+            _ => Err(Error::input(format!(
+                "`{relation}` compares numbers, but this is {}",
+                left.described()
+            ))
+            .with_hint("use `==`, `!=` or `in`")),
         }
     }
 
@@ -103,12 +123,20 @@ impl Evaluator<'_> {
             return Ok(Some(decided));
         }
         self.unsettled += 1;
-        self.oracle.as_mut().map(|oracle| oracle.decide(value, relation)).transpose()
+        self.oracle
+            .as_mut()
+            .map(|oracle| oracle.decide(value, relation))
+            .transpose()
     }
 
     pub fn holds(&mut self, value: &Value, relation: Relation) -> Result<bool> {
         let settled = self.settle(value, relation)?;
-        settled.ok_or_else(|| depends_on(value, &format!("whether {} {relation} 0", brief(plain(value)))))
+        settled.ok_or_else(|| {
+            depends_on(
+                value,
+                &format!("whether {} {relation} 0", brief(plain(value))),
+            )
+        })
     }
 
     /// Things of different kinds are simply unequal here, so that a list may mix them.
@@ -116,7 +144,9 @@ impl Evaluator<'_> {
         match (left, right) {
             _ if left == right => Ok(true),
             _ if !left.is_symbolic() && !right.is_symbolic() => Ok(false),
-            _ if left.is_number() && right.is_number() => self.compare(left, Relation::Equal, right),
+            _ if left.is_number() && right.is_number() => {
+                self.compare(left, Relation::Equal, right)
+            }
             (Datum::List(a), Datum::List(b)) if a.len() == b.len() => {
                 Ok(!self.any(a.iter().zip(b.iter()), |it, (a, b)| Ok(!it.equal(a, b)?))?)
             }
@@ -153,19 +183,32 @@ impl Evaluator<'_> {
             },
             (None, _) => self.datum(items)?,
         };
-        let all = all.items().ok_or_else(|| mismatch("a list or a set", &all).at(items.span))?;
+        let all = all
+            .items()
+            .ok_or_else(|| mismatch("a list or a set", &all).at(items.span))?;
         match all.first() {
-            Some(first) if !all.iter().any(|other| same_kind(&datum, other)) => Err(incomparable(&datum, first)),
+            Some(first) if !all.iter().any(|other| same_kind(&datum, other)) => {
+                Err(incomparable(&datum, first))
+            }
             _ => self.among(&datum, all),
         }
     }
 
     pub fn is_whole(&mut self, number: &Datum) -> Result<bool> {
-        let Datum::Number(value) = number else { return Ok(true) };
+        let Datum::Number(value) = number else {
+            return Ok(true);
+        };
         match value.as_rational() {
             Some(x) => Ok(x.is_integer()),
-            None if value.is_polynomial() && value.symbols().iter().all(|symbol| symbol.is_integer()) => Ok(true),
-            None => Err(depends_on(value, &format!("whether {} is whole", brief(number)))),
+            None if value.is_polynomial()
+                && value.symbols().iter().all(|symbol| symbol.is_integer()) =>
+            {
+                Ok(true)
+            }
+            None => Err(depends_on(
+                value,
+                &format!("whether {} is whole", brief(number)),
+            )),
         }
     }
 }

@@ -32,8 +32,9 @@ pub enum Law {
 pub type Counts = (Vec<(Datum, Int)>, Int);
 
 fn too_large(limit: &str) -> Error {
-    Error::limit(format!("this source is too large: the limit is {limit}"))
-        .with_hint("use a smaller one, or give the chances of the few cases that matter with `chance` lines")
+    Error::limit(format!("this source is too large: the limit is {limit}")).with_hint(
+        "use a smaller one, or give the chances of the few cases that matter with `chance` lines",
+    )
 }
 
 impl Law {
@@ -43,7 +44,9 @@ impl Law {
             Law::Range(from, to) if to.abs_diff(*from) >= MOST_ITEMS as u64 => {
                 return Err(too_large("a million values"));
             }
-            Law::Range(from, to) => (*from..=*to).map(|face| (Datum::Integer(face), Int::from(1))).collect(),
+            Law::Range(from, to) => (*from..=*to)
+                .map(|face| (Datum::Integer(face), Int::from(1)))
+                .collect(),
             Law::Dice { count, sides } => dice(*count, *sides)?,
             Law::Items(items) => merged(items.iter().map(|item| (item.clone(), Int::from(1)))),
             Law::Weights(_) | Law::Binomial(..) => return Ok(None),
@@ -60,13 +63,18 @@ impl Law {
             Law::Range(from, to) if to.abs_diff(*from) < MOST_ITEMS as u64 => {
                 budget::charge(20 * to.abs_diff(*from));
                 let chance = Value::from(fraction(1, to - from + 1));
-                Ok((*from..=*to).map(|face| (Datum::Integer(face), chance.clone())).collect())
+                Ok((*from..=*to)
+                    .map(|face| (Datum::Integer(face), chance.clone()))
+                    .collect())
             }
             Law::Binomial(trials, chance) => binomial(*trials, chance),
             _ => {
                 let (ways, total) = self.counts()?.expect("every other law counts its cases");
                 let each = Value::from(Rational::new_raw(Int::ONE, total));
-                Ok(ways.into_iter().map(|(face, ways)| (face, Value::from(ways) * &each)).collect())
+                Ok(ways
+                    .into_iter()
+                    .map(|(face, ways)| (face, Value::from(ways) * &each))
+                    .collect())
             }
         }
     }
@@ -87,7 +95,10 @@ fn merged(faces: impl Iterator<Item = (Datum, Int)>) -> Vec<(Datum, Int)> {
 
 fn dice(count: u64, sides: u64) -> Result<Vec<(Datum, Int)>> {
     let totals = count.saturating_mul(sides);
-    if sides > MOST_ITEMS as u64 || totals > MOST_ITEMS as u64 || totals.saturating_mul(count) > MOST_DICE_WORK {
+    if sides > MOST_ITEMS as u64
+        || totals > MOST_ITEMS as u64
+        || totals.saturating_mul(count) > MOST_DICE_WORK
+    {
         return Err(too_large("a million totals, and about a thousand dice"));
     }
     let (sides, mut ways) = (sides as usize, vec![Int::from(1)]);
@@ -127,5 +138,8 @@ fn binomial(trials: u64, chance: &Value) -> Result<Vec<(Datum, Value)>> {
     };
     let (successes, failures) = (powers(chance.clone()), powers(Value::one() - chance));
     let chances = pascal_row(trials).zip(successes.iter().zip(failures.iter().rev()));
-    Ok((0..).map(Datum::Integer).zip(chances.map(|(ways, (hits, misses))| Value::from(ways) * hits * misses)).collect())
+    Ok((0..)
+        .map(Datum::Integer)
+        .zip(chances.map(|(ways, (hits, misses))| Value::from(ways) * hits * misses))
+        .collect())
 }

@@ -15,15 +15,24 @@ use crate::syntax::game::MOST_NESTING;
 pub(super) const MOST_ITEMS: usize = 1_000_000;
 
 pub(super) fn too_long() -> Error {
-    Error::limit(format!("this list is too large: the limit is {MOST_ITEMS} items, nested {MOST_NESTING} deep"))
-        .with_hint("keep only what the rules need, for example with `last(xs, k)` or a count")
+    Error::limit(format!(
+        "this list is too large: the limit is {MOST_ITEMS} items, nested {MOST_NESTING} deep"
+    ))
+    .with_hint("keep only what the rules need, for example with `last(xs, k)` or a count")
 }
 
 fn within_limits(collection: Datum) -> Result<Datum> {
     fn count(items: &[Datum]) -> usize {
-        items.len() + items.iter().filter_map(Datum::items).map(|inner| count(inner)).sum::<usize>()
+        items.len()
+            + items
+                .iter()
+                .filter_map(Datum::items)
+                .map(|inner| count(inner))
+                .sum::<usize>()
     }
-    let (length, size) = collection.items().map_or((0, 0), |items| (items.len(), count(items)));
+    let (length, size) = collection
+        .items()
+        .map_or((0, 0), |items| (items.len(), count(items)));
     budget::charge(10 * size as u64);
     if size > MOST_ITEMS || (size > length && collection.depth() > MOST_NESTING) {
         Err(too_long())
@@ -45,7 +54,10 @@ pub fn numbers(from: i64, to: i64) -> Result<Arc<[Datum]>> {
 }
 
 /// The longest end of `draws` that starts one of the patterns.
-pub fn overlap<'d, 'p>(draws: &'d [Datum], patterns: impl Iterator<Item = &'p [Datum]> + Clone) -> &'d [Datum] {
+pub fn overlap<'d, 'p>(
+    draws: &'d [Datum],
+    patterns: impl Iterator<Item = &'p [Datum]> + Clone,
+) -> &'d [Datum] {
     let starts = |end: &[Datum], pattern: &[Datum]| {
         budget::charge(5);
         // The last draw is the one most likely to differ.
@@ -55,13 +67,17 @@ pub fn overlap<'d, 'p>(draws: &'d [Datum], patterns: impl Iterator<Item = &'p [D
         }
     };
     let mut ends = (0..draws.len()).map(|start| &draws[start..]);
-    ends.find(|end| patterns.clone().any(|pattern| starts(end, pattern))).unwrap_or(&[])
+    ends.find(|end| patterns.clone().any(|pattern| starts(end, pattern)))
+        .unwrap_or(&[])
 }
 
 impl Evaluator<'_> {
     pub fn items(&mut self, term: &Term) -> Result<Arc<[Datum]>> {
         let datum = self.datum(term)?;
-        datum.items().cloned().ok_or_else(|| mismatch("a list or a set", &datum).at(term.span))
+        datum
+            .items()
+            .cloned()
+            .ok_or_else(|| mismatch("a list or a set", &datum).at(term.span))
     }
 
     pub(super) fn ordered(&mut self, term: &Term) -> Result<Arc<[Datum]>> {
@@ -72,7 +88,11 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn range(&mut self, from: &Term, to: &Term) -> Result<Datum> {
-        numbers(self.integer(from, "this range")?, self.integer(to, "this range")?).map(Datum::List)
+        numbers(
+            self.integer(from, "this range")?,
+            self.integer(to, "this range")?,
+        )
+        .map(Datum::List)
     }
 
     pub(super) fn set_of(&mut self, mut items: Vec<Datum>) -> Result<Datum> {
@@ -104,14 +124,18 @@ impl Evaluator<'_> {
                 }
                 Ok(Datum::Set(kept.into()))
             }
-            (_, false, _) => {
-                Err(Error::input(format!("{} cannot be added to {}", right.described(), left.described()))
-                    .with_hint("join lists with `xs + [x]`, and sets with `s + {x}`"))
-            }
-            (_, true, _) => {
-                Err(Error::input(format!("{} cannot be taken from {}", right.described(), left.described()))
-                    .with_hint("only a set can be taken from a set, as in `s - {x}`"))
-            }
+            (_, false, _) => Err(Error::input(format!(
+                "{} cannot be added to {}",
+                right.described(),
+                left.described()
+            ))
+            .with_hint("join lists with `xs + [x]`, and sets with `s + {x}`")),
+            (_, true, _) => Err(Error::input(format!(
+                "{} cannot be taken from {}",
+                right.described(),
+                left.described()
+            ))
+            .with_hint("only a set can be taken from a set, as in `s - {x}`")),
         }
     }
 
@@ -140,7 +164,9 @@ impl Evaluator<'_> {
     pub(super) fn parameter(&mut self, index: usize) -> Result<Datum> {
         let symbol = &self.instance.game.parameters[index].symbol;
         if let Some(members) = self.instance.values.families.get(symbol) {
-            return Ok(Datum::List(members.iter().cloned().map(Datum::from).collect()));
+            return Ok(Datum::List(
+                members.iter().cloned().map(Datum::from).collect(),
+            ));
         }
         let Some(size) = self.instance.family_size(index) else {
             return Ok(self
@@ -152,9 +178,15 @@ impl Evaluator<'_> {
                 .unwrap_or_else(|| symbol.clone().into())
                 .into());
         };
-        let places = numbers(1, known(&size.into(), &format!("the size of the family {symbol}"))?)?;
+        let places = numbers(
+            1,
+            known(&size.into(), &format!("the size of the family {symbol}"))?,
+        )?;
         Ok(Datum::List(
-            places.iter().map(|place| Value::member(symbol, place.value().into_iter().collect()).into()).collect(),
+            places
+                .iter()
+                .map(|place| Value::member(symbol, place.value().into_iter().collect()).into())
+                .collect(),
         ))
     }
 
@@ -163,9 +195,16 @@ impl Evaluator<'_> {
         if let Some(members) = self.instance.values.families.get(symbol) {
             return Ok(members[self.place_in(members.len(), index)?].clone().into());
         }
-        let place = self.whole(index)?.value().expect("a whole number is a number");
-        let size = self.instance.family_size(family).expect("only a family has members");
-        let surely = |value: Value| self.instance.domain.decide(&value, Relation::Less) == Some(true);
+        let place = self
+            .whole(index)?
+            .value()
+            .expect("a whole number is a number");
+        let size = self
+            .instance
+            .family_size(family)
+            .expect("only a family has members");
+        let surely =
+            |value: Value| self.instance.domain.decide(&value, Relation::Less) == Some(true);
         // While the ranges are still being read, the size stands at 0.
         if surely(&place - Value::one()) || (!size.is_zero() && surely(&size - &place)) {
             return Err(no_item(&place.into(), &size.into()).at(index.span));

@@ -61,8 +61,15 @@ pub struct Evaluator<'a> {
 }
 
 impl<'a> Evaluator<'a> {
-    pub fn for_rules(instance: &'a Instance<'a>, oracle: Option<&'a mut dyn Oracle>) -> Evaluator<'a> {
-        Evaluator { oracle, outside_rules: false, ..Evaluator::for_formulas(instance) }
+    pub fn for_rules(
+        instance: &'a Instance<'a>,
+        oracle: Option<&'a mut dyn Oracle>,
+    ) -> Evaluator<'a> {
+        Evaluator {
+            oracle,
+            outside_rules: false,
+            ..Evaluator::for_formulas(instance)
+        }
     }
 
     pub fn for_formulas(instance: &'a Instance<'a>) -> Evaluator<'a> {
@@ -100,7 +107,11 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Runs `body` in a new frame.
-    pub fn framed<T>(&mut self, arguments: Arguments, body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn framed<T>(
+        &mut self,
+        arguments: Arguments,
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         budget::charge(100);
         let outer = std::mem::replace(&mut self.base, self.slots.len());
         self.slots.extend(arguments);
@@ -126,7 +137,9 @@ impl<'a> Evaluator<'a> {
     fn compound(&mut self, term: &Term) -> Result<Datum> {
         budget::charge(20);
         match &term.kind {
-            Kind::Constant(_) | Kind::Decimal(..) | Kind::Local(_) | Kind::Named(..) => self.datum(term),
+            Kind::Constant(_) | Kind::Decimal(..) | Kind::Local(_) | Kind::Named(..) => {
+                self.datum(term)
+            }
             Kind::Alias(inner) => self.datum(inner),
             Kind::Fixed(cell, inner) => self.fixed(*cell, inner),
             Kind::Apply(body, arguments) => {
@@ -148,12 +161,18 @@ impl<'a> Evaluator<'a> {
             Kind::Compare(..) | Kind::In(..) | Kind::Not(_) | Kind::And(_) | Kind::Or(_) => {
                 self.truth(term).map(Datum::Truth)
             }
-            Kind::Cases(cases, otherwise) => self.case(cases, otherwise).and_then(|chosen| self.datum(chosen)),
+            Kind::Cases(cases, otherwise) => self
+                .case(cases, otherwise)
+                .and_then(|chosen| self.datum(chosen)),
             Kind::ChanceOf(faces, source) => self.chance_of(faces, source).map(Datum::from),
-            Kind::Source(_) => Err(Error::input("this is a source of random values, not a value")
-                .with_hint("draw from it first, as in `draw x from d6`, and use the name")),
+            Kind::Source(_) => Err(
+                Error::input("this is a source of random values, not a value")
+                    .with_hint("draw from it first, as in `draw x from d6`, and use the name"),
+            ),
             Kind::Quantity(_) => Err(Error::input("`P`, `E` and `Var` cannot stand here")
-                .with_hint("a question may only do arithmetic on them, as in `P(A wins) - P(B wins)`")),
+                .with_hint(
+                    "a question may only do arithmetic on them, as in `P(A wins) - P(B wins)`",
+                )),
         }
     }
 
@@ -181,20 +200,32 @@ impl<'a> Evaluator<'a> {
     /// A datum that must be a number.
     pub fn numeric(&mut self, term: &Term) -> Result<Datum> {
         let datum = self.datum(term)?;
-        if datum.is_number() { Ok(datum) } else { Err(mismatch("a number", &datum).at(term.span)) }
+        if datum.is_number() {
+            Ok(datum)
+        } else {
+            Err(mismatch("a number", &datum).at(term.span))
+        }
     }
 
     pub fn number(&mut self, term: &Term) -> Result<Value> {
         let datum = self.datum(term)?;
-        datum.value().ok_or_else(|| mismatch("a number", &datum).at(term.span))
+        datum
+            .value()
+            .ok_or_else(|| mismatch("a number", &datum).at(term.span))
     }
 
     /// A number that must be whole, if it is not a formula.
     pub fn whole(&mut self, term: &Term) -> Result<Datum> {
         let datum = self.numeric(term)?;
-        if matches!(&datum, Datum::Number(value) if value.as_rational().is_some_and(|x| !x.is_integer())) {
-            let error = Error::input(format!("this must be a whole number, but it is {}", super::datum::brief(datum)));
-            return Err(error.with_hint("round it with `floor` or `ceil`").at(term.span));
+        if matches!(&datum, Datum::Number(value) if value.as_rational().is_some_and(|x| !x.is_integer()))
+        {
+            let error = Error::input(format!(
+                "this must be a whole number, but it is {}",
+                super::datum::brief(datum)
+            ));
+            return Err(error
+                .with_hint("round it with `floor` or `ceil`")
+                .at(term.span));
         }
         Ok(datum)
     }
@@ -237,9 +268,15 @@ fn mismatch(wanted: &str, found: &Datum) -> Error {
         Datum::Label(_) => "labels can only be compared with `==`, `!=` and `in`",
         Datum::List(_) => "`xs[1]` is a list's first item, and `size(xs)` its length",
         Datum::Set(_) => "`sorted(xs)` lists a set's items, and `size(xs)` counts them",
-        Datum::Integer(_) | Datum::Number(_) => "a list is written `[1, 2]` or `1..n`, and a set `{1, 2}`",
+        Datum::Integer(_) | Datum::Number(_) => {
+            "a list is written `[1, 2]` or `1..n`, and a set `{1, 2}`"
+        }
     };
-    Error::input(format!("this must be {wanted}, but it is {}", found.described())).with_hint(hint)
+    Error::input(format!(
+        "this must be {wanted}, but it is {}",
+        found.described()
+    ))
+    .with_hint(hint)
 }
 
 /// A whole number as a machine integer.
@@ -247,16 +284,28 @@ pub fn known(number: &Datum, what: &str) -> Result<i64> {
     match number {
         Datum::Integer(n) => Ok(*n),
         Datum::Number(value) if number.is_symbolic() => Err(depends_on(value, what)),
-        _ => Err(Error::limit(format!("{what} is too large: the limit is 2^63 - 1")).with_hint("use a smaller number")),
+        _ => Err(
+            Error::limit(format!("{what} is too large: the limit is 2^63 - 1"))
+                .with_hint("use a smaller number"),
+        ),
     }
 }
 
 /// The error for something that cannot be settled while `value` holds a symbol.
 pub fn depends_on(value: &Value, what: &str) -> Error {
     let symbols = value.symbols();
-    match symbols.iter().find(|symbol| symbol.is_integer()).or(symbols.first()) {
+    match symbols
+        .iter()
+        .find(|symbol| symbol.is_integer())
+        .or(symbols.first())
+    {
         Some(symbol) => Error::needs_value(symbol.name(), format!("{what} depends on `{symbol}`"))
-            .with_hint(format!("give `{symbol}` a value, with an `at` line or --at")),
-        None => Error::no_answer(format!("{what} depends on {}, which is not a fraction", plain(value))),
+            .with_hint(format!(
+                "give `{symbol}` a value, with an `at` line or --at"
+            )),
+        None => Error::no_answer(format!(
+            "{what} depends on {}, which is not a fraction",
+            plain(value)
+        )),
     }
 }

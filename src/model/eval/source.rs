@@ -21,7 +21,11 @@ pub struct Share {
 
 impl From<Expr> for Share {
     fn from(chance: Expr) -> Share {
-        Share { ways: 1.into(), total: 1.into(), factors: vec![chance] }
+        Share {
+            ways: 1.into(),
+            total: 1.into(),
+            factors: vec![chance],
+        }
     }
 }
 
@@ -35,7 +39,11 @@ impl Share {
     }
 
     pub fn certain() -> Share {
-        Share { ways: 1.into(), total: 1.into(), factors: Vec::new() }
+        Share {
+            ways: 1.into(),
+            total: 1.into(),
+            factors: Vec::new(),
+        }
     }
 
     /// Adds this to the shares of other ways in which the same thing happens.
@@ -45,7 +53,10 @@ impl Share {
             factors.sort();
             factors
         };
-        match others.iter_mut().find(|other| other.total == self.total && sorted(other) == sorted(&self)) {
+        match others
+            .iter_mut()
+            .find(|other| other.total == self.total && sorted(other) == sorted(&self))
+        {
             Some(alike) => alike.ways += self.ways,
             None => others.push(self),
         }
@@ -55,7 +66,10 @@ impl Share {
         let mut factors = vec![fraction(self.ways.clone(), self.total.clone())];
         for (place, factor) in self.factors.iter().enumerate() {
             if !self.factors[..place].contains(factor) {
-                let times = self.factors[place..].iter().filter(|other| *other == factor).count();
+                let times = self.factors[place..]
+                    .iter()
+                    .filter(|other| *other == factor)
+                    .count();
                 factors.push(factor.clone().pow(Expr::integer(times)));
             }
         }
@@ -64,7 +78,8 @@ impl Share {
 }
 
 fn nothing_to_draw() -> Error {
-    Error::input("there is nothing to draw from").with_hint("deal with this case first, with an `if`")
+    Error::input("there is nothing to draw from")
+        .with_hint("deal with this case first, with an `if`")
 }
 
 impl Evaluator<'_> {
@@ -73,14 +88,18 @@ impl Evaluator<'_> {
         match &term.kind {
             Kind::Alias(inner) => self.at_source(inner, read),
             Kind::Apply(body, arguments) => self.calling(arguments, |it| it.at_source(body, read)),
-            Kind::Cases(cases, otherwise) => {
-                self.case(cases, otherwise).and_then(|chosen| self.at_source(chosen, read))
-            }
+            Kind::Cases(cases, otherwise) => self
+                .case(cases, otherwise)
+                .and_then(|chosen| self.at_source(chosen, read)),
             _ => read(self, term).map_err(|error| error.at(term.span)),
         }
     }
 
-    fn calling<T>(&mut self, arguments: &[Term], body: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn calling<T>(
+        &mut self,
+        arguments: &[Term],
+        body: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let arguments = self.data(arguments)?;
         self.framed(arguments, body)
     }
@@ -91,9 +110,14 @@ impl Evaluator<'_> {
             return Ok(None);
         }
         self.at_source(term, |it, term| {
-            let Kind::Range(from, to) = &term.bare().kind else { return Ok(None) };
+            let Kind::Range(from, to) = &term.bare().kind else {
+                return Ok(None);
+            };
             let ends = it.whole(from)?.value().zip(it.whole(to)?.value());
-            match (ends.filter(|(from, to)| !from.is_rational() || !to.is_rational()), &mut it.oracle) {
+            match (
+                ends.filter(|(from, to)| !from.is_rational() || !to.is_rational()),
+                &mut it.oracle,
+            ) {
                 (Some((from, to)), Some(oracle)) => Ok(oracle.pick(&from, &to)?.map(Datum::from)),
                 _ => Ok(None),
             }
@@ -108,23 +132,42 @@ impl Evaluator<'_> {
         let source = match &term.bare().kind {
             Kind::Source(source) => source,
             Kind::Range(from, to) => {
-                let (from, to) =
-                    (self.integer(from, "the range of this draw")?, self.integer(to, "the range of this draw")?);
-                return if from <= to { Ok(Law::Range(from, to)) } else { Err(nothing_to_draw()) };
+                let (from, to) = (
+                    self.integer(from, "the range of this draw")?,
+                    self.integer(to, "the range of this draw")?,
+                );
+                return if from <= to {
+                    Ok(Law::Range(from, to))
+                } else {
+                    Err(nothing_to_draw())
+                };
             }
             _ => {
                 let datum = self.datum(term)?;
-                let hint = "sources are `coin`, `d6`, `1..n`, `{red: 1/4, white: 3/4}` and the like";
-                let items = datum.items().ok_or_else(|| mismatch("a source", &datum).with_hint(hint))?;
-                return if items.is_empty() { Err(nothing_to_draw()) } else { Ok(Law::Items(items.clone())) };
+                let hint =
+                    "sources are `coin`, `d6`, `1..n`, `{red: 1/4, white: 3/4}` and the like";
+                let items = datum
+                    .items()
+                    .ok_or_else(|| mismatch("a source", &datum).with_hint(hint))?;
+                return if items.is_empty() {
+                    Err(nothing_to_draw())
+                } else {
+                    Ok(Law::Items(items.clone()))
+                };
             }
         };
         match &**source {
             SourceTerm::Faces(faces) => Ok(Law::Items(faces.clone())),
-            SourceTerm::Dice { count, sides } => Ok(Law::Dice { count: *count, sides: *sides }),
+            SourceTerm::Dice { count, sides } => Ok(Law::Dice {
+                count: *count,
+                sides: *sides,
+            }),
             SourceTerm::Coin(heads) => {
                 let heads = self.probability(heads)?;
-                Ok(Law::Weights(vec![(Datum::label("H"), heads.clone()), (Datum::label("T"), Value::one() - heads)]))
+                Ok(Law::Weights(vec![
+                    (Datum::label("H"), heads.clone()),
+                    (Datum::label("T"), Value::one() - heads),
+                ]))
             }
             SourceTerm::Binomial(trials, chance) => {
                 match u64::try_from(self.integer(trials, "the number of trials")?) {
@@ -136,12 +179,17 @@ impl Evaluator<'_> {
             }
             SourceTerm::Table(entries) => match self.weights(entries)? {
                 (faces, total) if total.is_one() => Ok(Law::Weights(faces)),
-                (_, total) => Err(Error::input(format!("these chances total {}, not 1", brief(plain(&total))))
-                    .with_hint("nothing is rescaled; for counts or proportions write `urn {…}`")),
+                (_, total) => Err(Error::input(format!(
+                    "these chances total {}, not 1",
+                    brief(plain(&total))
+                ))
+                .with_hint("nothing is rescaled; for counts or proportions write `urn {…}`")),
             },
             SourceTerm::Urn(entries) => {
                 let (faces, total) = self.weights(entries)?;
-                let chances = faces.into_iter().map(|(face, count)| Some((face, count.checked_div(&total)?)));
+                let chances = faces
+                    .into_iter()
+                    .map(|(face, count)| Some((face, count.checked_div(&total)?)));
                 chances
                     .collect::<Option<_>>()
                     .filter(|_| !total.is_zero())
@@ -155,7 +203,11 @@ impl Evaluator<'_> {
     fn weight(&mut self, term: &Term) -> Result<Value> {
         let weight = self.number(term)?;
         if weight.is_rational() && self.holds(&weight, Relation::Less)? {
-            let error = Error::input(format!("this is {}, which is negative", brief(plain(&weight)))).at(term.span);
+            let error = Error::input(format!(
+                "this is {}, which is negative",
+                brief(plain(&weight))
+            ))
+            .at(term.span);
             return Err(error.with_hint("a chance or a count must be 0 or more"));
         }
         Ok(weight)
@@ -164,15 +216,20 @@ impl Evaluator<'_> {
     fn probability(&mut self, term: &Term) -> Result<Value> {
         let chance = self.weight(term)?;
         if chance.is_rational() && self.holds(&(&chance - Value::one()), Relation::Greater)? {
-            let error =
-                Error::input(format!("this chance is {}, which is more than 1", brief(plain(&chance)))).at(term.span);
+            let error = Error::input(format!(
+                "this chance is {}, which is more than 1",
+                brief(plain(&chance))
+            ))
+            .at(term.span);
             return Err(error.with_hint("a percentage needs its sign, as in `30%`"));
         }
         Ok(chance)
     }
 
     fn weights(&mut self, entries: &[(Term, Term)]) -> Result<(Vec<(Datum, Value)>, Value)> {
-        let faces = entries.iter().map(|(face, weight)| Ok((self.datum(face)?, self.weight(weight)?)));
+        let faces = entries
+            .iter()
+            .map(|(face, weight)| Ok((self.datum(face)?, self.weight(weight)?)));
         let faces: Vec<_> = faces.collect::<Result<_>>()?;
         let total = faces.iter().map(|(_, weight)| weight.clone()).sum();
         Ok((faces, total))
@@ -184,12 +241,21 @@ impl Evaluator<'_> {
     }
 
     fn plain_shares(&mut self, term: &Term) -> Result<Vec<Share>> {
-        let counted = |ways: Int, total: &Int| Share { ways, total: total.clone(), factors: Vec::new() };
+        let counted = |ways: Int, total: &Int| Share {
+            ways,
+            total: total.clone(),
+            factors: Vec::new(),
+        };
         let law = self.plain_law(term)?;
         if let Some((ways, total)) = law.counts()? {
-            return Ok(ways.into_iter().map(|(_, ways)| counted(ways, &total)).collect());
+            return Ok(ways
+                .into_iter()
+                .map(|(_, ways)| counted(ways, &total))
+                .collect());
         }
-        let Kind::Source(source) = &term.kind else { unreachable!("lists and ranges count their cases") };
+        let Kind::Source(source) = &term.kind else {
+            unreachable!("lists and ranges count their cases")
+        };
         Ok(match (&**source, law) {
             (SourceTerm::Coin(heads), _) => self.both_ways(heads)?.map(Share::from).into(),
             (SourceTerm::Binomial(_, chance), Law::Binomial(trials, _)) => {
@@ -197,25 +263,43 @@ impl Evaluator<'_> {
                 let share = |(hits, ways): (u64, Int)| {
                     let powers = [(&hit, hits), (&miss, trials - hits)]
                         .map(|(base, times)| base.clone().pow(Expr::integer(times)));
-                    let factors =
-                        if hit == miss { vec![hit.clone().pow(Expr::integer(trials))] } else { powers.into() };
-                    Share { ways, total: 1.into(), factors }
+                    let factors = if hit == miss {
+                        vec![hit.clone().pow(Expr::integer(trials))]
+                    } else {
+                        powers.into()
+                    };
+                    Share {
+                        ways,
+                        total: 1.into(),
+                        factors,
+                    }
                 };
                 (0..).zip(pascal_row(trials)).map(share).collect()
             }
             (SourceTerm::Urn(entries), _) => {
-                let counts = entries.iter().map(|(_, count)| self.numeric(count)).collect::<Result<Vec<_>>>()?;
-                let whole = |count: &Datum| count.rational().filter(|x| x.is_integer()).map(|x| x.to_integer());
-                let total = counts.iter().fold(Datum::Integer(0), |total, count| add(&total, count));
+                let counts = entries
+                    .iter()
+                    .map(|(_, count)| self.numeric(count))
+                    .collect::<Result<Vec<_>>>()?;
+                let whole = |count: &Datum| {
+                    count
+                        .rational()
+                        .filter(|x| x.is_integer())
+                        .map(|x| x.to_integer())
+                };
+                let total = counts
+                    .iter()
+                    .fold(Datum::Integer(0), |total, count| add(&total, count));
                 let share = |count: &Datum| match (whole(count), whole(&total)) {
                     (Some(ways), Some(total)) => counted(ways, &total),
                     _ => Share::from(count.expr() / total.expr()),
                 };
                 counts.iter().map(share).collect()
             }
-            (SourceTerm::Table(entries), _) => {
-                entries.iter().map(|(_, chance)| self.shown(chance).map(Share::from)).collect::<Result<_>>()?
-            }
+            (SourceTerm::Table(entries), _) => entries
+                .iter()
+                .map(|(_, chance)| self.shown(chance).map(Share::from))
+                .collect::<Result<_>>()?,
             _ => unreachable!("every other source counts its cases"),
         })
     }
@@ -229,9 +313,13 @@ impl Evaluator<'_> {
     /// The values that count as a hit, each of which must be a face of the source.
     pub fn hits(&mut self, wanted: &Term, faces: &[(Datum, Value)]) -> Result<Vec<Datum>> {
         let datum = self.datum(wanted)?;
-        let hits = datum.items().map_or_else(|| vec![datum.clone()], |items| items.to_vec());
+        let hits = datum
+            .items()
+            .map_or_else(|| vec![datum.clone()], |items| items.to_vec());
         let faces: Vec<Datum> = faces.iter().map(|(face, _)| face.clone()).collect();
-        hits.iter().try_for_each(|hit| self.check_face(hit, &faces)).map_err(|error| error.at(wanted.span))?;
+        hits.iter()
+            .try_for_each(|hit| self.check_face(hit, &faces))
+            .map_err(|error| error.at(wanted.span))?;
         Ok(hits)
     }
 
@@ -240,12 +328,18 @@ impl Evaluator<'_> {
             return Ok(());
         }
         let error = Error::input(format!("`{}` is not a face of this source", brief(face)));
-        Err(error.with_hint(format!("its faces are {}", brief(joined(faces.iter().take(40))))))
+        Err(error.with_hint(format!(
+            "its faces are {}",
+            brief(joined(faces.iter().take(40)))
+        )))
     }
 
     /// The places of the faces that hit, with their chances.
     fn hitting(&mut self, wanted: &Term, source: &Term) -> Result<Vec<(usize, Value)>> {
-        let faces = self.law(source)?.faces().map_err(|error| error.at(source.span))?;
+        let faces = self
+            .law(source)?
+            .faces()
+            .map_err(|error| error.at(source.span))?;
         let hits = self.hits(wanted, &faces)?;
         Ok(faces
             .into_iter()
@@ -256,12 +350,18 @@ impl Evaluator<'_> {
     }
 
     pub(super) fn chance_of(&mut self, wanted: &Term, source: &Term) -> Result<Value> {
-        Ok(self.hitting(wanted, source)?.into_iter().map(|(_, chance)| chance).sum())
+        Ok(self
+            .hitting(wanted, source)?
+            .into_iter()
+            .map(|(_, chance)| chance)
+            .sum())
     }
 
     pub(super) fn write_chance_of(&mut self, wanted: &Term, source: &Term) -> Result<Expr> {
         let (shares, mut hitting) = (self.shares(source)?, Vec::new());
-        self.hitting(wanted, source)?.into_iter().for_each(|(place, _)| shares[place].clone().join(&mut hitting));
+        self.hitting(wanted, source)?
+            .into_iter()
+            .for_each(|(place, _)| shares[place].clone().join(&mut hitting));
         Ok(tidy_sum(hitting.iter().map(Share::expr).collect()))
     }
 }

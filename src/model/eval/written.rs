@@ -34,25 +34,43 @@ fn parts(expr: &Expr) -> Option<(Int, Int)> {
     match expr {
         Expr::Number(x) => Some((x.numer().clone(), x.denom().clone())),
         Expr::Negative(size) => parts(size).map(|(top, bottom)| (-top, bottom)),
-        Expr::Quotient(top, bottom) => whole(top).zip(whole(bottom)).filter(|(_, bottom)| !bottom.is_zero()),
+        Expr::Quotient(top, bottom) => whole(top)
+            .zip(whole(bottom))
+            .filter(|(_, bottom)| !bottom.is_zero()),
         _ => None,
     }
 }
 
 fn whole(expr: &Expr) -> Option<Int> {
-    parts(expr).filter(|(_, bottom)| bottom.is_one()).map(|(top, _)| top)
+    parts(expr)
+        .filter(|(_, bottom)| bottom.is_one())
+        .map(|(top, _)| top)
 }
 
 fn constant(expr: &Expr) -> Option<Rational> {
-    let is_open = expr.any(&|part| matches!(part, Expr::Symbol(_) | Expr::Indexed(..) | Expr::Quantity(..)));
-    if is_open { None } else { expr.value().ok()?.as_rational() }
+    let is_open = expr.any(&|part| {
+        matches!(
+            part,
+            Expr::Symbol(_) | Expr::Indexed(..) | Expr::Quantity(..)
+        )
+    });
+    if is_open {
+        None
+    } else {
+        expr.value().ok()?.as_rational()
+    }
 }
 
 /// `x` as a decimal, if a short one is exact.
 fn as_decimal(x: &Rational) -> Option<Expr> {
-    let places =
-        (1..=20).find(|&places| (Int::from(10).pow(places) % x.denom()).is_zero()).filter(|_| !x.is_integer())?;
-    let digits = format!("{:0>1$}", (x.numer().abs() * Int::from(10).pow(places) / x.denom()).to_string(), places + 1);
+    let places = (1..=20)
+        .find(|&places| (Int::from(10).pow(places) % x.denom()).is_zero())
+        .filter(|_| !x.is_integer())?;
+    let digits = format!(
+        "{:0>1$}",
+        (x.numer().abs() * Int::from(10).pow(places) / x.denom()).to_string(),
+        places + 1
+    );
     let (before, after) = digits.split_at(digits.len() - places);
     let size = Expr::Decimal(format!("{before}.{after}"));
     Some(if x.is_negative() { -size } else { size })
@@ -64,18 +82,32 @@ pub(super) fn tidy_sum(terms: Vec<Expr>) -> Expr {
         Expr::Sum(terms) => terms,
         single => return single,
     };
-    let numbers: Vec<(usize, Rational)> =
-        terms.iter().enumerate().filter_map(|(place, term)| Some((place, constant(term)?))).collect();
+    let numbers: Vec<(usize, Rational)> = terms
+        .iter()
+        .enumerate()
+        .filter_map(|(place, term)| Some((place, constant(term)?)))
+        .collect();
     if let [(first, _), _, ..] = numbers[..] {
         let total: Rational = numbers.iter().map(|(_, x)| x).sum();
         let written = || numbers.iter().map(|(place, _)| &terms[*place]);
         let has_decimal = written().any(|term| term.any(&|part| matches!(part, Expr::Decimal(_))));
-        let bottom = written().filter_map(parts).map(|(_, bottom)| bottom).max().unwrap_or_else(Int::one);
+        let bottom = written()
+            .filter_map(parts)
+            .map(|(_, bottom)| bottom)
+            .max()
+            .unwrap_or_else(Int::one);
         let top = &total * &bottom;
         let sum = as_decimal(&total).filter(|_| has_decimal);
-        let sum = sum
-            .unwrap_or_else(|| if top.is_integer() { fraction(top.to_integer(), bottom) } else { Expr::number(total) });
-        numbers.iter().for_each(|(place, _)| terms[*place] = Expr::integer(0));
+        let sum = sum.unwrap_or_else(|| {
+            if top.is_integer() {
+                fraction(top.to_integer(), bottom)
+            } else {
+                Expr::number(total)
+            }
+        });
+        numbers
+            .iter()
+            .for_each(|(place, _)| terms[*place] = Expr::integer(0));
         terms[first] = sum;
     }
     Expr::sum(terms)
@@ -83,10 +115,18 @@ pub(super) fn tidy_sum(terms: Vec<Expr>) -> Expr {
 
 /// What some chances leave of 1, which is `rest`.
 pub fn rest_of_one(chances: &[Expr], rest: &Value) -> Expr {
-    let written =
-        tidy_sum([Expr::integer(1)].into_iter().chain(chances.iter().map(|chance| -chance.clone())).collect());
+    let written = tidy_sum(
+        [Expr::integer(1)]
+            .into_iter()
+            .chain(chances.iter().map(|chance| -chance.clone()))
+            .collect(),
+    );
     let direct = plain(rest);
-    if !rest.is_rational() && length(&direct) < length(&written) { direct } else { written }
+    if !rest.is_rational() && length(&direct) < length(&written) {
+        direct
+    } else {
+        written
+    }
 }
 
 impl Evaluator<'_> {
@@ -110,13 +150,17 @@ impl Evaluator<'_> {
 
     fn write(&mut self, term: &Term) -> Result<Expr> {
         budget::charge(500);
-        self.spend(1).and_then(|()| self.write_kind(term)).map_err(|error| error.at(term.span))
+        self.spend(1)
+            .and_then(|()| self.write_kind(term))
+            .map_err(|error| error.at(term.span))
     }
 
     fn spend(&mut self, parts: usize) -> Result<()> {
         self.fuel = self.fuel.checked_sub(parts).ok_or_else(|| {
-            Error::limit(format!("this formula is too large: the limit is {QUESTION_PARTS} parts"))
-                .with_hint("ask for less at once")
+            Error::limit(format!(
+                "this formula is too large: the limit is {QUESTION_PARTS} parts"
+            ))
+            .with_hint("ask for less at once")
         })?;
         Ok(())
     }
@@ -125,7 +169,12 @@ impl Evaluator<'_> {
         Ok(match &term.kind {
             Kind::Decimal(_, digits) => Expr::Decimal(digits.clone()),
             Kind::Named(_, inner) | Kind::Fixed(_, inner) => self.write(inner)?,
-            Kind::Local(slot) => match self.shapes.iter().rev().find(|(place, _)| *place == self.base + slot) {
+            Kind::Local(slot) => match self
+                .shapes
+                .iter()
+                .rev()
+                .find(|(place, _)| *place == self.base + slot)
+            {
                 Some((_, shape)) => {
                     let shape = shape.clone();
                     self.spend(length(&shape)).map(|()| shape)?
@@ -133,25 +182,42 @@ impl Evaluator<'_> {
                 None => self.numeric(term)?.expr(),
             },
             Kind::Apply(body, arguments) => self.write_call(body, arguments)?,
-            Kind::Cases(cases, otherwise) => self.case(cases, otherwise).and_then(|chosen| self.write(chosen))?,
+            Kind::Cases(cases, otherwise) => self
+                .case(cases, otherwise)
+                .and_then(|chosen| self.write(chosen))?,
             Kind::Negative(inner) => -self.operand(inner, term)?,
             Kind::Sum(terms) => {
                 let signed = |(minus, part): &(bool, Term)| {
-                    self.operand(part, term).map(|part| if *minus { -part } else { part })
+                    self.operand(part, term)
+                        .map(|part| if *minus { -part } else { part })
                 };
                 tidy_sum(terms.iter().map(signed).collect::<Result<_>>()?)
             }
-            Kind::Product(factors) if term.asks || factors.iter().all(|(operator, _)| *operator != Operator::Mod) => {
+            Kind::Product(factors)
+                if term.asks
+                    || factors
+                        .iter()
+                        .all(|(operator, _)| *operator != Operator::Mod) =>
+            {
                 self.write_product(factors, term)?
             }
-            Kind::Power(base, exponent) => match (self.operand(base, term)?, self.operand(exponent, term)?) {
-                (base, exponent) if whole(&base).and(whole(&exponent)).is_some() => self.numeric(term)?.expr(),
-                (base, exponent) => base.pow(exponent),
-            },
-            Kind::Builtin(Builtin::Math(function), arguments) if term.asks || self.stays_a_call(*function, term)? => {
+            Kind::Power(base, exponent) => {
+                match (self.operand(base, term)?, self.operand(exponent, term)?) {
+                    (base, exponent) if whole(&base).and(whole(&exponent)).is_some() => {
+                        self.numeric(term)?.expr()
+                    }
+                    (base, exponent) => base.pow(exponent),
+                }
+            }
+            Kind::Builtin(Builtin::Math(function), arguments)
+                if term.asks || self.stays_a_call(*function, term)? =>
+            {
                 Expr::Call(
                     *function,
-                    arguments.iter().map(|argument| self.operand(argument, term)).collect::<Result<_>>()?,
+                    arguments
+                        .iter()
+                        .map(|argument| self.operand(argument, term))
+                        .collect::<Result<_>>()?,
                 )
             }
             Kind::Series(series) if term.asks => self.write_series(series)?,
@@ -170,8 +236,10 @@ impl Evaluator<'_> {
     }
 
     fn stays_a_call(&mut self, function: Function, call: &Term) -> Result<bool> {
-        Ok(matches!(function, Function::Choose | Function::Factorial | Function::Harmonic)
-            && self.datum(call)?.is_symbolic())
+        Ok(matches!(
+            function,
+            Function::Choose | Function::Factorial | Function::Harmonic
+        ) && self.datum(call)?.is_symbolic())
     }
 
     fn write_call(&mut self, body: &Term, arguments: &[Term]) -> Result<Expr> {
@@ -184,7 +252,11 @@ impl Evaluator<'_> {
         }
         let outer = self.shapes.len();
         let written = self.framed(data, |it| {
-            it.shapes.extend(shapes.into_iter().map(|(slot, shape)| (it.base + slot, shape)));
+            it.shapes.extend(
+                shapes
+                    .into_iter()
+                    .map(|(slot, shape)| (it.base + slot, shape)),
+            );
             it.write(body)
         });
         self.shapes.truncate(outer);
@@ -210,13 +282,19 @@ impl Evaluator<'_> {
     }
 
     fn write_series(&mut self, series: &Series) -> Result<Expr> {
-        let (from, to) =
-            (self.integer(&series.from, "the number of terms")?, self.integer(&series.to, "the number of terms")?);
+        let (from, to) = (
+            self.integer(&series.from, "the number of terms")?,
+            self.integer(&series.to, "the number of terms")?,
+        );
         let mut term = |index| {
             self.set(series.slot, Datum::Integer(index));
             self.write(&series.term)
         };
         let terms = (from..=to).map(&mut term).collect::<Result<Vec<_>>>()?;
-        Ok(if series.kind == SeriesKind::Sum { Expr::sum(terms) } else { Expr::product(terms) })
+        Ok(if series.kind == SeriesKind::Sum {
+            Expr::sum(terms)
+        } else {
+            Expr::product(terms)
+        })
     }
 }

@@ -32,7 +32,9 @@ impl Maker {
     }
 
     fn sum(self, terms: impl IntoIterator<Item = Term>) -> Term {
-        self.term(Kind::Sum(terms.into_iter().map(|term| (false, term)).collect()))
+        self.term(Kind::Sum(
+            terms.into_iter().map(|term| (false, term)).collect(),
+        ))
     }
 
     fn compare(self, left: Term, relation: Relation, right: Term) -> Term {
@@ -49,16 +51,28 @@ impl Maker {
 
     /// How many of the conditions hold.
     fn count(self, conditions: impl IntoIterator<Item = Term>) -> Term {
-        self.sum(conditions.into_iter().map(|condition| self.either(condition, self.integer(1), self.integer(0))))
+        self.sum(
+            conditions
+                .into_iter()
+                .map(|condition| self.either(condition, self.integer(1), self.integer(0))),
+        )
     }
 
     fn again(self, arguments: Vec<Term>) -> Destination {
-        Destination::Place(Place { state: StateId(0), arguments, span: self.0 })
+        Destination::Place(Place {
+            state: StateId(0),
+            arguments,
+            span: self.0,
+        })
     }
 }
 
 fn exit(event: Option<&Template>, target: Destination) -> Exit {
-    Exit { event: event.cloned(), target, gains: Vec::new() }
+    Exit {
+        event: event.cloned(),
+        target,
+        gains: Vec::new(),
+    }
 }
 
 fn wins(player: Term) -> Destination {
@@ -90,9 +104,15 @@ impl Instance<'_> {
             None => {}
             Some(Shorthand::Contest(rules)) => self.complete_contest(rules, arguments)?,
             Some(Shorthand::Race(rules)) => {
-                let seen = arguments.first().and_then(Datum::items).map_or(Vec::new(), |faces| faces.to_vec());
-                *arguments =
-                    vec![Datum::List(if seen.is_empty() { seen.into() } else { self.progress(rules, &seen)?.into() })];
+                let seen = arguments
+                    .first()
+                    .and_then(Datum::items)
+                    .map_or(Vec::new(), |faces| faces.to_vec());
+                *arguments = vec![Datum::List(if seen.is_empty() {
+                    seen.into()
+                } else {
+                    self.progress(rules, &seen)?.into()
+                })];
             }
         }
         Ok(position)

@@ -33,7 +33,12 @@ const FUNCTIONS: [(&str, Callee, usize, usize); 19] = [
     ("factorial(n)", math(Function::Factorial), 1, 1),
     ("harmonic(n)", math(Function::Harmonic), 1, 2),
     ("sum(1/i, i, 1, n)", Callee::Series(SeriesKind::Sum), 4, 4),
-    ("product(1 - p[i], i, 1, n)", Callee::Series(SeriesKind::Product), 4, 4),
+    (
+        "product(1 - p[i], i, 1, n)",
+        Callee::Series(SeriesKind::Product),
+        4,
+        4,
+    ),
     ("size(xs)", Callee::Builtin(Builtin::Size), 1, 1),
     ("count(xs, x)", Callee::Builtin(Builtin::Count), 2, 2),
     ("sorted(xs)", Callee::Builtin(Builtin::Sorted), 1, 1),
@@ -49,7 +54,10 @@ fn name_in(usage: &str) -> &str {
 }
 
 pub(super) fn builtin_names<'a>() -> impl Iterator<Item = &'a str> {
-    FUNCTIONS.iter().map(|(usage, ..)| name_in(usage)).chain(["letters", "steps"])
+    FUNCTIONS
+        .iter()
+        .map(|(usage, ..)| name_in(usage))
+        .chain(["letters", "steps"])
 }
 
 /// The faces of `coin` or `letters`.
@@ -60,18 +68,25 @@ pub(super) fn faces(source: &str) -> Option<Vec<Datum>> {
         _ => return None,
     };
     let tail = source.eq_ignore_ascii_case("coin").then_some('T');
-    Some(names.chain(tail).map(|face| Datum::label(&face.to_string())).collect())
+    Some(
+        names
+            .chain(tail)
+            .map(|face| Datum::label(&face.to_string()))
+            .collect(),
+    )
 }
 
 pub(super) fn not_called(name: &str, span: Span) -> Error {
-    Error::input(format!("`{name}` is a function")).with_hint(format!("give its arguments: `{name}(…)`")).at(span)
+    Error::input(format!("`{name}` is a function"))
+        .with_hint(format!("give its arguments: `{name}(…)`"))
+        .at(span)
 }
 
 impl Resolver<'_> {
     /// Whether a bracket after this name holds arguments, rather than a factor.
     pub(super) fn is_called(&self, name: &str) -> bool {
-        let is_function =
-            self.local(name).is_none() && matches!(self.names.global.get(name), Some(Meaning::Function(..)));
+        let is_function = self.local(name).is_none()
+            && matches!(self.names.global.get(name), Some(Meaning::Function(..)));
         is_function || !self.is_declared(name) || self.is_quantity(name)
     }
 
@@ -86,7 +101,9 @@ impl Resolver<'_> {
         match &*name.to_lowercase() {
             "true" => Ok(Kind::Constant(Datum::Truth(true))),
             "false" => Ok(Kind::Constant(Datum::Truth(false))),
-            lower if FUNCTIONS.iter().any(|(usage, ..)| name_in(usage) == lower) => Err(not_called(name, span)),
+            lower if FUNCTIONS.iter().any(|(usage, ..)| name_in(usage) == lower) => {
+                Err(not_called(name, span))
+            }
             _ => Err(self.unknown(name, span)),
         }
     }
@@ -96,14 +113,28 @@ impl Resolver<'_> {
         if self.is_quantity(name) {
             return self.quantity(call, span);
         }
-        let builtin = FUNCTIONS.iter().find(|(usage, ..)| name_in(usage).eq_ignore_ascii_case(name));
-        match (self.is_called(name), self.names.global.get(name).copied(), builtin) {
+        let builtin = FUNCTIONS
+            .iter()
+            .find(|(usage, ..)| name_in(usage).eq_ignore_ascii_case(name));
+        match (
+            self.is_called(name),
+            self.names.global.get(name).copied(),
+            builtin,
+        ) {
             (true, Some(Meaning::Function(index, count)), _) => {
                 self.check_arguments(call, span, (count, count), "see its `let` line")?;
-                Ok(Kind::Apply(self.definition(index, call.name.span)?, self.terms(&call.arguments)?))
+                Ok(Kind::Apply(
+                    self.definition(index, call.name.span)?,
+                    self.terms(&call.arguments)?,
+                ))
             }
             (true, _, Some(&(usage, callee, least, most))) => {
-                self.check_arguments(call, span, (least, most), &format!("write it as in `{usage}`"))?;
+                self.check_arguments(
+                    call,
+                    span,
+                    (least, most),
+                    &format!("write it as in `{usage}`"),
+                )?;
                 self.builtin(callee, &call.arguments)
             }
             _ => Err(self.no_function(call, span)),
@@ -139,10 +170,17 @@ impl Resolver<'_> {
         hint: &str,
     ) -> Result<()> {
         if let Some(extra) = call.given.as_ref().or(call.from.as_ref()) {
-            let error = Error::input("`|` and `from` stand only in `P(…)`, `E(…)` and `Var(…)`").at(extra.span);
+            let error = Error::input("`|` and `from` stand only in `P(…)`, `E(…)` and `Var(…)`")
+                .at(extra.span);
             return Err(error.with_hint("separate arguments with commas"));
         }
-        self.check_count(&call.name.text, call.arguments.len(), (least, most), span, hint)
+        self.check_count(
+            &call.name.text,
+            call.arguments.len(),
+            (least, most),
+            span,
+            hint,
+        )
     }
 
     pub(super) fn check_count(
@@ -165,7 +203,9 @@ impl Resolver<'_> {
         };
         let comma = decimal_comma(self.input.slice(span)).filter(|_| given > most && least > 0);
         Err(comma
-            .unwrap_or_else(|| Error::input(format!("`{name}` takes {wanted}, not {given}")).with_hint(hint))
+            .unwrap_or_else(|| {
+                Error::input(format!("`{name}` takes {wanted}, not {given}")).with_hint(hint)
+            })
             .at(span))
     }
 
@@ -174,7 +214,9 @@ impl Resolver<'_> {
             Callee::Builtin(builtin) => return Ok(Kind::Builtin(builtin, self.terms(arguments)?)),
             Callee::Series(kind) => return self.series(kind, arguments),
             Callee::Coin => SourceTerm::Coin(self.term(&arguments[0])?),
-            Callee::Binomial => SourceTerm::Binomial(self.term(&arguments[0])?, self.term(&arguments[1])?),
+            Callee::Binomial => {
+                SourceTerm::Binomial(self.term(&arguments[0])?, self.term(&arguments[1])?)
+            }
         };
         Ok(Kind::Source(Box::new(source)))
     }
@@ -182,7 +224,9 @@ impl Resolver<'_> {
     fn series(&mut self, kind: SeriesKind, arguments: &[Node]) -> Result<Kind> {
         let span = arguments[1].span;
         let text = arguments[1].name().map(str::to_owned).ok_or_else(|| {
-            Error::input("the second argument names the index").with_hint("write it as in `sum(1/i, i, 1, n)`").at(span)
+            Error::input("the second argument names the index")
+                .with_hint("write it as in `sum(1/i, i, 1, n)`")
+                .at(span)
         })?;
         let (from, to) = (self.term(&arguments[2])?, self.term(&arguments[3])?);
         let index = self.fresh_symbol(&text);
@@ -191,7 +235,14 @@ impl Resolver<'_> {
         self.frame.scope.pop();
         // The index has a slot in this frame, even if the term does not use it.
         self.frame.local_uses += 1;
-        Ok(Kind::Series(Box::new(Series { kind, index, slot, term, from, to })))
+        Ok(Kind::Series(Box::new(Series {
+            kind,
+            index,
+            slot,
+            term,
+            from,
+            to,
+        })))
     }
 
     /// A whole-number symbol named like `name` that is not a parameter.
@@ -210,12 +261,19 @@ impl Resolver<'_> {
         known: impl IntoIterator<Item = &'n str>,
         hint: String,
     ) -> Error {
-        let hint = closest(&name.text, known).map_or(hint, |near| format!("did you mean `{near}`?"));
-        Error::input(format!("`{}` is not {noun}", name.text)).with_hint(hint).at(name.span)
+        let hint =
+            closest(&name.text, known).map_or(hint, |near| format!("did you mean `{near}`?"));
+        Error::input(format!("`{}` is not {noun}", name.text))
+            .with_hint(hint)
+            .at(name.span)
     }
 
     /// The declared names that have such a meaning.
     pub(super) fn declared(&self, wanted: fn(&Meaning) -> bool) -> impl Iterator<Item = &str> {
-        self.names.global.iter().filter(move |(_, meaning)| wanted(meaning)).map(|(name, _)| name.as_str())
+        self.names
+            .global
+            .iter()
+            .filter(move |(_, meaning)| wanted(meaning))
+            .map(|(name, _)| name.as_str())
     }
 }

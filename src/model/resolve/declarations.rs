@@ -64,16 +64,30 @@ pub fn declarations(input: Input<'_>) -> Result<Declarations> {
     resolver.declare_states(&layout)?;
     for (index, definition) in layout.definitions.iter().enumerate() {
         let term = resolver.definition(index, definition.name.span)?;
-        all.values.extend(definition.formals.is_none().then(|| (definition.name.text.clone(), term)));
+        all.values.extend(
+            definition
+                .formals
+                .is_none()
+                .then(|| (definition.name.text.clone(), term)),
+        );
     }
     for (span, statement) in &file.statements {
         resolver.statement(statement, *span, &mut all)?;
     }
-    all.rules.states = layout.blocks.iter().map(|block| resolver.state(block)).collect::<Result<_>>()?;
+    all.rules.states = layout
+        .blocks
+        .iter()
+        .map(|block| resolver.state(block))
+        .collect::<Result<_>>()?;
     if matches!(layout.story, Story::Turns | Story::Together { .. }) {
-        all.rules.shorthand = Some(Shorthand::Contest(resolver.contest(&file.statements, layout.span)?));
+        all.rules.shorthand = Some(Shorthand::Contest(
+            resolver.contest(&file.statements, layout.span)?,
+        ));
     }
-    Ok(Declarations { names: resolver.names, ..all })
+    Ok(Declarations {
+        names: resolver.names,
+        ..all
+    })
 }
 
 impl Resolver<'_> {
@@ -84,12 +98,20 @@ impl Resolver<'_> {
             match statement {
                 Statement::Param(declared, extent) => {
                     for (name, indices) in declared {
-                        self.names.declare(name, Meaning::Parameter(self.names.parameters.len()))?;
-                        let symbol =
-                            if extent.integer { Symbol::integer(&name.text) } else { Symbol::real(&name.text) };
+                        self.names
+                            .declare(name, Meaning::Parameter(self.names.parameters.len()))?;
+                        let symbol = if extent.integer {
+                            Symbol::integer(&name.text)
+                        } else {
+                            Symbol::real(&name.text)
+                        };
                         // A family's size is worked out with the ranges.
                         let family = indices.as_ref().map(|_| Value::zero());
-                        self.names.parameters.push(Parameter { symbol, family, span: name.span });
+                        self.names.parameters.push(Parameter {
+                            symbol,
+                            family,
+                            span: name.span,
+                        });
                     }
                 }
                 Statement::Tally(names) => {
@@ -103,7 +125,9 @@ impl Resolver<'_> {
         }
         for (index, definition) in self.definitions.iter().enumerate() {
             let formals = definition.formals.as_ref();
-            let meaning = formals.map_or(Meaning::Value(index), |formals| Meaning::Function(index, formals.len()));
+            let meaning = formals.map_or(Meaning::Value(index), |formals| {
+                Meaning::Function(index, formals.len())
+            });
             self.names.declare(&definition.name, meaning)?;
             self.names.defined.push(None);
         }
@@ -114,16 +138,23 @@ impl Resolver<'_> {
         let mut sources: Vec<&str> = file.mentions.names.iter().map(String::as_str).collect();
         for (_, statement) in &file.statements {
             match statement {
-                Statement::Labels(names) => {
-                    names.iter().try_for_each(|name| self.names.declare(name, Meaning::Label))?
-                }
+                Statement::Labels(names) => names
+                    .iter()
+                    .try_for_each(|name| self.names.declare(name, Meaning::Label))?,
                 Statement::Players(players, _) => {
                     for Node { kind, span } in players {
                         // A `let` may name the list of players.
                         if let NodeKind::Name(text) = kind
-                            && (players.len() > 1 || !matches!(self.names.global.get(text), Some(Meaning::Value(_))))
+                            && (players.len() > 1
+                                || !matches!(self.names.global.get(text), Some(Meaning::Value(_))))
                         {
-                            self.names.declare(&Name { text: text.clone(), span: *span }, Meaning::Label)?;
+                            self.names.declare(
+                                &Name {
+                                    text: text.clone(),
+                                    span: *span,
+                                },
+                                Meaning::Label,
+                            )?;
                         }
                     }
                 }
@@ -134,10 +165,19 @@ impl Resolver<'_> {
                 _ => {}
             }
         }
-        file.mentions.keys.iter().for_each(|key| self.names.offer_label(key));
-        let faces: Vec<Datum> =
-            sources.into_iter().filter(|name| !self.is_declared(name)).filter_map(faces).flatten().collect();
-        faces.iter().for_each(|face| self.names.offer_label(&face.to_string()));
+        file.mentions
+            .keys
+            .iter()
+            .for_each(|key| self.names.offer_label(key));
+        let faces: Vec<Datum> = sources
+            .into_iter()
+            .filter(|name| !self.is_declared(name))
+            .filter_map(faces)
+            .flatten()
+            .collect();
+        faces
+            .iter()
+            .for_each(|face| self.names.offer_label(&face.to_string()));
         Ok(())
     }
 
@@ -148,21 +188,43 @@ impl Resolver<'_> {
             Story::Together { .. } => Some("round"),
             Story::Race => Some("seen"),
         };
-        let own = layout.blocks.iter().map(|block| (block.header.name.clone(), Some(block.header.formals.len())));
-        for (name, count) in own.chain(only.map(|text| (Name { text: text.to_owned(), span: layout.span }, None))) {
+        let own = layout
+            .blocks
+            .iter()
+            .map(|block| (block.header.name.clone(), Some(block.header.formals.len())));
+        for (name, count) in own.chain(only.map(|text| {
+            (
+                Name {
+                    text: text.to_owned(),
+                    span: layout.span,
+                },
+                None,
+            )
+        })) {
             let id = StateId(self.names.state_names.len() as u32);
-            if self.names.states.insert(name.text.clone(), (id, count)).is_some() {
-                let error = Error::input(format!("there is already a state `{}`", name.text)).at(name.span);
-                return Err(
-                    error.with_hint("give it another name, or join the two and tell their cases apart with `if`")
-                );
+            if self
+                .names
+                .states
+                .insert(name.text.clone(), (id, count))
+                .is_some()
+            {
+                let error =
+                    Error::input(format!("there is already a state `{}`", name.text)).at(name.span);
+                return Err(error.with_hint(
+                    "give it another name, or join the two and tell their cases apart with `if`",
+                ));
             }
             self.names.state_names.push(name.text);
         }
         Ok(())
     }
 
-    fn statement(&mut self, statement: &Statement, span: Span, all: &mut Declarations) -> Result<()> {
+    fn statement(
+        &mut self,
+        statement: &Statement,
+        span: Span,
+        all: &mut Declarations,
+    ) -> Result<()> {
         let rules = &mut all.rules;
         match statement {
             Statement::Title(text) => rules.title = Some(self.template(text)?),
@@ -171,15 +233,29 @@ impl Resolver<'_> {
             Statement::Players(players, _) => rules.players = self.terms(players)?,
             Statement::Start(place) => rules.start = Some(self.place(place, false)?),
             Statement::Race(entrants, source) => {
-                rules.shorthand = Some(Shorthand::Race(self.race(entrants, source.as_ref(), span)?));
+                rules.shorthand = Some(Shorthand::Race(self.race(
+                    entrants,
+                    source.as_ref(),
+                    span,
+                )?));
             }
             Statement::Question(asked) => all.questions.push(self.question(asked)?),
             Statement::At(settings) => all.points.push(self.settings(settings)?),
             Statement::Param(declared, extent) => {
-                let (low, high) = (self.end(extent.low.as_ref(), true)?, self.end(extent.high.as_ref(), false)?);
+                let (low, high) = (
+                    self.end(extent.low.as_ref(), true)?,
+                    self.end(extent.high.as_ref(), false)?,
+                );
                 for (_, indices) in declared {
-                    let size = indices.as_ref().map(|indices| self.family_size(indices)).transpose()?;
-                    all.extents.push(Extent { low: low.clone(), high: high.clone(), size });
+                    let size = indices
+                        .as_ref()
+                        .map(|indices| self.family_size(indices))
+                        .transpose()?;
+                    all.extents.push(Extent {
+                        low: low.clone(),
+                        high: high.clone(),
+                        size,
+                    });
                 }
             }
             _ => {}
@@ -188,14 +264,21 @@ impl Resolver<'_> {
     }
 
     fn end(&mut self, end: Option<&(Node, bool)>, is_low: bool) -> Result<Option<(Term, bool)>> {
-        let Some((node, included)) = end else { return Ok(None) };
+        let Some((node, included)) = end else {
+            return Ok(None);
+        };
         let size = match &node.kind {
             NodeKind::Negative(size) if is_low => Some(&**size),
             _ => (!is_low).then_some(node),
         };
-        let is_infinite =
-            size.and_then(Node::name).is_some_and(|name| name.eq_ignore_ascii_case("inf") && !self.is_declared(name));
-        Ok(if is_infinite { None } else { Some((self.term(node)?, *included)) })
+        let is_infinite = size
+            .and_then(Node::name)
+            .is_some_and(|name| name.eq_ignore_ascii_case("inf") && !self.is_declared(name));
+        Ok(if is_infinite {
+            None
+        } else {
+            Some((self.term(node)?, *included))
+        })
     }
 
     fn family_size(&mut self, indices: &Node) -> Result<Term> {
@@ -204,6 +287,8 @@ impl Resolver<'_> {
         {
             return self.term(to);
         }
-        Err(Error::input("a family is numbered from 1").with_hint("write `param p[1..n] in (0, 1)`").at(indices.span))
+        Err(Error::input("a family is numbered from 1")
+            .with_hint("write `param p[1..n] in (0, 1)`")
+            .at(indices.span))
     }
 }

@@ -17,12 +17,16 @@ pub(super) struct Layout<'a> {
 
 pub(super) fn layout(statements: &[(Span, Statement)]) -> Result<Layout<'_>> {
     check_single(statements)?;
-    let (mut blocks, mut definitions, mut undecided) = (Vec::<Block<'_>>::new(), Vec::new(), Vec::new());
+    let (mut blocks, mut definitions, mut undecided) =
+        (Vec::<Block<'_>>::new(), Vec::new(), Vec::new());
     for (span, statement) in statements {
         match statement {
             Statement::State(header) => {
                 definitions.extend(undecided.drain(..).map(|(_, definition)| definition));
-                blocks.push(Block { header, lines: Vec::new() });
+                blocks.push(Block {
+                    header,
+                    lines: Vec::new(),
+                });
             }
             Statement::Let(function) if function.formals.is_some() => definitions.push(function),
             Statement::Let(definition) => undecided.push((*span, definition)),
@@ -32,7 +36,11 @@ pub(super) fn layout(statements: &[(Span, Statement)]) -> Result<Layout<'_>> {
                         .with_hint("put a line such as `state toss` above it")
                         .at(*span)
                 })?;
-                block.lines.extend(undecided.drain(..).map(|(span, definition)| (span, Entry::Let(definition))));
+                block.lines.extend(
+                    undecided
+                        .drain(..)
+                        .map(|(span, definition)| (span, Entry::Let(definition))),
+                );
                 block.lines.push((*span, Entry::Line(line)));
             }
             _ => {}
@@ -41,7 +49,12 @@ pub(super) fn layout(statements: &[(Span, Statement)]) -> Result<Layout<'_>> {
     definitions.extend(undecided.into_iter().map(|(_, definition)| definition));
     definitions.sort_by_key(|definition| definition.name.span.start);
     let (story, span) = story(statements)?;
-    Ok(Layout { blocks, definitions, story, span })
+    Ok(Layout {
+        blocks,
+        definitions,
+        story,
+        span,
+    })
 }
 
 fn check_single(statements: &[(Span, Statement)]) -> Result<()> {
@@ -67,14 +80,20 @@ fn check_single(statements: &[(Span, Statement)]) -> Result<()> {
 }
 
 fn story(statements: &[(Span, Statement)]) -> Result<(Story, Span)> {
-    let replay = statements.iter().any(|(_, statement)| matches!(statement, Statement::Ties { replay: true }));
-    let mut stories = statements.iter().filter_map(|(span, statement)| match statement {
-        Statement::State(_) => Some((Story::States, *span)),
-        Statement::Players(_, Some(Manner::TakeTurns)) => Some((Story::Turns, *span)),
-        Statement::Players(_, Some(Manner::PlayTogether)) => Some((Story::Together { replay }, *span)),
-        Statement::Race(..) => Some((Story::Race, *span)),
-        _ => None,
-    });
+    let replay = statements
+        .iter()
+        .any(|(_, statement)| matches!(statement, Statement::Ties { replay: true }));
+    let mut stories = statements
+        .iter()
+        .filter_map(|(span, statement)| match statement {
+            Statement::State(_) => Some((Story::States, *span)),
+            Statement::Players(_, Some(Manner::TakeTurns)) => Some((Story::Turns, *span)),
+            Statement::Players(_, Some(Manner::PlayTogether)) => {
+                Some((Story::Together { replay }, *span))
+            }
+            Statement::Race(..) => Some((Story::Race, *span)),
+            _ => None,
+        });
     let first = stories.next();
     let story = first.map(|(story, _)| story);
     if let Some((_, span)) = stories.find(|(other, _)| Some(*other) != story) {
@@ -83,9 +102,9 @@ fn story(statements: &[(Span, Statement)]) -> Result<(Story, Span)> {
             "`take turns`, `play together` and `race` are each a whole game; with states, write `players A, B`",
         ));
     }
-    statements
-        .iter()
-        .try_for_each(|(span, statement)| check_belongs(statement, story).map_err(|error| error.at(*span)))?;
+    statements.iter().try_for_each(|(span, statement)| {
+        check_belongs(statement, story).map_err(|error| error.at(*span))
+    })?;
     first.ok_or_else(|| {
         Error::input("there is no game here").with_hint(
             "write a `state`, a `race` or `players A, B take turns`; `firststep examples` has some to start from",
@@ -96,13 +115,15 @@ fn story(statements: &[(Span, Statement)]) -> Result<(Story, Span)> {
 fn check_belongs(statement: &Statement, story: Option<Story>) -> Result<()> {
     match (statement, story) {
         (Statement::Ties { .. }, Some(Story::Together { .. })) => Ok(()),
-        (Statement::Ties { .. }, _) => Err(Error::input("`ties` is only for players who play together")
-            .with_hint("write `players A, B play together`, or remove this line")),
-        (_, Some(Story::Turns | Story::Together { .. })) => Ok(()),
-        (Statement::Hits(_) | Statement::Goal(_) | Statement::Words(..), _) => {
-            Err(Error::input("this line is only for players who take turns or play together")
-                .with_hint("write `players A, B take turns`, or remove this line"))
+        (Statement::Ties { .. }, _) => {
+            Err(Error::input("`ties` is only for players who play together")
+                .with_hint("write `players A, B play together`, or remove this line"))
         }
+        (_, Some(Story::Turns | Story::Together { .. })) => Ok(()),
+        (Statement::Hits(_) | Statement::Goal(_) | Statement::Words(..), _) => Err(Error::input(
+            "this line is only for players who take turns or play together",
+        )
+        .with_hint("write `players A, B take turns`, or remove this line")),
         _ => Ok(()),
     }
 }

@@ -50,11 +50,24 @@ struct Frame {
 impl<'a> Resolver<'a> {
     fn new(input: Input<'a>, names: Names, keeps: bool) -> Resolver<'a> {
         let (definitions, pending) = (Vec::new(), Vec::new());
-        Resolver { input, names, definitions, pending, frame: Frame::default(), keeps, depth: 0, deepest: 0 }
+        Resolver {
+            input,
+            names,
+            definitions,
+            pending,
+            frame: Frame::default(),
+            keeps,
+            depth: 0,
+            deepest: 0,
+        }
     }
 
     /// Runs `resolve` in a new frame, whose first slots have these names.
-    fn framed<T>(&mut self, formals: &[Name], resolve: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    fn framed<T>(
+        &mut self,
+        formals: &[Name],
+        resolve: impl FnOnce(&mut Self) -> Result<T>,
+    ) -> Result<T> {
         let outer = std::mem::take(&mut self.frame);
         self.bind_all(formals)?;
         let resolved = resolve(self);
@@ -65,7 +78,10 @@ impl<'a> Resolver<'a> {
     /// Gives each name a new slot.
     fn bind_all(&mut self, names: &[Name]) -> Result<Vec<usize>> {
         let bind = |(place, name): (usize, &Name)| {
-            if names[..place].iter().any(|earlier| earlier.text == name.text) {
+            if names[..place]
+                .iter()
+                .any(|earlier| earlier.text == name.text)
+            {
                 let error = Error::input(format!("`{}` is named twice on this line", name.text));
                 return Err(error.with_hint("give each its own name").at(name.span));
             }
@@ -76,10 +92,16 @@ impl<'a> Resolver<'a> {
 
     fn bind(&mut self, name: &Name, meaning: impl FnOnce(usize) -> Kind) -> Result<usize> {
         if self.frame.scope.len() == MOST_LOCALS {
-            let error = Error::input(format!("there are more than {MOST_LOCALS} local names here, which is the limit"));
-            return Err(error.with_hint("split the state up, or keep the values in a list").at(name.span));
+            let error = Error::input(format!(
+                "there are more than {MOST_LOCALS} local names here, which is the limit"
+            ));
+            return Err(error
+                .with_hint("split the state up, or keep the values in a list")
+                .at(name.span));
         }
-        self.frame.scope.push((name.text.clone(), meaning(self.frame.slots)));
+        self.frame
+            .scope
+            .push((name.text.clone(), meaning(self.frame.slots)));
         self.frame.slots += 1;
         Ok(self.frame.slots - 1)
     }

@@ -13,8 +13,16 @@ const EVENTS: [&str; 6] = ["win", "lose", "tie", "stop", "ends", "never"];
 
 impl Resolver<'_> {
     pub(super) fn question(&mut self, asked: &Asked) -> Result<Question> {
-        let solve_for = asked.solve_for.as_ref().map(|name| self.unknown_of_equation(name)).transpose()?;
-        let formula = if solve_for.is_some() { difference(&asked.formula)? } else { asked.formula.clone() };
+        let solve_for = asked
+            .solve_for
+            .as_ref()
+            .map(|name| self.unknown_of_equation(name))
+            .transpose()?;
+        let formula = if solve_for.is_some() {
+            difference(&asked.formula)?
+        } else {
+            asked.formula.clone()
+        };
         let defined = self.measured(|it| {
             it.framed(&[], |it| {
                 it.frame.is_question = true;
@@ -22,16 +30,35 @@ impl Resolver<'_> {
             })
         })?;
         if let Some(name) = &asked.name {
-            let taken = self.names.global.get(&name.text).filter(|meaning| **meaning != Meaning::Label);
-            let earlier = self.names.answers.insert(name.text.clone(), defined.clone()).map(|_| "a question's name");
-            if let Some(noun) = taken.map(|meaning| meaning.noun()).or(earlier).filter(|_| self.keeps) {
-                let error = Error::input(format!("`{}` is already {noun}", name.text)).at(name.span);
+            let taken = self
+                .names
+                .global
+                .get(&name.text)
+                .filter(|meaning| **meaning != Meaning::Label);
+            let earlier = self
+                .names
+                .answers
+                .insert(name.text.clone(), defined.clone())
+                .map(|_| "a question's name");
+            if let Some(noun) = taken
+                .map(|meaning| meaning.noun())
+                .or(earlier)
+                .filter(|_| self.keeps)
+            {
+                let error =
+                    Error::input(format!("`{}` is already {noun}", name.text)).at(name.span);
                 return Err(error.with_hint("give this question another name"));
             }
         }
         let name = asked.name.as_ref().map(|name| name.text.clone());
         let solve_for = solve_for.map(|index| self.names.parameters[index].symbol.clone());
-        Ok(Question { name, text: asked.text.clone(), span: asked.formula.span, solve_for, formula: defined.term })
+        Ok(Question {
+            name,
+            text: asked.text.clone(),
+            span: asked.formula.span,
+            solve_for,
+            formula: defined.term,
+        })
     }
 
     fn parameter(&self, name: &Name) -> Result<usize> {
@@ -39,7 +66,10 @@ impl Resolver<'_> {
             return Ok(index);
         }
         let hint = match self.names.global.get(&name.text) {
-            Some(meaning) => format!("it is {}; only what `param` declares can vary", meaning.noun()),
+            Some(meaning) => format!(
+                "it is {}; only what `param` declares can vary",
+                meaning.noun()
+            ),
             None => format!("declare it with `param {} in …`", name.text),
         };
         Err(Self::not_among(
@@ -76,9 +106,9 @@ impl Resolver<'_> {
         let head = &call.name.text;
         if !self.frame.is_question {
             let error = Error::input(format!("`{head}(…)` stands only in a question")).at(span);
-            return Err(
-                error.with_hint(format!("write `find {head}(…)`, or `find NAME = {head}(…)` to use it in a later one"))
-            );
+            return Err(error.with_hint(format!(
+                "write `find {head}(…)`, or `find NAME = {head}(…)` to use it in a later one"
+            )));
         }
         let hint = "join events with `and` or `or`, and put a condition after `|`";
         self.check_count(head, call.arguments.len(), (1, 1), span, hint)?;
@@ -91,31 +121,58 @@ impl Resolver<'_> {
             ("E", _) => StatisticTerm::Mean(self.total(subject)?),
             _ => StatisticTerm::Variance(self.total(subject)?),
         };
-        let given = call.given.as_ref().map(|given| self.event(given)).transpose()?;
-        let from = call.from.as_ref().map(|from| self.place(from, false)).transpose()?;
+        let given = call
+            .given
+            .as_ref()
+            .map(|given| self.event(given))
+            .transpose()?;
+        let from = call
+            .from
+            .as_ref()
+            .map(|from| self.place(from, false))
+            .transpose()?;
         self.frame.quantities += 1;
-        Ok(Kind::Quantity(Box::new(QuantityTerm { statistic, given, from })))
+        Ok(Kind::Quantity(Box::new(QuantityTerm {
+            statistic,
+            given,
+            from,
+        })))
     }
 
     fn is_steps(&self, node: &Node) -> bool {
-        node.name().is_some_and(|name| name.eq_ignore_ascii_case("steps") && !self.is_declared(name))
+        node.name()
+            .is_some_and(|name| name.eq_ignore_ascii_case("steps") && !self.is_declared(name))
     }
 
     fn total(&self, node: &Node) -> Result<Total> {
         if self.is_steps(node) {
             return Ok(Total::Steps);
         }
-        let name = Name { text: node.name().map_or_else(|| self.typed(node.span), str::to_owned), span: node.span };
+        let name = Name {
+            text: node
+                .name()
+                .map_or_else(|| self.typed(node.span), str::to_owned),
+            span: node.span,
+        };
         if let Some(&Meaning::Tally(index)) = self.names.global.get(&name.text) {
             return Ok(Total::Tally(index));
         }
         let hint = match node.kind {
             NodeKind::Power(..) => "the mean of a square is `Var(x) + E(x)^2`",
-            NodeKind::Sum(_) | NodeKind::Product(_) => "do the arithmetic outside, as in `2*E(steps) + E(cost)`",
+            NodeKind::Sum(_) | NodeKind::Product(_) => {
+                "do the arithmetic outside, as in `2*E(steps) + E(cost)`"
+            }
             _ => "declare a running total with `tally`, and add to it in the rules",
         };
-        let tallies = self.declared(|meaning| matches!(meaning, Meaning::Tally(_))).chain(["steps"]);
-        Err(Self::not_among(&name, "`steps` or a tally", tallies.filter(|_| node.name().is_some()), hint.to_owned()))
+        let tallies = self
+            .declared(|meaning| matches!(meaning, Meaning::Tally(_)))
+            .chain(["steps"]);
+        Err(Self::not_among(
+            &name,
+            "`steps` or a tally",
+            tallies.filter(|_| node.name().is_some()),
+            hint.to_owned(),
+        ))
     }
 
     fn event(&mut self, node: &Node) -> Result<EventTerm> {
@@ -123,7 +180,12 @@ impl Resolver<'_> {
         if let Some(ending) = self.ending(node)? {
             return Ok(EventTerm::Outcome(ending, node.span));
         }
-        let mut events = |parts: &[Node]| parts.iter().map(|part| self.event(part)).collect::<Result<Vec<_>>>();
+        let mut events = |parts: &[Node]| {
+            parts
+                .iter()
+                .map(|part| self.event(part))
+                .collect::<Result<Vec<_>>>()
+        };
         match &node.kind {
             NodeKind::Name(name) if name.eq_ignore_ascii_case("ends") => Ok(EventTerm::Ends),
             NodeKind::Name(name) if name.eq_ignore_ascii_case("never") => Ok(EventTerm::Never),
@@ -133,13 +195,17 @@ impl Resolver<'_> {
             NodeKind::Compare(first, links) => self.comparisons(first, links, node),
             NodeKind::In(item, items) if self.is_steps(item) => match &items.ungrouped().kind {
                 NodeKind::Range(from, to) => {
-                    let (from, to) =
-                        (self.steps(Relation::GreaterOrEqual, from)?, self.steps(Relation::LessOrEqual, to)?);
+                    let (from, to) = (
+                        self.steps(Relation::GreaterOrEqual, from)?,
+                        self.steps(Relation::LessOrEqual, to)?,
+                    );
                     Ok(EventTerm::And(vec![from, to]))
                 }
-                NodeKind::Set(items) | NodeKind::List(items) if !items.is_empty() => {
-                    items.iter().map(|item| self.steps(Relation::Equal, item)).collect::<Result<_>>().map(EventTerm::Or)
-                }
+                NodeKind::Set(items) | NodeKind::List(items) if !items.is_empty() => items
+                    .iter()
+                    .map(|item| self.steps(Relation::Equal, item))
+                    .collect::<Result<_>>()
+                    .map(EventTerm::Or),
                 _ => Err(self.no_event(node)),
             },
             _ => Err(self.no_event(node)),
@@ -150,7 +216,12 @@ impl Resolver<'_> {
         Ok(EventTerm::Steps(relation, self.term(bound)?))
     }
 
-    fn comparisons(&mut self, first: &Node, links: &[(Relation, Node)], whole: &Node) -> Result<EventTerm> {
+    fn comparisons(
+        &mut self,
+        first: &Node,
+        links: &[(Relation, Node)],
+        whole: &Node,
+    ) -> Result<EventTerm> {
         let (mut left, mut events) = (first, Vec::new());
         for (relation, right) in links {
             events.push(match (self.is_steps(left), self.is_steps(right)) {
@@ -160,7 +231,11 @@ impl Resolver<'_> {
             });
             left = right;
         }
-        Ok(if events.len() == 1 { events.remove(0) } else { EventTerm::And(events) })
+        Ok(if events.len() == 1 {
+            events.remove(0)
+        } else {
+            EventTerm::And(events)
+        })
     }
 
     fn no_event(&self, node: &Node) -> Error {
@@ -178,7 +253,9 @@ impl Resolver<'_> {
             (_, Some(near)) => format!("did you mean `{near}`?"),
             _ => "an event is an outcome such as `A wins`, `ends`, `never`, or a comparison of `steps`".to_owned(),
         };
-        Error::input(format!("`{typed}` is not an event")).with_hint(hint).at(node.span)
+        Error::input(format!("`{typed}` is not an event"))
+            .with_hint(hint)
+            .at(node.span)
     }
 }
 
@@ -192,5 +269,7 @@ fn difference(equation: &Node) -> Result<Node> {
             span: equation.span,
         });
     }
-    Err(Error::input("`solve` needs one equation").with_hint("write `solve P(A wins) == 1/2 for p`").at(equation.span))
+    Err(Error::input("`solve` needs one equation")
+        .with_hint("write `solve P(A wins) == 1/2 for p`")
+        .at(equation.span))
 }

@@ -13,31 +13,64 @@ use crate::syntax::game::{Entrant, Hits, Name, Node, NodeKind, Pattern, Statemen
 
 /// The list of faces that a run of characters stands for.
 pub(super) fn run_of_faces(run: &str) -> Kind {
-    let face =
-        |c: char| c.to_digit(10).map_or_else(|| Datum::label(&c.to_string()), |digit| Datum::Integer(digit.into()));
+    let face = |c: char| {
+        c.to_digit(10).map_or_else(
+            || Datum::label(&c.to_string()),
+            |digit| Datum::Integer(digit.into()),
+        )
+    };
     Kind::Constant(Datum::List(run.chars().map(face).collect()))
 }
 
 impl Resolver<'_> {
-    pub(super) fn contest(&mut self, statements: &[(Span, Statement)], span: Span) -> Result<ContestRules> {
-        let mut rules = ContestRules { each: None, index: None, own: Vec::new(), goal: None, words: None, span };
+    pub(super) fn contest(
+        &mut self,
+        statements: &[(Span, Statement)],
+        span: Span,
+    ) -> Result<ContestRules> {
+        let mut rules = ContestRules {
+            each: None,
+            index: None,
+            own: Vec::new(),
+            goal: None,
+            words: None,
+            span,
+        };
         for (span, statement) in statements {
             match statement {
-                Statement::Hits(hits @ Hits { who: Who::Player(player), .. }) => {
+                Statement::Hits(
+                    hits @ Hits {
+                        who: Who::Player(player),
+                        ..
+                    },
+                ) => {
                     rules.own.push((self.term(player)?, self.aim(hits, None)?));
                 }
-                Statement::Hits(hits @ Hits { who: Who::Each(index), .. }) => {
-                    if rules.each.replace(self.aim(hits, index.as_ref())?).is_some() {
+                Statement::Hits(
+                    hits @ Hits {
+                        who: Who::Each(index),
+                        ..
+                    },
+                ) => {
+                    if rules
+                        .each
+                        .replace(self.aim(hits, index.as_ref())?)
+                        .is_some()
+                    {
                         let error = Error::input("this is a second `each` line").at(*span);
-                        return Err(error.with_hint("a player who differs gets a line such as `B hits with 1/3`"));
+                        return Err(error.with_hint(
+                            "a player who differs gets a line such as `B hits with 1/3`",
+                        ));
                     }
                     rules.index = index.as_ref().map(|index| self.fresh_symbol(&index.text));
                 }
                 Statement::Goal(goal) => {
-                    rules.goal =
-                        Some(self.term(goal)?).filter(|goal| !matches!(goal.kind, Kind::Constant(Datum::Integer(1))));
+                    rules.goal = Some(self.term(goal)?)
+                        .filter(|goal| !matches!(goal.kind, Kind::Constant(Datum::Integer(1))));
                 }
-                Statement::Words(hit, miss) => rules.words = Some((self.template(hit)?, self.template(miss)?)),
+                Statement::Words(hit, miss) => {
+                    rules.words = Some((self.template(hit)?, self.template(miss)?))
+                }
                 _ => {}
             }
         }
@@ -45,19 +78,34 @@ impl Resolver<'_> {
     }
 
     fn aim(&mut self, hits: &Hits, index: Option<&Name>) -> Result<AimRule> {
-        let unnamed = Name { text: String::new(), span: hits.value.span };
+        let unnamed = Name {
+            text: String::new(),
+            span: hits.value.span,
+        };
         let chance = self.framed(&[index.unwrap_or(&unnamed).clone()], |it| {
             let value = it.term(&hits.value)?;
-            let Some(source) = &hits.source else { return Ok(value) };
+            let Some(source) = &hits.source else {
+                return Ok(value);
+            };
             let kind = Kind::ChanceOf(Box::new(value), Box::new(it.term(source)?));
             Ok(Term::new(kind, hits.value.span.to(source.span)))
         })?;
-        let source = hits.source.as_ref().map(|source| self.spelling(source.span));
-        Ok(AimRule { chance: Arc::new(chance), source })
+        let source = hits
+            .source
+            .as_ref()
+            .map(|source| self.spelling(source.span));
+        Ok(AimRule {
+            chance: Arc::new(chance),
+            source,
+        })
     }
 
     fn spelling(&self, span: Span) -> String {
-        self.input.slice(span).split_whitespace().collect::<Vec<_>>().join(" ")
+        self.input
+            .slice(span)
+            .split_whitespace()
+            .collect::<Vec<_>>()
+            .join(" ")
     }
 
     /// Declares who races, in the order of the patterns.
@@ -72,9 +120,13 @@ impl Resolver<'_> {
                     self.names.offer_label(&run.text);
                     run.text.clone()
                 }
-                (None, Pattern::Run(Name { span, .. }) | Pattern::List(Node { span, .. })) if entrants.len() > 1 => {
-                    let error =
-                        Error::input("in a race of several, a pattern of digits or a list needs a name").at(*span);
+                (None, Pattern::Run(Name { span, .. }) | Pattern::List(Node { span, .. }))
+                    if entrants.len() > 1 =>
+                {
+                    let error = Error::input(
+                        "in a race of several, a pattern of digits or a list needs a name",
+                    )
+                    .at(*span);
                     return Err(error.with_hint(format!("write `A: {}`", self.typed(*span))));
                 }
                 (None, Pattern::Run(run)) => run.text.clone(),
@@ -85,13 +137,23 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    pub(super) fn race(&mut self, entrants: &[Entrant], source: Option<&Node>, span: Span) -> Result<RaceRules> {
+    pub(super) fn race(
+        &mut self,
+        entrants: &[Entrant],
+        source: Option<&Node>,
+        span: Span,
+    ) -> Result<RaceRules> {
         let mut patterns = Vec::new();
         for (entrant, player) in entrants.iter().zip(self.names.racers.clone()) {
             let faces = match &entrant.pattern {
                 Pattern::Run(run) => Term::new(run_of_faces(&run.text), run.span),
-                Pattern::List(Node { kind: NodeKind::List(faces), span }) if faces.is_empty() => {
-                    return Err(Error::input("this pattern is empty").with_hint("give it at least one face").at(*span));
+                Pattern::List(Node {
+                    kind: NodeKind::List(faces),
+                    span,
+                }) if faces.is_empty() => {
+                    return Err(Error::input("this pattern is empty")
+                        .with_hint("give it at least one face")
+                        .at(*span));
                 }
                 Pattern::List(list) => self.term(list)?,
             };
@@ -99,9 +161,19 @@ impl Resolver<'_> {
         }
         let (source, spelling) = match source {
             Some(source) => (self.term(source)?, self.spelling(source.span)),
-            None => (Term::new(self.builtin_value("coin", span)?, span), "coin".to_owned()),
+            None => (
+                Term::new(self.builtin_value("coin", span)?, span),
+                "coin".to_owned(),
+            ),
         };
-        let listed = entrants.iter().any(|entrant| matches!(entrant.pattern, Pattern::List(_)));
-        Ok(RaceRules { patterns, source, spelling, listed })
+        let listed = entrants
+            .iter()
+            .any(|entrant| matches!(entrant.pattern, Pattern::List(_)));
+        Ok(RaceRules {
+            patterns,
+            source,
+            spelling,
+            listed,
+        })
     }
 }

@@ -26,8 +26,17 @@ impl Resolver<'_> {
         let mut term = Term::new(self.kind(node)?, node.span);
         self.depth -= 1;
         term.asks = self.frame.quantities > before.1;
-        let is_plain = matches!(term.kind, Kind::Constant(_) | Kind::Decimal(..) | Kind::Fixed(..));
-        Ok(if is_plain || before != (self.frame.local_uses, self.frame.quantities) { term } else { self.keep(term) })
+        let is_plain = matches!(
+            term.kind,
+            Kind::Constant(_) | Kind::Decimal(..) | Kind::Fixed(..)
+        );
+        Ok(
+            if is_plain || before != (self.frame.local_uses, self.frame.quantities) {
+                term
+            } else {
+                self.keep(term)
+            },
+        )
     }
 
     pub(super) fn terms(&mut self, nodes: &[Node]) -> Result<Vec<Term>> {
@@ -39,12 +48,20 @@ impl Resolver<'_> {
     }
 
     fn signed<T: Copy>(&mut self, parts: &[(T, Node)]) -> Result<Vec<(T, Term)>> {
-        parts.iter().map(|(sign, node)| Ok((*sign, self.term(node)?))).collect()
+        parts
+            .iter()
+            .map(|(sign, node)| Ok((*sign, self.term(node)?)))
+            .collect()
     }
 
     fn kind(&mut self, node: &Node) -> Result<Kind> {
         if let Some(factors) = self.side_by_side(node) {
-            return self.product(&factors.into_iter().map(|factor| (Operator::Beside, factor)).collect::<Vec<_>>());
+            return self.product(
+                &factors
+                    .into_iter()
+                    .map(|factor| (Operator::Beside, factor))
+                    .collect::<Vec<_>>(),
+            );
         }
         Ok(match &node.kind {
             NodeKind::Number(text) => number(text, node.span)?,
@@ -54,29 +71,41 @@ impl Resolver<'_> {
             NodeKind::Group(inner) => self.kind(inner)?,
             NodeKind::List(items) => Kind::List(self.terms(items)?),
             NodeKind::Set(items) => Kind::Set(self.terms(items)?),
-            NodeKind::Table(entries) => Kind::Source(Box::new(SourceTerm::Table(self.weighted(entries)?))),
-            NodeKind::Urn(entries) => Kind::Source(Box::new(SourceTerm::Urn(self.weighted(entries)?))),
+            NodeKind::Table(entries) => {
+                Kind::Source(Box::new(SourceTerm::Table(self.weighted(entries)?)))
+            }
+            NodeKind::Urn(entries) => {
+                Kind::Source(Box::new(SourceTerm::Urn(self.weighted(entries)?)))
+            }
             NodeKind::Index(list, index) => match list.name().and_then(|name| self.family(name)) {
                 Some(family) => Kind::Member(family, self.boxed(index)?),
                 None => Kind::Index(self.boxed(list)?, self.boxed(index)?),
             },
-            NodeKind::Power(base, exponent) => Kind::Power(self.boxed(base)?, self.boxed(exponent)?),
+            NodeKind::Power(base, exponent) => {
+                Kind::Power(self.boxed(base)?, self.boxed(exponent)?)
+            }
             NodeKind::Negative(inner) => Kind::Negative(self.boxed(inner)?),
             NodeKind::Product(factors) => self.product(factors)?,
             NodeKind::Sum(terms) => Kind::Sum(self.signed(terms)?),
             NodeKind::Range(from, to) => Kind::Range(self.boxed(from)?, self.boxed(to)?),
-            NodeKind::Compare(first, links) => Kind::Compare(self.boxed(first)?, self.signed(links)?),
+            NodeKind::Compare(first, links) => {
+                Kind::Compare(self.boxed(first)?, self.signed(links)?)
+            }
             NodeKind::In(item, items) => Kind::In(self.boxed(item)?, self.boxed(items)?),
             NodeKind::Not(inner) => Kind::Not(self.boxed(inner)?),
             NodeKind::And(parts) => Kind::And(self.terms(parts)?),
             NodeKind::Or(parts) => Kind::Or(self.terms(parts)?),
-            NodeKind::If(parts) => {
-                Kind::Cases(vec![(self.term(&parts[0])?, self.term(&parts[1])?)], self.boxed(&parts[2])?)
-            }
+            NodeKind::If(parts) => Kind::Cases(
+                vec![(self.term(&parts[0])?, self.term(&parts[1])?)],
+                self.boxed(&parts[2])?,
+            ),
             NodeKind::Wins(_) => {
                 let typed = self.typed(node.span);
-                let error = Error::input(format!("`{typed}` is an outcome, not a value")).at(node.span);
-                return Err(error.with_hint(format!("it stands after `->`, or in a question: `find P({typed})`")));
+                let error =
+                    Error::input(format!("`{typed}` is an outcome, not a value")).at(node.span);
+                return Err(error.with_hint(format!(
+                    "it stands after `->`, or in a question: `find P({typed})`"
+                )));
             }
         })
     }
@@ -87,8 +116,15 @@ impl Resolver<'_> {
     }
 
     fn family(&self, name: &str) -> Option<usize> {
-        match self.names.global.get(name).filter(|_| self.local(name).is_none()) {
-            Some(&Meaning::Parameter(index)) if self.names.parameters[index].family.is_some() => Some(index),
+        match self
+            .names
+            .global
+            .get(name)
+            .filter(|_| self.local(name).is_none())
+        {
+            Some(&Meaning::Parameter(index)) if self.names.parameters[index].family.is_some() => {
+                Some(index)
+            }
             _ => None,
         }
     }
@@ -108,13 +144,16 @@ impl Resolver<'_> {
                 Err(error.with_hint(format!("ask for `E({name})` or `Var({name})`")))
             }
             Some(Meaning::Tally(_)) => {
-                let error = Error::input(format!("the tally `{name}` can be added to, but not read")).at(span);
+                let error =
+                    Error::input(format!("the tally `{name}` can be added to, but not read"))
+                        .at(span);
                 Err(error.with_hint("keep what the rules need to know in an argument of the state"))
             }
             None => match self.answer(name).cloned() {
                 Some(answer) => {
                     self.frame.quantities += 1;
-                    self.reach(answer.height, span).map(|()| Kind::Apply(answer.term, Vec::new()))
+                    self.reach(answer.height, span)
+                        .map(|()| Kind::Apply(answer.term, Vec::new()))
                 }
                 None => self.builtin_value(name, span),
             },
@@ -142,30 +181,49 @@ impl Resolver<'_> {
     fn side_by_side(&self, node: &Node) -> Option<Vec<Node>> {
         let (left, right) = match &node.kind {
             NodeKind::Call(call) if !self.is_called(&call.name.text) => {
-                let ([inner], None, None) = (&call.arguments[..], &call.given, &call.from) else { return None };
-                let name = Node { kind: NodeKind::Name(call.name.text.clone()), span: call.name.span };
+                let ([inner], None, None) = (&call.arguments[..], &call.given, &call.from) else {
+                    return None;
+                };
+                let name = Node {
+                    kind: NodeKind::Name(call.name.text.clone()),
+                    span: call.name.span,
+                };
                 let span = Span::new(call.name.span.end, node.span.end);
-                return Some(vec![name, Node { kind: NodeKind::Group(Box::new(inner.clone())), span }]);
+                return Some(vec![
+                    name,
+                    Node {
+                        kind: NodeKind::Group(Box::new(inner.clone())),
+                        span,
+                    },
+                ]);
             }
             NodeKind::Negative(inner) => {
                 let mut factors = self.side_by_side(inner)?;
                 let span = Span::new(node.span.start, factors[0].span.end);
-                factors[0] = Node { kind: NodeKind::Negative(Box::new(factors[0].clone())), span };
+                factors[0] = Node {
+                    kind: NodeKind::Negative(Box::new(factors[0].clone())),
+                    span,
+                };
                 return Some(factors);
             }
-            NodeKind::Power(base, exponent) => match (self.side_by_side(base), self.side_by_side(exponent)) {
-                (None, None) => return None,
-                (left, right) => (
-                    left.unwrap_or_else(|| vec![(**base).clone()]),
-                    right.unwrap_or_else(|| vec![(**exponent).clone()]),
-                ),
-            },
+            NodeKind::Power(base, exponent) => {
+                match (self.side_by_side(base), self.side_by_side(exponent)) {
+                    (None, None) => return None,
+                    (left, right) => (
+                        left.unwrap_or_else(|| vec![(**base).clone()]),
+                        right.unwrap_or_else(|| vec![(**exponent).clone()]),
+                    ),
+                }
+            }
             _ => return None,
         };
         let (mut factors, mut after) = (left, right.into_iter());
         let (base, exponent) = (factors.pop()?, after.next()?);
         let span = base.span.to(exponent.span);
-        factors.push(Node { kind: NodeKind::Power(Box::new(base), Box::new(exponent)), span });
+        factors.push(Node {
+            kind: NodeKind::Power(Box::new(base), Box::new(exponent)),
+            span,
+        });
         factors.extend(after);
         Some(factors)
     }
@@ -175,9 +233,19 @@ impl Resolver<'_> {
         let mut last = (Operator::Times, factors[0].1.span);
         for (operator, node) in factors {
             let split = self.side_by_side(node);
-            for (place, factor) in split.as_deref().unwrap_or(std::slice::from_ref(node)).iter().enumerate() {
-                let operator = if place == 0 { *operator } else { Operator::Beside };
-                if operator == Operator::Beside && matches!(last.0, Operator::Over | Operator::Mod) {
+            for (place, factor) in split
+                .as_deref()
+                .unwrap_or(std::slice::from_ref(node))
+                .iter()
+                .enumerate()
+            {
+                let operator = if place == 0 {
+                    *operator
+                } else {
+                    Operator::Beside
+                };
+                if operator == Operator::Beside && matches!(last.0, Operator::Over | Operator::Mod)
+                {
                     return Err(self.ambiguous(factors[0].1.span.start, last.1, factor.span));
                 }
                 terms.push((operator, self.term(factor)?));
@@ -190,10 +258,13 @@ impl Resolver<'_> {
     /// The error for `1/2p`.
     fn ambiguous(&self, start: usize, divisor: Span, factor: Span) -> Error {
         let whole = Span::new(start, factor.end);
-        let [before, divisor, factor] = [Span::new(start, divisor.start), divisor, factor].map(|span| self.typed(span));
+        let [before, divisor, factor] =
+            [Span::new(start, divisor.start), divisor, factor].map(|span| self.typed(span));
         let factor = factor.trim_start();
         Error::input(format!("`{}` can be read in two ways", self.typed(whole)))
-            .with_hint(format!("write `({before}{divisor})*{factor}` or `{before}({divisor}*{factor})`"))
+            .with_hint(format!(
+                "write `({before}{divisor})*{factor}` or `{before}({divisor}*{factor})`"
+            ))
             .at(whole)
     }
 
@@ -209,24 +280,46 @@ impl Resolver<'_> {
 
 fn number(text: &str, span: Span) -> Result<Kind> {
     if text.len() > MOST_DIGITS {
-        let error = Error::input(format!("this number is too large: the limit is {MOST_DIGITS} digits")).at(span);
+        let error = Error::input(format!(
+            "this number is too large: the limit is {MOST_DIGITS} digits"
+        ))
+        .at(span);
         return Err(error.with_hint("write it with fewer digits, or as a power"));
     }
-    let (whole, part) = text.trim_end_matches('%').split_once('.').unwrap_or((text.trim_end_matches('%'), ""));
+    let (whole, part) = text
+        .trim_end_matches('%')
+        .split_once('.')
+        .unwrap_or((text.trim_end_matches('%'), ""));
     let places = part.len() + if text.ends_with('%') { 2 } else { 0 };
-    let digits: Int = format!("{whole}{part}").parse().expect("the grammar allows only digits");
+    let digits: Int = format!("{whole}{part}")
+        .parse()
+        .expect("the grammar allows only digits");
     let padded = format!("{:0>1$}", digits.to_string(), places + 1);
-    let datum = Datum::from(Value::from(Rational::new(digits, Pow::pow(Int::from(10), places))));
+    let datum = Datum::from(Value::from(Rational::new(
+        digits,
+        Pow::pow(Int::from(10), places),
+    )));
     let (before, after) = padded.split_at(padded.len() - places);
-    let after = if text.ends_with('%') { after.trim_end_matches('0') } else { after };
-    Ok(if after.is_empty() { Kind::Constant(datum) } else { Kind::Decimal(datum, format!("{before}.{after}")) })
+    let after = if text.ends_with('%') {
+        after.trim_end_matches('0')
+    } else {
+        after
+    };
+    Ok(if after.is_empty() {
+        Kind::Constant(datum)
+    } else {
+        Kind::Decimal(datum, format!("{before}.{after}"))
+    })
 }
 
 fn dice(text: &str, span: Span) -> Result<Kind> {
     let (count, sides) = text.split_once('d').expect("the grammar puts a d in dice");
-    let [count, sides] = [if count.is_empty() { "1" } else { count }, sides].map(|n| n.parse().unwrap_or(u64::MAX));
+    let [count, sides] =
+        [if count.is_empty() { "1" } else { count }, sides].map(|n| n.parse().unwrap_or(u64::MAX));
     if sides == 0 {
-        return Err(Error::input("a die needs at least one side").with_hint("write `d6`, or `2d6` for two").at(span));
+        return Err(Error::input("a die needs at least one side")
+            .with_hint("write `d6`, or `2d6` for two")
+            .at(span));
     }
     Ok(Kind::Source(Box::new(SourceTerm::Dice { count, sides })))
 }

@@ -45,7 +45,9 @@ impl Chances {
 
     pub fn id(&mut self, number: Datum) -> ValueId {
         *self.ids.entry(number).or_insert_with_key(|number| {
-            let value = number.value().expect("a chance has been checked to be a number");
+            let value = number
+                .value()
+                .expect("a chance has been checked to be a number");
             self.memory += memory_for(&value);
             self.values.push(value);
             self.checked.push(false);
@@ -71,11 +73,19 @@ impl Chances {
     }
 
     pub fn add(&mut self, a: ValueId, b: ValueId) -> ValueId {
-        if a == ZERO { b } else { self.apply(Operation::Add, a, b) }
+        if a == ZERO {
+            b
+        } else {
+            self.apply(Operation::Add, a, b)
+        }
     }
 
     pub fn subtract(&mut self, a: ValueId, b: ValueId) -> ValueId {
-        if b == ZERO { a } else { self.apply(Operation::Subtract, a, b) }
+        if b == ZERO {
+            a
+        } else {
+            self.apply(Operation::Subtract, a, b)
+        }
     }
 
     pub fn multiply(&mut self, a: ValueId, b: ValueId) -> ValueId {

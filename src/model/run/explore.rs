@@ -37,19 +37,34 @@ impl Instance<'_> {
         let mut walker = Walker::new(self, None)?;
         walker.checks_left = CHECKED_AT_ONCE;
         let chain = self.explore_with(&mut walker, starts, max_states)?;
-        if walker.unchecked.iter().any(|&id| self.domain.signs(walker.chances.value(id)).negative) {
+        if walker
+            .unchecked
+            .iter()
+            .any(|&id| self.domain.signs(walker.chances.value(id)).negative)
+        {
             // Only a run that checks every chance can say where the fault is.
             return self.explore_with(&mut Walker::new(self, None)?, starts, max_states);
         }
         Ok(chain)
     }
 
-    fn explore_with(&self, walker: &mut Walker<'_>, starts: &[Position], max_states: usize) -> Result<Chain> {
-        let mut explorer = Explorer { max_states, ..Explorer::default() };
+    fn explore_with(
+        &self,
+        walker: &mut Walker<'_>,
+        starts: &[Position],
+        max_states: usize,
+    ) -> Result<Chain> {
+        let mut explorer = Explorer {
+            max_states,
+            ..Explorer::default()
+        };
         explorer.scratch = vec![Datum::Integer(0); self.game.tallies.len()];
         explorer.gains_id();
         for start in starts {
-            explorer.chain.positions.insert(start.state, &start.arguments);
+            explorer
+                .chain
+                .positions
+                .insert(start.state, &start.arguments);
         }
         let mut arguments = Vec::new();
         while explorer.chain.size() < explorer.chain.positions.count() {
@@ -59,7 +74,9 @@ impl Instance<'_> {
                 budget::progress("finding the states", index as u64, None);
             }
             let state = explorer.chain.positions.read(index, &mut arguments);
-            walker.visit(state, &arguments, &mut |walker: &mut _, path, exit| explorer.add(walker, path, exit))?;
+            walker.visit(state, &arguments, &mut |walker: &mut _, path, exit| {
+                explorer.add(walker, path, exit)
+            })?;
             explorer.close_visit(walker);
         }
         let chain = explorer.finish(walker);
@@ -82,12 +99,20 @@ impl Explorer {
         let numbers = walker.chances.memory() + self.gains_memory;
         let memory = chain.positions.memory() + size_of_val(&chain.edges[..]) + numbers;
         let excess = match () {
-            () if chain.positions.count() > max_states.min(u32::MAX as usize / 2) => Excess::States(max_states),
+            () if chain.positions.count() > max_states.min(u32::MAX as usize / 2) => {
+                Excess::States(max_states)
+            }
             () if weight > MOST_WEIGHT => Excess::Weight,
-            () if memory > max_states.max(1_000_000).saturating_mul(BYTES_FOR_A_STATE) => Excess::Memory,
+            () if memory > max_states.max(1_000_000).saturating_mul(BYTES_FOR_A_STATE) => {
+                Excess::Memory
+            }
             () => return Ok(()),
         };
-        Err(too_many(walker.evaluator.instance, &chain.positions, excess))
+        Err(too_many(
+            walker.evaluator.instance,
+            &chain.positions,
+            excess,
+        ))
     }
 
     fn add<'a>(&mut self, walker: &mut Walker<'a>, path: Path<'a>, exit: &'a Exit) -> Result<()> {
@@ -101,16 +126,29 @@ impl Explorer {
                 self.check_limits(walker, weight)?;
                 Node::Position(index)
             }
-            Destination::Ending(ending) => {
-                Node::Outcome(*self.outcomes.entry(walker.evaluator.ending(ending)?).or_insert_with_key(|outcome| {
-                    self.chain.outcomes.push(outcome.clone());
-                    self.chain.outcomes.len() as u32 - 1
-                }))
-            }
+            Destination::Ending(ending) => Node::Outcome(
+                *self
+                    .outcomes
+                    .entry(walker.evaluator.ending(ending)?)
+                    .or_insert_with_key(|outcome| {
+                        self.chain.outcomes.push(outcome.clone());
+                        self.chain.outcomes.len() as u32 - 1
+                    }),
+            ),
         };
         let has_tallies = !self.chain.gains[0].is_empty();
-        let gains = if has_tallies { walker.gains(exit, &mut self.scratch).map(|()| self.gains_id())? } else { 0 };
-        self.moves.push(Edge { to, chance: path.chance, gains });
+        let gains = if has_tallies {
+            walker
+                .gains(exit, &mut self.scratch)
+                .map(|()| self.gains_id())?
+        } else {
+            0
+        };
+        self.moves.push(Edge {
+            to,
+            chance: path.chance,
+            gains,
+        });
         self.is_step = path.is_step;
         Ok(())
     }
@@ -121,24 +159,40 @@ impl Explorer {
             return known;
         }
         let id = self.chain.gains.len() as u32;
-        self.chain.gains.push(self.scratch.iter().filter_map(Datum::value).collect());
-        self.gains_memory += self.chain.gains[id as usize].iter().map(memory_for).sum::<usize>();
+        self.chain
+            .gains
+            .push(self.scratch.iter().filter_map(Datum::value).collect());
+        self.gains_memory += self.chain.gains[id as usize]
+            .iter()
+            .map(memory_for)
+            .sum::<usize>();
         self.gains.insert(self.scratch.clone(), id);
         id
     }
 
     fn close_visit(&mut self, walker: &mut Walker<'_>) {
         let chances = &mut walker.chances;
-        self.moves.sort_unstable_by_key(|edge| (edge.to, edge.gains, edge.chance));
-        for alike in self.moves.chunk_by(|a, b| (a.to, a.gains) == (b.to, b.gains)) {
+        self.moves
+            .sort_unstable_by_key(|edge| (edge.to, edge.gains, edge.chance));
+        for alike in self
+            .moves
+            .chunk_by(|a, b| (a.to, a.gains) == (b.to, b.gains))
+        {
             let mut total = ZERO;
             // Equal chances are counted, so that a million of them leave no million partial sums behind.
             for equal in alike.chunk_by(|a, b| a.chance == b.chance) {
-                let count = if equal.len() == 1 { ONE } else { chances.id(Datum::Integer(equal.len() as i64)) };
+                let count = if equal.len() == 1 {
+                    ONE
+                } else {
+                    chances.id(Datum::Integer(equal.len() as i64))
+                };
                 let part = chances.multiply(count, equal[0].chance);
                 total = chances.add(total, part);
             }
-            self.chain.edges.push(Edge { chance: total, ..alike[0] });
+            self.chain.edges.push(Edge {
+                chance: total,
+                ..alike[0]
+            });
         }
         self.moves.clear();
         self.chain.ends.push(self.chain.edges.len());
@@ -161,7 +215,12 @@ impl Explorer {
 
 fn free_successor(chain: &Chain, index: usize) -> Option<usize> {
     match chain.edges(index) {
-        [Edge { to: Node::Position(next), .. }] if !chain.is_step(index) => Some(*next as usize),
+        [
+            Edge {
+                to: Node::Position(next),
+                ..
+            },
+        ] if !chain.is_step(index) => Some(*next as usize),
         _ => None,
     }
 }

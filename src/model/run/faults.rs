@@ -31,7 +31,10 @@ impl Walker<'_> {
         }
         let (instance, value) = (self.evaluator.instance, self.chances.value(id));
         if value.is_rational() {
-            return Ok(self.evaluator.holds(value, Relation::Less)?.then_some(Evidence::Always));
+            return Ok(self
+                .evaluator
+                .holds(value, Relation::Less)?
+                .then_some(Evidence::Always));
         }
         if self.evaluator.oracle.is_some() {
             return Ok(None);
@@ -44,56 +47,90 @@ impl Walker<'_> {
         }
         self.checks_left = self.checks_left.saturating_sub(1);
         let signs = instance.domain.signs(value);
-        let witness = signs.negative.then(|| instance.domain.witness(value, Relation::Less)).flatten();
+        let witness = signs
+            .negative
+            .then(|| instance.domain.witness(value, Relation::Less))
+            .flatten();
         // Where an earlier chance is 0, play may never get here.
         if witness.is_some() && is_counted && self.may_be_cut_off {
             return Err(depends_on(value, "which states can be reached"));
         }
         self.may_be_cut_off |= is_counted && signs.zero;
-        let Some(mut point) = witness else { return Ok(None) };
+        let Some(mut point) = witness else {
+            return Ok(None);
+        };
         let mut whole = point.clone();
-        whole.symbols.extend(
-            instance
-                .values
-                .symbols
-                .iter()
-                .map(|(symbol, value)| (symbol.clone(), value.substitute(&point).unwrap_or(value.clone()))),
-        );
+        whole
+            .symbols
+            .extend(instance.values.symbols.iter().map(|(symbol, value)| {
+                (
+                    symbol.clone(),
+                    value.substitute(&point).unwrap_or(value.clone()),
+                )
+            }));
         whole.families.extend(instance.values.families.clone());
         let there = Instance::new(instance.game, whole, Domain::default());
         let mut evaluator = Evaluator::for_formulas(&there);
-        if instance.game.rules.assumptions.iter().any(|assumption| matches!(evaluator.truth(assumption), Ok(false))) {
+        if instance
+            .game
+            .rules
+            .assumptions
+            .iter()
+            .any(|assumption| matches!(evaluator.truth(assumption), Ok(false)))
+        {
             return Ok(None);
         }
         point.symbols.retain(|symbol, _| symbols.contains(symbol));
         point.families.retain(|symbol, _| symbols.contains(symbol));
-        Ok(Some(if symbols.is_empty() { Evidence::Always } else { Evidence::At(brief(spelt(&point))) }))
+        Ok(Some(if symbols.is_empty() {
+            Evidence::Always
+        } else {
+            Evidence::At(brief(spelt(&point)))
+        }))
     }
 
     #[inline]
     pub(super) fn check_chance(&mut self, id: ValueId) -> Result<()> {
-        self.negative(id)?.map_or(Ok(()), |evidence| Err(is_negative("this chance", self.chances.value(id), evidence)))
+        self.negative(id)?.map_or(Ok(()), |evidence| {
+            Err(is_negative("this chance", self.chances.value(id), evidence))
+        })
     }
 
     pub(super) fn check_face(&mut self, face: &Datum, id: ValueId) -> Result<()> {
-        let Some(evidence) = self.negative(id)? else { return Ok(()) };
-        Err(is_negative(&format!("the chance of `{}`", brief(face)), self.chances.value(id), evidence))
+        let Some(evidence) = self.negative(id)? else {
+            return Ok(());
+        };
+        Err(is_negative(
+            &format!("the chance of `{}`", brief(face)),
+            self.chances.value(id),
+            evidence,
+        ))
     }
 
     /// Checks what the `chance` lines so far leave of 1.
     #[inline]
     pub(super) fn check_rest(&mut self, rest: ValueId, is_alone: bool) -> Result<()> {
-        let Some(evidence) = self.negative(rest)? else { return Ok(()) };
+        let Some(evidence) = self.negative(rest)? else {
+            return Ok(());
+        };
         let total = shown(&(Value::one() - self.chances.value(rest)));
-        let subject =
-            if is_alone { format!("this chance is {total}") } else { format!("the chances so far total {total}") };
+        let subject = if is_alone {
+            format!("this chance is {total}")
+        } else {
+            format!("the chances so far total {total}")
+        };
         Err(match evidence {
-            Evidence::Always if is_alone => Error::input(format!("{subject}, which is more than 1"))
-                .with_hint("a percentage needs its sign, as in `30%`"),
-            Evidence::Always => Error::input(format!("{subject}, which is more than 1"))
-                .with_hint("consecutive `chance` lines are alternatives of one event, and nothing is rescaled"),
-            Evidence::At(point) => Error::input(format!("{subject}, which is more than 1 at {point}"))
-                .with_hint(format!("narrow the ranges, or add `assume {total} <= 1`")),
+            Evidence::Always if is_alone => {
+                Error::input(format!("{subject}, which is more than 1"))
+                    .with_hint("a percentage needs its sign, as in `30%`")
+            }
+            Evidence::Always => Error::input(format!("{subject}, which is more than 1")).with_hint(
+                "consecutive `chance` lines are alternatives of one event, and nothing is rescaled",
+            ),
+            Evidence::At(point) => {
+                Error::input(format!("{subject}, which is more than 1 at {point}"))
+                    .with_hint(format!("narrow the ranges, or add `assume {total} <= 1`"))
+            }
         })
     }
 
@@ -107,16 +144,27 @@ impl Walker<'_> {
             return Ok(());
         }
         let name = brief(self.evaluator.instance.spell(position));
-        let has_chances = state.lines.iter().any(|line| matches!(line, Line::Chances(_)));
+        let has_chances = state
+            .lines
+            .iter()
+            .any(|line| matches!(line, Line::Chances(_)));
         let message = if !draws.is_empty() && !has_chances {
             format!(
                 "no rule of `{name}` applies when {}",
-                joined(draws.iter().map(|(name, face)| format!("{name} = {}", brief(face))))
+                joined(
+                    draws
+                        .iter()
+                        .map(|(name, face)| format!("{name} = {}", brief(face)))
+                )
             )
         } else if self.lost.0 == ONE && !has_chances {
             format!("no rule of `{name}` applies")
         } else {
-            format!("the chances in `{name}` total {}, so {} is left over", shown(&(Value::one() - lost)), shown(lost))
+            format!(
+                "the chances in `{name}` total {}, so {} is left over",
+                shown(&(Value::one() - lost)),
+                shown(lost)
+            )
         };
         Err(Error::input(message)
             .with_hint("end the state with `else -> …`, to say where play goes then")
@@ -128,27 +176,41 @@ impl Walker<'_> {
         if error.kind() != ErrorKind::Input || position.arguments.is_empty() {
             return error;
         }
-        let message = format!("{} (in `{}`)", error.message(), brief(self.evaluator.instance.spell(position)));
-        error.span().into_iter().fold(reworded(&error, message), Error::at)
+        let message = format!(
+            "{} (in `{}`)",
+            error.message(),
+            brief(self.evaluator.instance.spell(position))
+        );
+        error
+            .span()
+            .into_iter()
+            .fold(reworded(&error, message), Error::at)
     }
 }
 
 fn is_negative(subject: &str, chance: &Value, evidence: Evidence) -> Error {
     let chance = shown(chance);
     match evidence {
-        Evidence::Always => {
-            Error::input(format!("{subject} is {chance}, which is negative")).with_hint("a chance lies between 0 and 1")
-        }
-        Evidence::At(point) => Error::input(format!("{subject} is {chance}, which is negative at {point}"))
-            .with_hint(format!("narrow the ranges, or add `assume {chance} >= 0`")),
+        Evidence::Always => Error::input(format!("{subject} is {chance}, which is negative"))
+            .with_hint("a chance lies between 0 and 1"),
+        Evidence::At(point) => Error::input(format!(
+            "{subject} is {chance}, which is negative at {point}"
+        ))
+        .with_hint(format!("narrow the ranges, or add `assume {chance} >= 0`")),
     }
 }
 
 /// The error for positions that lead round to the first without a step.
-pub(super) fn free_loop(instance: &Instance<'_>, positions: impl Iterator<Item = Position>) -> Error {
+pub(super) fn free_loop(
+    instance: &Instance<'_>,
+    positions: impl Iterator<Item = Position>,
+) -> Error {
     const MOST_SHOWN: usize = 5;
     let positions: Vec<Position> = positions.take(MOST_SHOWN + 1).collect();
-    let mut names: Vec<String> = positions.iter().map(|position| brief(instance.spell(position))).collect();
+    let mut names: Vec<String> = positions
+        .iter()
+        .map(|position| brief(instance.spell(position)))
+        .collect();
     if let Some(last) = names.get_mut(MOST_SHOWN) {
         "…".clone_into(last);
     }
@@ -157,6 +219,10 @@ pub(super) fn free_loop(instance: &Instance<'_>, positions: impl Iterator<Item =
             .with_hint(
                 "only a `draw` or a `chance` line is a step; a forced move that should count is `chance 1 -> …`",
             );
-    let span = instance.states().map(|states| states[positions[0].state.0 as usize].span);
-    instance.game.placed(span.into_iter().fold(error, Error::at))
+    let span = instance
+        .states()
+        .map(|states| states[positions[0].state.0 as usize].span);
+    instance
+        .game
+        .placed(span.into_iter().fold(error, Error::at))
 }

@@ -25,9 +25,10 @@ pub fn too_many(instance: &Instance<'_>, positions: &Positions, excess: Excess) 
             format!("the game has more than the limit of {most} reachable states"),
             "raise the limit with --max-states",
         ),
-        Excess::Memory => {
-            ("the game's states and moves pass the memory limit".to_owned(), "raise the limit with --max-states")
-        }
+        Excess::Memory => (
+            "the game's states and moves pass the memory limit".to_owned(),
+            "raise the limit with --max-states",
+        ),
         Excess::Weight => (
             format!("a state passes the size limit of {MOST_WEIGHT} items or binary digits"),
             "--max-states does not raise this limit",
@@ -47,8 +48,12 @@ pub fn too_many(instance: &Instance<'_>, positions: &Positions, excess: Excess) 
         },
     };
     let (formal, name) = (&state.formals[place], instance.game.state_name(id));
-    let error = Error::limit(format!("{fault}: `{formal}` in `{name}` keeps growing, and has reached {reached}"))
-        .with_hint(format!("end the game at some bound, or fold equal positions together with a free rule; {raise}"));
+    let error = Error::limit(format!(
+        "{fault}: `{formal}` in `{name}` keeps growing, and has reached {reached}"
+    ))
+    .with_hint(format!(
+        "end the game at some bound, or fold equal positions together with a free rule; {raise}"
+    ));
     instance.game.placed(error.at(state.span))
 }
 
@@ -56,19 +61,27 @@ pub fn too_many(instance: &Instance<'_>, positions: &Positions, excess: Excess) 
 fn growing(positions: &Positions) -> Option<(StateId, usize, Datum)> {
     let size = |datum: &Datum| (datum.weight(), datum.rational().map(|x| x.abs()));
     let count = positions.count();
-    let sampled = (0..count).step_by(count.div_ceil(SAMPLES) | 1).chain(count.saturating_sub(8)..count);
+    let sampled = (0..count)
+        .step_by(count.div_ceil(SAMPLES) | 1)
+        .chain(count.saturating_sub(8)..count);
     // For each argument: its records in the later half, its records in all, and the last of them.
     let mut records: BTreeMap<(StateId, usize), (usize, usize, Datum)> = BTreeMap::new();
     for index in sampled {
         let position = positions.get(index);
         for (place, datum) in position.arguments.into_iter().enumerate() {
-            let (late, all, largest) = records.entry((position.state, place)).or_insert_with(|| (0, 0, datum.clone()));
+            let (late, all, largest) = records
+                .entry((position.state, place))
+                .or_insert_with(|| (0, 0, datum.clone()));
             if size(&datum) > size(largest) {
-                (*late, *all, *largest) = (*late + usize::from(2 * index >= count), *all + 1, datum);
+                (*late, *all, *largest) =
+                    (*late + usize::from(2 * index >= count), *all + 1, datum);
             }
         }
     }
-    let best =
-        records.into_iter().rev().filter(|(_, (_, all, _))| *all > 0).max_by_key(|(_, (late, all, _))| (*late, *all));
+    let best = records
+        .into_iter()
+        .rev()
+        .filter(|(_, (_, all, _))| *all > 0)
+        .max_by_key(|(_, (late, all, _))| (*late, *all));
     best.map(|((state, place), (_, _, largest))| (state, place, largest))
 }

@@ -28,8 +28,12 @@ pub struct Luck {
 
 /// How many of the 2⁶⁴ random words count as an event of this chance.
 fn threshold(chance: &Value) -> Result<u128> {
-    let exact = chance.as_rational().ok_or_else(|| depends_on(chance, "this chance"))?;
-    Ok((exact.numer() * (Int::from(1) << 64) / exact.denom()).to_u128().unwrap_or(0))
+    let exact = chance
+        .as_rational()
+        .ok_or_else(|| depends_on(chance, "this chance"))?;
+    Ok((exact.numer() * (Int::from(1) << 64) / exact.denom())
+        .to_u128()
+        .unwrap_or(0))
 }
 
 impl Luck {
@@ -50,17 +54,17 @@ impl Luck {
             }
             budget::charge(10 * count);
             let total: u128 = (0..count).map(|_| one()).sum();
-            Ok(i64::try_from(total).map_or_else(|_| Value::from(Int::from(total)).into(), Datum::Integer))
+            Ok(i64::try_from(total)
+                .map_or_else(|_| Value::from(Int::from(total)).into(), Datum::Integer))
         };
         match law {
-            Law::Range(from, to) => {
-                Ok(Datum::Integer(from.wrapping_add(self.below(u128::from(to.abs_diff(*from)) + 1) as i64)))
-            }
+            Law::Range(from, to) => Ok(Datum::Integer(
+                from.wrapping_add(self.below(u128::from(to.abs_diff(*from)) + 1) as i64),
+            )),
             Law::Items(items) => Ok(items[self.below(items.len() as u128) as usize].clone()),
             Law::Dice { count, sides } => total(*count, &mut || self.below((*sides).into()) + 1),
-            Law::Binomial(trials, chance) => {
-                threshold(chance).and_then(|hits| total(*trials, &mut || u128::from(self.word() < hits)))
-            }
+            Law::Binomial(trials, chance) => threshold(chance)
+                .and_then(|hits| total(*trials, &mut || u128::from(self.word() < hits))),
             Law::Weights(faces) => {
                 let (word, mut so_far) = (self.word(), Value::zero());
                 for (face, chance) in faces {
@@ -75,7 +79,11 @@ impl Luck {
     }
 
     /// Picks an alternative, given what each leaves of 1; or none of them.
-    pub(super) fn pick(&mut self, rests: impl Iterator<Item = ValueId>, chances: &Chances) -> Result<Option<usize>> {
+    pub(super) fn pick(
+        &mut self,
+        rests: impl Iterator<Item = ValueId>,
+        chances: &Chances,
+    ) -> Result<Option<usize>> {
         let word = self.word();
         for (place, rest) in rests.enumerate() {
             let known = self.thresholds.get(&rest).copied();
@@ -117,8 +125,14 @@ impl Instance<'_> {
 impl<'a> Play<'a> {
     fn with(instance: &'a Instance<'a>, generator: ChaCha8Rng) -> Result<Play<'a>> {
         let mut walker = Walker::new(instance, None)?;
-        walker.luck = Some(Luck { generator, thresholds: FxHashMap::default() });
-        Ok(Play { walker, free_run: (0, None) })
+        walker.luck = Some(Luck {
+            generator,
+            thresholds: FxHashMap::default(),
+        });
+        Ok(Play {
+            walker,
+            free_run: (0, None),
+        })
     }
 
     /// Visits a position once. Free visits may go on for ever without a loop, so cap the visits, not the steps.
@@ -135,7 +149,9 @@ impl<'a> Play<'a> {
     fn visit(&mut self, position: &Position, tells: bool) -> Result<Move> {
         let instance = self.walker.evaluator.instance;
         if position.arguments.iter().map(Datum::weight).sum::<usize>() > MOST_WEIGHT {
-            return Err(Error::limit(format!("a state passes the size limit of {MOST_WEIGHT} items or binary digits")));
+            return Err(Error::limit(format!(
+                "a state passes the size limit of {MOST_WEIGHT} items or binary digits"
+            )));
         }
         if self.walker.chances.count() > MOST_CHANCES
             && let Some(luck) = self.walker.luck.take()
@@ -147,14 +163,29 @@ impl<'a> Play<'a> {
             position.state,
             &position.arguments,
             &mut |walker: &mut Walker<'a>, path: Path<'a>, exit: &'a Exit| {
-                let event =
-                    exit.event.as_ref().filter(|_| tells).map(|event| walker.evaluator.phrase(event)).transpose()?;
-                let draws =
-                    walker.draws(path).filter(|_| tells).map(|(name, face)| (name.to_owned(), face.clone())).collect();
+                let event = exit
+                    .event
+                    .as_ref()
+                    .filter(|_| tells)
+                    .map(|event| walker.evaluator.phrase(event))
+                    .transpose()?;
+                let draws = walker
+                    .draws(path)
+                    .filter(|_| tells)
+                    .map(|(name, face)| (name.to_owned(), face.clone()))
+                    .collect();
                 let target = walker.target(exit)?;
                 walker.gains(
                     exit,
-                    &mut made.insert(Move { is_step: path.is_step, target, gains: Vec::new(), event, draws }).gains,
+                    &mut made
+                        .insert(Move {
+                            is_step: path.is_step,
+                            target,
+                            gains: Vec::new(),
+                            event,
+                            draws,
+                        })
+                        .gains,
                 )
             },
         )?;
@@ -168,7 +199,9 @@ impl<'a> Play<'a> {
         match &made.target {
             Target::Position(next) if !made.is_step => {
                 if marked.as_ref() == Some(next) {
-                    let round = [next.clone()].into_iter().chain((position != next).then(|| position.clone()));
+                    let round = [next.clone()]
+                        .into_iter()
+                        .chain((position != next).then(|| position.clone()));
                     return Err(free_loop(self.walker.evaluator.instance, round));
                 }
                 *count += 1;

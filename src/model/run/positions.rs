@@ -51,13 +51,27 @@ fn take(bytes: &mut &[u8]) -> u64 {
 }
 
 /// Packs the data, and gives their weight. `keep` numbers and weighs whatever is not packed in place.
-fn pack(bytes: &mut Vec<u8>, data: &[Datum], keep: &mut impl FnMut(&Datum) -> Option<(u64, usize)>) -> Option<usize> {
+fn pack(
+    bytes: &mut Vec<u8>,
+    data: &[Datum],
+    keep: &mut impl FnMut(&Datum) -> Option<(u64, usize)>,
+) -> Option<usize> {
     let mut weight = data.len();
     for datum in data {
         match datum {
-            Datum::Integer(n) if n.unsigned_abs() < 1 << 60 => put(bytes, (((n << 1) ^ (n >> 63)) as u64) << 2 | SMALL),
+            Datum::Integer(n) if n.unsigned_abs() < 1 << 60 => {
+                put(bytes, (((n << 1) ^ (n >> 63)) as u64) << 2 | SMALL)
+            }
             Datum::List(items) | Datum::Set(items) => {
-                put(bytes, (items.len() as u64) << 2 | if matches!(datum, Datum::List(_)) { LIST } else { SET });
+                put(
+                    bytes,
+                    (items.len() as u64) << 2
+                        | if matches!(datum, Datum::List(_)) {
+                            LIST
+                        } else {
+                            SET
+                        },
+                );
                 weight += pack(bytes, items, keep)?;
             }
             _ => {
@@ -114,14 +128,23 @@ impl Positions {
     pub fn find(&self, position: &Position) -> Option<usize> {
         let mut packed = Vec::new();
         put(&mut packed, position.state.0.into());
-        pack(&mut packed, &position.arguments, &mut |datum| self.kept_ids.get(datum).map(|&id| (id, 1)))?;
-        let found = if self.table.is_empty() { VACANT } else { self.table[self.slot(&packed).0].0 };
+        pack(&mut packed, &position.arguments, &mut |datum| {
+            self.kept_ids.get(datum).map(|&id| (id, 1))
+        })?;
+        let found = if self.table.is_empty() {
+            VACANT
+        } else {
+            self.table[self.slot(&packed).0].0
+        };
         (found != VACANT).then_some(found as usize)
     }
 
     pub fn get(&self, index: usize) -> Position {
         let mut arguments = Vec::new();
-        Position { state: self.read(index, &mut arguments), arguments }
+        Position {
+            state: self.read(index, &mut arguments),
+            arguments,
+        }
     }
 
     /// Gives the state, and puts its arguments in a buffer that can be used again.
@@ -169,7 +192,10 @@ impl Positions {
 
     fn grow(&mut self) {
         let larger = vec![(VACANT, 0); (2 * self.table.len()).max(64)];
-        for entry in std::mem::replace(&mut self.table, larger).into_iter().filter(|entry| entry.0 != VACANT) {
+        for entry in std::mem::replace(&mut self.table, larger)
+            .into_iter()
+            .filter(|entry| entry.0 != VACANT)
+        {
             let slot = self.probe(entry.1, |_| false);
             self.table[slot] = entry;
         }
@@ -184,7 +210,18 @@ mod tests {
     #[test]
     fn positions_read_back_and_keep_their_numbers() {
         let half = Datum::from(Value::from(fraction(1, 2)));
-        let edges = [0, -1, 63, -64, (1 << 60) - 1, 1 - (1 << 60), 1 << 60, i64::MIN, i64::MAX].map(Datum::Integer);
+        let edges = [
+            0,
+            -1,
+            63,
+            -64,
+            (1 << 60) - 1,
+            1 - (1 << 60),
+            1 << 60,
+            i64::MIN,
+            i64::MAX,
+        ]
+        .map(Datum::Integer);
         let others = [
             Datum::label("A"),
             Datum::Truth(true),
@@ -194,15 +231,28 @@ mod tests {
             Datum::List(edges.clone().into()),
         ];
         let data: Vec<Datum> = edges.into_iter().chain(others).collect();
-        let pairs = data.iter().flat_map(|a| data.iter().map(move |b| vec![a.clone(), b.clone()]));
-        let all: Vec<Position> = pairs.map(|arguments| Position { state: StateId(300), arguments }).collect();
+        let pairs = data
+            .iter()
+            .flat_map(|a| data.iter().map(move |b| vec![a.clone(), b.clone()]));
+        let all: Vec<Position> = pairs
+            .map(|arguments| Position {
+                state: StateId(300),
+                arguments,
+            })
+            .collect();
         let mut positions = Positions::default();
         for (index, position) in all.iter().enumerate() {
             assert_eq!(positions.find(position), None);
-            assert_eq!(positions.insert(position.state, &position.arguments).0, index as u32);
+            assert_eq!(
+                positions.insert(position.state, &position.arguments).0,
+                index as u32
+            );
         }
         for (index, position) in all.iter().enumerate() {
-            assert_eq!((&positions.get(index), positions.find(position)), (position, Some(index)));
+            assert_eq!(
+                (&positions.get(index), positions.find(position)),
+                (position, Some(index))
+            );
         }
     }
 }

@@ -69,13 +69,27 @@ struct Gatherer {
 impl Gatherer {
     fn add<'a>(&mut self, walker: &mut Walker<'a>, path: Path<'a>, exit: &'a Exit) -> Result<()> {
         budget::charge(1000);
-        let alternative = path.state.lines[path.line].exits().iter().position(|other| std::ptr::eq(*other, exit));
-        let event = exit.event.as_ref().map(|event| walker.evaluator.phrase(event)).transpose()?;
-        let mut key =
-            Key { rule: (path.line, alternative.unwrap_or(0)), event, target: walker.target(exit)?, gains: Vec::new() };
+        let alternative = path.state.lines[path.line]
+            .exits()
+            .iter()
+            .position(|other| std::ptr::eq(*other, exit));
+        let event = exit
+            .event
+            .as_ref()
+            .map(|event| walker.evaluator.phrase(event))
+            .transpose()?;
+        let mut key = Key {
+            rule: (path.line, alternative.unwrap_or(0)),
+            event,
+            target: walker.target(exit)?,
+            gains: Vec::new(),
+        };
         walker.gains(exit, &mut key.gains)?;
         let place = *self.places.entry(key).or_insert_with_key(|key| {
-            let names = walker.draws(path).map(|(name, _)| name.to_owned()).collect();
+            let names = walker
+                .draws(path)
+                .map(|(name, _)| name.to_owned())
+                .collect();
             self.branches.push(Gathered {
                 key: key.clone(),
                 chance: ZERO,
@@ -87,30 +101,54 @@ impl Gatherer {
         let branch = &mut self.branches[place];
         branch.chance = walker.chances.add(branch.chance, path.chance);
         if branch.shares.len() <= MOST_TERMS {
-            walker.shares.iter().flatten().fold(Share::certain(), Share::and).join(&mut branch.shares);
+            walker
+                .shares
+                .iter()
+                .flatten()
+                .fold(Share::certain(), Share::and)
+                .join(&mut branch.shares);
         }
         (self.is_step, self.ways) = (path.is_step, self.ways + 1);
         if self.ways <= MOST_LISTED && !branch.draws.0.is_empty() {
-            branch.draws.1.push(walker.draws(path).map(|(_, face)| face.clone()).collect());
+            branch
+                .draws
+                .1
+                .push(walker.draws(path).map(|(_, face)| face.clone()).collect());
         }
         Ok(())
     }
 
     fn finish(mut self, walker: &Walker<'_>) -> Visit {
         self.branches.sort_by_key(|branch| branch.key.rule);
-        let branch = |Gathered { key, chance, shares, draws }| {
+        let branch = |Gathered {
+                          key,
+                          chance,
+                          shares,
+                          draws,
+                      }| {
             let chance = walker.chances.value(chance).clone();
             let is_plain = shares.len() > MOST_TERMS || chance.is_one();
             Branch {
-                written: if is_plain { plain(&chance) } else { Expr::sum(shares.iter().map(Share::expr)) },
+                written: if is_plain {
+                    plain(&chance)
+                } else {
+                    Expr::sum(shares.iter().map(Share::expr))
+                },
                 chance,
                 event: key.event,
-                draws: if self.ways <= MOST_LISTED { draws } else { Default::default() },
+                draws: if self.ways <= MOST_LISTED {
+                    draws
+                } else {
+                    Default::default()
+                },
                 target: key.target,
                 gains: key.gains.iter().filter_map(Datum::value).collect(),
             }
         };
-        Visit { is_step: self.is_step, branches: self.branches.into_iter().map(branch).collect() }
+        Visit {
+            is_step: self.is_step,
+            branches: self.branches.into_iter().map(branch).collect(),
+        }
     }
 }
 
@@ -130,8 +168,10 @@ impl Instance<'_> {
 fn tell<'a>(mut walker: Walker<'a>, position: &Position) -> Result<Visit> {
     let mut gatherer = Gatherer::default();
     walker.shares = Some(Vec::new());
-    walker.visit(position.state, &position.arguments, &mut |walker: &mut Walker<'a>, path, exit| {
-        gatherer.add(walker, path, exit)
-    })?;
+    walker.visit(
+        position.state,
+        &position.arguments,
+        &mut |walker: &mut Walker<'a>, path, exit| gatherer.add(walker, path, exit),
+    )?;
     Ok(gatherer.finish(&walker))
 }

@@ -62,14 +62,20 @@ pub struct Walker<'a> {
 fn is_constant(source: &Term) -> bool {
     match &source.kind {
         Kind::Source(source) => {
-            matches!(**source, SourceTerm::Dice { .. } | SourceTerm::Faces(_) | SourceTerm::Coin(_))
+            matches!(
+                **source,
+                SourceTerm::Dice { .. } | SourceTerm::Faces(_) | SourceTerm::Coin(_)
+            )
         }
         other => matches!(other, Kind::Fixed(..)),
     }
 }
 
 impl<'a> Walker<'a> {
-    pub fn new(instance: &'a Instance<'a>, oracle: Option<&'a mut dyn Oracle>) -> Result<Walker<'a>> {
+    pub fn new(
+        instance: &'a Instance<'a>,
+        oracle: Option<&'a mut dyn Oracle>,
+    ) -> Result<Walker<'a>> {
         Ok(Walker {
             evaluator: Evaluator::for_rules(instance, oracle),
             chances: Chances::new(),
@@ -87,13 +93,30 @@ impl<'a> Walker<'a> {
         })
     }
 
-    pub fn visit(&mut self, id: StateId, arguments: &[Datum], listener: &mut impl Listener<'a>) -> Result<()> {
+    pub fn visit(
+        &mut self,
+        id: StateId,
+        arguments: &[Datum],
+        listener: &mut impl Listener<'a>,
+    ) -> Result<()> {
         let state = &self.states[id.0 as usize];
         self.evaluator.enter(arguments);
         self.gains.clear();
         (self.combinations, self.lost.0) = (0, ZERO);
-        let position = || Position { state: id, arguments: arguments.to_vec() };
-        match self.run(Path { state, line: 0, chance: ONE, is_step: false, breadth: 1 }, listener) {
+        let position = || Position {
+            state: id,
+            arguments: arguments.to_vec(),
+        };
+        match self.run(
+            Path {
+                state,
+                line: 0,
+                chance: ONE,
+                is_step: false,
+                breadth: 1,
+            },
+            listener,
+        ) {
             Ok(()) if self.lost.0 == ZERO => Ok(()),
             Ok(()) => self.check_nothing_lost(state, &position()),
             Err(error) => Err(self.in_position(error, &position())),
@@ -105,21 +128,45 @@ impl<'a> Walker<'a> {
         while let Some(line) = path.state.lines.get(path.line) {
             budget::charge(20);
             match line {
-                Line::Let(slot, term) => self.evaluator.datum(term).map(|datum| self.evaluator.set(*slot, datum))?,
-                Line::Gain(tally, amount) => self.gains.push((*tally, self.evaluator.numeric(amount)?)),
+                Line::Let(slot, term) => self
+                    .evaluator
+                    .datum(term)
+                    .map(|datum| self.evaluator.set(*slot, datum))?,
+                Line::Gain(tally, amount) => {
+                    self.gains.push((*tally, self.evaluator.numeric(amount)?))
+                }
                 Line::If(condition, _) if !self.evaluator.truth(condition)? => {}
                 Line::If(_, exit) | Line::Else(exit) => return listener(self, path, exit),
                 Line::Draw { slot, source, .. } => {
-                    return self.draw(Path { is_step: true, ..path }, *slot, source, listener);
+                    return self.draw(
+                        Path {
+                            is_step: true,
+                            ..path
+                        },
+                        *slot,
+                        source,
+                        listener,
+                    );
                 }
                 Line::Chances(alternatives) => {
-                    return self.choose(Path { is_step: true, breadth: 1, ..path }, alternatives, listener);
+                    return self.choose(
+                        Path {
+                            is_step: true,
+                            breadth: 1,
+                            ..path
+                        },
+                        alternatives,
+                        listener,
+                    );
                 }
             }
             (path.line, path.breadth) = (path.line + 1, 1);
         }
         if self.lost.0 == ZERO {
-            self.lost.1 = self.draws(path).map(|(name, face)| (name.to_owned(), face.clone())).collect();
+            self.lost.1 = self
+                .draws(path)
+                .map(|(name, face)| (name.to_owned(), face.clone()))
+                .collect();
         }
         self.lost.0 = self.chances.add(self.lost.0, path.chance);
         Ok(())
@@ -135,39 +182,69 @@ impl<'a> Walker<'a> {
     ) -> Result<()> {
         path.chance = self.chances.multiply(path.chance, chance);
         let gains = self.gains.len();
-        self.shares.iter_mut().zip(share).for_each(|(shares, share)| shares.push(share));
+        self.shares
+            .iter_mut()
+            .zip(share)
+            .for_each(|(shares, share)| shares.push(share));
         match exit {
             Some(exit) => listener(self, path, exit)?,
-            None => self.run(Path { line: path.line + 1, ..path }, listener)?,
+            None => self.run(
+                Path {
+                    line: path.line + 1,
+                    ..path
+                },
+                listener,
+            )?,
         }
         self.gains.truncate(gains);
         self.shares.as_mut().map(Vec::pop);
         Ok(())
     }
 
-    fn draw(&mut self, mut path: Path<'a>, slot: usize, source: &Term, listener: &mut impl Listener<'a>) -> Result<()> {
+    fn draw(
+        &mut self,
+        mut path: Path<'a>,
+        slot: usize,
+        source: &Term,
+        listener: &mut impl Listener<'a>,
+    ) -> Result<()> {
         if let Some(face) = self.evaluator.picked(source)? {
             self.evaluator.set(slot, face);
             return self.branch(path, (ONE, None), None, listener);
         }
         let law = self.evaluator.law(source)?;
         if let Some(luck) = &mut self.luck {
-            self.evaluator.set(slot, luck.draw(&law).map_err(|error| error.at(source.span))?);
+            self.evaluator.set(
+                slot,
+                luck.draw(&law).map_err(|error| error.at(source.span))?,
+            );
             return self.branch(path, (ONE, None), None, listener);
         }
         let faces = self.faces(law).map_err(|error| error.at(source.span))?;
         self.combinations += faces.len() as u64;
         let possible = faces.iter().filter(|(_, chance)| *chance != ZERO).count() as u64;
-        path.breadth = if is_constant(source) { path.breadth * possible } else { 1 };
+        path.breadth = if is_constant(source) {
+            path.breadth * possible
+        } else {
+            1
+        };
         if path.breadth > MOST_COMBINATIONS || self.combinations > 2 * MOST_COMBINATIONS {
-            let message =
-                format!("the draws of one visit have too many combinations: the limit is about {MOST_COMBINATIONS}");
+            let message = format!(
+                "the draws of one visit have too many combinations: the limit is about {MOST_COMBINATIONS}"
+            );
             return Err(Error::limit(message)
-                .with_hint("draw a total such as `10d6` or a `binomial`, or draw over several steps")
+                .with_hint(
+                    "draw a total such as `10d6` or a `binomial`, or draw over several steps",
+                )
                 .at(source.span));
         }
-        let mut shares =
-            self.shares.is_some().then(|| self.evaluator.shares(source)).transpose()?.into_iter().flatten();
+        let mut shares = self
+            .shares
+            .is_some()
+            .then(|| self.evaluator.shares(source))
+            .transpose()?
+            .into_iter()
+            .flatten();
         for (face, chance) in faces.iter() {
             let share = shares.next();
             if *chance != ZERO {
@@ -191,7 +268,9 @@ impl<'a> Walker<'a> {
             (face, last.1)
         };
         let faces: Faces = law.faces()?.into_iter().map(numbered).collect();
-        faces.iter().try_for_each(|(face, chance)| self.check_face(face, *chance))?;
+        faces
+            .iter()
+            .try_for_each(|(face, chance)| self.check_face(face, *chance))?;
         self.faces_kept += faces.len();
         if self.faces_kept > MOST_FACES_KEPT {
             self.laws.clear();
@@ -211,43 +290,70 @@ impl<'a> Walker<'a> {
         let (mut chances, mut rest) = (SmallVec::<[(ValueId, ValueId); 8]>::new(), ONE);
         for (term, _) in alternatives {
             let chance = self.chances.id(self.evaluator.numeric(term)?);
-            self.check_chance(chance).map_err(|error| error.at(term.span))?;
+            self.check_chance(chance)
+                .map_err(|error| error.at(term.span))?;
             let is_alone = rest == ONE;
             rest = self.chances.subtract(rest, chance);
-            self.check_rest(rest, is_alone).map_err(|error| error.at(term.span))?;
+            self.check_rest(rest, is_alone)
+                .map_err(|error| error.at(term.span))?;
             chances.push((chance, rest));
         }
         if let Some(luck) = &mut self.luck {
             let picked = luck
                 .pick(chances.iter().map(|&(_, rest)| rest), &self.chances)
                 .map_err(|error| error.at(alternatives[0].0.span))?;
-            return self.branch(path, (ONE, None), picked.map(|place| &alternatives[place].1), listener);
+            return self.branch(
+                path,
+                (ONE, None),
+                picked.map(|place| &alternatives[place].1),
+                listener,
+            );
         }
         let mut written: Vec<Expr> = Vec::new();
-        for ((term, exit), (chance, _)) in alternatives.iter().zip(chances).filter(|(_, (chance, _))| *chance != ZERO) {
-            written.extend(self.shares.is_some().then(|| self.evaluator.shown(term)).transpose()?);
-            self.branch(path, (chance, written.last().cloned().map(Share::from)), Some(exit), listener)?;
+        for ((term, exit), (chance, _)) in alternatives
+            .iter()
+            .zip(chances)
+            .filter(|(_, (chance, _))| *chance != ZERO)
+        {
+            written.extend(
+                self.shares
+                    .is_some()
+                    .then(|| self.evaluator.shown(term))
+                    .transpose()?,
+            );
+            self.branch(
+                path,
+                (chance, written.last().cloned().map(Share::from)),
+                Some(exit),
+                listener,
+            )?;
         }
         if rest == ZERO {
             return Ok(());
         }
-        let share = self.shares.is_some().then(|| rest_of_one(&written, self.chances.value(rest)).into());
+        let share = self
+            .shares
+            .is_some()
+            .then(|| rest_of_one(&written, self.chances.value(rest)).into());
         self.branch(path, (rest, share), None, listener)
     }
 
     /// The draws that were made along a path.
     pub fn draws(&self, path: Path<'a>) -> impl Iterator<Item = (&'a str, &Datum)> {
-        path.state.lines[..path.line].iter().filter_map(|line| match line {
-            Line::Draw { name, slot, .. } => Some((name.as_str(), self.evaluator.get(*slot))),
-            _ => None,
-        })
+        path.state.lines[..path.line]
+            .iter()
+            .filter_map(|line| match line {
+                Line::Draw { name, slot, .. } => Some((name.as_str(), self.evaluator.get(*slot))),
+                _ => None,
+            })
     }
 
     pub fn target(&mut self, exit: &Exit) -> Result<Target> {
         Ok(match &exit.target {
-            Destination::Place(place) => {
-                Target::Position(Position { state: place.state, arguments: self.evaluator.data(&place.arguments)? })
-            }
+            Destination::Place(place) => Target::Position(Position {
+                state: place.state,
+                arguments: self.evaluator.data(&place.arguments)?,
+            }),
             Destination::Ending(ending) => Target::Outcome(self.evaluator.ending(ending)?),
         })
     }
@@ -255,7 +361,10 @@ impl<'a> Walker<'a> {
     /// What each tally gains on the branch that leaves by `exit`.
     pub fn gains(&mut self, exit: &Exit, totals: &mut Vec<Datum>) -> Result<()> {
         totals.clear();
-        totals.resize(self.evaluator.instance.game.tallies.len(), Datum::Integer(0));
+        totals.resize(
+            self.evaluator.instance.game.tallies.len(),
+            Datum::Integer(0),
+        );
         for (tally, amount) in &self.gains {
             totals[*tally] = add(&totals[*tally], amount);
         }

@@ -5,8 +5,11 @@ use crate::document::figure::{Diagram, NodeKind};
 use crate::render::text::inline;
 
 pub fn dot(diagram: &Diagram) -> String {
-    let mut lines =
-        vec!["rankdir=LR".to_owned(), "start [shape=none, label=\"\", width=0]".to_owned(), "start -> n0".to_owned()];
+    let mut lines = vec![
+        "rankdir=LR".to_owned(),
+        "start [shape=none, label=\"\", width=0]".to_owned(),
+        "start -> n0".to_owned(),
+    ];
     if !diagram.caption.is_empty() {
         lines.push(format!("label={}", quoted(&diagram.caption)));
     }
@@ -18,13 +21,30 @@ pub fn dot(diagram: &Diagram) -> String {
         };
         lines.push(format!("n{number} [label={}{look}]", quoted(&node.label)));
     }
-    lines.extend(
-        diagram.arrows.iter().map(|arrow| format!("n{} -> n{} [label={}]", arrow.from, arrow.to, quoted(&arrow.label))),
-    );
-    format!("digraph game {{\n{}}}\n", lines.iter().map(|line| format!("  {line};\n")).collect::<String>())
+    lines.extend(diagram.arrows.iter().map(|arrow| {
+        format!(
+            "n{} -> n{} [label={}]",
+            arrow.from,
+            arrow.to,
+            quoted(&arrow.label)
+        )
+    }));
+    format!(
+        "digraph game {{\n{}}}\n",
+        lines
+            .iter()
+            .map(|line| format!("  {line};\n"))
+            .collect::<String>()
+    )
 }
 
 /// Graphviz reads entities such as `&lt;` even inside quotes.
 fn quoted(text: &Text) -> String {
-    format!("\"{}\"", inline(text).replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;"))
+    format!(
+        "\"{}\"",
+        inline(text)
+            .replace('\\', "\\\\")
+            .replace('"', "\\\"")
+            .replace('&', "&amp;")
+    )
 }

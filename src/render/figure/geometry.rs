@@ -58,12 +58,18 @@ pub struct Frame {
 
 impl Frame {
     pub fn around(points: impl IntoIterator<Item = Point>) -> Frame {
-        let (mut low, mut high) = (Point::new(f64::MAX, f64::MAX), Point::new(f64::MIN, f64::MIN));
+        let (mut low, mut high) = (
+            Point::new(f64::MAX, f64::MAX),
+            Point::new(f64::MIN, f64::MIN),
+        );
         for point in points {
             low = Point::new(low.x.min(point.x), low.y.min(point.y));
             high = Point::new(high.x.max(point.x), high.y.max(point.y));
         }
-        Frame { centre: (low + high) * 0.5, half: (high - low) * 0.5 }
+        Frame {
+            centre: (low + high) * 0.5,
+            half: (high - low) * 0.5,
+        }
     }
 
     pub fn corners(&self) -> [Point; 2] {
@@ -71,15 +77,23 @@ impl Frame {
     }
 
     pub fn grown(&self, margin: f64) -> Frame {
-        Frame { half: self.half + Point::new(margin, margin), ..*self }
+        Frame {
+            half: self.half + Point::new(margin, margin),
+            ..*self
+        }
     }
 
     pub fn holds(&self, point: Point) -> bool {
-        (point.x - self.centre.x).abs() <= self.half.x && (point.y - self.centre.y).abs() <= self.half.y
+        (point.x - self.centre.x).abs() <= self.half.x
+            && (point.y - self.centre.y).abs() <= self.half.y
     }
 
     pub fn meets(&self, other: &Frame) -> bool {
-        Frame { half: self.half + other.half, ..*self }.holds(other.centre)
+        Frame {
+            half: self.half + other.half,
+            ..*self
+        }
+        .holds(other.centre)
     }
 
     /// Where a ray from the centre leaves the box once its ends are rounded to half circles.
@@ -87,8 +101,19 @@ impl Frame {
         let (direction, straight) = (direction.unit(), (self.half.x - self.half.y).max(0.0));
         let to_side = self.half.y / direction.y.abs().max(1e-9);
         let along = direction.x.abs() * straight;
-        let to_end = || along + (along * along - straight * straight + self.half.y * self.half.y).max(0.0).sqrt();
-        self.centre + direction * if to_side * direction.x.abs() <= straight { to_side } else { to_end() }
+        let to_end = || {
+            along
+                + (along * along - straight * straight + self.half.y * self.half.y)
+                    .max(0.0)
+                    .sqrt()
+        };
+        self.centre
+            + direction
+                * if to_side * direction.x.abs() <= straight {
+                    to_side
+                } else {
+                    to_end()
+                }
     }
 }
 
@@ -104,8 +129,14 @@ impl Curve {
 
     /// Points along it, about two thirds of an em apart.
     pub fn trace(&self) -> Vec<Point> {
-        let length: f64 = self.0.windows(2).map(|leg| (leg[1] - leg[0]).length()).sum();
+        let length: f64 = self
+            .0
+            .windows(2)
+            .map(|leg| (leg[1] - leg[0]).length())
+            .sum();
         let count = (length * 1.5).clamp(4.0, 120.0) as u32;
-        (0..=count).map(|step| self.at(f64::from(step) / f64::from(count))).collect()
+        (0..=count)
+            .map(|step| self.at(f64::from(step) / f64::from(count)))
+            .collect()
     }
 }

@@ -37,9 +37,20 @@ pub fn arrangements(diagram: &Diagram) -> Vec<Vec<Frame>> {
     let is_state = |node: usize| diagram.nodes[node].kind != NodeKind::Outcome;
     let layers = layers(diagram);
     let mut grids = vec![ordered(diagram, &layers)];
-    let last = (0..layers.len()).filter(|&node| is_state(node)).map(|node| layers[node]).max().unwrap_or(0);
-    let outcomes_last: Vec<usize> =
-        (0..layers.len()).map(|node| if is_state(node) { layers[node] } else { last + 1 }).collect();
+    let last = (0..layers.len())
+        .filter(|&node| is_state(node))
+        .map(|node| layers[node])
+        .max()
+        .unwrap_or(0);
+    let outcomes_last: Vec<usize> = (0..layers.len())
+        .map(|node| {
+            if is_state(node) {
+                layers[node]
+            } else {
+                last + 1
+            }
+        })
+        .collect();
     if outcomes_last != layers {
         grids.push(ordered(diagram, &outcomes_last));
     }
@@ -52,7 +63,10 @@ pub fn arrangements(diagram: &Diagram) -> Vec<Vec<Frame>> {
 type Grid = Vec<(usize, f64)>;
 
 fn neighbours(diagram: &Diagram, node: usize) -> Vec<usize> {
-    let ends = diagram.arrows.iter().filter(|arrow| (arrow.from == node) != (arrow.to == node));
+    let ends = diagram
+        .arrows
+        .iter()
+        .filter(|arrow| (arrow.from == node) != (arrow.to == node));
     let mut others: Vec<usize> = ends.map(|arrow| arrow.from + arrow.to - node).collect();
     others.sort_unstable();
     others.dedup();
@@ -64,7 +78,11 @@ fn layers(diagram: &Diagram) -> Vec<usize> {
     let mut layers = vec![0; diagram.nodes.len()];
     let mut waiting = VecDeque::from([0]);
     while let Some(node) = waiting.pop_front() {
-        for arrow in diagram.arrows.iter().filter(|arrow| arrow.from == node && arrow.to != 0) {
+        for arrow in diagram
+            .arrows
+            .iter()
+            .filter(|arrow| arrow.from == node && arrow.to != 0)
+        {
             let is_new = layers[arrow.to] == 0;
             if is_new || diagram.nodes[arrow.to].kind == NodeKind::Outcome {
                 layers[arrow.to] = layers[node] + 1;
@@ -82,16 +100,25 @@ fn ordered(diagram: &Diagram, layers: &[usize]) -> Grid {
         for layer in 0..=layers.iter().copied().max().unwrap_or(0) {
             let pull = |node: usize| {
                 let mut others = neighbours(diagram, node);
-                others.retain(|&other| layers[other] < layer || (sweep > 0 && layers[other] > layer));
+                others
+                    .retain(|&other| layers[other] < layer || (sweep > 0 && layers[other] > layer));
                 others.iter().map(|&other| rows[other]).sum::<f64>() / others.len().max(1) as f64
             };
-            let mut column: Vec<(f64, usize)> =
-                (0..layers.len()).filter(|&node| layers[node] == layer).map(|node| (pull(node), node)).collect();
+            let mut column: Vec<(f64, usize)> = (0..layers.len())
+                .filter(|&node| layers[node] == layer)
+                .map(|node| (pull(node), node))
+                .collect();
             column.sort_by(|a, b| a.0.total_cmp(&b.0));
-            let is_ends = column.iter().all(|&(_, node)| diagram.nodes[node].kind == NodeKind::Outcome);
+            let is_ends = column
+                .iter()
+                .all(|&(_, node)| diagram.nodes[node].kind == NodeKind::Outcome);
             let tallest = layers.iter().filter(|&&other| other + 1 == layer).count();
             // Outcomes that gather many arrows stand further apart.
-            let spread = if is_ends { (tallest as f64 / column.len().max(1) as f64).max(1.0) } else { 1.0 };
+            let spread = if is_ends {
+                (tallest as f64 / column.len().max(1) as f64).max(1.0)
+            } else {
+                1.0
+            };
             for (place, &(_, node)) in column.iter().enumerate() {
                 rows[node] = (place as f64 - (column.len() - 1) as f64 / 2.0) * spread;
             }
@@ -102,21 +129,44 @@ fn ordered(diagram: &Diagram, layers: &[usize]) -> Grid {
 
 /// A walk is drawn along its line, wherever on it play begins.
 fn in_a_line(diagram: &Diagram) -> Option<Grid> {
-    let all: Vec<Vec<usize>> = (0..diagram.nodes.len()).map(|node| neighbours(diagram, node)).collect();
-    let ends: Vec<usize> = (0..all.len()).filter(|&node| all[node].len() == 1).collect();
-    let &[first, last] = &ends[..] else { return None };
+    let all: Vec<Vec<usize>> = (0..diagram.nodes.len())
+        .map(|node| neighbours(diagram, node))
+        .collect();
+    let ends: Vec<usize> = (0..all.len())
+        .filter(|&node| all[node].len() == 1)
+        .collect();
+    let &[first, last] = &ends[..] else {
+        return None;
+    };
     if all.len() < 5 || all.iter().any(|others| others.len() > 2) {
         return None;
     }
     // Nodes are numbered in the order of the rules, which by habit name the move up first.
-    let lowest = |end: usize| walk(&all, end).windows(2).find(|pair| pair[1] == 0).map_or(usize::MAX, |pair| pair[0]);
-    let line = walk(&all, if lowest(first) > lowest(last) { first } else { last });
-    (0..all.len()).map(|node| Some((line.iter().position(|&other| other == node)?, 0.0))).collect()
+    let lowest = |end: usize| {
+        walk(&all, end)
+            .windows(2)
+            .find(|pair| pair[1] == 0)
+            .map_or(usize::MAX, |pair| pair[0])
+    };
+    let line = walk(
+        &all,
+        if lowest(first) > lowest(last) {
+            first
+        } else {
+            last
+        },
+    );
+    (0..all.len())
+        .map(|node| Some((line.iter().position(|&other| other == node)?, 0.0)))
+        .collect()
 }
 
 fn walk(neighbours: &[Vec<usize>], end: usize) -> Vec<usize> {
     let mut line = vec![end];
-    while let Some(&next) = neighbours[line[line.len() - 1]].iter().find(|next| !line.contains(next)) {
+    while let Some(&next) = neighbours[line[line.len() - 1]]
+        .iter()
+        .find(|next| !line.contains(next))
+    {
         line.push(next);
     }
     line
@@ -130,29 +180,54 @@ fn outcomes_below(diagram: &Diagram, layers: &[usize]) -> Option<Grid> {
         _ => Some((layers[node], 0.0)),
     };
     let grid: Grid = (0..layers.len()).map(place).collect::<Option<_>>()?;
-    let is_clear = grid.iter().enumerate().all(|(node, cell)| !grid[..node].contains(cell));
+    let is_clear = grid
+        .iter()
+        .enumerate()
+        .all(|(node, cell)| !grid[..node].contains(cell));
     (is_clear && grid.iter().filter(|(_, row)| *row > 0.0).count() > 1).then_some(grid)
 }
 
 /// Spaces the columns for their nodes, and for the labels between them.
 fn framed(diagram: &Diagram, grid: &Grid) -> Vec<Frame> {
-    let half = |node: usize| Point::new((width(&diagram.nodes[node].label) / 2.0 + 0.55).max(1.0), 1.0);
-    let columns = grid.iter().map(|&(column, _)| column + 1).max().unwrap_or(0);
-    let pitch = if diagram.arrows.iter().any(|arrow| arrow.from == arrow.to) { ROW_WITH_LOOPS } else { ROW };
+    let half = |node: usize| {
+        Point::new(
+            (width(&diagram.nodes[node].label) / 2.0 + 0.55).max(1.0),
+            1.0,
+        )
+    };
+    let columns = grid
+        .iter()
+        .map(|&(column, _)| column + 1)
+        .max()
+        .unwrap_or(0);
+    let pitch = if diagram.arrows.iter().any(|arrow| arrow.from == arrow.to) {
+        ROW_WITH_LOOPS
+    } else {
+        ROW
+    };
     let mut centres = Vec::new();
     let mut edge = 0.0;
     for column in 0..columns {
-        let widest =
-            (0..grid.len()).filter(|&node| grid[node].0 == column).map(|node| half(node).x).fold(0.0, f64::max);
+        let widest = (0..grid.len())
+            .filter(|&node| grid[node].0 == column)
+            .map(|node| half(node).x)
+            .fold(0.0, f64::max);
         let across = diagram.arrows.iter().filter(|arrow| {
-            grid[arrow.from].0.min(grid[arrow.to].0) == column && grid[arrow.from].0 != grid[arrow.to].0
+            grid[arrow.from].0.min(grid[arrow.to].0) == column
+                && grid[arrow.from].0 != grid[arrow.to].0
         });
-        let label = across.clone().map(|arrow| width(&arrow.label) * SMALL).fold(1.0, f64::max);
+        let label = across
+            .clone()
+            .map(|arrow| width(&arrow.label) * SMALL)
+            .fold(1.0, f64::max);
         centres.push(edge + widest);
         edge += 2.0 * widest + label + 1.4 + 0.75 * across.count().saturating_sub(2).min(14) as f64;
     }
     grid.iter()
         .enumerate()
-        .map(|(node, &(column, row))| Frame { centre: Point::new(centres[column], row * pitch), half: half(node) })
+        .map(|(node, &(column, row))| Frame {
+            centre: Point::new(centres[column], row * pitch),
+            half: half(node),
+        })
         .collect()
 }

@@ -26,15 +26,23 @@ type Drawn = std::result::Result<(), Box<dyn std::error::Error>>;
 
 pub fn plot(plot: &Plot) -> Result<String> {
     let mut svg = String::new();
-    draw(plot, &mut svg).map_err(|fault| Error::no_answer(format!("the plot cannot be drawn: {fault}")))?;
+    draw(plot, &mut svg)
+        .map_err(|fault| Error::no_answer(format!("the plot cannot be drawn: {fault}")))?;
     Ok(svg)
 }
 
 fn draw(plot: &Plot, svg: &mut String) -> Drawn {
-    let page = SVGBackend::with_string(svg, (WIDTH, 40 + PANEL_HEIGHT * plot.panels.len() as u32)).into_drawing_area();
+    let page = SVGBackend::with_string(svg, (WIDTH, 40 + PANEL_HEIGHT * plot.panels.len() as u32))
+        .into_drawing_area();
     page.fill(&WHITE)?;
-    let areas = page.margin(8, 0, 0, 0).titled(&inline(&plot.title), (FONT, 24))?.split_evenly((plot.panels.len(), 1));
-    plot.panels.iter().zip(&areas).try_for_each(|(one, area)| panel(one, area))?;
+    let areas = page
+        .margin(8, 0, 0, 0)
+        .titled(&inline(&plot.title), (FONT, 24))?
+        .split_evenly((plot.panels.len(), 1));
+    plot.panels
+        .iter()
+        .zip(&areas)
+        .try_for_each(|(one, area)| panel(one, area))?;
     Ok(page.present()?)
 }
 
@@ -53,7 +61,13 @@ fn panel(panel: &Panel, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
         .bold_line_style(BLACK.mix(0.1))
         .label_style((FONT, 16))
         .axis_desc_style((FONT, 19))
-        .x_label_formatter(&|&x| if is_whole && x.fract() != 0.0 { String::new() } else { tick(x) })
+        .x_label_formatter(&|&x| {
+            if is_whole && x.fract() != 0.0 {
+                String::new()
+            } else {
+                tick(x)
+            }
+        })
         .y_label_formatter(&|&y| tick(y))
         .x_desc(inline(&panel.across))
         .y_desc(inline(&panel.up))
@@ -64,23 +78,40 @@ fn panel(panel: &Panel, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
         let points = curve.points.iter().filter_map(shown);
         let series = match panel.marks {
             Marks::Line => {
-                let stretches = curve.points.split(|point| shown(point).is_none()).filter(|stretch| stretch.len() > 1);
-                let path = |stretch: &[(f64, Option<f64>)]| stretch.iter().filter_map(shown).collect::<Vec<_>>();
-                chart.draw_series(stretches.map(|stretch| PathElement::new(path(stretch), colour.stroke_width(2))))?
+                let stretches = curve
+                    .points
+                    .split(|point| shown(point).is_none())
+                    .filter(|stretch| stretch.len() > 1);
+                let path = |stretch: &[(f64, Option<f64>)]| {
+                    stretch.iter().filter_map(shown).collect::<Vec<_>>()
+                };
+                chart.draw_series(
+                    stretches
+                        .map(|stretch| PathElement::new(path(stretch), colour.stroke_width(2))),
+                )?
             }
-            Marks::Dots => chart.draw_series(points.map(|point| Circle::new(point, 4, colour.filled())))?,
+            Marks::Dots => {
+                chart.draw_series(points.map(|point| Circle::new(point, 4, colour.filled())))?
+            }
             Marks::Bars => chart
-                .draw_series(points.map(|(x, y)| Rectangle::new([(x - 0.4, 0.0), (x + 0.4, y)], colour.filled())))?,
+                .draw_series(points.map(|(x, y)| {
+                    Rectangle::new([(x - 0.4, 0.0), (x + 0.4, y)], colour.filled())
+                }))?,
         };
         if !curve.label.is_empty() {
-            series
-                .label(inline(&curve.label))
-                .legend(move |(x, y)| Rectangle::new([(x, y - 3), (x + 16, y + 3)], colour.filled()));
+            series.label(inline(&curve.label)).legend(move |(x, y)| {
+                Rectangle::new([(x, y - 3), (x + 16, y + 3)], colour.filled())
+            });
         }
     }
     if panel.curves.iter().any(|curve| !curve.label.is_empty()) {
-        let heights: Vec<f64> =
-            panel.curves.iter().take(1).flat_map(|curve| &curve.points).filter_map(|point| point.1).collect();
+        let heights: Vec<f64> = panel
+            .curves
+            .iter()
+            .take(1)
+            .flat_map(|curve| &curve.points)
+            .filter_map(|point| point.1)
+            .collect();
         let corner = if heights.first() < heights.last() {
             SeriesLabelPosition::UpperLeft
         } else {
@@ -100,19 +131,28 @@ fn panel(panel: &Panel, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
 /// The axes. A curve that runs off to infinity is cut, so that the rest of it can be seen.
 fn ranges(panel: &Panel) -> (Range<f64>, Range<f64>) {
     let points = || panel.curves.iter().flat_map(|curve| &curve.points);
-    let (left, right) =
-        points().fold((f64::MAX, f64::MIN), |(left, right), point| (left.min(point.0), right.max(point.0)));
+    let (left, right) = points().fold((f64::MAX, f64::MIN), |(left, right), point| {
+        (left.min(point.0), right.max(point.0))
+    });
     let pad = if panel.marks == Marks::Line { 0.0 } else { 0.6 };
     let mut heights: Vec<f64> = points().filter_map(|point| point.1).collect();
     heights.sort_by(f64::total_cmp);
-    let rank = |percent: usize| heights.get(heights.len().saturating_sub(1) * percent / 100).copied().unwrap_or(0.0);
+    let rank = |percent: usize| {
+        heights
+            .get(heights.len().saturating_sub(1) * percent / 100)
+            .copied()
+            .unwrap_or(0.0)
+    };
     let (mut low, mut high) = (rank(0).min(0.0), rank(100).max(0.0));
     if panel.marks == Marks::Line && high - low > 1.0 {
         let reach = 4.0 * rank(25).abs().max(rank(75).abs()).max(0.25);
         (low, high) = (low.max(-reach), high.min(reach));
     }
     let margin = if high > low { (high - low) * 0.04 } else { 1.0 };
-    (left - pad..right + pad, if low < 0.0 { low - margin } else { low }..high + margin)
+    (
+        left - pad..right + pad,
+        if low < 0.0 { low - margin } else { low }..high + margin,
+    )
 }
 
 fn tick(x: f64) -> String {

@@ -7,8 +7,16 @@ use crate::document::figure::{Arrow, Diagram};
 /// How far an arrow bows out, as a share of its length.
 const BENDS: [f64; 9] = [0.0, 0.14, -0.14, 0.28, -0.28, 0.45, -0.45, 0.65, -0.65];
 /// Above, below, then aslant and to the sides.
-const SIDES: [(f64, f64); 8] =
-    [(0.0, -1.0), (0.0, 1.0), (0.8, -0.6), (-0.8, -0.6), (0.8, 0.6), (-0.8, 0.6), (1.0, 0.0), (-1.0, 0.0)];
+const SIDES: [(f64, f64); 8] = [
+    (0.0, -1.0),
+    (0.0, 1.0),
+    (0.8, -0.6),
+    (-0.8, -0.6),
+    (0.8, 0.6),
+    (-0.8, 0.6),
+    (1.0, 0.0),
+    (-1.0, 0.0),
+];
 
 /// A diagram with everything placed.
 pub struct Drawing {
@@ -28,7 +36,9 @@ pub struct Route {
 
 impl Drawing {
     pub fn new(diagram: &Diagram) -> Drawing {
-        let drawings = arrangements(diagram).into_iter().map(|nodes| routed(diagram, nodes));
+        let drawings = arrangements(diagram)
+            .into_iter()
+            .map(|nodes| routed(diagram, nodes));
         drawings
             .min_by(|a, b| a.0.total_cmp(&b.0))
             .map_or_else(|| routed(diagram, Vec::new()).1, |(_, drawing)| drawing)
@@ -39,7 +49,11 @@ impl Drawing {
 fn routed(diagram: &Diagram, nodes: Vec<Frame>) -> (f64, Drawing) {
     let mut order: Vec<usize> = (0..diagram.arrows.len()).collect();
     let span = |arrow: &Arrow| {
-        if arrow.from == arrow.to { f64::MAX } else { (nodes[arrow.to].centre - nodes[arrow.from].centre).length() }
+        if arrow.from == arrow.to {
+            f64::MAX
+        } else {
+            (nodes[arrow.to].centre - nodes[arrow.from].centre).length()
+        }
     };
     order.sort_by(|&a, &b| span(&diagram.arrows[a]).total_cmp(&span(&diagram.arrows[b])));
     let mut routes: Vec<Option<Route>> = vec![None; order.len() + 1];
@@ -56,28 +70,63 @@ fn routed(diagram: &Diagram, nodes: Vec<Frame>) -> (f64, Drawing) {
         }
     }
     let routes: Vec<Route> = routes.into_iter().flatten().collect();
-    let frames = nodes.iter().chain(routes.iter().flat_map(|route| [&route.extent, &route.label]));
+    let frames = nodes.iter().chain(
+        routes
+            .iter()
+            .flat_map(|route| [&route.extent, &route.label]),
+    );
     let bounds = Frame::around(frames.flat_map(Frame::corners)).grown(0.4);
-    (clutter + 0.12 * bounds.half.x + 0.5 * bounds.half.y, Drawing { nodes, routes, bounds })
+    (
+        clutter + 0.12 * bounds.half.x + 0.5 * bounds.half.y,
+        Drawing {
+            nodes,
+            routes,
+            bounds,
+        },
+    )
 }
 
-fn choose(diagram: &Diagram, index: usize, nodes: &[Frame], others: &[&Route]) -> Option<(f64, Route)> {
+fn choose(
+    diagram: &Diagram,
+    index: usize,
+    nodes: &[Frame],
+    others: &[&Route],
+) -> Option<(f64, Route)> {
     let arrow = diagram.arrows.get(index);
     let ends = arrow.map_or([0, 0], |arrow| [arrow.from, arrow.to]);
     let curves: Vec<(f64, Curve)> = match arrow {
-        None => ranked(SIDES.iter().rev().map(|&(x, y)| entry(&nodes[0], Point::new(x, y)))),
-        Some(arrow) if arrow.from == arrow.to => {
-            ranked(SIDES.iter().map(|&(x, y)| circle(&nodes[arrow.from], Point::new(x, y))))
-        }
+        None => ranked(
+            SIDES
+                .iter()
+                .rev()
+                .map(|&(x, y)| entry(&nodes[0], Point::new(x, y))),
+        ),
+        Some(arrow) if arrow.from == arrow.to => ranked(
+            SIDES
+                .iter()
+                .map(|&(x, y)| circle(&nodes[arrow.from], Point::new(x, y))),
+        ),
         Some(arrow) => {
-            let has_return = diagram.arrows.iter().any(|other| [other.to, other.from] == ends);
+            let has_return = diagram
+                .arrows
+                .iter()
+                .any(|other| [other.to, other.from] == ends);
             // Two arrows with no labels may share one line, which then has a head at each end.
             let must_part = has_return && !arrow.label.is_empty();
             let bends = BENDS.iter().filter(|&&bend| !must_part || bend > 0.0);
-            bends.map(|&bend| (bend.abs() * 6.0, bow(&nodes[arrow.from], &nodes[arrow.to], bend))).collect()
+            bends
+                .map(|&bend| {
+                    (
+                        bend.abs() * 6.0,
+                        bow(&nodes[arrow.from], &nodes[arrow.to], bend),
+                    )
+                })
+                .collect()
         }
     };
-    let half = arrow.map_or(Point::default(), |arrow| Point::new(width(&arrow.label) * SMALL / 2.0 + 0.1, 0.55));
+    let half = arrow.map_or(Point::default(), |arrow| {
+        Point::new(width(&arrow.label) * SMALL / 2.0 + 0.1, 0.55)
+    });
     let mut best: Option<(f64, Route)> = None;
     for (preference, curve) in curves {
         let trace = curve.trace();
@@ -91,14 +140,25 @@ fn choose(diagram: &Diagram, index: usize, nodes: &[Frame], others: &[&Route]) -
         if let Some((cost, label)) = spots.min_by(|a, b| a.0.total_cmp(&b.0))
             && best.as_ref().is_none_or(|(least, _)| cost < *least)
         {
-            best = Some((cost, Route { curve, label, trace, extent }));
+            best = Some((
+                cost,
+                Route {
+                    curve,
+                    label,
+                    trace,
+                    extent,
+                },
+            ));
         }
     }
     best
 }
 
 fn ranked(curves: impl Iterator<Item = Curve>) -> Vec<(f64, Curve)> {
-    curves.zip(0..).map(|(curve, rank)| (0.2 * f64::from(rank), curve)).collect()
+    curves
+        .zip(0..)
+        .map(|(curve, rank)| (0.2 * f64::from(rank), curve))
+        .collect()
 }
 
 fn bow(from: &Frame, to: &Frame, bend: f64) -> Curve {
@@ -107,16 +167,35 @@ fn bow(from: &Frame, to: &Frame, bend: f64) -> Curve {
     let start = from.rim(chord * 0.3 + out);
     let end = to.grown(0.05).rim(chord * -0.3 + out);
     let out = out * ((end - start).length() / chord.length().max(1e-9));
-    Curve([start, start + (end - start) * 0.3 + out, end - (end - start) * 0.3 + out, end])
+    Curve([
+        start,
+        start + (end - start) * 0.3 + out,
+        end - (end - start) * 0.3 + out,
+        end,
+    ])
 }
 
 fn circle(node: &Frame, side: Point) -> Curve {
     // The loop leaves from a half circle's worth of rim, however long the node is.
-    let shift = Point::new((node.half.x - node.half.y) * if side.x == 0.0 { 0.0 } else { side.x.signum() }, 0.0);
-    let round = Frame { centre: node.centre + shift, half: Point::new(node.half.y, node.half.y) };
+    let shift = Point::new(
+        (node.half.x - node.half.y) * if side.x == 0.0 { 0.0 } else { side.x.signum() },
+        0.0,
+    );
+    let round = Frame {
+        centre: node.centre + shift,
+        half: Point::new(node.half.y, node.half.y),
+    };
     let aside = side.left();
-    let (start, end) = (round.rim(side + aside * 0.45), round.grown(0.08).rim(side - aside * 0.45));
-    Curve([start, start + side * 1.9 + aside * 1.0, end + side * 1.9 - aside * 1.0, end])
+    let (start, end) = (
+        round.rim(side + aside * 0.45),
+        round.grown(0.08).rim(side - aside * 0.45),
+    );
+    Curve([
+        start,
+        start + side * 1.9 + aside * 1.0,
+        end + side * 1.9 - aside * 1.0,
+        end,
+    ])
 }
 
 fn entry(node: &Frame, side: Point) -> Curve {
@@ -126,7 +205,11 @@ fn entry(node: &Frame, side: Point) -> Curve {
 
 /// Places for a label: beside the curve, best on its outer side and near its middle.
 fn spots(curve: &Curve, half: Point, is_loop: bool) -> impl Iterator<Item = (f64, Frame)> {
-    let along: &[f64] = if is_loop { &[0.5] } else { &[0.5, 0.38, 0.62, 0.26, 0.74, 0.16] };
+    let along: &[f64] = if is_loop {
+        &[0.5]
+    } else {
+        &[0.5, 0.38, 0.62, 0.26, 0.74, 0.16]
+    };
     let bulge = curve.at(0.5) - (curve.0[0] + curve.0[3]) * 0.5 + Point::new(0.001, -0.01);
     along.iter().flat_map(move |&t| {
         let normal = (curve.at(t + 0.01) - curve.at(t - 0.01)).unit().left();
@@ -141,23 +224,49 @@ fn spots(curve: &Curve, half: Point, is_loop: bool) -> impl Iterator<Item = (f64
                 } else {
                     0.6
                 };
-            (liking, Frame { centre: curve.at(t) + normal * reach, half })
+            (
+                liking,
+                Frame {
+                    centre: curve.at(t) + normal * reach,
+                    half,
+                },
+            )
         })
     })
 }
 
 /// The cost of running through nodes and labels, and across or along other arrows.
-fn in_the_way(trace: &[Point], extent: &Frame, ends: [usize; 2], nodes: &[Frame], others: &[&Route]) -> f64 {
+fn in_the_way(
+    trace: &[Point],
+    extent: &Frame,
+    ends: [usize; 2],
+    nodes: &[Frame],
+    others: &[&Route],
+) -> f64 {
     let inside = |frame: Frame| {
-        if frame.meets(extent) { trace.iter().filter(|&&point| frame.holds(point)).count() as f64 } else { 0.0 }
+        if frame.meets(extent) {
+            trace.iter().filter(|&&point| frame.holds(point)).count() as f64
+        } else {
+            0.0
+        }
     };
-    let passed = nodes.iter().enumerate().filter(|(node, _)| !ends.contains(node));
-    let mut cost: f64 = passed.map(|(_, node)| 12.0 * inside(node.grown(0.35))).sum();
+    let passed = nodes
+        .iter()
+        .enumerate()
+        .filter(|(node, _)| !ends.contains(node));
+    let mut cost: f64 = passed
+        .map(|(_, node)| 12.0 * inside(node.grown(0.35)))
+        .sum();
     for other in others.iter().filter(|other| !is_retraced(trace, other)) {
         cost += 4.0 * inside(other.label.grown(0.1));
         let near = other.extent.grown(0.5);
-        let touches =
-            |point: &&Point| near.holds(**point) && other.trace.iter().any(|&theirs| (theirs - **point).length() < 0.5);
+        let touches = |point: &&Point| {
+            near.holds(**point)
+                && other
+                    .trace
+                    .iter()
+                    .any(|&theirs| (theirs - **point).length() < 0.5)
+        };
         cost += 0.7 * trace.iter().filter(touches).count() as f64;
     }
     cost
@@ -166,7 +275,10 @@ fn in_the_way(trace: &[Point], extent: &Frame, ends: [usize; 2], nodes: &[Frame]
 /// Whether the other arrow takes the same way back.
 fn is_retraced(trace: &[Point], other: &Route) -> bool {
     trace.len().abs_diff(other.trace.len()) < 2
-        && trace.iter().zip(other.trace.iter().rev()).all(|(&ours, &theirs)| (ours - theirs).length() < 0.2)
+        && trace
+            .iter()
+            .zip(other.trace.iter().rev())
+            .all(|(&ours, &theirs)| (ours - theirs).length() < 0.2)
 }
 
 /// The cost of a label that covers something, or stands so near another arrow that it could be taken for its label.
@@ -176,11 +288,21 @@ fn covered(label: &Frame, nodes: &[Frame], others: &[&Route]) -> f64 {
     }
     let mut cost = 25.0 * nodes.iter().filter(|node| node.meets(label)).count() as f64;
     for other in others {
-        cost += if other.label.grown(0.1).meets(label) { 25.0 } else { 0.0 };
-        for (frame, each) in
-            [(label.grown(0.1), 4.0), (label.grown(0.6), 0.4)].iter().filter(|(frame, _)| frame.meets(&other.extent))
+        cost += if other.label.grown(0.1).meets(label) {
+            25.0
+        } else {
+            0.0
+        };
+        for (frame, each) in [(label.grown(0.1), 4.0), (label.grown(0.6), 0.4)]
+            .iter()
+            .filter(|(frame, _)| frame.meets(&other.extent))
         {
-            cost += each * other.trace.iter().filter(|&&point| frame.holds(point)).count() as f64;
+            cost += each
+                * other
+                    .trace
+                    .iter()
+                    .filter(|&&point| frame.holds(point))
+                    .count() as f64;
         }
     }
     cost

@@ -8,25 +8,42 @@ use crate::render::latex;
 
 /// One `tikzpicture`, shrunk if need be to `room` hundredths of an em across, and to a little less than that down.
 pub fn tikz(diagram: &Diagram, room: usize) -> String {
-    let Drawing { nodes, routes, bounds } = Drawing::new(diagram);
+    let Drawing {
+        nodes,
+        routes,
+        bounds,
+    } = Drawing::new(diagram);
     let room = room as f64 / 100.0 - 1.0;
-    let scale = (room / (2.0 * bounds.half.x)).min((room - 6.0) / (2.0 * bounds.half.y)).min(1.0);
+    let scale = (room / (2.0 * bounds.half.x))
+        .min((room - 6.0) / (2.0 * bounds.half.y))
+        .min(1.0);
     let [low, high] = bounds.corners().map(place);
     let mut lines = vec![
-        format!("\\begin{{tikzpicture}}[x=1em, y=-1em, scale={scale:.3}, transform shape, >=stealth, semithick]"),
+        format!(
+            "\\begin{{tikzpicture}}[x=1em, y=-1em, scale={scale:.3}, transform shape, >=stealth, semithick]"
+        ),
         format!("\\useasboundingbox {low} rectangle {high};"),
     ];
     for route in &routes {
         let [start, first, second, tip] = route.curve.0.map(place);
-        lines.push(format!("\\draw[->] {start} .. controls {first} and {second} .. {tip};"));
+        lines.push(format!(
+            "\\draw[->] {start} .. controls {first} and {second} .. {tip};"
+        ));
     }
     for (node, frame) in diagram.nodes.iter().zip(&nodes) {
         match node.kind {
             NodeKind::State => lines.push(outline(frame, "blue!7")),
-            NodeKind::Outcome => lines.extend([outline(frame, "white"), outline(&frame.grown(-0.17), "orange!12")]),
+            NodeKind::Outcome => lines.extend([
+                outline(frame, "white"),
+                outline(&frame.grown(-0.17), "orange!12"),
+            ]),
             NodeKind::Gap => {}
         }
-        lines.push(format!("\\node at {} {{{}}};", place(frame.centre), latex::inline(&node.label)));
+        lines.push(format!(
+            "\\node at {} {{{}}};",
+            place(frame.centre),
+            latex::inline(&node.label)
+        ));
     }
     for (arrow, route) in diagram.arrows.iter().zip(&routes) {
         lines.push(format!(
@@ -40,7 +57,10 @@ pub fn tikz(diagram: &Diagram, room: usize) -> String {
 
 /// The picture on a page of its own.
 pub fn tikz_document(diagram: &Diagram) -> String {
-    latex::document(&Document { blocks: vec![Block::Diagram(diagram.clone())], ..Document::default() })
+    latex::document(&Document {
+        blocks: vec![Block::Diagram(diagram.clone())],
+        ..Document::default()
+    })
 }
 
 fn place(point: Point) -> String {
@@ -50,7 +70,11 @@ fn place(point: Point) -> String {
 /// Arcs, not rounded corners, which do not shrink with the picture.
 fn outline(frame: &Frame, fill: &str) -> String {
     let (radius, straight) = (frame.half.y, frame.half.x - frame.half.y);
-    let (top, bottom) =
-        (place(frame.centre + Point::new(straight, -radius)), place(frame.centre + Point::new(-straight, radius)));
-    format!("\\draw[fill={fill}] {top} arc (-90:90:{radius:.2}) -- {bottom} arc (90:270:{radius:.2}) -- cycle;")
+    let (top, bottom) = (
+        place(frame.centre + Point::new(straight, -radius)),
+        place(frame.centre + Point::new(-straight, radius)),
+    );
+    format!(
+        "\\draw[fill={fill}] {top} arc (-90:90:{radius:.2}) -- {bottom} arc (90:270:{radius:.2}) -- cycle;"
+    )
 }

@@ -22,8 +22,11 @@ pub enum Html {
 
 pub fn document(document: &Document) -> String {
     let title = text::inline(&document.title);
-    let heading =
-        if title.is_empty() { String::new() } else { format!("<h1>{}</h1>\n", Html::MathMl.inline(&document.title)) };
+    let heading = if title.is_empty() {
+        String::new()
+    } else {
+        format!("<h1>{}</h1>\n", Html::MathMl.inline(&document.title))
+    };
     let body = Html::MathMl.blocks(&document.blocks);
     let script = if body.contains("<section class=\"play\">") {
         format!("<script>\n{}</script>\n", play::SCRIPT)
@@ -35,7 +38,11 @@ pub fn document(document: &Document) -> String {
          <meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n\
          <link rel=\"icon\" href=\"data:,\">\n<title>{}</title>\n<style>\n{}</style>\n</head>\n\
          <body>\n<main>\n{heading}{body}</main>\n{script}</body>\n</html>\n",
-        escape(if title.is_empty() { "firststep" } else { &title }),
+        escape(if title.is_empty() {
+            "firststep"
+        } else {
+            &title
+        }),
         include_str!("page.css"),
     )
 }
@@ -46,7 +53,9 @@ impl Html {
     }
 
     fn blocks_within(self, outer: &str, all: &[Block]) -> String {
-        numbered(all).map(|(number, block)| self.block(&label(outer, number), block) + "\n").collect()
+        numbered(all)
+            .map(|(number, block)| self.block(&label(outer, number), block) + "\n")
+            .collect()
     }
 
     fn block(self, label: &str, block: &Block) -> String {
@@ -58,7 +67,10 @@ impl Html {
             Block::Display(_) | Block::Chain(_) => display(block),
             Block::List(items) => format!(
                 "<ul>\n{}</ul>",
-                items.iter().map(|item| format!("<li>{}</li>\n", self.inline(item))).collect::<String>()
+                items
+                    .iter()
+                    .map(|item| format!("<li>{}</li>\n", self.inline(item)))
+                    .collect::<String>()
             ),
             Block::Table(table) => self.table(table),
             Block::Step(step) => {
@@ -69,14 +81,27 @@ impl Html {
                 )
             }
             Block::Section { title, blocks } => {
-                format!("<section>\n<h2>{}</h2>\n{}</section>", self.inline(title), self.blocks(blocks))
+                format!(
+                    "<section>\n<h2>{}</h2>\n{}</section>",
+                    self.inline(title),
+                    self.blocks(blocks)
+                )
             }
             Block::Folded { title, blocks } => {
-                format!("<details>\n<summary>{}</summary>\n{}</details>", self.inline(title), self.blocks(blocks))
+                format!(
+                    "<details>\n<summary>{}</summary>\n{}</details>",
+                    self.inline(title),
+                    self.blocks(blocks)
+                )
             }
             Block::Excerpt { line, text, marked } => {
-                let [before, inside, after] = marked_parts(text, marked.as_ref()).map(|part| self.words(&part));
-                let inside = if inside.is_empty() { inside } else { format!("<mark>{inside}</mark>") };
+                let [before, inside, after] =
+                    marked_parts(text, marked.as_ref()).map(|part| self.words(&part));
+                let inside = if inside.is_empty() {
+                    inside
+                } else {
+                    format!("<mark>{inside}</mark>")
+                };
                 format!("<pre>{line} | {before}{inside}{after}</pre>")
             }
             Block::Diagram(diagram) => {
@@ -95,11 +120,17 @@ impl Html {
         let row = |tag: &str, cells: &[Text]| {
             format!(
                 "<tr>{}</tr>\n",
-                cells.iter().map(|cell| format!("<{tag}>{}</{tag}>", self.inline(cell))).collect::<String>()
+                cells
+                    .iter()
+                    .map(|cell| format!("<{tag}>{}</{tag}>", self.inline(cell)))
+                    .collect::<String>()
             )
         };
         let body: String = table.rows.iter().map(|cells| row("td", cells)).collect();
-        format!("<div class=\"wide\"><table>\n{}{body}</table></div>", row("th", &table.header))
+        format!(
+            "<div class=\"wide\"><table>\n{}{body}</table></div>",
+            row("th", &table.header)
+        )
     }
 
     fn inline(self, text: &Text) -> String {
@@ -107,9 +138,13 @@ impl Html {
             Inline::Words(words) => self.words(words),
             Inline::Strong(words) => format!("<strong>{}</strong>", self.words(words)),
             Inline::Code(code) => format!("<code>{}</code>", self.words(code)),
-            Inline::Math(formula) if self == Html::Tex => format!("\\({}\\)", escape(&markdown::formula(formula))),
+            Inline::Math(formula) if self == Html::Tex => {
+                format!("\\({}\\)", escape(&markdown::formula(formula)))
+            }
             Inline::Math(formula) => match Style::Linear.formula(formula) {
-                Mark::Row(marks) if marks.iter().map(Mark::width).sum::<usize>() > 1400 => terms(marks, ""),
+                Mark::Row(marks) if marks.iter().map(Mark::width).sum::<usize>() > 1400 => {
+                    terms(marks, "")
+                }
                 short => format!("<math>{}</math>", mathml::spell(&short)),
             },
         };
@@ -120,7 +155,9 @@ impl Html {
     fn words(self, words: &str) -> String {
         match self {
             Html::MathMl => escape(words),
-            Html::Tex => escape(words).replace('\\', "<span>\\</span>").replace('$', "<span>$</span>"),
+            Html::Tex => escape(words)
+                .replace('\\', "<span>\\</span>")
+                .replace('$', "<span>$</span>"),
         }
     }
 }
@@ -136,16 +173,22 @@ fn terms(marks: impl IntoIterator<Item = Mark>, attributes: &str) -> String {
         }
         after_link = matches!(term, Mark::Link(_));
     }
-    terms.iter().map(|term| format!("<math{attributes}>{term}</math>")).collect()
+    terms
+        .iter()
+        .map(|term| format!("<math{attributes}>{term}</math>"))
+        .collect()
 }
 
 fn display(block: &Block) -> String {
-    let measure = Measure { room: usize::MAX, width: &|_| 0 };
+    let measure = Measure {
+        room: usize::MAX,
+        width: &|_| 0,
+    };
     let mut cells = String::new();
     for (formula, stacked) in lines::formulas(block) {
         for line in lines::broken(formula, stacked, Style::Stacked(WIDEST_FRACTION), &measure) {
-            let [left, right] =
-                [Vec::from_iter(line.left), line.right].map(|marks| terms(marks, " displaystyle=\"true\""));
+            let [left, right] = [Vec::from_iter(line.left), line.right]
+                .map(|marks| terms(marks, " displaystyle=\"true\""));
             cells += &format!("<div class=\"left\">{left}</div><div>{right}</div>\n");
         }
     }

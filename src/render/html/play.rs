@@ -9,10 +9,20 @@ use crate::render::text;
 pub const SCRIPT: &str = include_str!("play.js");
 
 pub fn section(html: Html, play: &Play) -> String {
-    let labels: Vec<String> = play.positions.iter().map(|position| text::inline(&position.label)).collect();
-    let moves: Vec<_> = play.positions.iter().map(|position| &position.moves).collect();
+    let labels: Vec<String> = play
+        .positions
+        .iter()
+        .map(|position| text::inline(&position.label))
+        .collect();
+    let moves: Vec<_> = play
+        .positions
+        .iter()
+        .map(|position| &position.moves)
+        .collect();
     // No `<` is left in the data, so nothing in it can close the script element.
-    let data = json!({"labels": labels, "moves": moves}).to_string().replace('<', "\\u003c");
+    let data = json!({"labels": labels, "moves": moves})
+        .to_string()
+        .replace('<', "\\u003c");
     let rows = |class: &str, all: &[Tracked]| -> String {
         let row = |one: &Tracked| {
             format!(

@@ -22,7 +22,9 @@ pub fn escape(text: &str) -> String {
         if unbroken > LONGEST_UNBROKEN || (before == Some('/') && !character.is_ascii_digit()) {
             escaped.push_str("\\allowbreak{}");
         }
-        escaped += known(character, before).unwrap_or_else(|| foreign(character)).as_str();
+        escaped += known(character, before)
+            .unwrap_or_else(|| foreign(character))
+            .as_str();
     }
     escaped
 }
@@ -46,8 +48,20 @@ fn known(character: char, before: Option<char>) -> Option<String> {
         _ if ONLY_IN_T1.contains(character) => {
             return Some(format!("{{\\fontencoding{{T1}}\\selectfont {character}}}"));
         }
-        ' '..='\u{17f}' | '–' | '—' | '‘' | '’' | '“' | '”' | '…' | '•' | '€' | 'Ș' | 'ș' | 'Ț' | 'ț' =>
-        {
+        ' '..='\u{17f}'
+        | '–'
+        | '—'
+        | '‘'
+        | '’'
+        | '“'
+        | '”'
+        | '…'
+        | '•'
+        | '€'
+        | 'Ș'
+        | 'ș'
+        | 'Ț'
+        | 'ț' => {
             return Some(character.to_string());
         }
         _ => {
@@ -61,16 +75,31 @@ fn known(character: char, before: Option<char>) -> Option<String> {
 
 /// Raised and lowered characters, fractions and the like, by way of their plain forms.
 fn simpler(character: char) -> Option<String> {
-    let plain = |c: char| if c == '⁄' { Some("/".to_owned()) } else { (c != character).then(|| known(c, None))? };
-    let spelt: String = character.to_string().nfkc().map(plain).collect::<Option<_>>()?;
+    let plain = |c: char| {
+        if c == '⁄' {
+            Some("/".to_owned())
+        } else {
+            (c != character).then(|| known(c, None))?
+        }
+    };
+    let spelt: String = character
+        .to_string()
+        .nfkc()
+        .map(plain)
+        .collect::<Option<_>>()?;
     Some(match character {
         '₀'..='ₜ' | 'ᵢ'..='ᵥ' | 'ⱼ' => format!("\\textsubscript{{{spelt}}}"),
-        '⁰'..='ⁿ' | 'ʰ'..='ˣ' | 'ᴬ'..='ᶻ' | 'ⱽ' => format!("\\textsuperscript{{{spelt}}}"),
+        '⁰'..='ⁿ' | 'ʰ'..='ˣ' | 'ᴬ'..='ᶻ' | 'ⱽ' => {
+            format!("\\textsuperscript{{{spelt}}}")
+        }
         _ => spelt,
     })
 }
 
 /// pdflatex has no glyph for this, so it shows the code point; XeLaTeX and LuaLaTeX get the character.
 fn foreign(character: char) -> String {
-    format!("\\ifdefined\\Umathcode {character}\\else{{\\tiny[U+{:04X}]}}\\allowbreak\\fi{{}}", u32::from(character))
+    format!(
+        "\\ifdefined\\Umathcode {character}\\else{{\\tiny[U+{:04X}]}}\\allowbreak\\fi{{}}",
+        u32::from(character)
+    )
 }

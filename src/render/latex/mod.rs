@@ -16,8 +16,14 @@ const PAGE_ROOM: usize = 4000;
 /// A fragment must fit a `beamer` slide.
 pub const FRAGMENT_ROOM: usize = 2700;
 
-pub const BOXED: Tex = Tex { escape, flowing: false };
-const FLOWING: Tex = Tex { escape, flowing: true };
+pub const BOXED: Tex = Tex {
+    escape,
+    flowing: false,
+};
+const FLOWING: Tex = Tex {
+    escape,
+    flowing: true,
+};
 
 const PREAMBLE: &str = r"\documentclass[11pt]{article}
 \ifdefined\Umathcode\else\usepackage[T1]{fontenc}\usepackage{lmodern}\fi
@@ -34,13 +40,21 @@ const SPACING: &str = r"\setlength{\parindent}{0pt}
 
 pub fn document(document: &Document) -> String {
     let body = body(document, PAGE_ROOM);
-    let tikz = if has_picture(&body) { "\\usepackage{tikz}\n" } else { "" };
+    let tikz = if has_picture(&body) {
+        "\\usepackage{tikz}\n"
+    } else {
+        ""
+    };
     format!("{PREAMBLE}{tikz}{SPACING}\\begin{{document}}\n\n{body}\n\\end{{document}}\n")
 }
 
 pub fn fragment(document: &Document) -> String {
     let body = body(document, FRAGMENT_ROOM);
-    let needs = if has_picture(&body) { "packages amsmath and tikz" } else { "package amsmath" };
+    let needs = if has_picture(&body) {
+        "packages amsmath and tikz"
+    } else {
+        "package amsmath"
+    };
     format!(
         "% Needs the {needs}.\n\\begingroup\\setlength{{\\emergencystretch}}{{15em}}\\setlength{{\\jot}}{{0.6em}}\
          \\allowdisplaybreaks[1]\n{body}\\par\\endgroup\n"
@@ -67,7 +81,10 @@ fn has_picture(body: &str) -> bool {
 }
 
 fn body(document: &Document, room: usize) -> String {
-    let mut page = Page { tex: String::new(), room };
+    let mut page = Page {
+        tex: String::new(),
+        room,
+    };
     if !document.title.is_empty() {
         page.title("\\Large", &document.title);
     }
@@ -114,14 +131,21 @@ impl Page {
             Block::Display(_) | Block::Chain(_) => self.display(block),
             Block::List(items) if items.is_empty() => {}
             Block::List(items) => {
-                let items: String = items.iter().map(|item| format!("\\item {}\n", inline(item))).collect();
+                let items: String = items
+                    .iter()
+                    .map(|item| format!("\\item {}\n", inline(item)))
+                    .collect();
                 self.attach(&format!(
                     "\\begin{{itemize}}\\setlength{{\\itemsep}}{{0pt}}\\raggedright\n{items}\\end{{itemize}}"
                 ));
             }
             Block::Table(rows) => self.paragraph(&table::table(rows, self.room)),
             Block::Step(step) => {
-                let keep = if matches!(step.blocks.first(), Some(Block::Paragraph(_))) { "\\par\\nobreak" } else { "" };
+                let keep = if matches!(step.blocks.first(), Some(Block::Paragraph(_))) {
+                    "\\par\\nobreak"
+                } else {
+                    ""
+                };
                 self.paragraph(&format!(
                     "\\medbreak\\noindent\\textbf{{{}}}{keep}",
                     inline(&heading(label, &step.title))
@@ -133,20 +157,32 @@ impl Page {
                 self.blocks(blocks, "");
             }
             Block::Excerpt { line, text, marked } => {
-                let [before, inside, after] = marked_parts(text, marked.as_ref()).map(|part| escape(&part));
+                let [before, inside, after] =
+                    marked_parts(text, marked.as_ref()).map(|part| escape(&part));
                 // An underline cannot break, so each word gets its own.
-                let words =
-                    inside.split(' ').filter(|word| !word.is_empty()).map(|word| format!("\\underline{{{word}}}"));
-                let inside = words.collect::<Vec<_>>().join(" ").replace("\\allowbreak{}", "}\\allowbreak\\underline{");
+                let words = inside
+                    .split(' ')
+                    .filter(|word| !word.is_empty())
+                    .map(|word| format!("\\underline{{{word}}}"));
+                let inside = words
+                    .collect::<Vec<_>>()
+                    .join(" ")
+                    .replace("\\allowbreak{}", "}\\allowbreak\\underline{");
                 self.paragraph(&format!(
                     "\\medbreak{{\\raggedright\\small\\ttfamily {line}: {before}{inside}{after}\\par}}\\nobreak"
                 ));
             }
             Block::Diagram(diagram) => {
-                let (picture, caption) = (figure::tikz(diagram, self.room), inline(&diagram.caption));
-                let caption =
-                    if caption.is_empty() { caption } else { format!("\\par\\nobreak{{\\small {caption}\\par}}\n") };
-                self.paragraph(&format!("\\begin{{center}}\n{picture}{caption}\\end{{center}}"));
+                let (picture, caption) =
+                    (figure::tikz(diagram, self.room), inline(&diagram.caption));
+                let caption = if caption.is_empty() {
+                    caption
+                } else {
+                    format!("\\par\\nobreak{{\\small {caption}\\par}}\n")
+                };
+                self.paragraph(&format!(
+                    "\\begin{{center}}\n{picture}{caption}\\end{{center}}"
+                ));
             }
             Block::Play(_) => {}
             Block::PageBreak => self.paragraph("\\newpage"),
@@ -172,7 +208,10 @@ impl Page {
 
     fn align(&mut self, lines: &[Line]) {
         if !lines.is_empty() {
-            self.attach(&format!("\\begin{{align*}}\n{}\n\\end{{align*}}", aligned::rows(lines, BOXED)));
+            self.attach(&format!(
+                "\\begin{{align*}}\n{}\n\\end{{align*}}",
+                aligned::rows(lines, BOXED)
+            ));
         }
     }
 

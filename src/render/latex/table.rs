@@ -21,21 +21,55 @@ struct Width {
 }
 
 pub fn table(table: &Table, room: usize) -> String {
-    let count = table.rows.iter().map(Vec::len).max().unwrap_or(0).max(table.header.len());
+    let count = table
+        .rows
+        .iter()
+        .map(Vec::len)
+        .max()
+        .unwrap_or(0)
+        .max(table.header.len());
     let column = |column: usize| {
-        let cells = std::iter::once(&table.header).chain(&table.rows).filter_map(|row| row.get(column)).map(width);
-        cells.fold(Width::default(), |a, b| Width { natural: a.natural.max(b.natural), least: a.least.max(b.least) })
+        let cells = std::iter::once(&table.header)
+            .chain(&table.rows)
+            .filter_map(|row| row.get(column))
+            .map(width);
+        cells.fold(Width::default(), |a, b| Width {
+            natural: a.natural.max(b.natural),
+            least: a.least.max(b.least),
+        })
     };
     let widths: Vec<Width> = (0..count).map(column).collect();
     let mut tabulars = Vec::new();
     for shown in bands(&widths, room) {
-        let layout = layout(&shown.iter().map(|&column| widths[column]).collect::<Vec<_>>(), room);
-        let (ragged, end) = if layout.contains('p') { ("\\raggedright ", "\\tabularnewline") } else { ("", "\\\\") };
-        let row = |cells: &[Text]| {
-            let cell = |&column: &usize| format!("{ragged}{}", cells.get(column).map_or_else(String::new, inline));
-            format!("{} {end}\n", shown.iter().map(cell).collect::<Vec<_>>().join(" & "))
+        let layout = layout(
+            &shown
+                .iter()
+                .map(|&column| widths[column])
+                .collect::<Vec<_>>(),
+            room,
+        );
+        let (ragged, end) = if layout.contains('p') {
+            ("\\raggedright ", "\\tabularnewline")
+        } else {
+            ("", "\\\\")
         };
-        let header = if table.header.is_empty() { String::new() } else { row(&table.header) + "\\hline\n" };
+        let row = |cells: &[Text]| {
+            let cell = |&column: &usize| {
+                format!(
+                    "{ragged}{}",
+                    cells.get(column).map_or_else(String::new, inline)
+                )
+            };
+            format!(
+                "{} {end}\n",
+                shown.iter().map(cell).collect::<Vec<_>>().join(" & ")
+            )
+        };
+        let header = if table.header.is_empty() {
+            String::new()
+        } else {
+            row(&table.header) + "\\hline\n"
+        };
         for rows in table.rows.chunks(MOST_ROWS) {
             let body: String = rows.iter().map(|cells| row(cells)).collect();
             tabulars.push(format!(
@@ -51,8 +85,12 @@ pub fn table(table: &Table, room: usize) -> String {
 fn bands(widths: &[Width], room: usize) -> Vec<Vec<usize>> {
     let mut bands = vec![Vec::from_iter(0..widths.len().min(2))];
     for column in 2..widths.len() {
-        let needed =
-            |band: &[usize]| band.iter().chain([&column]).map(|&one| widths[one].least + GUTTER).sum::<usize>();
+        let needed = |band: &[usize]| {
+            band.iter()
+                .chain([&column])
+                .map(|&one| widths[one].least + GUTTER)
+                .sum::<usize>()
+        };
         match bands.last_mut() {
             Some(band) if needed(band) <= room => band.push(column),
             _ => bands.push(vec![0, column]),
@@ -64,33 +102,69 @@ fn bands(widths: &[Width], room: usize) -> Vec<Vec<usize>> {
 /// Natural columns where they fit; otherwise narrow columns keep their width and the rest share what is left.
 fn layout(widths: &[Width], room: usize) -> String {
     let free = room.saturating_sub(GUTTER * widths.len());
-    let capped = |cap: usize| widths.iter().map(move |width| width.natural.min(cap).max(width.least));
+    let capped = |cap: usize| {
+        widths
+            .iter()
+            .map(move |width| width.natural.min(cap).max(width.least))
+    };
     if capped(usize::MAX).sum::<usize>() <= free {
         return "l".repeat(widths.len());
     }
-    let cap = (0..free).step_by(10).take_while(|&cap| capped(cap).sum::<usize>() <= free).last().unwrap_or(0);
+    let cap = (0..free)
+        .step_by(10)
+        .take_while(|&cap| capped(cap).sum::<usize>() <= free)
+        .last()
+        .unwrap_or(0);
     let whole = capped(cap).sum::<usize>().max(free);
-    capped(cap).map(|width| format!("p{{0.{:03}\\linewidth}}", width * free / whole * 1000 / room)).collect()
+    capped(cap)
+        .map(|width| {
+            format!(
+                "p{{0.{:03}\\linewidth}}",
+                width * free / whole * 1000 / room
+            )
+        })
+        .collect()
 }
 
 fn width(text: &Text) -> Width {
     let letters = |words: &str, most: usize| {
-        words.chars().take(most).map(|c| if c.is_uppercase() { 80 } else { 54 }).sum::<usize>()
+        words
+            .chars()
+            .take(most)
+            .map(|c| if c.is_uppercase() { 80 } else { 54 })
+            .sum::<usize>()
     };
     let piece = |inline: &Inline| match inline {
         Inline::Math(formula) => {
-            let sides = std::iter::once(&formula.first).chain(formula.links.iter().map(|(_, side)| side));
-            let widest =
-                sides.flat_map(|side| lines::terms(Style::Linear.mark(side))).map(|term| Mark::width(&term)).max();
+            let sides =
+                std::iter::once(&formula.first).chain(formula.links.iter().map(|(_, side)| side));
+            let widest = sides
+                .flat_map(|side| lines::terms(Style::Linear.mark(side)))
+                .map(|term| Mark::width(&term))
+                .max();
             let relation = if formula.links.is_empty() { 0 } else { 110 };
-            (Style::Linear.formula(formula).width(), (widest.unwrap_or(0) + relation).min(WIDEST_TERM))
+            (
+                Style::Linear.formula(formula).width(),
+                (widest.unwrap_or(0) + relation).min(WIDEST_TERM),
+            )
         }
         Inline::Words(words) | Inline::Strong(words) | Inline::Code(words) => {
-            let longest = words.split([' ', '/']).map(|word| letters(word, LONGEST_UNBROKEN)).max();
+            let longest = words
+                .split([' ', '/'])
+                .map(|word| letters(word, LONGEST_UNBROKEN))
+                .max();
             (letters(words, usize::MAX), longest.unwrap_or(0))
         }
     };
-    let (natural, least) =
-        text.0.iter().map(piece).fold((0, 0), |(all, most), (one, least)| (all + one, most.max(least)));
-    Width { natural: natural + 10, least: least + 10 }
+    let (natural, least) = text
+        .0
+        .iter()
+        .map(piece)
+        .fold((0, 0), |(all, most), (one, least)| {
+            (all + one, most.max(least))
+        });
+    Width {
+        natural: natural + 10,
+        least: least + 10,
+    }
 }

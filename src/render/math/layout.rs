@@ -8,8 +8,8 @@ use crate::document::Formula;
 
 /// Runs of letters that a reader would take for a word, not a product.
 const WORDS: [&str; 30] = [
-    "am", "an", "as", "at", "be", "by", "do", "go", "he", "if", "in", "is", "it", "me", "my", "no", "of", "on", "or",
-    "pi", "mu", "nu", "so", "to", "up", "us", "we", "ln", "max", "mod",
+    "am", "an", "as", "at", "be", "by", "do", "go", "he", "if", "in", "is", "it", "me", "my", "no",
+    "of", "on", "or", "pi", "mu", "nu", "so", "to", "up", "us", "we", "ln", "max", "mod",
 ];
 
 /// How fractions are set.
@@ -35,26 +35,42 @@ impl Style {
         match expr {
             Expr::Number(x) if x.is_negative() => self.mark(&Expr::number(x.clone())),
             Expr::Number(x) if x.is_integer() => Mark::Digits(x.to_string()),
-            Expr::Number(x) => self.quotient(&Expr::integer(x.numer().clone()), &Expr::integer(x.denom().clone())),
+            Expr::Number(x) => self.quotient(
+                &Expr::integer(x.numer().clone()),
+                &Expr::integer(x.denom().clone()),
+            ),
             Expr::Decimal(text) => decimal(text),
             Expr::Symbol(symbol) => names::mark(symbol.name()),
-            Expr::Indexed(name, indices) => indexed(names::mark(name.name()), Style::Linear.listed(indices)),
+            Expr::Indexed(name, indices) => {
+                indexed(names::mark(name.name()), Style::Linear.listed(indices))
+            }
             Expr::Word(words) => Mark::Words(words.clone()),
             Expr::Quantity(head, parts) => {
-                let head = if head == "Var" { Mark::Function("Var") } else { Mark::Name(head.clone()) };
-                let part = |part: &Expr| {
-                    if let Expr::Word(words) = part { names::typed(words) } else { Style::Linear.mark(part) }
+                let head = if head == "Var" {
+                    Mark::Function("Var")
+                } else {
+                    Mark::Name(head.clone())
                 };
-                let parts = parts.iter().flat_map(|one| [Mark::Sign(Sign::Given), part(one)]);
+                let part = |part: &Expr| {
+                    if let Expr::Word(words) = part {
+                        names::typed(words)
+                    } else {
+                        Style::Linear.mark(part)
+                    }
+                };
+                let parts = parts
+                    .iter()
+                    .flat_map(|one| [Mark::Sign(Sign::Given), part(one)]);
                 Mark::Row(vec![head, round(Mark::Row(parts.skip(1).collect()))])
             }
             Expr::Sum(terms) => self.sum(terms),
             Expr::Negative(size) => Mark::Row(vec![Mark::Sign(Sign::Negative), self.term(size)]),
             Expr::Product(factors) => self.product(factors),
             Expr::Quotient(top, bottom) => self.quotient(top, bottom),
-            Expr::Power(base, exponent) => {
-                Mark::Superscript(Box::new(self.base(base)), Box::new(Style::Linear.mark(exponent)))
-            }
+            Expr::Power(base, exponent) => Mark::Superscript(
+                Box::new(self.base(base)),
+                Box::new(Style::Linear.mark(exponent)),
+            ),
             Expr::Call(function, arguments) => self.call(*function, arguments),
             Expr::Series(series) => self.series(series),
             Expr::List(items) => Mark::Fenced(Fence::Square, Box::new(self.listed(items))),
@@ -64,7 +80,11 @@ impl Style {
     }
 
     fn bracketed_if(self, needed: bool, expr: &Expr) -> Mark {
-        if needed { round(self.mark(expr)) } else { self.mark(expr) }
+        if needed {
+            round(self.mark(expr))
+        } else {
+            self.mark(expr)
+        }
     }
 
     /// What may follow a plus or a minus.
@@ -77,7 +97,9 @@ impl Style {
     }
 
     fn listed(self, items: &[Expr]) -> Mark {
-        let marks = items.iter().flat_map(|item| [Mark::Sign(Sign::Comma), self.mark(item)]);
+        let marks = items
+            .iter()
+            .flat_map(|item| [Mark::Sign(Sign::Comma), self.mark(item)]);
         Mark::Row(marks.skip(1).collect())
     }
 
@@ -85,7 +107,9 @@ impl Style {
         let mut marks = Vec::new();
         for term in terms {
             match term {
-                _ if marks.is_empty() => marks.push(self.bracketed_if(is_loose(term) && !is_signed(term), term)),
+                _ if marks.is_empty() => {
+                    marks.push(self.bracketed_if(is_loose(term) && !is_signed(term), term))
+                }
                 Expr::Negative(size) => marks.extend([Mark::Sign(Sign::Minus), self.term(size)]),
                 _ => marks.extend([Mark::Sign(Sign::Plus), self.term(term)]),
             }
@@ -104,15 +128,24 @@ impl Style {
             let mut mark = self.mark(factor);
             let slashed = is_fraction(factor) && !matches!(mark, Mark::Fraction(..));
             // In 31/36 · 6/36 the dots do the work of brackets.
-            let among_numbers = is_numeral(factor) && [before, after].into_iter().flatten().any(is_numeral);
+            let among_numbers =
+                is_numeral(factor) && [before, after].into_iter().flatten().any(is_numeral);
             let open_series = after.is_some() && ends_in_series(factor);
             if is_loose(factor) || open_series || (slashed && !among_numbers) {
                 mark = round(mark);
             }
             if let Some(last) = marks.last() {
-                let dotted =
-                    bare_slash || starts_with_digit(&mark) || [before, Some(factor)].contains(&Some(&Expr::Dots));
-                marks.extend(if dotted { Some(Sign::Times) } else { joint(last, &mark, &letters) }.map(Mark::Sign));
+                let dotted = bare_slash
+                    || starts_with_digit(&mark)
+                    || [before, Some(factor)].contains(&Some(&Expr::Dots));
+                marks.extend(
+                    if dotted {
+                        Some(Sign::Times)
+                    } else {
+                        joint(last, &mark, &letters)
+                    }
+                    .map(Mark::Sign),
+                );
             }
             letters = match (marks.last(), first(&mark)) {
                 (Some(Mark::Name(_)), Mark::Name(name)) => letters + name.as_str(),
@@ -131,19 +164,32 @@ impl Style {
             && above.width().max(below.width()) < room
         {
             // A fraction of fractions reads better as 1/3 over 2/3 than on four levels.
-            let flat = |part: &Expr, mark: Mark| if is_fraction(part) { Style::Linear.mark(part) } else { mark };
+            let flat = |part: &Expr, mark: Mark| {
+                if is_fraction(part) {
+                    Style::Linear.mark(part)
+                } else {
+                    mark
+                }
+            };
             return Mark::Fraction(Box::new(flat(top, above)), Box::new(flat(bottom, below)));
         }
         if is_loose(top) || is_fraction(top) || ends_in_series(top) {
             above = round(above);
         }
         if !is_single(bottom)
-            && !matches!(bottom, Expr::Power(..) | Expr::Call(Function::Sqrt | Function::Factorial, _))
+            && !matches!(
+                bottom,
+                Expr::Power(..) | Expr::Call(Function::Sqrt | Function::Factorial, _)
+            )
         {
             below = round(below);
         }
         let wide = is_fraction(top) || matches!(below, Mark::Fenced(..)) && below.width() > 600;
-        Mark::Row(vec![above, Mark::Sign(if wide { Sign::WideSlash } else { Sign::Slash }), below])
+        Mark::Row(vec![
+            above,
+            Mark::Sign(if wide { Sign::WideSlash } else { Sign::Slash }),
+            below,
+        ])
     }
 
     fn call(self, function: Function, arguments: &[Expr]) -> Mark {
@@ -154,18 +200,32 @@ impl Style {
             (Function::Abs, [x]) => Mark::Fenced(Fence::Bars, inner(x)),
             (Function::Floor, [x]) => Mark::Fenced(Fence::Floor, inner(x)),
             (Function::Ceil, [x]) => Mark::Fenced(Fence::Ceiling, inner(x)),
-            (Function::Factorial, [x]) => Mark::Row(vec![self.base(x), Mark::Sign(Sign::Factorial)]),
+            (Function::Factorial, [x]) => {
+                Mark::Row(vec![self.base(x), Mark::Sign(Sign::Factorial)])
+            }
             (Function::Choose, [n, k]) => Mark::Binomial(inner(n), inner(k)),
             (Function::Harmonic, [n]) => Mark::Harmonic(script(n), None),
             (Function::Harmonic, [n, order]) => Mark::Harmonic(script(n), Some(script(order))),
-            (Function::Mod, [x, m]) => Mark::Row(vec![self.base(x), Mark::Sign(Sign::Mod), self.base(m)]),
-            _ => Mark::Row(vec![Mark::Function(function.name()), round(self.listed(arguments))]),
+            (Function::Mod, [x, m]) => {
+                Mark::Row(vec![self.base(x), Mark::Sign(Sign::Mod), self.base(m)])
+            }
+            _ => Mark::Row(vec![
+                Mark::Function(function.name()),
+                round(self.listed(arguments)),
+            ]),
         }
     }
 
     fn series(self, series: &Series) -> Mark {
-        let from = Style::Linear.formula(&Formula::equation(series.index.clone().into(), series.from.clone()));
-        let sign = Mark::Big(series.kind, Box::new(from), Box::new(Style::Linear.mark(&series.to)));
+        let from = Style::Linear.formula(&Formula::equation(
+            series.index.clone().into(),
+            series.from.clone(),
+        ));
+        let sign = Mark::Big(
+            series.kind,
+            Box::new(from),
+            Box::new(Style::Linear.mark(&series.to)),
+        );
         Mark::Row(vec![sign, self.term(&series.term)])
     }
 }
@@ -176,9 +236,10 @@ fn round(mark: Mark) -> Mark {
 
 fn indexed(name: Mark, indices: Mark) -> Mark {
     match name {
-        Mark::Subscript(base, own) => {
-            Mark::Subscript(base, Box::new(Mark::Row(vec![*own, Mark::Sign(Sign::Comma), indices])))
-        }
+        Mark::Subscript(base, own) => Mark::Subscript(
+            base,
+            Box::new(Mark::Row(vec![*own, Mark::Sign(Sign::Comma), indices])),
+        ),
         name => Mark::Subscript(Box::new(name), Box::new(indices)),
     }
 }
@@ -187,7 +248,9 @@ fn decimal(text: &str) -> Mark {
     if let Some(size) = text.strip_prefix('-') {
         return Mark::Row(vec![Mark::Sign(Sign::Negative), decimal(size)]);
     }
-    let Some((digits, exponent)) = text.split_once('e') else { return Mark::Digits(text.to_owned()) };
+    let Some((digits, exponent)) = text.split_once('e') else {
+        return Mark::Digits(text.to_owned());
+    };
     let power = Mark::Superscript(Box::new(decimal("10")), Box::new(decimal(exponent)));
     Mark::Row(vec![decimal(digits), Mark::Sign(Sign::Cross), power])
 }
@@ -195,28 +258,41 @@ fn decimal(text: &str) -> Mark {
 fn flattened(factors: &[Expr]) -> Vec<&Expr> {
     factors
         .iter()
-        .flat_map(|factor| if let Expr::Product(inner) = factor { flattened(inner) } else { vec![factor] })
+        .flat_map(|factor| {
+            if let Expr::Product(inner) = factor {
+                flattened(inner)
+            } else {
+                vec![factor]
+            }
+        })
         .collect()
 }
 
 /// What stands between two factors, the second of which does not start with a digit.
 fn joint(left: &Mark, right: &Mark, letters: &str) -> Option<Sign> {
-    let is_word =
-        |mark: &Mark| matches!(mark, Mark::Words(_)) || matches!(mark, Mark::Name(name) if name.chars().count() > 1);
+    let is_word = |mark: &Mark| {
+        matches!(mark, Mark::Words(_))
+            || matches!(mark, Mark::Name(name) if name.chars().count() > 1)
+    };
     if is_word(first(left)) || is_word(first(right)) {
         return Some(Sign::Times);
     }
     match (left, right, first(right)) {
-        (Mark::Fenced(Fence::Bars, _), ..) | (_, Mark::Row(_) | Mark::Harmonic(..) | Mark::Binomial(..), _) => {
-            Some(Sign::Gap)
-        }
+        (Mark::Fenced(Fence::Bars, _), ..)
+        | (_, Mark::Row(_) | Mark::Harmonic(..) | Mark::Binomial(..), _) => Some(Sign::Gap),
         (Mark::Digits(_), ..) => None,
         (_, Mark::Subscript(..), _) => Some(Sign::Gap),
-        (Mark::Name(_), _, Mark::Name(next)) if WORDS.contains(&format!("{letters}{next}").as_str()) => {
+        (Mark::Name(_), _, Mark::Name(next))
+            if WORDS.contains(&format!("{letters}{next}").as_str()) =>
+        {
             Some(Sign::Times)
         }
         (Mark::Name(name), _, Mark::Name(next)) if name.is_ascii() && next.is_ascii() => None,
-        (Mark::Name(name), _, Mark::Fenced(..)) if name.bytes().all(|byte| byte.is_ascii_lowercase()) => None,
+        (Mark::Name(name), _, Mark::Fenced(..))
+            if name.bytes().all(|byte| byte.is_ascii_lowercase()) =>
+        {
+            None
+        }
         (Mark::Fenced(..), _, Mark::Fenced(..)) => None,
         _ => Some(Sign::Gap),
     }
@@ -259,7 +335,14 @@ fn is_single(expr: &Expr) -> bool {
             Function::Harmonic => arguments.len() == 1,
             _ => true,
         },
-        _ => matches!(expr, Expr::Symbol(_) | Expr::Indexed(..) | Expr::Word(_) | Expr::Quantity(..) | Expr::Infinity),
+        _ => matches!(
+            expr,
+            Expr::Symbol(_)
+                | Expr::Indexed(..)
+                | Expr::Word(_)
+                | Expr::Quantity(..)
+                | Expr::Infinity
+        ),
     }
 }
 
@@ -270,9 +353,9 @@ fn is_fraction(expr: &Expr) -> bool {
 /// A number, or one whole number over another.
 fn is_numeral(expr: &Expr) -> bool {
     match expr {
-        Expr::Quotient(top, bottom) => {
-            [top, bottom].iter().all(|part| matches!(&***part, Expr::Number(x) if x.is_integer()))
-        }
+        Expr::Quotient(top, bottom) => [top, bottom]
+            .iter()
+            .all(|part| matches!(&***part, Expr::Number(x) if x.is_integer())),
         _ => matches!(expr, Expr::Number(_) | Expr::Decimal(_)),
     }
 }

@@ -33,7 +33,11 @@ pub fn formulas(block: &Block) -> Vec<(&Formula, bool)> {
 pub fn broken(formula: &Formula, stacked: bool, style: Style, measure: &Measure<'_>) -> Vec<Line> {
     let first = style.mark(&formula.first);
     let total = |marks: &[Mark]| marks.iter().map(measure.width).sum::<usize>();
-    let mut lines = vec![Line { left: None, right: Vec::new(), continued: false }];
+    let mut lines = vec![Line {
+        left: None,
+        right: Vec::new(),
+        continued: false,
+    }];
     let whole = (measure.width)(&style.formula(formula));
     let mut room = measure.room;
     if formula.links.is_empty() || (whole > room && (measure.width)(&first) > room / 2) {
@@ -45,8 +49,14 @@ pub fn broken(formula: &Formula, stacked: bool, style: Style, measure: &Measure<
     for (link, side) in &formula.links {
         let more = [Mark::Link(*link), style.mark(side)];
         let line = &lines[lines.len() - 1];
-        if !line.right.is_empty() && (stacked || line.continued || total(&line.right) + total(&more) > room) {
-            lines.push(Line { left: None, right: Vec::new(), continued: false });
+        if !line.right.is_empty()
+            && (stacked || line.continued || total(&line.right) + total(&more) > room)
+        {
+            lines.push(Line {
+                left: None,
+                right: Vec::new(),
+                continued: false,
+            });
         }
         for mark in more {
             extend(&mut lines, mark, room, measure);
@@ -56,11 +66,17 @@ pub fn broken(formula: &Formula, stacked: bool, style: Style, measure: &Measure<
 }
 
 fn extend(lines: &mut Vec<Line>, mark: Mark, room: usize, measure: &Measure<'_>) {
-    let mut used: usize = lines.last().map_or(0, |line| line.right.iter().map(measure.width).sum());
+    let mut used: usize = lines
+        .last()
+        .map_or(0, |line| line.right.iter().map(measure.width).sum());
     for (place, term) in terms(mark).into_iter().enumerate() {
         let width = (measure.width)(&term);
         if place > 0 && used + width > room {
-            lines.push(Line { left: None, right: Vec::new(), continued: true });
+            lines.push(Line {
+                left: None,
+                right: Vec::new(),
+                continued: true,
+            });
             used = room / 20;
         }
         used += width;
@@ -72,7 +88,9 @@ fn extend(lines: &mut Vec<Line>, mark: Mark, room: usize, measure: &Measure<'_>)
 
 /// A sum cut before each plus and minus; anything else whole.
 pub fn terms(mark: Mark) -> Vec<Mark> {
-    let Mark::Row(marks) = mark else { return vec![mark] };
+    let Mark::Row(marks) = mark else {
+        return vec![mark];
+    };
     let mut terms: Vec<Vec<Mark>> = Vec::new();
     for mark in marks {
         match terms.last_mut() {

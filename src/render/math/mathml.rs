@@ -6,19 +6,34 @@ use crate::algebra::SeriesKind;
 use crate::render::xml::escape;
 
 pub fn spell(mark: &Mark) -> String {
-    let pair = |tag: &str, first: &Mark, second: &Mark| format!("<{tag}>{}{}</{tag}>", spell(first), spell(second));
+    let pair = |tag: &str, first: &Mark, second: &Mark| {
+        format!("<{tag}>{}{}</{tag}>", spell(first), spell(second))
+    };
     match mark {
         Mark::Digits(digits) => format!("<mn>{}</mn>", escape(digits)),
         Mark::Name(name) => format!("<mi>{}</mi>", escape(name)),
         Mark::Function(name) => format!("<mi>{name}</mi>"),
         Mark::Words(words) => format!("<mtext>{}</mtext>", escape(words)),
         Mark::Sign(sign) => operator(*sign),
-        Mark::Link(link) => format!("<mo form=\"infix\">{}</mo>", escape(&link_character(*link).to_string())),
-        Mark::Row(marks) => format!("<mrow>{}</mrow>", marks.iter().map(spell).collect::<String>()),
+        Mark::Link(link) => format!(
+            "<mo form=\"infix\">{}</mo>",
+            escape(&link_character(*link).to_string())
+        ),
+        Mark::Row(marks) => format!(
+            "<mrow>{}</mrow>",
+            marks.iter().map(spell).collect::<String>()
+        ),
         Mark::Fenced(fence, inner) => {
             let (open, close) = fence.characters();
-            let rigid = if inner.is_tall() { "" } else { " stretchy=\"false\"" };
-            format!("<mrow><mo{rigid}>{open}</mo>{}<mo{rigid}>{close}</mo></mrow>", spell(inner))
+            let rigid = if inner.is_tall() {
+                ""
+            } else {
+                " stretchy=\"false\""
+            };
+            format!(
+                "<mrow><mo{rigid}>{open}</mo>{}<mo{rigid}>{close}</mo></mrow>",
+                spell(inner)
+            )
         }
         Mark::Fraction(top, bottom) => pair("mfrac", top, bottom),
         Mark::Subscript(base, script) => pair("msub", base, script),
@@ -33,11 +48,23 @@ pub fn spell(mark: &Mark) -> String {
         }
         Mark::Harmonic(count, None) => format!("<msub><mi>H</mi>{}</msub>", spell(count)),
         Mark::Harmonic(count, Some(order)) => {
-            format!("<msubsup><mi>H</mi>{}<mrow><mo>(</mo>{}<mo>)</mo></mrow></msubsup>", spell(count), spell(order))
+            format!(
+                "<msubsup><mi>H</mi>{}<mrow><mo>(</mo>{}<mo>)</mo></mrow></msubsup>",
+                spell(count),
+                spell(order)
+            )
         }
         Mark::Big(kind, from, to) => {
-            let sign = if *kind == SeriesKind::Sum { '∑' } else { '∏' };
-            format!("<munderover><mo>{sign}</mo>{}{}</munderover>", spell(from), spell(to))
+            let sign = if *kind == SeriesKind::Sum {
+                '∑'
+            } else {
+                '∏'
+            };
+            format!(
+                "<munderover><mo>{sign}</mo>{}{}</munderover>",
+                spell(from),
+                spell(to)
+            )
         }
     }
 }

@@ -86,7 +86,9 @@ impl Mark {
         match self {
             Mark::Fraction(..) | Mark::Binomial(..) | Mark::Big(..) => true,
             Mark::Row(marks) => marks.iter().any(Mark::is_tall),
-            Mark::Fenced(_, inner) | Mark::Root(inner) | Mark::Superscript(inner, _) => inner.is_tall(),
+            Mark::Fenced(_, inner) | Mark::Root(inner) | Mark::Superscript(inner, _) => {
+                inner.is_tall()
+            }
             _ => false,
         }
     }

@@ -6,20 +6,28 @@ use crate::document::Link;
 
 /// The name by which TeX knows a Greek letter.
 pub fn greek_name(letter: char) -> Option<&'static str> {
-    GREEK.iter().find(|(_, known)| *known == letter).map(|(name, _)| *name)
+    GREEK
+        .iter()
+        .find(|(_, known)| *known == letter)
+        .map(|(name, _)| *name)
 }
 
 fn letter(name: &str) -> Option<String> {
-    let greek = GREEK.iter().find(|(known, _)| *known == name).map(|(_, letter)| letter.to_string());
+    let greek = GREEK
+        .iter()
+        .find(|(known, _)| *known == name)
+        .map(|(_, letter)| letter.to_string());
     greek.or_else(|| (name.chars().count() == 1).then(|| name.to_owned()))
 }
 
 pub fn mark(name: &str) -> Mark {
-    let (base, script) = name
-        .split_once('_')
-        .unwrap_or_else(|| name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len()));
+    let (base, script) = name.split_once('_').unwrap_or_else(|| {
+        name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len())
+    });
     match letter(base) {
-        Some(base) if !script.is_empty() => Mark::Subscript(Box::new(Mark::Name(base)), Box::new(token_mark(script))),
+        Some(base) if !script.is_empty() => {
+            Mark::Subscript(Box::new(Mark::Name(base)), Box::new(token_mark(script)))
+        }
         _ => Mark::Name(letter(name).unwrap_or_else(|| name.to_owned())),
     }
 }
@@ -39,13 +47,20 @@ pub fn typed(words: &str) -> Mark {
     for token in words.split(' ') {
         let mark = sign(token).unwrap_or_else(|| power(token));
         let is_sign = |mark: &Mark| matches!(mark, Mark::Sign(_) | Mark::Link(_));
-        let space = if is_sign(&mark) || marks.last().is_none_or(is_sign) { "" } else { " " };
+        let space = if is_sign(&mark) || marks.last().is_none_or(is_sign) {
+            ""
+        } else {
+            " "
+        };
         match (marks.last_mut(), mark) {
             (Some(Mark::Words(before)), Mark::Words(word)) => *before += &format!("{space}{word}"),
             (_, Mark::Words(word)) => marks.push(Mark::Words(format!("{space}{word}"))),
-            (_, mark) => {
-                marks.extend((!space.is_empty()).then(|| Mark::Words(space.to_owned())).into_iter().chain([mark]))
-            }
+            (_, mark) => marks.extend(
+                (!space.is_empty())
+                    .then(|| Mark::Words(space.to_owned()))
+                    .into_iter()
+                    .chain([mark]),
+            ),
         }
     }
     Mark::Row(marks)
@@ -69,7 +84,9 @@ fn sign(token: &str) -> Option<Mark> {
 fn power(token: &str) -> Mark {
     match token.split_once('^') {
         Some((base, exponent))
-            if [base, exponent].iter().all(|part| !part.is_empty() && part.chars().all(char::is_alphanumeric)) =>
+            if [base, exponent]
+                .iter()
+                .all(|part| !part.is_empty() && part.chars().all(char::is_alphanumeric)) =>
         {
             Mark::Superscript(Box::new(token_mark(base)), Box::new(token_mark(exponent)))
         }

@@ -18,10 +18,17 @@ pub struct Tex {
 
 impl Tex {
     pub fn spell(self, mark: &Mark) -> String {
-        let boxed = Tex { flowing: false, ..self };
+        let boxed = Tex {
+            flowing: false,
+            ..self
+        };
         match mark {
             Mark::Digits(digits) if self.flowing && digits.len() > LONGEST_UNBROKEN => {
-                let groups: Vec<_> = digits.as_bytes().chunks(5).map(String::from_utf8_lossy).collect();
+                let groups: Vec<_> = digits
+                    .as_bytes()
+                    .chunks(5)
+                    .map(String::from_utf8_lossy)
+                    .collect();
                 groups.join("\\allowbreak ")
             }
             Mark::Digits(digits) => digits.clone(),
@@ -31,19 +38,36 @@ impl Tex {
             Mark::Sign(sign) => sign_command(*sign).to_owned(),
             Mark::Link(link) => {
                 let character = link_character(*link);
-                format!(" {} ", command(character).unwrap_or_else(|| character.to_string()))
+                format!(
+                    " {} ",
+                    command(character).unwrap_or_else(|| character.to_string())
+                )
             }
             Mark::Row(marks) => self.row(marks),
             Mark::Fenced(fence, inner) => self.fenced(*fence, inner),
-            Mark::Fraction(top, bottom) => format!("\\frac{{{}}}{{{}}}", boxed.spell(top), boxed.spell(bottom)),
-            Mark::Subscript(base, script) => format!("{}_{}", self.spell(base), boxed.script(script)),
-            Mark::Superscript(base, script) => format!("{}^{}", self.spell(base), boxed.script(script)),
+            Mark::Fraction(top, bottom) => {
+                format!("\\frac{{{}}}{{{}}}", boxed.spell(top), boxed.spell(bottom))
+            }
+            Mark::Subscript(base, script) => {
+                format!("{}_{}", self.spell(base), boxed.script(script))
+            }
+            Mark::Superscript(base, script) => {
+                format!("{}^{}", self.spell(base), boxed.script(script))
+            }
             Mark::Root(inner) => format!("\\sqrt{{{}}}", boxed.spell(inner)),
-            Mark::Binomial(top, bottom) => format!("\\binom{{{}}}{{{}}}", boxed.spell(top), boxed.spell(bottom)),
+            Mark::Binomial(top, bottom) => {
+                format!("\\binom{{{}}}{{{}}}", boxed.spell(top), boxed.spell(bottom))
+            }
             Mark::Harmonic(count, None) => format!("H_{}", boxed.script(count)),
-            Mark::Harmonic(count, Some(order)) => format!("H_{}^{{({})}}", boxed.script(count), boxed.spell(order)),
+            Mark::Harmonic(count, Some(order)) => {
+                format!("H_{}^{{({})}}", boxed.script(count), boxed.spell(order))
+            }
             Mark::Big(kind, from, to) => {
-                let sign = if *kind == SeriesKind::Sum { "sum" } else { "prod" };
+                let sign = if *kind == SeriesKind::Sum {
+                    "sum"
+                } else {
+                    "prod"
+                };
                 format!("\\{sign}_{}^{} ", boxed.script(from), boxed.script(to))
             }
         }
@@ -53,7 +77,11 @@ impl Tex {
         let long = self.flowing && marks.iter().map(Mark::width).sum::<usize>() > 1500;
         let mut row = String::new();
         for mark in marks {
-            if long && !row.is_empty() && !row.ends_with(' ') && !matches!(mark, Mark::Sign(_) | Mark::Link(_)) {
+            if long
+                && !row.is_empty()
+                && !row.ends_with(' ')
+                && !matches!(mark, Mark::Sign(_) | Mark::Link(_))
+            {
                 row.push_str("\\allowbreak ");
             }
             let next = self.spell(mark);
@@ -70,7 +98,9 @@ impl Tex {
         match (letters.next().and_then(greek_name), letters.next()) {
             (Some(greek), None) => format!("\\{greek}"),
             (_, None) if name.bytes().all(|byte| byte.is_ascii_alphabetic()) => name.to_owned(),
-            _ if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) => format!("\\mathit{{{name}}}"),
+            _ if name.bytes().all(|byte| byte.is_ascii_alphanumeric()) => {
+                format!("\\mathit{{{name}}}")
+            }
             _ => format!("\\textit{{{}}}", (self.escape)(name)),
         }
     }
@@ -80,7 +110,13 @@ impl Tex {
         if script.len() == 1 {
             script
         } else {
-            format!("{{{}}}", script.replace(" + ", "+").replace(" - ", "-").replace(" = ", "="))
+            format!(
+                "{{{}}}",
+                script
+                    .replace(" + ", "+")
+                    .replace(" - ", "-")
+                    .replace(" = ", "=")
+            )
         }
     }
 
@@ -103,7 +139,9 @@ impl Tex {
 
 /// Whether a letter after this would run into a command's name, or into a script.
 fn ends_in_command(tex: &str) -> bool {
-    tex.trim_end_matches(|c: char| c.is_ascii_alphanumeric()).ends_with(['\\', '^', '_']) && !tex.ends_with(',')
+    tex.trim_end_matches(|c: char| c.is_ascii_alphanumeric())
+        .ends_with(['\\', '^', '_'])
+        && !tex.ends_with(',')
 }
 
 fn sign_command(sign: Sign) -> &'static str {

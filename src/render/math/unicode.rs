@@ -7,7 +7,10 @@ const SUPERSCRIPTS: (&str, &str) = (
     "0123456789+−()abcdefghijklmnoprstuvwxyzABDEGHIJKLMNOPRTUVW",
     "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᴬᴮᴰᴱᴳᴴᴵᴶᴷᴸᴹᴺᴼᴾᴿᵀᵁⱽᵂ",
 );
-const SUBSCRIPTS: (&str, &str) = ("0123456789+−()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ");
+const SUBSCRIPTS: (&str, &str) = (
+    "0123456789+−()aehijklmnoprstuvx",
+    "₀₁₂₃₄₅₆₇₈₉₊₋₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ",
+);
 
 pub fn spell(mark: &Mark) -> String {
     match mark {
@@ -20,7 +23,9 @@ pub fn spell(mark: &Mark) -> String {
             let (open, close) = fence.characters();
             format!("{open}{}{close}", spell(inner))
         }
-        Mark::Fraction(top, bottom) => format!("{}/{}", grouped(top, '(', ')'), grouped(bottom, '(', ')')),
+        Mark::Fraction(top, bottom) => {
+            format!("{}/{}", grouped(top, '(', ')'), grouped(bottom, '(', ')'))
+        }
         Mark::Subscript(base, script) => {
             let typed = || format!("_{}", grouped(script, '{', '}').replace(", ", ","));
             spell(base) + small(script, SUBSCRIPTS).unwrap_or_else(typed).as_str()
@@ -34,7 +39,16 @@ pub fn spell(mark: &Mark) -> String {
         Mark::Harmonic(count, None) => format!("H({})", spell(count)),
         Mark::Harmonic(count, Some(order)) => format!("H({}, {})", spell(count), spell(order)),
         Mark::Big(kind, from, to) => {
-            format!("{}({} to {}) ", if *kind == SeriesKind::Sum { '∑' } else { '∏' }, spell(from), spell(to))
+            format!(
+                "{}({} to {}) ",
+                if *kind == SeriesKind::Sum {
+                    '∑'
+                } else {
+                    '∏'
+                },
+                spell(from),
+                spell(to)
+            )
         }
     }
 }
@@ -61,7 +75,9 @@ pub fn sign_text(sign: Sign) -> &'static str {
 fn grouped(mark: &Mark, open: char, close: char) -> String {
     match mark {
         Mark::Row(marks) if marks.len() == 1 => grouped(&marks[0], open, close),
-        Mark::Digits(text) | Mark::Name(text) | Mark::Words(text) if text.chars().all(char::is_alphanumeric) => {
+        Mark::Digits(text) | Mark::Name(text) | Mark::Words(text)
+            if text.chars().all(char::is_alphanumeric) =>
+        {
             text.clone()
         }
         _ => format!("{open}{}{close}", spell(mark)),
@@ -86,6 +102,10 @@ fn small(mark: &Mark, (plain, small): (&str, &str)) -> Option<String> {
     spell(mark)
         .chars()
         .filter(|&c| c != ' ')
-        .map(|c| small.chars().nth(plain.chars().position(|known| known == c)?))
+        .map(|c| {
+            small
+                .chars()
+                .nth(plain.chars().position(|known| known == c)?)
+        })
         .collect()
 }

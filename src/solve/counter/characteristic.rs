@@ -22,16 +22,25 @@ pub type Exponential = BTreeMap<Value, Vec<Linear>>;
 /// The formula as polynomials times powers, if it is one.
 fn exponential(formula: &Linear) -> Option<Exponential> {
     let (mut found, variable) = (Exponential::new(), Value::from(counter()));
-    let parts = formula.terms.iter().map(|(&number, part)| (Linear::unknown(number), part));
+    let parts = formula
+        .terms
+        .iter()
+        .map(|(&number, part)| (Linear::unknown(number), part));
     for (unit, part) in parts.chain([(Value::one().into(), &formula.known)]) {
         for (shape, coefficient) in modes(part) {
             let degree = shape.numerator().degree(&Atom::symbol(counter())) as usize;
             let power = shape.checked_div(&variable.powi(degree as i64)?)?;
-            let base = evaluate(&power, &(&variable + Value::one())).ok()?.checked_div(&power)?;
-            let scale = (!has_counter(&base)).then(|| power.checked_div(&base.pow(&variable).ok()?))??;
+            let base = evaluate(&power, &(&variable + Value::one()))
+                .ok()?
+                .checked_div(&power)?;
+            let scale =
+                (!has_counter(&base)).then(|| power.checked_div(&base.pow(&variable).ok()?))??;
             let coefficients = found.entry(base).or_default();
             coefficients.resize(coefficients.len().max(degree + 1), Linear::zero());
-            coefficients[degree].add(&(coefficient * Some(scale).filter(|scale| !has_counter(scale))?), &unit);
+            coefficients[degree].add(
+                &(coefficient * Some(scale).filter(|scale| !has_counter(scale))?),
+                &unit,
+            );
         }
     }
     Some(found)
@@ -39,7 +48,10 @@ fn exponential(formula: &Linear) -> Option<Exponential> {
 
 /// The right sides, if this method applies to the system.
 pub fn sides(system: &[Recurrence]) -> Option<Vec<Exponential>> {
-    system.iter().map(|own| own.is_constant().then(|| exponential(&own.rest))?).collect()
+    system
+        .iter()
+        .map(|own| own.is_constant().then(|| exponential(&own.rest))?)
+        .collect()
 }
 
 /// The coefficients of the characteristic polynomial, the constant first. It has no root 0.
@@ -47,37 +59,61 @@ pub fn polynomial(system: &[Recurrence]) -> Attempt<Vec<Value>> {
     let root = Symbol::real("#root");
     let mut rows = Vec::new();
     for recurrence in system {
-        let mut row: Vec<Value> =
-            system.iter().map(|other| i64::from(other.strip == recurrence.strip).into()).collect();
+        let mut row: Vec<Value> = system
+            .iter()
+            .map(|other| i64::from(other.strip == recurrence.strip).into())
+            .collect();
         for (&(strip, shift), coefficient) in &recurrence.terms {
-            let column = system.iter().position(|other| other.strip == strip).unwrap_or_default();
-            row[column] = &row[column] - coefficient * Value::from(root.clone()).pow(&shift.into())?;
+            let column = system
+                .iter()
+                .position(|other| other.strip == strip)
+                .unwrap_or_default();
+            row[column] =
+                &row[column] - coefficient * Value::from(root.clone()).pow(&shift.into())?;
         }
         rows.push(row);
     }
-    let coefficients = determinant(rows).numerator().coefficients(&Atom::symbol(root));
-    Ok(coefficients.into_iter().skip_while(|coefficient| coefficient.is_zero()).map(Value::from).collect())
+    let coefficients = determinant(rows)
+        .numerator()
+        .coefficients(&Atom::symbol(root));
+    Ok(coefficients
+        .into_iter()
+        .skip_while(|coefficient| coefficient.is_zero())
+        .map(Value::from)
+        .collect())
 }
 
 pub fn roots(system: &[Recurrence]) -> Attempt<Vec<(Value, u32)>> {
     if system.len() > MOST_STATES {
-        return Err(refusal(format!("more than {MOST_STATES} states move one counter between them")));
+        return Err(refusal(format!(
+            "more than {MOST_STATES} states move one counter between them"
+        )));
     }
     let unsolvable = || refusal("the characteristic equation needs more than real square roots");
     match &polynomial(system)?[..] {
-        [] => Err(refusal("it could not be shown from which positions play must end")),
+        [] => Err(refusal(
+            "it could not be shown from which positions play must end",
+        )),
         [_] => Ok(Vec::new()),
         [constant, slope] => Ok(vec![(-constant.over(slope)?, 1)]),
         coefficients => {
             let roots = by_square_roots(coefficients).ok_or_else(unsolvable)?;
             let found: u32 = roots.iter().map(|(_, times)| times).sum();
-            if found as usize + 1 == coefficients.len() { Ok(roots) } else { Err(unsolvable()) }
+            if found as usize + 1 == coefficients.len() {
+                Ok(roots)
+            } else {
+                Err(unsolvable())
+            }
         }
     }
 }
 
 /// The general solution of each recurrence. `sides` are their right sides; new constants are numbered from `next` on.
-pub fn solve(system: &[Recurrence], sides: &[Exponential], next: &mut usize) -> Attempt<Vec<Linear>> {
+pub fn solve(
+    system: &[Recurrence],
+    sides: &[Exponential],
+    next: &mut usize,
+) -> Attempt<Vec<Linear>> {
     let mut lengths: BTreeMap<Value, usize> = BTreeMap::new();
     for (base, coefficients) in sides.iter().flatten() {
         let length = lengths.entry(base.clone()).or_default();
@@ -93,25 +129,44 @@ pub fn solve(system: &[Recurrence], sides: &[Exponential], next: &mut usize) -> 
         let number = |row: usize, degree: usize| first + degree * system.len() + row;
         let mut equations = Vec::new();
         for (row, recurrence) in system.iter().enumerate() {
-            let mut sums: Vec<Linear> = (0..length).map(|degree| Linear::unknown(number(row, degree))).collect();
-            for (sum, known) in sums.iter_mut().zip(sides[row].get(&base).into_iter().flatten()) {
+            let mut sums: Vec<Linear> = (0..length)
+                .map(|degree| Linear::unknown(number(row, degree)))
+                .collect();
+            for (sum, known) in sums
+                .iter_mut()
+                .zip(sides[row].get(&base).into_iter().flatten())
+            {
                 sum.add(&Value::from(-1), known);
             }
             for (&(strip, shift), coefficient) in &recurrence.terms {
-                let column = system.iter().position(|other| other.strip == strip).unwrap_or_default();
+                let column = system
+                    .iter()
+                    .position(|other| other.strip == strip)
+                    .unwrap_or_default();
                 let weight = -coefficient * base.pow(&shift.into())?;
                 for degree in 0..length {
-                    let shifted = (&variable + Value::from(shift)).numerator().pow(degree as u32);
-                    for (sum, part) in sums.iter_mut().zip(shifted.coefficients(&Atom::symbol(counter()))) {
-                        sum.add(&(&weight * Value::from(part)), &Linear::unknown(number(column, degree)));
+                    let shifted = (&variable + Value::from(shift))
+                        .numerator()
+                        .pow(degree as u32);
+                    for (sum, part) in sums
+                        .iter_mut()
+                        .zip(shifted.coefficients(&Atom::symbol(counter())))
+                    {
+                        sum.add(
+                            &(&weight * Value::from(part)),
+                            &Linear::unknown(number(column, degree)),
+                        );
                     }
                 }
             }
             equations.extend(sums);
         }
-        let solved = eliminate(equations, |number, _| (number >= first).then_some(Reverse(number)));
-        let solved =
-            solved.ok_or_else(|| refusal("the recurrence has no particular solution of the usual form"))?.solved;
+        let solved = eliminate(equations, |number, _| {
+            (number >= first).then_some(Reverse(number))
+        });
+        let solved = solved
+            .ok_or_else(|| refusal("the recurrence has no particular solution of the usual form"))?
+            .solved;
         let mut shape = base.pow(&variable)?;
         for degree in 0..length {
             for (row, solution) in solutions.iter_mut().enumerate() {

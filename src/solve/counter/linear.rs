@@ -15,7 +15,10 @@ pub struct Linear {
 
 impl From<Value> for Linear {
     fn from(known: Value) -> Linear {
-        Linear { known, terms: BTreeMap::new() }
+        Linear {
+            known,
+            terms: BTreeMap::new(),
+        }
     }
 }
 
@@ -25,7 +28,10 @@ impl Linear {
     }
 
     pub fn unknown(number: usize) -> Linear {
-        Linear { known: Value::zero(), terms: [(number, Value::one())].into() }
+        Linear {
+            known: Value::zero(),
+            terms: [(number, Value::one())].into(),
+        }
     }
 
     pub fn is_zero(&self) -> bool {
@@ -57,7 +63,11 @@ impl Linear {
 
     /// Applies a linear operation.
     pub fn map(&self, operation: impl Fn(&Value) -> Attempt<Value>) -> Attempt<Linear> {
-        let mut image = Linear::from(if self.known.is_zero() { Value::zero() } else { operation(&self.known)? });
+        let mut image = Linear::from(if self.known.is_zero() {
+            Value::zero()
+        } else {
+            operation(&self.known)?
+        });
         for (&number, coefficient) in &self.terms {
             image.add(&operation(coefficient)?, &Linear::unknown(number));
         }
@@ -73,7 +83,10 @@ impl Linear {
     pub fn given(&self, solved: &BTreeMap<usize, Linear>) -> Linear {
         let mut result = Linear::from(self.known.clone());
         for (&number, coefficient) in &self.terms {
-            result.add(coefficient, solved.get(&number).unwrap_or(&Linear::unknown(number)));
+            result.add(
+                coefficient,
+                solved.get(&number).unwrap_or(&Linear::unknown(number)),
+            );
         }
         result
     }
@@ -87,19 +100,29 @@ pub struct Elimination {
 
 /// The cheapest equation and unknown whose coefficient can be divided by. If each vanishes for even sizes or for odd
 /// ones, two equations are added up.
-fn pivot<C: Ord>(equations: &mut [Linear], cost: impl Fn(usize, &Linear) -> Option<C>) -> Option<(usize, usize)> {
+fn pivot<C: Ord>(
+    equations: &mut [Linear],
+    cost: impl Fn(usize, &Linear) -> Option<C>,
+) -> Option<(usize, usize)> {
     let rows = equations.iter().enumerate();
-    let choices = rows.flat_map(|(row, equation)| equation.terms.keys().map(move |&number| (row, number)));
-    let mut choices: Vec<_> =
-        choices.filter_map(|(row, number)| Some((cost(number, &equations[row])?, row, number))).collect();
+    let choices =
+        rows.flat_map(|(row, equation)| equation.terms.keys().map(move |&number| (row, number)));
+    let mut choices: Vec<_> = choices
+        .filter_map(|(row, number)| Some((cost(number, &equations[row])?, row, number)))
+        .collect();
     choices.sort();
-    if let Some(&(_, row, number)) =
-        choices.iter().find(|(_, row, number)| !equations[*row].terms[number].divides_zero())
+    if let Some(&(_, row, number)) = choices
+        .iter()
+        .find(|(_, row, number)| !equations[*row].terms[number].divides_zero())
     {
         return Some((row, number));
     }
-    let mut pairs =
-        choices.iter().flat_map(|a| choices.iter().filter(move |b| a.1 != b.1 && a.2 == b.2).map(move |b| (a, b)));
+    let mut pairs = choices.iter().flat_map(|a| {
+        choices
+            .iter()
+            .filter(move |b| a.1 != b.1 && a.2 == b.2)
+            .map(move |b| (a, b))
+    });
     let (row, other, number) = pairs.find_map(|(&(_, row, number), &(_, other, _))| {
         let sum = &equations[row].terms[&number] + &equations[other].terms[&number];
         (!sum.is_zero() && !sum.divides_zero()).then_some((row, other, number))

@@ -38,14 +38,24 @@ const MOST_MARGIN: i64 = 2;
 pub fn answer(instance: &Instance<'_>, quantity: &Quantity) -> Result<Answer> {
     let forms = RefCell::new(Vec::new());
     let proved = verify::quantity(instance, quantity, &mut |part| match part.beyond {
-        Some(_) => Err(refusal("the question compares `steps` with a value in a game whose size is left open").into()),
+        Some(_) => Err(refusal(
+            "the question compares `steps` with a value in a game whose size is left open",
+        )
+        .into()),
         None => prove(instance, &part.measure, &quantity.from, &forms),
     })?;
-    Ok(Answer { proved, forms: forms.into_inner() })
+    Ok(Answer {
+        proved,
+        forms: forms.into_inner(),
+    })
 }
 
 /// A measure at one position, whose arguments may hold whole-number symbols of the instance's domain.
-pub fn measure(instance: &Instance<'_>, measure: &Measure, from: &Position) -> Result<Verified<Piecewise>> {
+pub fn measure(
+    instance: &Instance<'_>,
+    measure: &Measure,
+    from: &Position,
+) -> Result<Verified<Piecewise>> {
     prove(instance, measure, from, &RefCell::default())
 }
 
@@ -70,17 +80,26 @@ fn prove(
             solution.candidate(task)
         })
     };
-    budget::attempt(ALLOWANCE, job).unwrap_or_else(|_| Err(Error::from(refusal("the formula grows too large"))))
+    budget::attempt(ALLOWANCE, job)
+        .unwrap_or_else(|_| Err(Error::from(refusal("the formula grows too large"))))
 }
 
 /// Keeps the chances as they were written, and the odds of each walk, as building blocks for the printed formula.
 fn note_forms(task: &Task<'_>, layout: &Layout, forms: &mut Vec<Expr>) -> Attempt<()> {
     for cell in &layout.cells {
         let moves = cell.moves(task.rules)?;
-        let fixed = || moves.iter().filter(|step| !has_counter(&step.chance) && step.branch.chance == step.chance);
-        let towards = |shift| fixed().find(|step| step.site().is_some_and(|site| site.shift() == Some(shift)));
+        let fixed = || {
+            moves
+                .iter()
+                .filter(|step| !has_counter(&step.chance) && step.branch.chance == step.chance)
+        };
+        let towards = |shift| {
+            fixed().find(|step| step.site().is_some_and(|site| site.shift() == Some(shift)))
+        };
         let written = |step: &Move| step.branch.written.clone();
-        let odds = towards(-1).zip(towards(1)).map(|(down, up)| written(down) / written(up));
+        let odds = towards(-1)
+            .zip(towards(1))
+            .map(|(down, up)| written(down) / written(up));
         for form in fixed().map(written).chain(odds) {
             if !forms.contains(&form) && form.value().is_ok_and(|value| !value.is_rational()) {
                 forms.push(form);
@@ -93,15 +112,31 @@ fn note_forms(task: &Task<'_>, layout: &Layout, forms: &mut Vec<Expr>) -> Attemp
 /// Keeps the determinant of the equations at the ends, if it holds a root that values would clear from it. A
 /// conditional answer divides by the chance's numerator instead.
 fn note_determinant(task: &Task<'_>, solution: &Solution, forms: &mut Vec<Expr>) {
-    let Some(table) = solution.tables.iter().find(|table| !table.derivation.pivots.is_empty()) else { return };
-    if !table.derivation.pivots.iter().any(|pivot| is_entangled(&pivot.numerator())) {
+    let Some(table) = solution
+        .tables
+        .iter()
+        .find(|table| !table.derivation.pivots.is_empty())
+    else {
+        return;
+    };
+    if !table
+        .derivation
+        .pivots
+        .iter()
+        .any(|pivot| is_entangled(&pivot.numerator()))
+    {
         return;
     }
     let determinant: Value = table.derivation.pivots.iter().cloned().product();
-    let numerator = table.at(task, &task.start).ok().map(|value| value * &determinant);
+    let numerator = table
+        .at(task, &task.start)
+        .ok()
+        .map(|value| value * &determinant);
     for divisor in [determinant].iter().chain(&numerator) {
-        let factors =
-            Factored::of(divisor).factors.into_iter().filter(|(factor, times)| *times > 0 && is_entangled(factor));
+        let factors = Factored::of(divisor)
+            .factors
+            .into_iter()
+            .filter(|(factor, times)| *times > 0 && is_entangled(factor));
         let form = plain(&factors.map(|(factor, _)| Value::from(factor)).product());
         if !form.is_one() && !forms.contains(&form) {
             forms.push(form);
@@ -120,10 +155,13 @@ pub struct Solution {
 
 impl Solution {
     pub fn new(task: &Task<'_>, layout: &Layout) -> Attempt<Solution> {
-        let is_middling =
-            |cell: &Cell| cell.stretch.sites(SHORT[0]).is_none() && cell.stretch.sites(SHORT[1]).is_some();
+        let is_middling = |cell: &Cell| {
+            cell.stretch.sites(SHORT[0]).is_none() && cell.stretch.sites(SHORT[1]).is_some()
+        };
         match Solution::with_points(task, layout, SHORT[0]) {
-            Err(Halt::Failed(error)) if error.kind() == ErrorKind::NoAnswer && layout.cells.iter().any(is_middling) => {
+            Err(Halt::Failed(error))
+                if error.kind() == ErrorKind::NoAnswer && layout.cells.iter().any(is_middling) =>
+            {
                 Solution::with_points(task, layout, SHORT[1])
             }
             done => done,
@@ -131,28 +169,58 @@ impl Solution {
     }
 
     fn with_points(task: &Task<'_>, layout: &Layout, short: i64) -> Attempt<Solution> {
-        let (plan, traps) = (Plan::new(task, layout, short)?, layout.traps(task.rules, task.region)?);
-        let mut tables: Vec<Table> =
-            task.is_sure().then(|| Table::constant(&plan, &Value::one())).into_iter().collect();
+        let (plan, traps) = (
+            Plan::new(task, layout, short)?,
+            layout.traps(task.rules, task.region)?,
+        );
+        let mut tables: Vec<Table> = task
+            .is_sure()
+            .then(|| Table::constant(&plan, &Value::one()))
+            .into_iter()
+            .collect();
         while tables.len() <= task.measure.order() {
-            let attempt = |margin| System::new(task, layout, &plan, &traps, &tables, margin).solve().transpose();
+            let attempt = |margin| {
+                System::new(task, layout, &plan, &traps, &tables, margin)
+                    .solve()
+                    .transpose()
+            };
             let table = (0..=MOST_MARGIN).find_map(attempt);
-            tables.push(
-                table.unwrap_or_else(|| Err(refusal("the equations at the ends of the counter's range disagree")))?,
-            );
+            tables.push(table.unwrap_or_else(|| {
+                Err(refusal(
+                    "the equations at the ends of the counter's range disagree",
+                ))
+            })?);
         }
-        Ok(Solution { plan, traps, tables })
+        Ok(Solution {
+            plan,
+            traps,
+            tables,
+        })
     }
 
     pub fn candidate(&self, task: &Task<'_>) -> Attempt<Candidate> {
         let (last, mut pieces) = (&self.tables[self.tables.len() - 1], Vec::new());
         for (index, band) in last.bands.iter().enumerate() {
-            let values = self.tables.iter().map(|table| table.bands[index].formula.clone()).collect();
-            pieces.push(Piece { stretch: band.core.clone(), values });
+            let values = self
+                .tables
+                .iter()
+                .map(|table| table.bands[index].formula.clone())
+                .collect();
+            pieces.push(Piece {
+                stretch: band.core.clone(),
+                values,
+            });
         }
         for site in last.points.keys() {
-            let values = self.tables.iter().map(|table| table.at(task, site)).collect::<Attempt<_>>()?;
-            pieces.push(Piece { stretch: Stretch::point(site), values });
+            let values = self
+                .tables
+                .iter()
+                .map(|table| table.at(task, site))
+                .collect::<Attempt<_>>()?;
+            pieces.push(Piece {
+                stretch: Stretch::point(site),
+                values,
+            });
         }
         Ok(Candidate { pieces })
     }

@@ -25,15 +25,22 @@ impl Recurrence {
 
     /// Keeps the counters from `low` to `high`.
     pub fn narrow(&mut self, region: &Region, (low, high): (Value, Value)) -> Attempt<()> {
-        self.range = self.range.between(region.max(&self.range.low, &low)?, region.min(&self.range.high, &high)?);
+        self.range = self.range.between(
+            region.max(&self.range.low, &low)?,
+            region.min(&self.range.high, &high)?,
+        );
         Ok(())
     }
 
     /// Collects the strip's own value on the left, and divides.
     pub fn collect(&mut self) -> Attempt<()> {
-        let Some(stay) = self.terms.remove(&(self.strip, 0)) else { return Ok(()) };
+        let Some(stay) = self.terms.remove(&(self.strip, 0)) else {
+            return Ok(());
+        };
         let factor = Value::one().over(&(Value::one() - stay))?;
-        self.terms.values_mut().for_each(|coefficient| *coefficient = &*coefficient * &factor);
+        self.terms
+            .values_mut()
+            .for_each(|coefficient| *coefficient = &*coefficient * &factor);
         self.rest = self.rest.times(&factor);
         Ok(())
     }
@@ -44,14 +51,31 @@ impl Recurrence {
 
     /// Replaces another strip's values by its equation, which does not refer to that strip.
     pub fn substitute(&mut self, region: &Region, other: &Recurrence) -> Attempt<()> {
-        let shifts: Vec<i64> = self.terms.keys().filter(|term| term.0 == other.strip).map(|term| term.1).collect();
+        let shifts: Vec<i64> = self
+            .terms
+            .keys()
+            .filter(|term| term.0 == other.strip)
+            .map(|term| term.1)
+            .collect();
         for shift in shifts {
-            let weight = self.terms.remove(&(other.strip, shift)).unwrap_or_else(Value::zero);
+            let weight = self
+                .terms
+                .remove(&(other.strip, shift))
+                .unwrap_or_else(Value::zero);
             let there = Value::from(counter()) + Value::from(shift);
-            self.narrow(region, (&other.range.low - Value::from(shift), &other.range.high - Value::from(shift)))?;
+            self.narrow(
+                region,
+                (
+                    &other.range.low - Value::from(shift),
+                    &other.range.high - Value::from(shift),
+                ),
+            )?;
             self.rest.add(&weight, &other.rest.at(&there)?);
             for (&(strip, further), coefficient) in &other.terms {
-                self.add((strip, shift + further), &weight * evaluate(coefficient, &there)?);
+                self.add(
+                    (strip, shift + further),
+                    &weight * evaluate(coefficient, &there)?,
+                );
             }
         }
         self.collect()
@@ -65,8 +89,11 @@ impl Recurrence {
     /// values or in their differences. `constant` makes a new unknown.
     pub fn unrolled(&self, constant: &mut dyn FnMut() -> Linear) -> Attempt<Option<Linear>> {
         let (one, Stretch { low, high, .. }) = (Value::one(), &self.range);
-        let terms: Vec<(i64, &Value)> =
-            self.terms.iter().map(|(&(_, shift), coefficient)| (shift, coefficient)).collect();
+        let terms: Vec<(i64, &Value)> = self
+            .terms
+            .iter()
+            .map(|(&(_, shift), coefficient)| (shift, coefficient))
+            .collect();
         match terms[..] {
             [(1, ratio)] => from_above(ratio, &self.rest, high, &constant()).map(Some),
             [(-1, ratio)] => from_below(ratio, &self.rest, low, &constant()).map(Some),
@@ -74,8 +101,9 @@ impl Recurrence {
                 // The differences d(i) = u(i + 1) − u(i) obey up·d(i) = down·d(i − 1) − rest.
                 let rest = self.rest.times(&Value::from(-1).over(up)?);
                 let differences = from_below(&down.over(up)?, &rest, low, &constant())?;
-                let mut sum =
-                    differences.map(|term| series(SeriesKind::Sum, term, &(low - &one), &(variable() - &one)))?;
+                let mut sum = differences.map(|term| {
+                    series(SeriesKind::Sum, term, &(low - &one), &(variable() - &one))
+                })?;
                 sum.add(&one, &constant());
                 Ok(Some(sum))
             }
@@ -91,9 +119,13 @@ fn variable() -> Value {
 /// The sum or product of `term`, a formula in the counter, over a range whose ends may hold the counter.
 pub fn series(kind: SeriesKind, term: &Value, from: &Value, to: &Value) -> Attempt<Value> {
     let index = Symbol::integer("#j");
-    let along = |at: &Value, from: &Value, to: &Value| Ok(Value::series(kind, &evaluate(term, at)?, &index, from, to)?);
+    let along = |at: &Value, from: &Value, to: &Value| {
+        Ok(Value::series(kind, &evaluate(term, at)?, &index, from, to)?)
+    };
     let is_closed = |total: &Attempt<Value>| {
-        total.as_ref().is_ok_and(|total| !total.any_atom(&|atom| matches!(atom.kind(), AtomKind::Series { .. })))
+        total.as_ref().is_ok_and(|total| {
+            !total.any_atom(&|atom| matches!(atom.kind(), AtomKind::Series { .. }))
+        })
     };
     let forwards = along(&index.clone().into(), from, to);
     if is_closed(&forwards) || has_counter(to) {
@@ -101,14 +133,23 @@ pub fn series(kind: SeriesKind, term: &Value, from: &Value, to: &Value) -> Attem
     }
     // Terms in n − j may close only when they are counted from the far end.
     let after = to + Value::one();
-    let backwards = along(&(&after - Value::from(index.clone())), &Value::one(), &(&after - from));
-    if is_closed(&backwards) || forwards.is_err() { backwards } else { forwards }
+    let backwards = along(
+        &(&after - Value::from(index.clone())),
+        &Value::one(),
+        &(&after - from),
+    );
+    if is_closed(&backwards) || forwards.is_err() {
+        backwards
+    } else {
+        forwards
+    }
 }
 
 /// Solves u(i) = ratio·u(i + 1) + rest, where u(high + 1) is `end`.
 fn from_above(ratio: &Value, rest: &Linear, high: &Value, end: &Linear) -> Attempt<Linear> {
     let onward = series(SeriesKind::Product, ratio, &variable(), high)?;
-    let mut total = rest.map(|part| series(SeriesKind::Sum, &part.over(&onward)?, &variable(), high))?;
+    let mut total =
+        rest.map(|part| series(SeriesKind::Sum, &part.over(&onward)?, &variable(), high))?;
     total.add(&Value::one(), end);
     Ok(total.times(&onward))
 }
@@ -116,7 +157,8 @@ fn from_above(ratio: &Value, rest: &Linear, high: &Value, end: &Linear) -> Attem
 /// Solves u(i) = ratio·u(i − 1) + rest, where u(low − 1) is `end`.
 fn from_below(ratio: &Value, rest: &Linear, low: &Value, end: &Linear) -> Attempt<Linear> {
     let so_far = series(SeriesKind::Product, ratio, low, &variable())?;
-    let mut total = rest.map(|part| series(SeriesKind::Sum, &part.over(&so_far)?, low, &variable()))?;
+    let mut total =
+        rest.map(|part| series(SeriesKind::Sum, &part.over(&so_far)?, low, &variable()))?;
     total.add(&Value::one(), end);
     Ok(total.times(&so_far))
 }

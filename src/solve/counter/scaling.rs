@@ -18,21 +18,40 @@ impl Scaled {
     /// equations before any was folded into another.
     pub fn new(system: &[Recurrence], single_steps: &[Recurrence]) -> Attempt<Option<Scaled>> {
         let mut terms = single_steps.iter().flat_map(|own| &own.terms);
-        let Some((&(_, shift), ratio)) = terms.find(|((_, shift), ratio)| shift.abs() == 1 && has_counter(ratio))
+        let Some((&(_, shift), ratio)) =
+            terms.find(|((_, shift), ratio)| shift.abs() == 1 && has_counter(ratio))
         else {
             return Ok(None);
         };
         let (here, range) = (Value::from(counter()), &system[0].range);
-        let (from, to) = if shift < 0 { (&range.low, &here) } else { (&here, &range.high) };
-        let factor = varying_part(&series(SeriesKind::Product, &varying_part(ratio), from, to)?);
-        let system = system.iter().map(|own| divided(own, &factor)).collect::<Attempt<Vec<_>>>()?;
-        Ok(system.iter().all(Recurrence::is_constant).then_some(Scaled { factor, system }))
+        let (from, to) = if shift < 0 {
+            (&range.low, &here)
+        } else {
+            (&here, &range.high)
+        };
+        let factor = varying_part(&series(
+            SeriesKind::Product,
+            &varying_part(ratio),
+            from,
+            to,
+        )?);
+        let system = system
+            .iter()
+            .map(|own| divided(own, &factor))
+            .collect::<Attempt<Vec<_>>>()?;
+        Ok(system
+            .iter()
+            .all(Recurrence::is_constant)
+            .then_some(Scaled { factor, system }))
     }
 }
 
 fn divided(recurrence: &Recurrence, factor: &Value) -> Attempt<Recurrence> {
     let reciprocal = Value::one().over(factor)?;
-    let mut scaled = Recurrence { rest: recurrence.rest.times(&reciprocal), ..recurrence.clone() };
+    let mut scaled = Recurrence {
+        rest: recurrence.rest.times(&reciprocal),
+        ..recurrence.clone()
+    };
     for (&(_, shift), coefficient) in &mut scaled.terms {
         let there = evaluate(factor, &(Value::from(counter()) + Value::from(shift)))?;
         *coefficient = &*coefficient * there * &reciprocal;
@@ -42,6 +61,9 @@ fn divided(recurrence: &Recurrence, factor: &Value) -> Attempt<Recurrence> {
 
 /// The product of the factors that hold the counter.
 fn varying_part(value: &Value) -> Value {
-    let factors = Factored::of(value).factors.into_iter().filter_map(|(factor, times)| Value::from(factor).powi(times));
+    let factors = Factored::of(value)
+        .factors
+        .into_iter()
+        .filter_map(|(factor, times)| Value::from(factor).powi(times));
     factors.filter(has_counter).product()
 }

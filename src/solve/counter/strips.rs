@@ -25,19 +25,29 @@ pub struct Plan {
 impl Plan {
     /// A stretch of at most `short` positions is taken as so many points.
     pub fn new(task: &Task<'_>, layout: &Layout, short: i64) -> Attempt<Plan> {
-        let mut plan = Plan { strips: Vec::new(), points: Vec::new() };
+        let mut plan = Plan {
+            strips: Vec::new(),
+            points: Vec::new(),
+        };
         for cell in &layout.cells {
             match cell.stretch.sites(short) {
                 Some(sites) => plan.points.extend(sites),
                 None => {
                     let (stretch, is_step) = (cell.stretch.clone(), cell.run.is_step);
-                    plan.strips.push(Strip { stretch, is_step, moves: cell.moves(task.rules)?, targets: Vec::new() });
+                    plan.strips.push(Strip {
+                        stretch,
+                        is_step,
+                        moves: cell.moves(task.rules)?,
+                        targets: Vec::new(),
+                    });
                 }
             }
         }
         while let Some((index, last)) = plan.next_cut(task)? {
             if plan.strips.len() > MOST_STRIPS {
-                return Err(refusal("the counter's jumps cut its range into ever more parts"));
+                return Err(refusal(
+                    "the counter's jumps cut its range into ever more parts",
+                ));
             }
             let strip = plan.strips.remove(index);
             let Stretch { low, high, .. } = strip.stretch.clone();
@@ -45,7 +55,13 @@ impl Plan {
                 let stretch = strip.stretch.between(low, high);
                 match stretch.sites(short) {
                     Some(sites) => plan.points.extend(sites),
-                    None => plan.strips.insert(index, Strip { stretch, ..strip.clone() }),
+                    None => plan.strips.insert(
+                        index,
+                        Strip {
+                            stretch,
+                            ..strip.clone()
+                        },
+                    ),
                 }
             }
         }
@@ -76,14 +92,27 @@ impl Plan {
     fn shares(&self, task: &Task<'_>, from: &Stretch, site: &Site) -> Attempt<Vec<(usize, Value)>> {
         budget::charge(1000 * self.strips.len() as u64);
         let mut shares = Vec::new();
-        for (index, other) in self.strips.iter().enumerate().filter(|(_, other)| other.stretch.family == site.family) {
+        for (index, other) in self
+            .strips
+            .iter()
+            .enumerate()
+            .filter(|(_, other)| other.stretch.family == site.family)
+        {
             let (low, high) = site.preimage(&other.stretch.low, &other.stretch.high);
-            if (&low - &from.low).is_rational() && (&high - &from.high).is_rational() && !(&high - &low).is_rational() {
+            if (&low - &from.low).is_rational()
+                && (&high - &from.high).is_rational()
+                && !(&high - &low).is_rational()
+            {
                 return Ok(vec![(index, high)]);
             }
             let ends = [(&low, &from.high), (&from.low, &high)];
-            let is_narrow = ends.iter().any(|&(low, high)| (high - low).as_i64().is_some_and(|gap| gap < 2));
-            if !is_narrow && task.region.in_order(&low, &from.high)? && task.region.in_order(&from.low, &high)? {
+            let is_narrow = ends
+                .iter()
+                .any(|&(low, high)| (high - low).as_i64().is_some_and(|gap| gap < 2));
+            if !is_narrow
+                && task.region.in_order(&low, &from.high)?
+                && task.region.in_order(&from.low, &high)?
+            {
                 shares.push((index, high));
             }
         }
@@ -93,19 +122,30 @@ impl Plan {
     /// The strips in groups that lead into one another, each group after those that it leads into.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let count = self.strips.len();
-        let row =
-            |from: usize| (0..count).map(|to| to == from || self.strips[from].targets.contains(&Some(to))).collect();
+        let row = |from: usize| {
+            (0..count)
+                .map(|to| to == from || self.strips[from].targets.contains(&Some(to)))
+                .collect()
+        };
         let mut leads: Vec<Vec<bool>> = (0..count).map(row).collect();
         for via in 0..count {
             let onward = leads[via].clone();
             for row in leads.iter_mut().filter(|row| row[via]) {
-                row.iter_mut().zip(&onward).for_each(|(old, new)| *old |= new);
+                row.iter_mut()
+                    .zip(&onward)
+                    .for_each(|(old, new)| *old |= new);
             }
         }
-        let group =
-            |first: usize| (0..count).filter(|&other| leads[first][other] && leads[other][first]).collect::<Vec<_>>();
-        let mut groups: Vec<_> =
-            (0..count).map(group).enumerate().filter(|(first, group)| group[0] == *first).collect();
+        let group = |first: usize| {
+            (0..count)
+                .filter(|&other| leads[first][other] && leads[other][first])
+                .collect::<Vec<_>>()
+        };
+        let mut groups: Vec<_> = (0..count)
+            .map(group)
+            .enumerate()
+            .filter(|(first, group)| group[0] == *first)
+            .collect();
         groups.sort_by_key(|(first, _)| leads[*first].iter().filter(|&&leads| leads).count());
         groups.into_iter().map(|(_, group)| group).collect()
     }

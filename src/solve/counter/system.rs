@@ -64,7 +64,10 @@ impl<'a> System<'a> {
         for group in self.plan.groups() {
             self.solve_group(&group)?;
         }
-        let bands: Vec<Band<Linear>> = std::mem::take(&mut self.bands).into_iter().flatten().collect();
+        let bands: Vec<Band<Linear>> = std::mem::take(&mut self.bands)
+            .into_iter()
+            .flatten()
+            .collect();
         let mut points = self.plan.points.clone();
         for (Band { core, .. }, strip) in bands.iter().zip(&self.plan.strips) {
             let (whole, one) = (&strip.stretch, Value::one());
@@ -72,7 +75,10 @@ impl<'a> System<'a> {
                 whole.between(whole.low.clone(), &core.low - &one),
                 whole.between(&core.high + &one, whole.high.clone()),
             ] {
-                points.extend(rim.sites(MOST_RIM).ok_or_else(|| cramped(self.task, &rim))?);
+                points.extend(
+                    rim.sites(MOST_RIM)
+                        .ok_or_else(|| cramped(self.task, &rim))?,
+                );
             }
         }
         let mut rows = BTreeMap::new();
@@ -80,24 +86,43 @@ impl<'a> System<'a> {
             rows.insert(self.number(site), self.first_step(site)?);
         }
         let outside: Vec<Stretch> = points.iter().map(Stretch::point).collect();
-        for (site, number) in self.sites.clone().into_iter().filter(|(site, _)| !points.contains(site)) {
+        for (site, number) in self
+            .sites
+            .clone()
+            .into_iter()
+            .filter(|(site, _)| !points.contains(site))
+        {
             let cores = bands.iter().map(|band| &band.core);
-            let around = bands.iter().position(|band| self.task.region.proves_within(&band.reach, &site));
+            let around = bands
+                .iter()
+                .position(|band| self.task.region.proves_within(&band.reach, &site));
             // A formula that is written in terms of this very position says nothing new about it.
-            let around = around
-                .filter(|&index| bands[index].formula.at(&site.at).is_ok_and(|value| value != Linear::unknown(number)));
-            let value = match around
-                .map_or_else(|| self.task.region.locate(cores.chain(&outside), &site), |index| Ok(Some(index)))?
-            {
+            let around = around.filter(|&index| {
+                bands[index]
+                    .formula
+                    .at(&site.at)
+                    .is_ok_and(|value| value != Linear::unknown(number))
+            });
+            let value = match around.map_or_else(
+                || self.task.region.locate(cores.chain(&outside), &site),
+                |index| Ok(Some(index)),
+            )? {
                 Some(index) if index < bands.len() => bands[index].formula.at(&site.at)?,
                 Some(index) => self.unknown(&points[index - bands.len()]),
                 None => return Err(refusal("the counter's steps leave gaps in its range")),
             };
             rows.insert(number, value);
         }
-        self.equations.extend(rows.iter().map(|(&number, row)| Linear::unknown(number).minus(row)));
-        let size = |number, equation: &Linear| Some((equation.terms[&number].words(), equation.terms.len()));
-        let Some(Elimination { solved, pivots }) = eliminate(std::mem::take(&mut self.equations), size) else {
+        self.equations.extend(
+            rows.iter()
+                .map(|(&number, row)| Linear::unknown(number).minus(row)),
+        );
+        let size = |number, equation: &Linear| {
+            Some((equation.terms[&number].words(), equation.terms.len()))
+        };
+        let Some(Elimination { solved, pivots }) =
+            eliminate(std::mem::take(&mut self.equations), size)
+        else {
             return Ok(None);
         };
         let value = |formula: &Linear| {
@@ -105,16 +130,36 @@ impl<'a> System<'a> {
             if terms.is_empty() {
                 Ok(known)
             } else {
-                Err(refusal("it could not be shown from which positions play must end"))
+                Err(refusal(
+                    "it could not be shown from which positions play must end",
+                ))
             }
         };
-        let band = |band: Band<Linear>| Ok(Band { formula: value(&band.formula)?, core: band.core, reach: band.reach });
-        let point = |site: Site| value(&Linear::unknown(self.sites[&site])).map(|value| (site, value));
+        let band = |band: Band<Linear>| {
+            Ok(Band {
+                formula: value(&band.formula)?,
+                core: band.core,
+                reach: band.reach,
+            })
+        };
+        let point =
+            |site: Site| value(&Linear::unknown(self.sites[&site])).map(|value| (site, value));
         let formulas = bands.iter().map(|band| band.formula.clone()).collect();
         let bands = bands.into_iter().map(band).collect::<Attempt<_>>()?;
         let points = points.into_iter().map(point).collect::<Attempt<_>>()?;
-        let derivation = Derivation { stages: self.stages, formulas, sites: self.sites, rows, values: solved, pivots };
-        Ok(Some(Table { bands, points, derivation }))
+        let derivation = Derivation {
+            stages: self.stages,
+            formulas,
+            sites: self.sites,
+            rows,
+            values: solved,
+            pivots,
+        };
+        Ok(Some(Table {
+            bands,
+            points,
+            derivation,
+        }))
     }
 
     fn number(&mut self, site: &Site) -> usize {
@@ -128,7 +173,11 @@ impl<'a> System<'a> {
     }
 
     fn trapped_value(&self, site: &Site) -> Attempt<Option<Linear>> {
-        Ok(self.task.region.locate(self.traps, site)?.map(|_| self.task.ending(self.lower.len(), None).into()))
+        Ok(self
+            .task
+            .region
+            .locate(self.traps, site)?
+            .map(|_| self.task.ending(self.lower.len(), None).into()))
     }
 
     /// The right side of one position's equation.
@@ -136,7 +185,10 @@ impl<'a> System<'a> {
         if let Some(value) = self.trapped_value(site)? {
             return Ok(value);
         }
-        let (run, mut sum) = (&self.layout.cell_at(self.task.region, site)?.run, Linear::zero());
+        let (run, mut sum) = (
+            &self.layout.cell_at(self.task.region, site)?.run,
+            Linear::zero(),
+        );
         for step in self.task.rules.moves(run, Some(&site.at))? {
             self.add_fixed(&mut sum, run.is_step, &step)?;
         }
@@ -145,7 +197,12 @@ impl<'a> System<'a> {
 
     /// Adds the terms of a move that ends play or leads to one position.
     fn add_fixed(&mut self, sum: &mut Linear, is_step: bool, step: &Move) -> Attempt<()> {
-        for (order, weight) in self.task.weights(self.lower.len(), is_step, step).iter().enumerate() {
+        for (order, weight) in self
+            .task
+            .weights(self.lower.len(), is_step, step)
+            .iter()
+            .enumerate()
+        {
             let worth = match (&step.to, self.lower.get(order)) {
                 (Destination::End(outcome), _) => self.task.ending(order, Some(outcome)).into(),
                 (Destination::Site(site), Some(table)) => table.at(self.task, site)?.into(),
@@ -158,8 +215,17 @@ impl<'a> System<'a> {
 
     fn recurrence(&mut self, index: usize) -> Attempt<Recurrence> {
         let (strip, region) = (&self.plan.strips[index], self.task.region);
-        let range = self.lower.last().map_or(&strip.stretch, |table| &table.bands[index].core).clone();
-        let mut recurrence = Recurrence { strip: index, range, terms: BTreeMap::new(), rest: Linear::zero() };
+        let range = self
+            .lower
+            .last()
+            .map_or(&strip.stretch, |table| &table.bands[index].core)
+            .clone();
+        let mut recurrence = Recurrence {
+            strip: index,
+            range,
+            terms: BTreeMap::new(),
+            rest: Linear::zero(),
+        };
         if let Some(rest) = self.trapped_value(&strip.stretch.site(strip.stretch.low.clone()))? {
             return Ok(Recurrence { rest, ..recurrence });
         }
@@ -169,18 +235,28 @@ impl<'a> System<'a> {
                 continue;
             };
             let weights = self.task.weights(self.lower.len(), strip.is_step, step);
-            for (order, weight) in weights.into_iter().enumerate().filter(|(_, weight)| !weight.is_zero()) {
-                let (formula, reach) = match (self.lower.get(order), &self.bands[target], site.shift()) {
-                    (Some(table), ..) => (table.bands[target].formula.clone().into(), &table.bands[target].reach),
-                    (None, Some(band), _) => (band.formula.clone(), &band.reach),
-                    (None, None, Some(shift)) => {
-                        recurrence.add((target, shift), weight);
-                        continue;
-                    }
-                    (None, None, None) => {
-                        return Err(refusal("the counter jumps by an amount that depends on a parameter"));
-                    }
-                };
+            for (order, weight) in weights
+                .into_iter()
+                .enumerate()
+                .filter(|(_, weight)| !weight.is_zero())
+            {
+                let (formula, reach) =
+                    match (self.lower.get(order), &self.bands[target], site.shift()) {
+                        (Some(table), ..) => (
+                            table.bands[target].formula.clone().into(),
+                            &table.bands[target].reach,
+                        ),
+                        (None, Some(band), _) => (band.formula.clone(), &band.reach),
+                        (None, None, Some(shift)) => {
+                            recurrence.add((target, shift), weight);
+                            continue;
+                        }
+                        (None, None, None) => {
+                            return Err(refusal(
+                                "the counter jumps by an amount that depends on a parameter",
+                            ));
+                        }
+                    };
                 if !(order == 0 && self.task.is_sure()) {
                     recurrence.narrow(region, site.preimage(&reach.low, &reach.high))?;
                 }
@@ -194,37 +270,71 @@ impl<'a> System<'a> {
     /// Folds each strip that has no loop of its own into the others, solves what is left, and unfolds.
     fn solve_group(&mut self, group: &[usize]) -> Attempt<()> {
         let region = self.task.region;
-        let mut system = group.iter().map(|&strip| self.recurrence(strip)).collect::<Attempt<Vec<_>>>()?;
+        let mut system = group
+            .iter()
+            .map(|&strip| self.recurrence(strip))
+            .collect::<Attempt<Vec<_>>>()?;
         let (single_steps, mut folded) = (system.clone(), Vec::new());
-        while let Some(index) = system.iter().rposition(|recurrence| !recurrence.refers_to(recurrence.strip)) {
+        while let Some(index) = system
+            .iter()
+            .rposition(|recurrence| !recurrence.refers_to(recurrence.strip))
+        {
             let gone = system.remove(index);
-            system.iter_mut().try_for_each(|recurrence| recurrence.substitute(region, &gone))?;
+            system
+                .iter_mut()
+                .try_for_each(|recurrence| recurrence.substitute(region, &gone))?;
             folded.push(gone);
         }
         if !system.is_empty() {
             let scaled = self.solve_coupled(&mut system, &single_steps)?;
             let folded = folded.iter().map(|recurrence| recurrence.strip).collect();
-            self.stages.push(Stage { system, folded, scaled });
+            self.stages.push(Stage {
+                system,
+                folded,
+                scaled,
+            });
         }
         for mut recurrence in folded.into_iter().rev() {
             for ((strip, shift), coefficient) in std::mem::take(&mut recurrence.terms) {
-                let Some(Band { reach, formula, .. }) = &self.bands[strip] else { continue };
+                let Some(Band { reach, formula, .. }) = &self.bands[strip] else {
+                    continue;
+                };
                 let shift = Value::from(shift);
                 recurrence.narrow(region, (&reach.low - &shift, &reach.high - &shift))?;
-                recurrence.rest.add(&coefficient, &formula.at(&(Value::from(counter()) + shift))?);
+                recurrence.rest.add(
+                    &coefficient,
+                    &formula.at(&(Value::from(counter()) + shift))?,
+                );
             }
             self.hold(&recurrence.range, 1)?;
-            self.stages.push(Stage { system: vec![recurrence.clone()], folded: Vec::new(), scaled: None });
-            let Recurrence { strip, range, rest, .. } = recurrence;
-            self.bands[strip] = Some(Band { core: range.clone(), reach: range, formula: rest });
+            self.stages.push(Stage {
+                system: vec![recurrence.clone()],
+                folded: Vec::new(),
+                scaled: None,
+            });
+            let Recurrence {
+                strip, range, rest, ..
+            } = recurrence;
+            self.bands[strip] = Some(Band {
+                core: range.clone(),
+                reach: range,
+                formula: rest,
+            });
         }
         Ok(())
     }
 
     /// Halts unless the stretch holds at least `count` positions.
     fn hold(&self, stretch: &Stretch, count: i64) -> Attempt<()> {
-        let is_long = self.task.region.in_order(&(&stretch.low + Value::from(count - 1)), &stretch.high)?;
-        if is_long { Ok(()) } else { Err(cramped(self.task, stretch)) }
+        let is_long = self
+            .task
+            .region
+            .in_order(&(&stretch.low + Value::from(count - 1)), &stretch.high)?;
+        if is_long {
+            Ok(())
+        } else {
+            Err(cramped(self.task, stretch))
+        }
     }
 
     /// The general solution of each recurrence, by the first method that applies.
@@ -234,7 +344,10 @@ impl<'a> System<'a> {
         single_steps: &[Recurrence],
     ) -> Attempt<(Vec<Linear>, Option<Scaled>)> {
         if let Some(sides) = characteristic::sides(system) {
-            return Ok((characteristic::solve(system, &sides, &mut self.unknowns)?, None));
+            return Ok((
+                characteristic::solve(system, &sides, &mut self.unknowns)?,
+                None,
+            ));
         }
         let mut constant = || {
             self.unknowns += 1;
@@ -249,30 +362,63 @@ impl<'a> System<'a> {
             && let Some(sides) = characteristic::sides(&scaled.system)
         {
             let formulas = characteristic::solve(&scaled.system, &sides, &mut self.unknowns)?;
-            return Ok((formulas.iter().map(|formula| formula.times(&scaled.factor)).collect(), Some(scaled)));
+            return Ok((
+                formulas
+                    .iter()
+                    .map(|formula| formula.times(&scaled.factor))
+                    .collect(),
+                Some(scaled),
+            ));
         }
         Err(refusal(match system {
-            [_] => "the chances vary with the counter, and its steps are more than one up or one down",
+            [_] => {
+                "the chances vary with the counter, and its steps are more than one up or one down"
+            }
             _ => "several states move one counter, with chances that vary with it",
         }))
     }
 
-    fn solve_coupled(&mut self, system: &mut [Recurrence], single_steps: &[Recurrence]) -> Attempt<Option<Scaled>> {
-        let (region, ranges) = (self.task.region, system.iter().map(|other| other.range.clone()).collect::<Vec<_>>());
+    fn solve_coupled(
+        &mut self,
+        system: &mut [Recurrence],
+        single_steps: &[Recurrence],
+    ) -> Attempt<Option<Scaled>> {
+        let (region, ranges) = (
+            self.task.region,
+            system
+                .iter()
+                .map(|other| other.range.clone())
+                .collect::<Vec<_>>(),
+        );
         let margin = Value::from(if system.len() > 1 { self.margin } else { 0 });
         for recurrence in &mut *system {
-            ranges
-                .iter()
-                .try_for_each(|range| recurrence.narrow(region, (&range.low + &margin, &range.high - &margin)))?;
+            ranges.iter().try_for_each(|range| {
+                recurrence.narrow(region, (&range.low + &margin, &range.high - &margin))
+            })?;
         }
         let shifts = |strip: usize| {
-            system.iter().flat_map(|other| other.terms.keys()).filter(move |term| term.0 == strip).map(|term| term.1)
+            system
+                .iter()
+                .flat_map(|other| other.terms.keys())
+                .filter(move |term| term.0 == strip)
+                .map(|term| term.1)
         };
         let overhangs: Vec<(i64, i64)> = system
             .iter()
-            .map(|own| (shifts(own.strip).fold(0, i64::min), shifts(own.strip).fold(0, i64::max)))
+            .map(|own| {
+                (
+                    shifts(own.strip).fold(0, i64::min),
+                    shifts(own.strip).fold(0, i64::max),
+                )
+            })
             .collect();
-        self.hold(&system[0].range, overhangs.iter().map(|&(down, up)| up.max(-down)).fold(1, i64::max))?;
+        self.hold(
+            &system[0].range,
+            overhangs
+                .iter()
+                .map(|&(down, up)| up.max(-down))
+                .fold(1, i64::max),
+        )?;
         let first = self.unknowns;
         let (formulas, scaled) = self.general_solutions(system, single_steps)?;
         let constants = first..self.unknowns;
@@ -287,14 +433,20 @@ impl<'a> System<'a> {
             }
             // The one constant of a first-order recurrence gives way to the value next to the strip.
             let is_first_order = system.len() == 1 && equations.len() == 1;
-            match is_first_order
-                .then(|| eliminate(equations.clone(), |number, _| constants.contains(&number).then_some(())))
-            {
+            match is_first_order.then(|| {
+                eliminate(equations.clone(), |number, _| {
+                    constants.contains(&number).then_some(())
+                })
+            }) {
                 Some(Some(Elimination { solved, .. })) => formula = formula.given(&solved),
                 _ => self.equations.extend(equations),
             }
             let reach = core.between(&core.low + Value::from(down), &core.high + Value::from(up));
-            self.bands[recurrence.strip] = Some(Band { core, reach, formula });
+            self.bands[recurrence.strip] = Some(Band {
+                core,
+                reach,
+                formula,
+            });
         }
         Ok(scaled)
     }

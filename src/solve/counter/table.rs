@@ -56,10 +56,22 @@ pub struct Stage {
 
 impl Table {
     pub fn constant(plan: &Plan, value: &Value) -> Table {
-        let band = |stretch: &Stretch| Band { core: stretch.clone(), reach: stretch.clone(), formula: value.clone() };
-        let points = plan.points.iter().map(|site| (site.clone(), value.clone())).collect();
+        let band = |stretch: &Stretch| Band {
+            core: stretch.clone(),
+            reach: stretch.clone(),
+            formula: value.clone(),
+        };
+        let points = plan
+            .points
+            .iter()
+            .map(|site| (site.clone(), value.clone()))
+            .collect();
         Table {
-            bands: plan.strips.iter().map(|strip| band(&strip.stretch)).collect(),
+            bands: plan
+                .strips
+                .iter()
+                .map(|strip| band(&strip.stretch))
+                .collect(),
             points,
             derivation: Derivation::default(),
         }
@@ -69,14 +81,26 @@ impl Table {
         if let Some(value) = self.points.get(site) {
             return Ok(value.clone());
         }
-        if let Some(band) = self.bands.iter().find(|band| task.region.proves_within(&band.reach, site)) {
+        if let Some(band) = self
+            .bands
+            .iter()
+            .find(|band| task.region.proves_within(&band.reach, site))
+        {
             return evaluate(&band.formula, &site.at);
         }
-        if let Some(band) = task.region.locate(self.bands.iter().map(|band| &band.core), site)? {
+        if let Some(band) = task
+            .region
+            .locate(self.bands.iter().map(|band| &band.core), site)?
+        {
             return evaluate(&self.bands[band].formula, &site.at);
         }
         let points: Vec<Stretch> = self.points.keys().map(Stretch::point).collect();
-        let found = task.region.locate(&points, site)?.and_then(|index| self.points.values().nth(index));
-        found.cloned().ok_or_else(|| refusal("the counter's steps leave gaps in its range"))
+        let found = task
+            .region
+            .locate(&points, site)?
+            .and_then(|index| self.points.values().nth(index));
+        found
+            .cloned()
+            .ok_or_else(|| refusal("the counter's steps leave gaps in its range"))
     }
 }

@@ -49,42 +49,86 @@ pub struct Request<'a> {
 
 impl Finding {
     /// Fails only where the whole run must: a question's own failure is kept in the finding.
-    pub fn new(solver: &mut Solver<'_>, game: &Game, question: &Question, request: Request<'_>) -> Result<Finding> {
+    pub fn new(
+        solver: &mut Solver<'_>,
+        game: &Game,
+        question: &Question,
+        request: Request<'_>,
+    ) -> Result<Finding> {
         let everywhere = Assignment::default();
         let points = without_unknown(request.points, question);
-        let patience = if points.is_empty() { Work::MAX } else { request.patience };
-        let general = spared(question, budget::attempt(patience, || solved(solver, question, game, &everywhere)))?;
-        let roots_at = |solver: &mut Solver<'_>, point: &Assignment, answer: &Result<General>, patience: Work| {
+        let patience = if points.is_empty() {
+            Work::MAX
+        } else {
+            request.patience
+        };
+        let general = spared(
+            question,
+            budget::attempt(patience, || solved(solver, question, game, &everywhere)),
+        )?;
+        let roots_at = |solver: &mut Solver<'_>,
+                        point: &Assignment,
+                        answer: &Result<General>,
+                        patience: Work| {
             let find = || {
                 let answer = &answer.as_ref().map_err(Clone::clone)?.answer;
                 Roots::of(&*solver.instance(point)?, question, answer, request.digits)
             };
-            question.solve_for.as_ref().map(|_| spared(question, budget::attempt(patience, find))).transpose()
+            question
+                .solve_for
+                .as_ref()
+                .map(|_| spared(question, budget::attempt(patience, find)))
+                .transpose()
         };
         let roots = roots_at(solver, &everywhere, &general, patience)?;
         let mut values = Vec::new();
         // Rules that are faulty somewhere in the range must be mended, even if they work at the points.
-        let is_faulty = general.as_ref().is_err_and(|error| error.kind() == ErrorKind::Input);
+        let is_faulty = general
+            .as_ref()
+            .is_err_and(|error| error.kind() == ErrorKind::Input);
         for point in points.iter().filter(|_| !is_faulty) {
-            let mut afresh = || spared(question, budget::attempt(Work::MAX, || solved(solver, question, game, point)));
-            let exact = match general.as_ref().map_or(Ok(None), |general| derived(general, game, question, point)) {
+            let mut afresh = || {
+                spared(
+                    question,
+                    budget::attempt(Work::MAX, || solved(solver, question, game, point)),
+                )
+            };
+            let exact = match general
+                .as_ref()
+                .map_or(Ok(None), |general| derived(general, game, question, point))
+            {
                 Ok(Some(derived)) => Ok(derived),
                 Ok(None) => afresh()?,
                 // The formula's own limit says more than that of the huge chain behind it.
                 Err(limit) => afresh()?.map_err(|_| limit.at(question.span)),
             };
             let roots = roots_at(solver, point, &exact, Work::MAX)?;
-            values.push(PointValue { roots, ..PointValue::new(point, exact, request.digits) });
+            values.push(PointValue {
+                roots,
+                ..PointValue::new(point, exact, request.digits)
+            });
         }
         if values.is_empty() && game.parameters.is_empty() {
-            values.push(PointValue::new(&everywhere, general.clone(), request.digits));
+            values.push(PointValue::new(
+                &everywhere,
+                general.clone(),
+                request.digits,
+            ));
         }
-        Ok(Finding { question: question.clone(), general, values, roots })
+        Ok(Finding {
+            question: question.clone(),
+            general,
+            values,
+            roots,
+        })
     }
 
     /// The roots at the first point, or in general if there is none.
     pub fn roots_asked(&self) -> Option<&Result<Roots>> {
-        self.values.first().map_or(&self.roots, |value| &value.roots).as_ref()
+        self.values
+            .first()
+            .map_or(&self.roots, |value| &value.roots)
+            .as_ref()
     }
 
     /// Why there is no general result.
@@ -94,12 +138,15 @@ impl Finding {
 
     /// Whether there is anything to print.
     pub fn has_result(&self) -> bool {
-        self.general_failure().is_none() || self.values.iter().any(|value| value.failure().is_none())
+        self.general_failure().is_none()
+            || self.values.iter().any(|value| value.failure().is_none())
     }
 
     /// Why the question is not answered in full. Values at every point make up for a missing formula.
     pub fn failure(&self) -> Option<&Error> {
-        let general = self.general_failure().filter(|error| self.values.is_empty() || error.kind() == ErrorKind::Input);
+        let general = self
+            .general_failure()
+            .filter(|error| self.values.is_empty() || error.kind() == ErrorKind::Input);
         self.values.iter().find_map(PointValue::failure).or(general)
     }
 }
@@ -110,7 +157,9 @@ fn fault<'a>(answer: &'a Result<General>, roots: Option<&'a Result<Roots>>) -> O
 
 /// An `at` line serves every question, so it may give a value to what one of them solves for.
 fn without_unknown(points: &[Assignment], question: &Question) -> Vec<Assignment> {
-    let Some(unknown) = &question.solve_for else { return points.to_vec() };
+    let Some(unknown) = &question.solve_for else {
+        return points.to_vec();
+    };
     let mut rest = Vec::new();
     for mut point in points.iter().cloned() {
         point.symbols.remove(unknown);
@@ -127,31 +176,55 @@ impl PointValue {
     }
 
     fn new(point: &Assignment, exact: Result<General>, digits: usize) -> PointValue {
-        let unconditional = exact.as_ref().ok().filter(|exact| exact.cases.is_empty() && exact.valid_when.is_none());
+        let unconditional = exact
+            .as_ref()
+            .ok()
+            .filter(|exact| exact.cases.is_empty() && exact.valid_when.is_none());
         let decimal = unconditional.and_then(|exact| match &exact.answer.proved.general {
             Extended::Finite(value) => decimal_of(value, digits),
             Extended::Infinite => Some("inf".to_owned()),
             Extended::MinusInfinite => Some("-inf".to_owned()),
             Extended::Undefined => None,
         });
-        PointValue { point: point.clone(), exact, decimal, roots: None }
+        PointValue {
+            point: point.clone(),
+            exact,
+            decimal,
+            roots: None,
+        }
     }
 }
 
-fn solved(solver: &mut Solver<'_>, question: &Question, game: &Game, point: &Assignment) -> Result<General> {
+fn solved(
+    solver: &mut Solver<'_>,
+    question: &Question,
+    game: &Game,
+    point: &Assignment,
+) -> Result<General> {
     General::new(&game.at(point)?, solver.answer(question, point)?)
 }
 
 /// The value at a point from the proved formula, where that covers the point. Fails if it passes a size limit.
-fn derived(general: &General, game: &Game, question: &Question, point: &Assignment) -> Result<Option<General>> {
-    let Ok(instance) = game.at(point) else { return Ok(None) };
+fn derived(
+    general: &General,
+    game: &Game,
+    question: &Question,
+    point: &Assignment,
+) -> Result<Option<General>> {
+    let Ok(instance) = game.at(point) else {
+        return Ok(None);
+    };
     let is_whole = point.symbols.len() + point.families.len() == game.parameters.len();
     if is_whole || question.solve_for.is_some() {
         // Roots must be sought on the whole range.
         let is_enough = |exact: &General| is_whole || exact.valid_when.is_none();
         return budget::attempt(Work::MAX, || general.at(&instance).filter(is_enough));
     }
-    let written = |_| budget::attempt(MULTIPLYING_OUT, || general.written_at(&instance)).ok().flatten();
+    let written = |_| {
+        budget::attempt(MULTIPLYING_OUT, || general.written_at(&instance))
+            .ok()
+            .flatten()
+    };
     Ok(budget::attempt(MULTIPLYING_OUT, || general.at(&instance)).unwrap_or_else(written))
 }
 

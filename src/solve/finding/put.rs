@@ -16,13 +16,23 @@ pub fn put(expr: &Expr, point: &Assignment) -> Option<Expr> {
     if matches!(expr, Expr::Indexed(family, _) if point.families.contains_key(family)) {
         return None;
     }
-    let mut parts = expr.children().into_iter().map(|child| put(child, point)).collect::<Option<Vec<_>>>()?.into_iter();
+    let mut parts = expr
+        .children()
+        .into_iter()
+        .map(|child| put(child, point))
+        .collect::<Option<Vec<_>>>()?
+        .into_iter();
     let put = expr.map(|child| parts.next().unwrap_or_else(|| child.clone()));
     (!matches!(&put, Expr::Quotient(_, bottom) if bottom.is_zero())).then(|| put.tidied())
 }
 
 pub fn put_condition(condition: &Condition, point: &Assignment) -> Option<Condition> {
-    let all = |parts: &[Condition]| parts.iter().map(|part| put_condition(part, point)).collect::<Option<_>>();
+    let all = |parts: &[Condition]| {
+        parts
+            .iter()
+            .map(|part| put_condition(part, point))
+            .collect::<Option<_>>()
+    };
     Some(match condition {
         Condition::Compare(left, relation, right) => {
             Condition::Compare(put(left, point)?, *relation, put(right, point)?)

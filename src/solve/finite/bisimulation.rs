@@ -24,20 +24,29 @@ pub fn coarsest(labels: &[u8], arcs: &[Arc]) -> Vec<u32> {
     while let Some(splitter) = partition.splitters.pop() {
         partition.blocks[splitter].is_splitter = false;
         for &node in &partition.nodes[partition.blocks[splitter].places.clone()] {
-            let arriving = &incoming[starts[node as usize] as usize..starts[node as usize + 1] as usize];
+            let arriving =
+                &incoming[starts[node as usize] as usize..starts[node as usize + 1] as usize];
             budget::charge(10 + 30 * arriving.len() as u64);
             for arc in arriving.iter().map(|&arc| arcs[arc as usize]) {
                 let total = sent[arc.from as usize].get_or_insert_with(|| {
-                    senders.push((partition.block_of[arc.from as usize], Fingerprint::ZERO, arc.from));
+                    senders.push((
+                        partition.block_of[arc.from as usize],
+                        Fingerprint::ZERO,
+                        arc.from,
+                    ));
                     Fingerprint::ZERO
                 });
                 *total = *total + arc.weight;
             }
         }
-        senders.iter_mut().for_each(|(_, weight, node)| *weight = sent[*node as usize].take().unwrap_or(*weight));
+        senders
+            .iter_mut()
+            .for_each(|(_, weight, node)| *weight = sent[*node as usize].take().unwrap_or(*weight));
         senders.retain(|&(block, ..)| partition.blocks[block as usize].places.len() > 1);
         senders.sort_unstable_by_key(|&(block, weight, _)| (block, weight));
-        senders.chunk_by(|a, b| a.0 == b.0).for_each(|of_one_block| partition.split(of_one_block));
+        senders
+            .chunk_by(|a, b| a.0 == b.0)
+            .for_each(|of_one_block| partition.split(of_one_block));
         senders.clear();
     }
     partition.block_of
@@ -74,16 +83,27 @@ impl Partition {
     fn new(labels: &[u8]) -> Partition {
         let mut nodes: Vec<u32> = (0..labels.len() as u32).collect();
         nodes.sort_by_key(|&node| labels[node as usize]);
-        let (mut place_of, mut block_of, mut blocks) = (vec![0; labels.len()], vec![0; labels.len()], Vec::new());
+        let (mut place_of, mut block_of, mut blocks) =
+            (vec![0; labels.len()], vec![0; labels.len()], Vec::new());
         let mut place = 0;
         for alike in nodes.chunk_by(|&a, &b| labels[a as usize] == labels[b as usize]) {
             for &node in alike {
-                (place_of[node as usize], block_of[node as usize]) = (place as u32, blocks.len() as u32);
+                (place_of[node as usize], block_of[node as usize]) =
+                    (place as u32, blocks.len() as u32);
                 place += 1;
             }
-            blocks.push(Block { places: place - alike.len()..place, is_splitter: true });
+            blocks.push(Block {
+                places: place - alike.len()..place,
+                is_splitter: true,
+            });
         }
-        Partition { nodes, place_of, block_of, splitters: (0..blocks.len()).collect(), blocks }
+        Partition {
+            nodes,
+            place_of,
+            block_of,
+            splitters: (0..blocks.len()).collect(),
+            blocks,
+        }
     }
 
     /// Splits one block by the weights that some of its nodes send, which are sorted.
@@ -95,8 +115,14 @@ impl Partition {
             }
         }
         let pieces = [old].into_iter().chain(first_new..self.blocks.len());
-        let largest = pieces.clone().max_by_key(|&piece| self.blocks[piece].places.len());
-        let spared = if self.blocks[old].is_splitter { Some(old) } else { largest };
+        let largest = pieces
+            .clone()
+            .max_by_key(|&piece| self.blocks[piece].places.len());
+        let spared = if self.blocks[old].is_splitter {
+            Some(old)
+        } else {
+            largest
+        };
         for piece in pieces.filter(|&piece| Some(piece) != spared) {
             self.blocks[piece].is_splitter = true;
             self.splitters.push(piece);
@@ -107,12 +133,18 @@ impl Partition {
         let end = self.blocks[old].places.end;
         for node in leaving {
             self.blocks[old].places.end -= 1;
-            let (place, last) = (self.place_of[node as usize] as usize, self.blocks[old].places.end);
+            let (place, last) = (
+                self.place_of[node as usize] as usize,
+                self.blocks[old].places.end,
+            );
             self.place_of.swap(node as usize, self.nodes[last] as usize);
             self.nodes.swap(place, last);
             self.block_of[node as usize] = self.blocks.len() as u32;
         }
-        self.blocks.push(Block { places: self.blocks[old].places.end..end, is_splitter: false });
+        self.blocks.push(Block {
+            places: self.blocks[old].places.end..end,
+            is_splitter: false,
+        });
     }
 }
 
@@ -128,9 +160,15 @@ mod tests {
     fn naive(labels: &[u8], arcs: &[Arc]) -> Vec<u32> {
         let mut blocks: Vec<u32> = labels.iter().map(|&label| label.into()).collect();
         for _ in 0..labels.len() {
-            let mut signatures: Vec<_> = blocks.iter().map(|&block| (block, BTreeMap::new())).collect();
+            let mut signatures: Vec<_> = blocks
+                .iter()
+                .map(|&block| (block, BTreeMap::new()))
+                .collect();
             for arc in arcs {
-                let sum = signatures[arc.from as usize].1.entry(blocks[arc.to as usize]).or_insert(Fingerprint::ZERO);
+                let sum = signatures[arc.from as usize]
+                    .1
+                    .entry(blocks[arc.to as usize])
+                    .or_insert(Fingerprint::ZERO);
                 *sum = *sum + arc.weight;
             }
             blocks = first_equal(&signatures);
@@ -139,7 +177,10 @@ mod tests {
     }
 
     fn first_equal<T: PartialEq>(items: &[T]) -> Vec<u32> {
-        items.iter().map(|item| items.iter().position(|other| other == item).unwrap() as u32).collect()
+        items
+            .iter()
+            .map(|item| items.iter().position(|other| other == item).unwrap() as u32)
+            .collect()
     }
 
     #[test]
@@ -148,15 +189,28 @@ mod tests {
         let (one, mut merges) = (Fingerprint::of_label(&0), 0);
         for _ in 0..500 {
             let size = random.random_range(1..14u32);
-            let labels: Vec<u8> = (0..size).map(|_| random.random_ratio(1, 6).into()).collect();
+            let labels: Vec<u8> = (0..size)
+                .map(|_| random.random_ratio(1, 6).into())
+                .collect();
             let mut arcs = Vec::new();
             for from in 0..size {
-                let weights = if random.random_ratio(1, 2) { vec![one, one] } else { vec![one + one] };
-                arcs.extend(weights.into_iter().map(|weight| Arc { from, to: random.random_range(0..size), weight }));
+                let weights = if random.random_ratio(1, 2) {
+                    vec![one, one]
+                } else {
+                    vec![one + one]
+                };
+                arcs.extend(weights.into_iter().map(|weight| Arc {
+                    from,
+                    to: random.random_range(0..size),
+                    weight,
+                }));
             }
             let found = first_equal(&coarsest(&labels, &arcs));
             assert_eq!(found, naive(&labels, &arcs));
-            merges += (0..).zip(found).filter(|&(node, first)| node != first).count();
+            merges += (0..)
+                .zip(found)
+                .filter(|&(node, first)| node != first)
+                .count();
         }
         assert!(merges > 500);
     }

@@ -23,16 +23,29 @@ impl Fingerprint {
     pub fn of_label(label: &impl Hash) -> Fingerprint {
         // The hash is nearly linear in its input, so it is scrambled.
         let hash = FxBuildHasher.hash_one((label, 1u8));
-        Fingerprint((hash ^ hash >> 31).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29) % PRIME).pow(3)
+        Fingerprint(
+            (hash ^ hash >> 31)
+                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                .rotate_left(29)
+                % PRIME,
+        )
+        .pow(3)
     }
 
     pub fn of_values(values: &[Value]) -> Vec<Fingerprint> {
         let parts = |value: &Value| match value.as_rational() {
-            Some(number) => (Fingerprint::of_integer(number.numer()), Fingerprint::of_integer(number.denom())),
-            None => (Fingerprint::of_poly(&value.numerator()), Fingerprint::of_poly(&value.denominator())),
+            Some(number) => (
+                Fingerprint::of_integer(number.numer()),
+                Fingerprint::of_integer(number.denom()),
+            ),
+            None => (
+                Fingerprint::of_poly(&value.numerator()),
+                Fingerprint::of_poly(&value.denominator()),
+            ),
         };
         // One inversion serves all the denominators.
-        let (mut fractions, mut product): (Vec<_>, _) = (values.iter().map(parts).collect(), Fingerprint::ONE);
+        let (mut fractions, mut product): (Vec<_>, _) =
+            (values.iter().map(parts).collect(), Fingerprint::ONE);
         for (top, bottom) in &mut fractions {
             (*top, product) = (*top * product, product * *bottom);
         }
@@ -40,7 +53,10 @@ impl Fingerprint {
         for (top, bottom) in fractions.iter_mut().rev() {
             (*top, inverse) = (*top * inverse, inverse * *bottom);
         }
-        fractions.into_iter().map(|(quotient, _)| quotient).collect()
+        fractions
+            .into_iter()
+            .map(|(quotient, _)| quotient)
+            .collect()
     }
 
     fn of_integer(n: &Int) -> Fingerprint {
@@ -49,15 +65,27 @@ impl Fingerprint {
     }
 
     fn of_poly(poly: &Poly) -> Fingerprint {
-        poly.terms().iter().fold(Fingerprint::ZERO, |sum, (coefficient, powers)| {
-            let powers = powers.iter().map(|(atom, power)| Fingerprint::of_label(atom).pow((*power).into()));
-            sum + powers.fold(Fingerprint::of_integer(coefficient), Mul::mul)
-        })
+        poly.terms()
+            .iter()
+            .fold(Fingerprint::ZERO, |sum, (coefficient, powers)| {
+                let powers = powers
+                    .iter()
+                    .map(|(atom, power)| Fingerprint::of_label(atom).pow((*power).into()));
+                sum + powers.fold(Fingerprint::of_integer(coefficient), Mul::mul)
+            })
     }
 
     fn pow(self, exponent: u64) -> Fingerprint {
-        let bits = (0..u64::BITS - exponent.leading_zeros()).rev().map(|bit| exponent >> bit & 1 == 1);
-        bits.fold(Fingerprint::ONE, |power, bit| if bit { power * power * self } else { power * power })
+        let bits = (0..u64::BITS - exponent.leading_zeros())
+            .rev()
+            .map(|bit| exponent >> bit & 1 == 1);
+        bits.fold(Fingerprint::ONE, |power, bit| {
+            if bit {
+                power * power * self
+            } else {
+                power * power
+            }
+        })
     }
 }
 

@@ -27,7 +27,9 @@ pub fn table(chain: &Chain, domain: &Domain, measure: &Measure) -> Result<Verifi
 /// and its lower powers: they move to each class with the same chances and gains. A free position that gains nothing
 /// is in the class of its target, and those that the graph shows to be as good as ended share one class for each end.
 pub fn classes(chain: &Chain, measure: &Measure) -> Vec<u32> {
-    Roles::new(chain, measure).quotient(chain, measure).into_classes()
+    Roles::new(chain, measure)
+        .quotient(chain, measure)
+        .into_classes()
 }
 
 pub fn candidate(chain: &Chain, domain: &Domain, measure: &Measure) -> Result<Candidate> {
@@ -35,7 +37,10 @@ pub fn candidate(chain: &Chain, domain: &Domain, measure: &Measure) -> Result<Ca
     let quotient = roles.quotient(chain, measure);
     let mut layers = Layers::new();
     for layer in 0..=measure.order() {
-        let equation = |class| match quotient.member(class).map(|position| roles.of(position, layer)) {
+        let equation = |class| match quotient
+            .member(class)
+            .map(|position| roles.of(position, layer))
+        {
             Ok(Role::Solved) => first_step(&quotient, class, &weight, &layers),
             Ok(Role::Known(one)) | Err(one) => constant(one && layer == 0),
             Ok(Role::Unbounded) => constant(false),
@@ -43,7 +48,11 @@ pub fn candidate(chain: &Chain, domain: &Domain, measure: &Measure) -> Result<Ca
         let values = solved((0..quotient.size()).map(equation).collect())?;
         layers.push(values);
     }
-    Ok(Candidate { rows: quotient.into_classes(), layers, traps: traps::find(chain, domain, measure, &roles.survey)? })
+    Ok(Candidate {
+        rows: quotient.into_classes(),
+        layers,
+        traps: traps::find(chain, domain, measure, &roles.survey)?,
+    })
 }
 
 /// The kernel's survey, and what else the graph shows.
@@ -56,14 +65,24 @@ struct Roles {
 impl Roles {
     fn new(chain: &Chain, measure: &Measure) -> Roles {
         let (survey, before) = (Survey::new(chain, measure), Predecessors::new(chain));
-        let counts: Vec<bool> = chain.outcomes().iter().map(|outcome| measure.counts(Some(outcome))).collect();
+        let counts: Vec<bool> = chain
+            .outcomes()
+            .iter()
+            .map(|outcome| measure.counts(Some(outcome)))
+            .collect();
         let [can_fail, can_count] = [false, true].map(|wanted| {
             let ends_so = |position| can_end(chain, position, |outcome| counts[outcome] == wanted);
-            before.reaching(|position| ends_so(position) || survey.role(position, 0) == Role::Known(wanted))
+            before.reaching(|position| {
+                ends_so(position) || survey.role(position, 0) == Role::Known(wanted)
+            })
         });
         let is_discounted = matches!(measure, Measure::Generating { .. });
-        let certainty = |(fails, counts): (bool, bool)| (!counts || !fails && !is_discounted).then_some(counts);
-        Roles { survey, certain: can_fail.into_iter().zip(can_count).map(certainty).collect() }
+        let certainty =
+            |(fails, counts): (bool, bool)| (!counts || !fails && !is_discounted).then_some(counts);
+        Roles {
+            survey,
+            certain: can_fail.into_iter().zip(can_count).map(certainty).collect(),
+        }
     }
 
     fn of(&self, position: usize, layer: usize) -> Role {
@@ -75,12 +94,17 @@ impl Roles {
 
     fn quotient<'a>(&self, chain: &'a Chain, measure: &'a Measure) -> Quotient<'a> {
         let is_known = |position| matches!(self.of(position, measure.order()), Role::Known(_));
-        Quotient::new(chain, measure, |position| self.certain[position].filter(|_| is_known(position)))
+        Quotient::new(chain, measure, |position| {
+            self.certain[position].filter(|_| is_known(position))
+        })
     }
 }
 
 fn constant(is_one: bool) -> Equation {
-    Equation { constant: i64::from(is_one).into(), terms: Vec::new() }
+    Equation {
+        constant: i64::from(is_one).into(),
+        terms: Vec::new(),
+    }
 }
 
 /// A class's equation for the next power of the total, given the `lower` ones.
@@ -99,5 +123,6 @@ fn first_step(quotient: &Quotient<'_>, class: usize, weight: &Value, lower: &Lay
 }
 
 fn solved(equations: Vec<Equation>) -> Result<Vec<Value>> {
-    linear::fixed_point(equations).ok_or_else(|| Error::unverified("the first-step equations have no one solution"))
+    linear::fixed_point(equations)
+        .ok_or_else(|| Error::unverified("the first-step equations have no one solution"))
 }

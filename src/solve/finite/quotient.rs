@@ -21,20 +21,33 @@ pub struct Quotient<'a> {
 
 impl<'a> Quotient<'a> {
     /// A position is merged with an end if `settled` says with which.
-    pub fn new(chain: &'a Chain, measure: &'a Measure, settled: impl Fn(usize) -> Option<bool>) -> Quotient<'a> {
+    pub fn new(
+        chain: &'a Chain,
+        measure: &'a Measure,
+        settled: impl Fn(usize) -> Option<bool>,
+    ) -> Quotient<'a> {
         let end = |outcome| chain.size() as u32 + u32::from(measure.counts(Some(outcome)));
         let ends = chain.outcomes().iter().map(end).collect();
-        let mut quotient = Quotient { chain, measure, ends, class_of: Vec::new(), members: Vec::new() };
+        let mut quotient = Quotient {
+            chain,
+            measure,
+            ends,
+            class_of: Vec::new(),
+            members: Vec::new(),
+        };
         let stand_ins = quotient.stand_ins(settled);
-        let mut labels: Vec<u8> = (0..chain.size()).map(|position| chain.is_step(position).into()).collect();
+        let mut labels: Vec<u8> = (0..chain.size())
+            .map(|position| chain.is_step(position).into())
+            .collect();
         labels.extend([2, 3]);
         let blocks = coarsest(&labels, &quotient.arcs(&stand_ins));
         let mut class_of_block = vec![None; labels.len()];
         for stand_in in stand_ins {
-            let class = *class_of_block[blocks[stand_in as usize] as usize].get_or_insert_with(|| {
-                quotient.members.push(stand_in);
-                quotient.members.len() as u32 - 1
-            });
+            let class =
+                *class_of_block[blocks[stand_in as usize] as usize].get_or_insert_with(|| {
+                    quotient.members.push(stand_in);
+                    quotient.members.len() as u32 - 1
+                });
             quotient.class_of.push(class);
         }
         quotient
@@ -52,10 +65,18 @@ impl<'a> Quotient<'a> {
         let (chain, size) = (self.chain, self.chain.size());
         let next = |node: usize| match (settled(node), chain.edges(node)) {
             (Some(counts), _) => size + usize::from(counts),
-            (_, [edge]) if !chain.is_step(node) && gain(chain, self.measure, node, edge).is_zero() => self.target(edge),
+            (_, [edge])
+                if !chain.is_step(node) && gain(chain, self.measure, node, edge).is_zero() =>
+            {
+                self.target(edge)
+            }
             _ => node,
         };
-        let mut stand_ins: Vec<u32> = (0..size).map(next).chain([size, size + 1]).map(|node| node as u32).collect();
+        let mut stand_ins: Vec<u32> = (0..size)
+            .map(next)
+            .chain([size, size + 1])
+            .map(|node| node as u32)
+            .collect();
         // Free visits form no loop, so this doubling of the pointers ends.
         for _ in 0..u32::BITS {
             budget::charge(5 * size as u64);
@@ -74,13 +95,23 @@ impl<'a> Quotient<'a> {
     fn arcs(&self, stand_ins: &[u32]) -> Vec<Arc> {
         let chances = Fingerprint::of_values(self.chain.values());
         let mut arcs = Vec::new();
-        for from in (0..self.chain.size()).filter(|&position| stand_ins[position] as usize == position) {
+        for from in
+            (0..self.chain.size()).filter(|&position| stand_ins[position] as usize == position)
+        {
             for edge in self.chain.edges(from) {
                 let mut weight = chances[edge.chance.0 as usize];
-                if let Measure::Moment { total: Total::Tally(tally), .. } = self.measure {
+                if let Measure::Moment {
+                    total: Total::Tally(tally),
+                    ..
+                } = self.measure
+                {
                     weight = weight * Fingerprint::of_label(self.chain.gain(edge, *tally));
                 }
-                arcs.push(Arc { from: from as u32, to: stand_ins[self.target(edge)], weight });
+                arcs.push(Arc {
+                    from: from as u32,
+                    to: stand_ins[self.target(edge)],
+                    weight,
+                });
             }
         }
         arcs
@@ -93,17 +124,28 @@ impl<'a> Quotient<'a> {
     /// A position of the class; or, if the class is an end, whether plays that reach it count.
     pub fn member(&self, class: usize) -> Result<usize, bool> {
         let node = self.members[class] as usize;
-        node.checked_sub(self.chain.size()).map_or(Ok(node), |end| Err(end == 1))
+        node.checked_sub(self.chain.size())
+            .map_or(Ok(node), |end| Err(end == 1))
     }
 
     /// Each move's class, chance and gain, sorted by class. The chances of a step are multiplied by `weight`.
     pub fn moves(&self, class: usize, weight: &Value) -> Vec<(usize, Value, Value)> {
-        let Ok(position) = self.member(class) else { return Vec::new() };
+        let Ok(position) = self.member(class) else {
+            return Vec::new();
+        };
         let is_weighted = self.chain.is_step(position) && !weight.is_one();
         let as_move = |edge| {
             budget::charge(50);
-            let chance = if is_weighted { self.chain.chance(edge) * weight } else { self.chain.chance(edge).clone() };
-            (self.class_of[self.target(edge)] as usize, chance, gain(self.chain, self.measure, position, edge))
+            let chance = if is_weighted {
+                self.chain.chance(edge) * weight
+            } else {
+                self.chain.chance(edge).clone()
+            };
+            (
+                self.class_of[self.target(edge)] as usize,
+                chance,
+                gain(self.chain, self.measure, position, edge),
+            )
         };
         let mut moves: Vec<_> = self.chain.edges(position).iter().map(as_move).collect();
         moves.sort_by_key(|&(to, ..)| to);

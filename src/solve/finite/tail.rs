@@ -33,14 +33,23 @@ impl Recurrence {
         within_allowance(|| {
             let quotient = Quotient::new(chain, measure, |_| None);
 
-            let (stepper, mut echelon) = (Stepper::new(chain, &quotient, measure), Echelon::default());
+            let (stepper, mut echelon) =
+                (Stepper::new(chain, &quotient, measure), Echelon::default());
             let mut terms = vec![stepper.start(table)];
             while terms.len() <= MOST_TERMS {
                 let last = &terms[terms.len() - 1];
                 if let Some(mut polynomial) = echelon.dependence(last.concat()) {
-                    let first = polynomial.iter().take_while(|coefficient| coefficient.is_zero()).count();
+                    let first = polynomial
+                        .iter()
+                        .take_while(|coefficient| coefficient.is_zero())
+                        .count();
                     polynomial.drain(..first);
-                    return Ok(Recurrence { polynomial, first, rows: quotient.into_classes(), terms });
+                    return Ok(Recurrence {
+                        polynomial,
+                        first,
+                        rows: quotient.into_classes(),
+                        terms,
+                    });
                 }
                 terms.push(stepper.next(last));
             }
@@ -54,14 +63,28 @@ impl Recurrence {
             let roots = by_square_roots(&self.polynomial).ok_or_else(|| {
                 Error::no_answer("the recurrence in the number of steps has roots that square roots cannot express")
             })?;
-            let basis: Vec<_> = roots.iter().flat_map(|(root, count)| (0..*count).map(move |it| (root, it))).collect();
+            let basis: Vec<_> = roots
+                .iter()
+                .flat_map(|(root, count)| (0..*count).map(move |it| (root, it)))
+                .collect();
             let mut fitted = (0..basis.len()).map(|index| self.constant(&basis, index));
             let mut modes = Vec::new();
             for (root, count) in &roots {
-                let coefficients = fitted.by_ref().take(*count as usize).collect::<Option<_>>().ok_or_else(too_long)?;
-                modes.push(Mode { root: root.clone(), coefficients });
+                let coefficients = fitted
+                    .by_ref()
+                    .take(*count as usize)
+                    .collect::<Option<_>>()
+                    .ok_or_else(too_long)?;
+                modes.push(Mode {
+                    root: root.clone(),
+                    coefficients,
+                });
             }
-            Ok(Tail { rows: self.rows.clone(), early: self.terms[..self.first].to_vec(), modes })
+            Ok(Tail {
+                rows: self.rows.clone(),
+                early: self.terms[..self.first].to_vec(),
+                modes,
+            })
         })
     }
 
@@ -69,10 +92,16 @@ impl Recurrence {
     fn constant(&self, basis: &[(&Value, u32)], wanted: usize) -> Option<Layers> {
         let row = |(index, &(root, power)): (usize, &(&Value, u32))| {
             let term = |m: i64| Some(Value::from(m).powi(power.into())? * root.powi(m)?);
-            (0..basis.len() as i64).map(term).chain([Some(i64::from(index == wanted).into())]).collect()
+            (0..basis.len() as i64)
+                .map(term)
+                .chain([Some(i64::from(index == wanted).into())])
+                .collect()
         };
         let mix = linear::dense(basis.iter().enumerate().map(row).collect::<Option<_>>()?)?;
-        Some(combination(&self.terms[0], mix.into_iter().zip(&self.terms[self.first..])))
+        Some(combination(
+            &self.terms[0],
+            mix.into_iter().zip(&self.terms[self.first..]),
+        ))
     }
 }
 
@@ -94,15 +123,33 @@ struct Stepper<'a> {
 
 impl<'a> Stepper<'a> {
     fn new(chain: &Chain, quotient: &'a Quotient<'a>, measure: &Measure) -> Stepper<'a> {
-        let weight = if let Measure::Generating { z, .. } = measure { z.clone() } else { Value::one() };
+        let weight = if let Measure::Generating { z, .. } = measure {
+            z.clone()
+        } else {
+            Value::one()
+        };
         let classes = 0..quotient.size();
-        let is_step = classes.clone().map(|class| quotient.member(class).is_ok_and(|at| chain.is_step(at))).collect();
-        let moves = classes.map(|class| quotient.moves(class, &weight)).collect();
-        Stepper { quotient, order: measure.order(), is_step, moves }
+        let is_step = classes
+            .clone()
+            .map(|class| quotient.member(class).is_ok_and(|at| chain.is_step(at)))
+            .collect();
+        let moves = classes
+            .map(|class| quotient.moves(class, &weight))
+            .collect();
+        Stepper {
+            quotient,
+            order: measure.order(),
+            is_step,
+            moves,
+        }
     }
 
     fn start(&self, table: &Table) -> Layers {
-        self.fill(|layer, class| self.quotient.member(class).map_or(Value::zero(), |at| table.layer(layer, at).clone()))
+        self.fill(|layer, class| {
+            self.quotient
+                .member(class)
+                .map_or(Value::zero(), |at| table.layer(layer, at).clone())
+        })
     }
 
     fn next(&self, last: &Layers) -> Layers {
@@ -112,15 +159,23 @@ impl<'a> Stepper<'a> {
     /// Gives the classes that take a step their values, from which those of the free ones follow.
     fn fill(&self, value: impl Fn(usize, usize) -> Value) -> Layers {
         let classes = 0..self.moves.len();
-        let of_step = |layer, class| if self.is_step[class] { value(layer, class) } else { Value::zero() };
-        let mut layers: Layers =
-            (0..=self.order).map(|layer| classes.clone().map(|class| of_step(layer, class)).collect()).collect();
+        let of_step = |layer, class| {
+            if self.is_step[class] {
+                value(layer, class)
+            } else {
+                Value::zero()
+            }
+        };
+        let mut layers: Layers = (0..=self.order)
+            .map(|layer| classes.clone().map(|class| of_step(layer, class)).collect())
+            .collect();
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for class in classes.clone().rev().filter(|&class| !self.is_step[class]) {
                 for layer in 0..=self.order {
                     let mean = self.mean(&layers, layer, class);
-                    has_changed |= std::mem::replace(&mut layers[layer][class], mean) != layers[layer][class];
+                    has_changed |=
+                        std::mem::replace(&mut layers[layer][class], mean) != layers[layer][class];
                 }
             }
         }
@@ -130,7 +185,8 @@ impl<'a> Stepper<'a> {
     fn mean(&self, next: &Layers, layer: usize, class: usize) -> Value {
         budget::charge(100 * self.moves[class].len() as u64);
         let terms = self.moves[class].iter().flat_map(|(to, chance, gain)| {
-            binomial_terms(chance, gain, layer).map(move |(power, factor)| factor * &next[power][*to])
+            binomial_terms(chance, gain, layer)
+                .map(move |(power, factor)| factor * &next[power][*to])
         });
         terms.sum()
     }
@@ -149,7 +205,10 @@ impl Echelon {
         for (lead, earlier) in &self.0 {
             budget::charge(20 * size as u64);
             let factor = vector[*lead].checked_div(&earlier[*lead])?;
-            vector.iter_mut().zip(earlier).for_each(|(entry, other)| *entry = &*entry - &factor * other);
+            vector
+                .iter_mut()
+                .zip(earlier)
+                .for_each(|(entry, other)| *entry = &*entry - &factor * other);
         }
         let simplest = (0..size).filter(|&place| !vector[place].is_zero());
         match simplest.min_by_key(|&place| vector[place].numerator().term_count()) {

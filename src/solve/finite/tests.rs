@@ -12,16 +12,23 @@ use crate::verify::finite::tail::Tail;
 use crate::verify::{Extended, Piecewise};
 
 const WIN: Measure = Measure::Chance(Event::Outcome(Outcome::Win));
-const GOLD: Measure = Measure::Moment { total: Total::Tally(0), order: 1, on: None };
+const GOLD: Measure = Measure::Moment {
+    total: Total::Tally(0),
+    order: 1,
+    on: None,
+};
 const RUIN: &str = "param p in (0, 1)\ntally gold\nstart at(2)\nstate at(x)\n if x == 0 -> lose\n if x == 4 -> win\n\
                     chance p -> at(x + 1), gold += x\n else -> at(x - 1)";
 const PIT: &str = "tally gold\nstate maze\n chance 1/3 -> win, gold += 1\n chance 1/3 -> maze\n -> pit\n\
                    state pit\n chance 1 -> pit";
-const SEESAW: &str =
-    "tally gold\nstate up\n chance 1/2 -> up, gold += 1\n -> down\nstate down\n chance 1 -> up, gold -= 3";
+const SEESAW: &str = "tally gold\nstate up\n chance 1/2 -> up, gold += 1\n -> down\nstate down\n chance 1 -> up, gold -= 3";
 
 fn steps(order: u32) -> Measure {
-    Measure::Moment { total: Total::Steps, order, on: None }
+    Measure::Moment {
+        total: Total::Steps,
+        order,
+        on: None,
+    }
 }
 
 struct Case {
@@ -34,8 +41,14 @@ impl Case {
     fn new(text: &str, measure: Measure) -> Case {
         let game = Game::read(Source::new("test.game", text)).unwrap();
         let instance = game.at(&Assignment::default()).unwrap();
-        let chain = instance.explore(&[instance.start().unwrap()], 10_000).unwrap();
-        Case { chain, domain: instance.domain.clone(), measure }
+        let chain = instance
+            .explore(&[instance.start().unwrap()], 10_000)
+            .unwrap();
+        Case {
+            chain,
+            domain: instance.domain.clone(),
+            measure,
+        }
     }
 
     fn candidate(&self) -> Candidate {
@@ -51,7 +64,8 @@ impl Case {
         self.proved();
         let mut candidate = self.candidate();
         spoil(&mut candidate);
-        let error = verify::finite::table(&self.chain, &self.domain, &self.measure, candidate).unwrap_err();
+        let error =
+            verify::finite::table(&self.chain, &self.domain, &self.measure, candidate).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unverified);
     }
 
@@ -60,7 +74,13 @@ impl Case {
         let table = self.proved();
         let mut tail = Recurrence::new(&self.chain, &self.measure, &table)?.solved()?;
         change(&mut tail);
-        table.beyond(&self.chain, &self.domain, 0, &Symbol::integer("k").into(), || Ok(tail))
+        table.beyond(
+            &self.chain,
+            &self.domain,
+            0,
+            &Symbol::integer("k").into(),
+            || Ok(tail),
+        )
     }
 }
 
@@ -70,11 +90,20 @@ fn add_one(value: &mut Value) {
 
 #[test]
 fn a_wrong_value_at_any_position_is_rejected() {
-    let generating = Measure::Generating { z: fraction(1, 2).into(), on: None };
-    let on_a_win = Measure::Moment { total: Total::Tally(0), order: 2, on: Some(Event::Outcome(Outcome::Win)) };
+    let generating = Measure::Generating {
+        z: fraction(1, 2).into(),
+        on: None,
+    };
+    let on_a_win = Measure::Moment {
+        total: Total::Tally(0),
+        order: 2,
+        on: Some(Event::Outcome(Outcome::Win)),
+    };
     for measure in [WIN, GOLD, steps(2), on_a_win, generating] {
         let case = Case::new(RUIN, measure);
-        for (layer, position) in (0..=case.measure.order()).flat_map(|layer| (0..5).map(move |at| (layer, at))) {
+        for (layer, position) in
+            (0..=case.measure.order()).flat_map(|layer| (0..5).map(move |at| (layer, at)))
+        {
             case.rejects(|it| add_one(&mut it.layers[layer][it.rows[position] as usize]));
         }
     }
@@ -107,9 +136,19 @@ fn a_spurious_fixed_point_is_rejected() {
 
 #[test]
 fn a_false_infinity_is_rejected() {
-    let everywhere = |size| vec![Trap { members: (0..size).collect(), balance: None }];
+    let everywhere = |size| {
+        vec![Trap {
+            members: (0..size).collect(),
+            balance: None,
+        }]
+    };
     Case::new(RUIN, steps(1)).rejects(|it| it.traps = everywhere(5));
-    Case::new(PIT, GOLD).rejects(|it| it.traps = vec![Trap { members: vec![1], balance: None }]);
+    Case::new(PIT, GOLD).rejects(|it| {
+        it.traps = vec![Trap {
+            members: vec![1],
+            balance: None,
+        }]
+    });
     Case::new(PIT, steps(1)).rejects(|it| it.traps = everywhere(2));
 }
 
@@ -124,17 +163,33 @@ fn a_false_drift_is_rejected() {
     assert_eq!(case.proved().value(0), Extended::MinusInfinite);
     case.rejects(|it| it.traps[0].balance = None);
     case.rejects(|it| add_one(&mut it.traps[0].balance.as_mut().unwrap().0));
-    case.rejects(|it| it.traps[0] = Trap { members: vec![0], balance: None });
+    case.rejects(|it| {
+        it.traps[0] = Trap {
+            members: vec![0],
+            balance: None,
+        }
+    });
 }
 
 #[test]
 fn a_divergent_generating_function_has_no_finite_value() {
-    let case = Case::new("race HH", Measure::Generating { z: 2.into(), on: None });
+    let case = Case::new(
+        "race HH",
+        Measure::Generating {
+            z: 2.into(),
+            on: None,
+        },
+    );
     assert_eq!(case.proved().value(0), Extended::Infinite);
     // These satisfy the equations at z = 2, with −1 at the start.
     case.rejects(|it| {
-        let formal = step_weight(&case.domain, &case.measure).symbols().pop_first().unwrap();
-        it.layers[0].iter_mut().for_each(|value| *value = value.with(&formal, &2.into()).unwrap());
+        let formal = step_weight(&case.domain, &case.measure)
+            .symbols()
+            .pop_first()
+            .unwrap();
+        it.layers[0]
+            .iter_mut()
+            .for_each(|value| *value = value.with(&formal, &2.into()).unwrap());
         assert_eq!(it.layers[0][0], Value::from(-1));
     });
 }
@@ -150,10 +205,16 @@ fn a_wrong_formula_in_the_number_of_steps_is_rejected() {
         |it| add_one(&mut it.modes[0].coefficients[0][0][0]),
         |it| it.early.insert(0, it.modes[0].coefficients[0].clone()),
     ];
-    for case in [Case::new("race HH", Measure::Chance(Event::Ends)), Case::new(repeated, WIN)] {
+    for case in [
+        Case::new("race HH", Measure::Chance(Event::Ends)),
+        Case::new(repeated, WIN),
+    ] {
         assert!(case.beyond(|_| ()).is_ok());
         for change in changes {
-            assert_eq!(case.beyond(change).unwrap_err().kind(), ErrorKind::Unverified);
+            assert_eq!(
+                case.beyond(change).unwrap_err().kind(),
+                ErrorKind::Unverified
+            );
         }
     }
 }
@@ -163,14 +224,21 @@ fn a_cube_merges_into_its_distances() {
     let cube = "start corner([0, 0, 0])\nstate corner(c)\n if c == [1, 1, 1] -> stop\n draw i from 1..3\n\
                 -> corner(replace(c, i, 1 - c[i]))";
     let case = Case::new(cube, steps(1));
-    assert_eq!(classes(&case.chain, &case.measure), [0, 1, 1, 1, 2, 2, 2, 3]);
+    assert_eq!(
+        classes(&case.chain, &case.measure),
+        [0, 1, 1, 1, 2, 2, 2, 3]
+    );
 }
 
 #[test]
 fn the_length_of_a_wait_for_two_heads_is_a_fibonacci_number_over_a_power_of_2() {
     let case = Case::new("race HH", WIN);
-    let found: Vec<Value> =
-        verify::finite::length::distribution(&case.chain, 0).take(7).map(|it| (*it).clone()).collect();
-    let expected = (0..).zip([0, 0, 1, 1, 2, 3, 5]).map(|(steps, ways)| Value::from(fraction(ways, 1 << steps)));
+    let found: Vec<Value> = verify::finite::length::distribution(&case.chain, 0)
+        .take(7)
+        .map(|it| (*it).clone())
+        .collect();
+    let expected = (0..)
+        .zip([0, 0, 1, 1, 2, 3, 5])
+        .map(|(steps, ways)| Value::from(fraction(ways, 1 << steps)));
     assert_eq!(found, expected.collect::<Vec<_>>());
 }

@@ -15,7 +15,10 @@ pub struct Components {
 
 impl Components {
     pub fn iter(&self) -> impl Iterator<Item = &[usize]> {
-        [0].iter().chain(&self.ends).zip(&self.ends).map(|(&start, &end)| &self.members[start..end])
+        [0].iter()
+            .chain(&self.ends)
+            .zip(&self.ends)
+            .map(|(&start, &end)| &self.members[start..end])
     }
 }
 
@@ -44,7 +47,9 @@ pub fn in_order(equations: &[Equation]) -> Components {
                 }
                 None => {
                     if low[*unknown] == *height {
-                        open[*height - 1..].iter().for_each(|&member| low[member] = FINISHED);
+                        open[*height - 1..]
+                            .iter()
+                            .for_each(|&member| low[member] = FINISHED);
                         components.members.extend(open.drain(*height - 1..));
                         components.ends.push(components.members.len());
                     }

@@ -22,7 +22,8 @@ pub struct Cleared {
 pub fn clear(rows: &[Row<Value>], constants: &[Value]) -> (Vec<Cleared>, Denominator) {
     let (rights, common) = Value::over_common_denominator(&constants.iter().collect::<Vec<_>>());
     let clear_row = |(index, (row, right)): (usize, (&Row<Value>, Poly))| {
-        let (tops, bottom) = Value::over_common_denominator(&row.iter().map(|(_, entry)| entry).collect::<Vec<_>>());
+        let (tops, bottom) =
+            Value::over_common_denominator(&row.iter().map(|(_, entry)| entry).collect::<Vec<_>>());
         let scale = bottom.expanded();
         let mut entries = BTreeMap::from([(index, scale.clone())]);
         for ((column, _), top) in row.iter().zip(&tops) {
@@ -30,9 +31,15 @@ pub fn clear(rows: &[Row<Value>], constants: &[Value]) -> (Vec<Cleared>, Denomin
             *entry = &*entry - top;
         }
         entries.retain(|_, entry| !entry.is_zero());
-        Cleared { entries, right: &right * &scale }
+        Cleared {
+            entries,
+            right: &right * &scale,
+        }
     };
-    (rows.iter().zip(rights).enumerate().map(clear_row).collect(), common)
+    (
+        rows.iter().zip(rights).enumerate().map(clear_row).collect(),
+        common,
+    )
 }
 
 /// The determinant, and each unknown times it. `None` if a pivot is 0.
@@ -85,12 +92,19 @@ fn eliminate(system: &[Cleared]) -> Option<Vec<Cleared>> {
         let determinant = pivot.entries.get(&index)?.clone();
         for &other in &border {
             budget::charge(50 * (absorbed.len() + 1) as Work);
-            let shared = absorbed.iter().filter(|region| region.border.binary_search(&other).is_ok());
-            let divisor = shared.fold(Poly::one(), |product, region| &product * &region.determinant);
+            let shared = absorbed
+                .iter()
+                .filter(|region| region.border.binary_search(&other).is_ok());
+            let divisor = shared.fold(Poly::one(), |product, region| {
+                &product * &region.determinant
+            });
             rest[other - index - 1].absorb(pivot, index, &divisor);
         }
         if let Some(&first) = border.first() {
-            waiting[first].push(Region { determinant, border });
+            waiting[first].push(Region {
+                determinant,
+                border,
+            });
         }
     }
     Some(rows)
@@ -99,15 +113,26 @@ fn eliminate(system: &[Cleared]) -> Option<Vec<Cleared>> {
 impl Cleared {
     /// Removes `unknown` by means of its own row, and divides by the determinants that both rows carried.
     fn absorb(&mut self, pivot: &Cleared, unknown: usize, divisor: &Poly) {
-        let factor = self.entries.remove(&unknown).map_or_else(Poly::zero, |entry| -&entry);
+        let factor = self
+            .entries
+            .remove(&unknown)
+            .map_or_else(Poly::zero, |entry| -&entry);
         let (lead, zero) = (&pivot.entries[&unknown], Poly::zero());
         if factor.is_zero() && lead == divisor {
             return;
         }
-        let combine =
-            |own: &Poly, above: &Poly| exactly(&Poly::sum_of_products(&[(lead, own), (&factor, above)]), divisor);
+        let combine = |own: &Poly, above: &Poly| {
+            exactly(
+                &Poly::sum_of_products(&[(lead, own), (&factor, above)]),
+                divisor,
+            )
+        };
         if !factor.is_zero() {
-            pivot.entries.keys().skip(1).for_each(|&column| _ = self.entries.entry(column).or_insert_with(Poly::zero));
+            pivot
+                .entries
+                .keys()
+                .skip(1)
+                .for_each(|&column| _ = self.entries.entry(column).or_insert_with(Poly::zero));
         }
         self.entries.retain(|column, entry| {
             budget::charge(30);
@@ -134,10 +159,18 @@ impl<'a> Solution<'a> {
     fn new(system: &'a [Cleared], determinant: &'a Poly) -> Solution<'a> {
         let mut users = vec![Vec::new(); system.len()];
         for (index, row) in system.iter().enumerate() {
-            row.entries.keys().for_each(|&unknown| users[unknown].push(index));
+            row.entries
+                .keys()
+                .for_each(|&unknown| users[unknown].push(index));
         }
         let open = system.iter().map(|row| row.entries.len()).collect();
-        Solution { system, determinant, known: vec![None; system.len()], users, open }
+        Solution {
+            system,
+            determinant,
+            known: vec![None; system.len()],
+            users,
+            open,
+        }
     }
 
     fn learn(&mut self, unknown: usize, value: Poly) {
@@ -155,7 +188,10 @@ impl<'a> Solution<'a> {
             }
             found = std::iter::from_fn(|| ready.pop_front()).find_map(|index| {
                 let row = &self.system[index];
-                let &unknown = row.entries.keys().find(|&&unknown| self.known[unknown].is_none())?;
+                let &unknown = row
+                    .entries
+                    .keys()
+                    .find(|&&unknown| self.known[unknown].is_none())?;
                 Some((unknown, self.isolate(row, unknown)))
             });
         }
@@ -166,9 +202,12 @@ impl<'a> Solution<'a> {
         // Moving the divisor's sign to the small factors saves a pass over the large result.
         let flip = row.entries[&unknown].leading_coefficient() < 0.into();
         let signed = |poly: &Poly, negate: bool| if negate { -poly } else { poly.clone() };
-        let known =
-            row.entries.iter().filter_map(|(&other, entry)| Some((signed(entry, !flip), self.known[other].as_ref()?)));
-        let products: Vec<_> = known.chain([(signed(&row.right, flip), self.determinant)]).collect();
+        let known = row.entries.iter().filter_map(|(&other, entry)| {
+            Some((signed(entry, !flip), self.known[other].as_ref()?))
+        });
+        let products: Vec<_> = known
+            .chain([(signed(&row.right, flip), self.determinant)])
+            .collect();
         let sum = Poly::sum_of_products(&products.iter().map(|(a, b)| (a, *b)).collect::<Vec<_>>());
         exactly(&sum, &signed(&row.entries[&unknown], flip))
     }

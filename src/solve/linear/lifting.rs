@@ -16,10 +16,17 @@ const PRIME: u64 = (1 << 62) - 57;
 /// A common denominator, and each unknown times it. `None` unless every entry is an integer and no pivot is a
 /// multiple of the prime.
 pub fn solve(system: &[Cleared]) -> Option<(Poly, Vec<Poly>)> {
-    let integers =
-        |row: &Cleared| row.entries.iter().map(|(&column, entry)| Some((column, entry.as_constant()?))).collect();
+    let integers = |row: &Cleared| {
+        row.entries
+            .iter()
+            .map(|(&column, entry)| Some((column, entry.as_constant()?)))
+            .collect()
+    };
     let matrix: Vec<Row<Int>> = system.iter().map(integers).collect::<Option<_>>()?;
-    let rights: Vec<Int> = system.iter().map(|row| row.right.as_constant()).collect::<Option<_>>()?;
+    let rights: Vec<Int> = system
+        .iter()
+        .map(|row| row.right.as_constant())
+        .collect::<Option<_>>()?;
     let lu = Lu::new(&as_fixed_point(&matrix), |_| true)?;
     let (mut residuals, mut digits) = (rights.clone(), Vec::new());
     let mut held = Held::default();
@@ -29,11 +36,21 @@ pub fn solve(system: &[Cleared]) -> Option<(Poly, Vec<Poly>)> {
             digits.push(next_digits(&lu, &matrix, &mut residuals));
         }
         let solves = |(bottom, tops): &(Int, Vec<Int>)| {
-            let left = |row: &Row<Int>| row.iter().map(|(column, entry)| entry * &tops[*column]).sum::<Int>();
-            matrix.iter().zip(&rights).all(|(row, right)| left(row) == right * bottom)
+            let left = |row: &Row<Int>| {
+                row.iter()
+                    .map(|(column, entry)| entry * &tops[*column])
+                    .sum::<Int>()
+            };
+            matrix
+                .iter()
+                .zip(&rights)
+                .all(|(row, right)| left(row) == right * bottom)
         };
         if let Some((bottom, tops)) = fractions(&digits).filter(solves) {
-            return Some((Poly::constant(bottom), tops.into_iter().map(Poly::constant).collect()));
+            return Some((
+                Poly::constant(bottom),
+                tops.into_iter().map(Poly::constant).collect(),
+            ));
         }
     }
 }
@@ -41,14 +58,19 @@ pub fn solve(system: &[Cleared]) -> Option<(Poly, Vec<Poly>)> {
 /// Mx = b is x = (I − M)x + b.
 fn as_fixed_point(matrix: &[Row<Int>]) -> Vec<Row<Digit>> {
     let negated = |(column, entry): &(usize, Int)| (*column, Digit::of(&-entry));
-    matrix.iter().enumerate().map(|(index, row)| row.iter().map(negated).chain([(index, Digit(1))]).collect()).collect()
+    matrix
+        .iter()
+        .enumerate()
+        .map(|(index, row)| row.iter().map(negated).chain([(index, Digit(1))]).collect())
+        .collect()
 }
 
 fn next_digits(lu: &Lu<Digit>, matrix: &[Row<Int>], residuals: &mut [Int]) -> Vec<Digit> {
     let digits = lu.solve(residuals.iter().map(Digit::of).collect());
     for (row, residual) in matrix.iter().zip(residuals) {
         budget::charge((30 * row.len() + residual.bit_len() / 8) as Work);
-        row.iter().for_each(|(column, entry)| *residual -= entry * digits[*column].0);
+        row.iter()
+            .for_each(|(column, entry)| *residual -= entry * digits[*column].0);
         *residual /= PRIME;
     }
     digits
@@ -62,7 +84,10 @@ fn fractions(digits: &[Vec<Digit>]) -> Option<(Int, Vec<Int>)> {
     let (mut bottom, mut tops) = (Int::ONE, Vec::<Int>::new());
     for unknown in 0..digits[0].len() {
         budget::charge((digits.len() * (30 + 3 * digits.len())) as Work);
-        let whole = digits.iter().rev().fold(Int::ZERO, |high, digit| high * PRIME + digit[unknown].0);
+        let whole = digits
+            .iter()
+            .rev()
+            .fold(Int::ZERO, |high, digit| high * PRIME + digit[unknown].0);
         let scaled = Int::from((whole * &bottom).rem_euclid(&modulus));
         if let Some(top) = [&scaled - &modulus, scaled.clone()].into_iter().find(small) {
             tops.push(top);
@@ -85,7 +110,10 @@ struct Digit(u64);
 
 impl Digit {
     fn of(n: &Int) -> Digit {
-        Digit(u64::try_from(n.rem_euclid(Int::from(PRIME))).expect("a remainder is less than the prime"))
+        Digit(
+            u64::try_from(n.rem_euclid(Int::from(PRIME)))
+                .expect("a remainder is less than the prime"),
+        )
     }
 
     #[inline]
@@ -120,16 +148,22 @@ impl Field for Digit {
         let base = Digit(1).plus(&Digit(PRIME - self.0));
         // Fermat's little theorem.
         let step = |power: Digit, bit: u32| {
-            power.times(&power).times(if (PRIME - 2) >> bit & 1 == 1 { &base } else { &Digit(1) })
+            power.times(&power).times(if (PRIME - 2) >> bit & 1 == 1 {
+                &base
+            } else {
+                &Digit(1)
+            })
         };
         (base.0 != 0).then(|| (0..62).rev().fold(Digit(1), step))
     }
 
     #[inline]
     fn plus_row(&self, row: &[(usize, Digit)], unknowns: &[Digit]) -> Digit {
-        let product = |(column, entry): &(usize, Digit)| u128::from(entry.0) * u128::from(unknowns[*column].0);
-        Digit::reduce(
-            row.chunks(8).fold(self.0.into(), |sum, chunk| Digit::fold(sum + chunk.iter().map(product).sum::<u128>())),
-        )
+        let product = |(column, entry): &(usize, Digit)| {
+            u128::from(entry.0) * u128::from(unknowns[*column].0)
+        };
+        Digit::reduce(row.chunks(8).fold(self.0.into(), |sum, chunk| {
+            Digit::fold(sum + chunk.iter().map(product).sum::<u128>())
+        }))
     }
 }

@@ -37,11 +37,16 @@ struct Rows<F> {
 
 impl<F> Rows<F> {
     fn new() -> Rows<F> {
-        Rows { entries: Vec::new(), starts: vec![0], held: Held::default() }
+        Rows {
+            entries: Vec::new(),
+            starts: vec![0],
+            held: Held::default(),
+        }
     }
 
     fn end_row(&mut self) {
-        self.held.grow(size_of_val(&self.entries[self.starts[self.starts.len() - 1]..]) / 8);
+        self.held
+            .grow(size_of_val(&self.entries[self.starts[self.starts.len() - 1]..]) / 8);
         self.starts.push(self.entries.len());
     }
 
@@ -53,10 +58,18 @@ impl<F> Rows<F> {
 impl<F: Field> Lu<F> {
     /// Eliminates the unknowns in order. `None` if a pivot is 0, or if `admit` turns an entry down.
     pub fn new(rows: &[Row<F>], admit: impl Fn(&F) -> bool) -> Option<Lu<F>> {
-        let mut lu = Lu { lower: Rows::new(), stars: Vec::with_capacity(rows.len()), upper: Rows::new() };
-        let mut work = Workspace { entries: vec![None; rows.len()], columns: BinaryHeap::new() };
+        let mut lu = Lu {
+            lower: Rows::new(),
+            stars: Vec::with_capacity(rows.len()),
+            upper: Rows::new(),
+        };
+        let mut work = Workspace {
+            entries: vec![None; rows.len()],
+            columns: BinaryHeap::new(),
+        };
         for (index, row) in rows.iter().enumerate() {
-            row.iter().for_each(|(column, entry)| work.add(*column, entry.clone()));
+            row.iter()
+                .for_each(|(column, entry)| work.add(*column, entry.clone()));
             let mut star = F::ONE;
             while let Some((column, mut entry)) = work.take_first() {
                 if column > index {
@@ -69,7 +82,9 @@ impl<F: Field> Lu<F> {
                     std::cmp::Ordering::Less => {
                         let above = lu.upper.row(column);
                         budget::charge(20 + 4 * above.len() as Work);
-                        above.iter().for_each(|(later, chance)| work.add(*later, entry.times(chance)));
+                        above
+                            .iter()
+                            .for_each(|(later, chance)| work.add(*later, entry.times(chance)));
                         lu.lower.entries.push((column, entry));
                     }
                     std::cmp::Ordering::Equal => star = entry.star()?,
@@ -137,7 +152,10 @@ impl Field for Value {
 
     fn plus_row(&self, row: &[(usize, Value)], unknowns: &[Value]) -> Value {
         let one = Value::one();
-        let products = row.iter().map(|(column, entry)| (entry, &unknowns[*column])).chain([(&one, self)]);
+        let products = row
+            .iter()
+            .map(|(column, entry)| (entry, &unknowns[*column]))
+            .chain([(&one, self)]);
         Value::sum_of_products(&products.collect::<smallvec::SmallVec<[_; 8]>>())
     }
 }

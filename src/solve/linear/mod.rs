@@ -31,7 +31,10 @@ pub fn fixed_point(mut equations: Vec<Equation>) -> Option<Vec<Value>> {
     let mut places = vec![None; count];
     let mut done = 0;
     for members in components.iter() {
-        members.iter().enumerate().for_each(|(place, &member)| places[member] = Some(place));
+        members
+            .iter()
+            .enumerate()
+            .for_each(|(place, &member)| places[member] = Some(place));
         let local = |&member: &usize| restrict(&mut equations[member], &places, &values);
         let (rows, constants) = members.iter().map(local).unzip();
         for (&member, value) in members.iter().zip(component(rows, constants)?) {
@@ -48,19 +51,34 @@ pub fn fixed_point(mut equations: Vec<Equation>) -> Option<Vec<Value>> {
 const PROGRESS_EVERY: usize = 256;
 
 /// Takes an equation apart: its terms within the component, and the value of all the rest.
-fn restrict(equation: &mut Equation, places: &[Option<usize>], values: &[Value]) -> (Row<Value>, Value) {
+fn restrict(
+    equation: &mut Equation,
+    places: &[Option<usize>],
+    values: &[Value],
+) -> (Row<Value>, Value) {
     let (terms, one) = (std::mem::take(&mut equation.terms), Value::one());
-    let outside = terms.iter().filter(|(unknown, _)| places[*unknown].is_none());
-    let known =
-        outside.map(|(unknown, coefficient)| (coefficient, &values[*unknown])).chain([(&one, &equation.constant)]);
+    let outside = terms
+        .iter()
+        .filter(|(unknown, _)| places[*unknown].is_none());
+    let known = outside
+        .map(|(unknown, coefficient)| (coefficient, &values[*unknown]))
+        .chain([(&one, &equation.constant)]);
     let constant = Value::sum_of_products(&known.collect::<smallvec::SmallVec<[_; 8]>>());
-    (terms.into_iter().filter_map(|(unknown, coefficient)| Some((places[unknown]?, coefficient))).collect(), constant)
+    (
+        terms
+            .into_iter()
+            .filter_map(|(unknown, coefficient)| Some((places[unknown]?, coefficient)))
+            .collect(),
+        constant,
+    )
 }
 
 /// Solves x = Ax + b where every unknown depends on every other.
 fn component(rows: Vec<Row<Value>>, constants: Vec<Value>) -> Option<Vec<Value>> {
     if let [row] = &rows[..] {
-        let leaving = row.iter().fold(Value::one(), |rest, (_, chance)| rest - chance);
+        let leaving = row
+            .iter()
+            .fold(Value::one(), |rest, (_, chance)| rest - chance);
         return Some(vec![constants[0].checked_div(&leaving)?]);
     }
     let order = order::fill_reducing(&rows);

@@ -23,8 +23,14 @@ impl Order {
     }
 
     /// The system with its unknowns numbered by their turns.
-    pub fn arrange<T, C>(&self, mut rows: Vec<Row<T>>, mut constants: Vec<C>) -> (Vec<Row<T>>, Vec<C>) {
-        rows.iter_mut().flatten().for_each(|(column, _)| *column = self.turns[*column]);
+    pub fn arrange<T, C>(
+        &self,
+        mut rows: Vec<Row<T>>,
+        mut constants: Vec<C>,
+    ) -> (Vec<Row<T>>, Vec<C>) {
+        rows.iter_mut()
+            .flatten()
+            .for_each(|(column, _)| *column = self.turns[*column]);
         let mut turns = self.turns.clone();
         for place in 0..turns.len() {
             while turns[place] != place {
@@ -39,7 +45,10 @@ impl Order {
 
     /// Undoes [`Order::arrange`] for the solution.
     pub fn restore<C: Clone>(&self, solution: Vec<C>) -> Vec<C> {
-        self.turns.iter().map(|&turn| solution[turn].clone()).collect()
+        self.turns
+            .iter()
+            .map(|&turn| solution[turn].clone())
+            .collect()
     }
 }
 
@@ -48,11 +57,19 @@ pub fn fill_reducing<T>(rows: &[Row<T>]) -> Order {
     let mut graph = undirected(rows);
     // A hub, such as the state to which every failure returns, would be visited at each step. It goes last.
     let crowd = 16.max(4 * rows.len().isqrt());
-    let hubs: Vec<bool> = graph.iter().map(|neighbours| neighbours.len() > crowd).collect();
-    graph.iter_mut().for_each(|neighbours| neighbours.retain(|other| !hubs[*other as usize]));
+    let hubs: Vec<bool> = graph
+        .iter()
+        .map(|neighbours| neighbours.len() > crowd)
+        .collect();
+    graph
+        .iter_mut()
+        .for_each(|neighbours| neighbours.retain(|other| !hubs[*other as usize]));
 
     let mut queue = Queue::default();
-    (0..rows.len()).rev().filter(|&node| !hubs[node]).for_each(|node| queue.push(graph[node].len(), node));
+    (0..rows.len())
+        .rev()
+        .filter(|&node| !hubs[node])
+        .for_each(|node| queue.push(graph[node].len(), node));
     let (mut turns, mut taken) = (vec![usize::MAX; rows.len()], 0);
     let (mut merged, mut updates) = (Vec::new(), 0);
     while let Some((degree, node)) = queue.pop() {
@@ -68,13 +85,22 @@ pub fn fill_reducing<T>(rows: &[Row<T>]) -> Order {
             union(neighbours, &clique, &mut merged);
             let before = neighbours.len();
             neighbours.clear();
-            neighbours.extend(merged.iter().copied().filter(|&n| n != other && n as usize != node));
+            neighbours.extend(
+                merged
+                    .iter()
+                    .copied()
+                    .filter(|&n| n != other && n as usize != node),
+            );
             if neighbours.len() != before {
                 queue.push(neighbours.len(), other as usize);
             }
         }
     }
-    turns.iter_mut().filter(|turn| **turn == usize::MAX).zip(taken..).for_each(|(turn, next)| *turn = next);
+    turns
+        .iter_mut()
+        .filter(|turn| **turn == usize::MAX)
+        .zip(taken..)
+        .for_each(|(turn, next)| *turn = next);
     Order { turns, updates }
 }
 

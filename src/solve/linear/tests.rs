@@ -12,28 +12,48 @@ fn ratio(top: usize, bottom: usize) -> Value {
 fn chain(dice: &mut Dice, count: usize, atoms: usize, ring: bool) -> Vec<Equation> {
     let equation = |state| {
         let targets: Vec<usize> = (0..dice.below(4)).map(|_| dice.below(count)).collect();
-        let mut chance = || match (dice.below(atoms + 1), ratio(1 + dice.below(5), 21 + dice.below(3))) {
+        let mut chance = || match (
+            dice.below(atoms + 1),
+            ratio(1 + dice.below(5), 21 + dice.below(3)),
+        ) {
             (0, number) => number,
             (index, number) if dice.below(2) == 0 => number * Value::from(atom(index)),
-            (index, _) => (Value::from(atom(index)) + Value::from(5)).powi(-1).unwrap(),
+            (index, _) => (Value::from(atom(index)) + Value::from(5))
+                .powi(-1)
+                .unwrap(),
         };
-        let targets = targets.into_iter().chain(ring.then_some((state + 1) % count));
-        Equation { terms: targets.map(|target| (target, chance())).collect(), constant: chance() }
+        let targets = targets
+            .into_iter()
+            .chain(ring.then_some((state + 1) % count));
+        Equation {
+            terms: targets.map(|target| (target, chance())).collect(),
+            constant: chance(),
+        }
     };
     (0..count).map(equation).collect()
 }
 
 fn assert_solves(equations: &[Equation], values: &[Value]) {
     for (equation, value) in equations.iter().zip(values) {
-        let moves: Value = equation.terms.iter().map(|(target, chance)| chance * &values[*target]).sum();
+        let moves: Value = equation
+            .terms
+            .iter()
+            .map(|(target, chance)| chance * &values[*target])
+            .sum();
         assert_eq!(*value, moves + &equation.constant);
     }
 }
 
 fn ruin(goal: usize, up: &Value) -> Vec<Equation> {
     let equation = |chips| match chips {
-        _ if chips == 0 || chips == goal => Equation { constant: ratio(chips, goal), terms: vec![] },
-        _ => Equation { constant: Value::zero(), terms: vec![(chips + 1, up.clone()), (chips - 1, Value::one() - up)] },
+        _ if chips == 0 || chips == goal => Equation {
+            constant: ratio(chips, goal),
+            terms: vec![],
+        },
+        _ => Equation {
+            constant: Value::zero(),
+            terms: vec![(chips + 1, up.clone()), (chips - 1, Value::one() - up)],
+        },
     };
     (0..=goal).map(equation).collect()
 }
@@ -41,7 +61,11 @@ fn ruin(goal: usize, up: &Value) -> Vec<Equation> {
 #[test]
 fn random_chains_are_solved() {
     let mut dice = Dice::new(1);
-    for (count, atoms) in [(1, 1), (4, 0), (12, 0), (60, 0), (7, 1), (4, 2)].into_iter().cycle().take(60) {
+    for (count, atoms) in [(1, 1), (4, 0), (12, 0), (60, 0), (7, 1), (4, 2)]
+        .into_iter()
+        .cycle()
+        .take(60)
+    {
         let equations = chain(&mut dice, count, atoms, false);
         assert_solves(&equations, &fixed_point(equations.clone()).unwrap());
     }
@@ -52,11 +76,18 @@ fn lifting_and_fraction_free_elimination_each_solve_a_component() {
     let mut dice = Dice::new(2);
     for count in 2..30 {
         let equations = chain(&mut dice, count, 0, true);
-        let (rows, constants): (Vec<_>, Vec<_>) = equations.iter().cloned().map(|e| (e.terms, e.constant)).unzip();
+        let (rows, constants): (Vec<_>, Vec<_>) = equations
+            .iter()
+            .cloned()
+            .map(|e| (e.terms, e.constant))
+            .unzip();
         let (system, common) = fraction_free::clear(&rows, &constants);
         for method in [lifting::solve, fraction_free::solve] {
             let (bottom, tops) = method(&system).unwrap();
-            assert_solves(&equations, &Value::all_over(tops, &bottom, &common).unwrap());
+            assert_solves(
+                &equations,
+                &Value::all_over(tops, &bottom, &common).unwrap(),
+            );
         }
     }
 }
@@ -74,7 +105,10 @@ fn ruin_has_the_textbook_answer() {
 
 #[test]
 fn a_long_chain_needs_no_deep_stack() {
-    assert_eq!(fixed_point(ruin(50_000, &ratio(1, 2))).unwrap()[123], ratio(123, 50_000));
+    assert_eq!(
+        fixed_point(ruin(50_000, &ratio(1, 2))).unwrap()[123],
+        ratio(123, 50_000)
+    );
 }
 
 #[test]
@@ -83,7 +117,10 @@ fn a_chain_that_is_never_left_has_no_solution() {
     for (count, atoms) in [(1, 0), (3, 0), (40, 0), (4, 1)] {
         let mut equations = chain(&mut dice, count, atoms, true);
         for equation in &mut equations {
-            let leak = equation.terms.iter().fold(Value::one(), |rest, (_, chance)| rest - chance);
+            let leak = equation
+                .terms
+                .iter()
+                .fold(Value::one(), |rest, (_, chance)| rest - chance);
             equation.terms.push((0, leak));
         }
         assert!(fixed_point(equations).is_none());
@@ -93,8 +130,17 @@ fn a_chain_that_is_never_left_has_no_solution() {
 #[test]
 fn a_dense_system_is_solved_unless_it_is_singular() {
     let p = Value::from(atom(0));
-    let rows = vec![vec![0.into(), p.clone(), 1.into()], vec![2.into(), 1.into(), 0.into()]];
+    let rows = vec![
+        vec![0.into(), p.clone(), 1.into()],
+        vec![2.into(), 1.into(), 0.into()],
+    ];
     let inverse = p.powi(-1).unwrap();
     assert_eq!(dense(rows), Some(vec![-(&inverse * ratio(1, 2)), inverse]));
-    assert_eq!(dense(vec![vec![1.into(), p.clone(), 1.into()], vec![p.clone(), &p * &p, 0.into()]]), None);
+    assert_eq!(
+        dense(vec![
+            vec![1.into(), p.clone(), 1.into()],
+            vec![p.clone(), &p * &p, 0.into()]
+        ]),
+        None
+    );
 }

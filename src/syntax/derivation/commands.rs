@@ -19,7 +19,10 @@ pub enum Command {
 
 pub fn meaning(name: &str) -> Command {
     let spelt = |text: &str| Command::Spelt(text.to_owned());
-    if let Some((_, letter)) = GREEK.iter().find(|(greek, _)| *greek == name.strip_prefix("var").unwrap_or(name)) {
+    if let Some((_, letter)) = GREEK
+        .iter()
+        .find(|(greek, _)| *greek == name.strip_prefix("var").unwrap_or(name))
+    {
         return Command::Spelt(letter.to_string());
     }
     match name {
@@ -33,9 +36,8 @@ pub fn meaning(name: &str) -> Command {
         "approx" | "simeq" | "doteq" | "cong" => spelt("≈"),
         "coloneqq" | "equiv" | "triangleq" => spelt("="),
         "to" | "rightarrow" | "longrightarrow" => spelt("→"),
-        "implies" | "iff" | "therefore" | "Rightarrow" | "Longrightarrow" | "Leftrightarrow" | "Longleftrightarrow" => {
-            spelt("⇒")
-        }
+        "implies" | "iff" | "therefore" | "Rightarrow" | "Longrightarrow" | "Leftrightarrow"
+        | "Longleftrightarrow" => spelt("⇒"),
         "dots" | "ldots" | "cdots" | "dotsb" | "dotsc" | "dotsm" => spelt("…"),
         "infty" => spelt("∞"),
         "sum" => spelt("∑"),
@@ -64,26 +66,30 @@ pub fn meaning(name: &str) -> Command {
         "textasciicircum" => spelt("^"),
         "textunderscore" => spelt("_"),
         "newline" => Command::Spelt(format!("{EDGE}\n")),
-        "text" | "textrm" | "textit" | "textbf" | "textsf" | "texttt" | "textup" | "textnormal" | "mbox" | "hbox"
-        | "intertext" | "shortintertext" => Command::Text,
-        "boxed" | "fbox" | "emph" | "underline" | "mathrm" | "mathbf" | "mathit" | "mathsf" | "mathtt" | "mathbb"
-        | "mathcal" | "boldsymbol" | "bm" | "operatorname" | "underbrace" | "overbrace" | "smash" | "mathop"
-        | "mathbin" | "mathrel" | "ensuremath" | "footnote" | "caption" | "cancel" => Command::Styled(0),
-        "textcolor" | "colorbox" | "overset" | "underset" | "stackrel" | "texorpdfstring" => Command::Styled(1),
+        "text" | "textrm" | "textit" | "textbf" | "textsf" | "texttt" | "textup" | "textnormal"
+        | "mbox" | "hbox" | "intertext" | "shortintertext" => Command::Text,
+        "boxed" | "fbox" | "emph" | "underline" | "mathrm" | "mathbf" | "mathit" | "mathsf"
+        | "mathtt" | "mathbb" | "mathcal" | "boldsymbol" | "bm" | "operatorname" | "underbrace"
+        | "overbrace" | "smash" | "mathop" | "mathbin" | "mathrel" | "ensuremath" | "footnote"
+        | "caption" | "cancel" => Command::Styled(0),
+        "textcolor" | "colorbox" | "overset" | "underset" | "stackrel" | "texorpdfstring" => {
+            Command::Styled(1)
+        }
         "resizebox" | "multicolumn" => Command::Styled(2),
-        "left" | "right" | "middle" | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr" | "Bigl" | "Bigr" | "biggl"
-        | "biggr" | "Biggl" | "Biggr" | "bigm" | "!" | "displaystyle" | "textstyle" | "limits" | "nolimits"
-        | "nonumber" | "notag" | "qed" | "qedhere" | "square" | "blacksquare" | "checkmark" | "allowbreak"
-        | "hline" | "mleft" | "mright" | "vdots" | "displaybreak" | "toprule" | "midrule" | "bottomrule" => {
+        "left" | "right" | "middle" | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr"
+        | "Bigl" | "Bigr" | "biggl" | "biggr" | "Biggl" | "Biggr" | "bigm" | "!"
+        | "displaystyle" | "textstyle" | "limits" | "nolimits" | "nonumber" | "notag" | "qed"
+        | "qedhere" | "square" | "blacksquare" | "checkmark" | "allowbreak" | "hline" | "mleft"
+        | "mright" | "vdots" | "displaybreak" | "toprule" | "midrule" | "bottomrule" => {
             Command::Silent(0)
         }
-        "tag" | "label" | "ref" | "eqref" | "cite" | "color" | "hspace" | "vspace" | "phantom" | "hphantom"
-        | "vphantom" | "includegraphics" | "usepackage" | "documentclass" | "title" | "author" | "date" | "url"
-        | "pagestyle" | "thispagestyle" | "usetikzlibrary" | "input" | "needspace" | "cline" => Command::Silent(1),
+        "tag" | "label" | "ref" | "eqref" | "cite" | "color" | "hspace" | "vspace" | "phantom"
+        | "hphantom" | "vphantom" | "includegraphics" | "usepackage" | "documentclass"
+        | "title" | "author" | "date" | "url" | "pagestyle" | "thispagestyle"
+        | "usetikzlibrary" | "input" | "needspace" | "cline" => Command::Silent(1),
         "setlength" | "setcounter" | "addtolength" | "rule" => Command::Silent(2),
-        "section" | "subsection" | "subsubsection" | "paragraph" | "subparagraph" | "chapter" | "frametitle" => {
-            Command::Heading
-        }
+        "section" | "subsection" | "subsubsection" | "paragraph" | "subparagraph" | "chapter"
+        | "frametitle" => Command::Heading,
         _ => Command::Kept,
     }
 }
@@ -95,5 +101,7 @@ pub fn is_read(name: &str) -> bool {
 
 pub fn is_math_environment(name: &str) -> bool {
     let names = "align alignat aligned equation eqnarray gather gathered multline flalign displaymath math dmath split";
-    names.split(' ').any(|known| known == name.trim_end_matches('*'))
+    names
+        .split(' ')
+        .any(|known| known == name.trim_end_matches('*'))
 }

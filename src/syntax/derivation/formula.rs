@@ -39,8 +39,14 @@ impl Typed {
             match lexeme.class {
                 Class::Open => open.push(text.len()),
                 Class::Close if open.pop().is_none() => unopened = unopened.or(Some(text.len())),
-                Class::Relation => claims |= open.is_empty() && lexeme.text != "→" || lexeme.text == "=",
-                _ if lexeme.text.strip_prefix('\\').is_some_and(|name| !is_read(name)) => {
+                Class::Relation => {
+                    claims |= open.is_empty() && lexeme.text != "→" || lexeme.text == "="
+                }
+                _ if lexeme
+                    .text
+                    .strip_prefix('\\')
+                    .is_some_and(|name| !is_read(name)) =>
+                {
                     unknown_command.get_or_insert((text.len(), lexeme.text.clone()));
                 }
                 _ => {}
@@ -49,11 +55,22 @@ impl Typed {
             places.resize(text.len(), glyphs::span(&glyphs[lexeme.range.clone()]));
         }
         let is_tex = lexemes.iter().any(|lexeme| lexeme.marked);
-        Typed { text, places, is_tex, claims, unknown_command, stray_bracket: unopened.or(open.first().copied()) }
+        Typed {
+            text,
+            places,
+            is_tex,
+            claims,
+            unknown_command,
+            stray_bracket: unopened.or(open.first().copied()),
+        }
     }
 
     fn span(&self, start: usize, end: usize) -> Span {
-        let end = self.text[..end].trim_end().len().max(start + 1).min(self.places.len());
+        let end = self.text[..end]
+            .trim_end()
+            .len()
+            .max(start + 1)
+            .min(self.places.len());
         self.places[start.min(end - 1)].to(self.places[end - 1])
     }
 }
@@ -67,10 +84,17 @@ pub fn parse(typed: &Typed, names: &Names<'_>) -> Token {
         Ok(chain) => TokenKind::Math(chain),
         Err(Fault(at, reason)) => {
             let at = typed.places[at.min(typed.places.len() - 1)].start;
-            TokenKind::Unreadable(Unreadable { at, reason, claims: typed.claims || typed.unknown_command.is_some() })
+            TokenKind::Unreadable(Unreadable {
+                at,
+                reason,
+                claims: typed.claims || typed.unknown_command.is_some(),
+            })
         }
     };
-    Token { span: typed.span(0, typed.text.len()), kind }
+    Token {
+        span: typed.span(0, typed.text.len()),
+        kind,
+    }
 }
 
 fn chain(typed: &Typed, names: &Names<'_>) -> Result<Chain, Fault> {
@@ -122,11 +146,15 @@ fn readings(sum: &Pair<'_, Rule>, names: &Names<'_>, is_tex: bool) -> Result<Vec
     let mut builder = Builder::new(names, is_tex, 0);
     let mut readings = vec![builder.sum(sum.clone())?];
     let met = builder.doubts_met();
-    let choices = (1..=met).filter(|choice| choice & !met == 0).take(MOST_READINGS - 1);
+    let choices = (1..=met)
+        .filter(|choice| choice & !met == 0)
+        .take(MOST_READINGS - 1);
     for choice in choices {
         budget::charge(500 * sum.as_str().len() as u64);
-        if let Some(other) =
-            Builder::new(names, is_tex, choice).sum(sum.clone()).ok().filter(|it| !readings.contains(it))
+        if let Some(other) = Builder::new(names, is_tex, choice)
+            .sum(sum.clone())
+            .ok()
+            .filter(|it| !readings.contains(it))
         {
             readings.push(other);
         }

@@ -40,12 +40,17 @@ pub fn spell(glyphs: &[Glyph]) -> String {
 }
 
 pub fn span(glyphs: &[Glyph]) -> Span {
-    glyphs.iter().map(|glyph| glyph.span()).reduce(Span::to).unwrap_or_default()
+    glyphs
+        .iter()
+        .map(|glyph| glyph.span())
+        .reduce(Span::to)
+        .unwrap_or_default()
 }
 
 pub fn starts_with(glyphs: &[Glyph], text: &str) -> bool {
     let mut glyphs = glyphs.iter();
-    text.chars().all(|char| glyphs.next().is_some_and(|glyph| glyph.char == char))
+    text.chars()
+        .all(|char| glyphs.next().is_some_and(|glyph| glyph.char == char))
 }
 
 pub fn char_at(glyphs: &[Glyph], at: usize) -> char {
@@ -54,7 +59,11 @@ pub fn char_at(glyphs: &[Glyph], at: usize) -> char {
 
 /// The end of the run of characters from `from` that pass `test`.
 pub fn run_end(glyphs: &[Glyph], from: usize, test: impl Fn(char) -> bool) -> usize {
-    from + glyphs.iter().skip(from).take_while(|glyph| test(glyph.char)).count()
+    from + glyphs
+        .iter()
+        .skip(from)
+        .take_while(|glyph| test(glyph.char))
+        .count()
 }
 
 pub fn find(glyphs: &[Glyph], from: usize, text: &str) -> Option<usize> {
@@ -65,7 +74,11 @@ pub fn find(glyphs: &[Glyph], from: usize, text: &str) -> Option<usize> {
 
 /// The place of the brace or square bracket that closes the one at `open`.
 pub fn closing(glyphs: &[Glyph], open: usize) -> Option<usize> {
-    let (left, right) = if char_at(glyphs, open) == '[' { ('[', ']') } else { ('{', '}') };
+    let (left, right) = if char_at(glyphs, open) == '[' {
+        ('[', ']')
+    } else {
+        ('{', '}')
+    };
     let (mut depth, mut at) = (0usize, open);
     while at < glyphs.len() {
         crate::budget::charge(2);
@@ -98,14 +111,24 @@ pub fn uniform(text: &str) -> Vec<Glyph> {
     let mut glyphs: Vec<Glyph> = Vec::with_capacity(text.len());
     let mut open = None;
     for (offset, typed) in text.char_indices() {
-        let glyph = Glyph { char: typed, typed, offset, marked: false };
+        let glyph = Glyph {
+            char: typed,
+            typed,
+            offset,
+            marked: false,
+        };
         let wanted = script(typed);
         if wanted != open {
             glyphs.extend(open.and(glyphs.last()).map(|last| last.with('}')));
-            glyphs.extend(wanted.into_iter().flat_map(|sign| [glyph.with(sign), glyph.with('{')]));
+            glyphs.extend(
+                wanted
+                    .into_iter()
+                    .flat_map(|sign| [glyph.with(sign), glyph.with('{')]),
+            );
             open = wanted;
         }
-        if typed.is_ascii_graphic() || typed == '\n' || matches!(typed, '¼'..='¾' | '⅐'..='⅞' | '…') {
+        if typed.is_ascii_graphic() || typed == '\n' || matches!(typed, '¼'..='¾' | '⅐'..='⅞' | '…')
+        {
             glyphs.push(glyph);
         } else {
             glyphs.extend(typed.nfkc().filter_map(plain).map(|char| glyph.with(char)));
@@ -117,7 +140,11 @@ pub fn uniform(text: &str) -> Vec<Glyph> {
 
 fn plain(char: char) -> Option<char> {
     Some(match char {
-        '\u{200b}'..='\u{200f}' | '\u{2060}'..='\u{2064}' | '\u{feff}' | '\u{ad}' | '\u{300}'..='\u{36f}' => {
+        '\u{200b}'..='\u{200f}'
+        | '\u{2060}'..='\u{2064}'
+        | '\u{feff}'
+        | '\u{ad}'
+        | '\u{300}'..='\u{36f}' => {
             return None;
         }
         '−' | '–' | '‐' | '‒' => '-',

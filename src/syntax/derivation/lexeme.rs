@@ -61,8 +61,12 @@ pub fn lexemes(glyphs: &[Glyph]) -> Result<Vec<Lexeme>> {
         let mut lexeme = next(glyphs, at);
         match lexeme.class {
             Class::Open if open.len() >= MOST_NESTING => {
-                let error = Error::input(format!("brackets are nested more than {MOST_NESTING} levels deep"));
-                return Err(error.at(glyphs[at].span()).with_hint("give an inner part a name of its own"));
+                let error = Error::input(format!(
+                    "brackets are nested more than {MOST_NESTING} levels deep"
+                ));
+                return Err(error
+                    .at(glyphs[at].span())
+                    .with_hint("give an inner part a name of its own"));
             }
             Class::Open => open.push(all.len()),
             Class::Close => {
@@ -75,7 +79,9 @@ pub fn lexemes(glyphs: &[Glyph]) -> Result<Vec<Lexeme>> {
             _ => {}
         }
         at = lexeme.range.end;
-        if lexeme.class == Class::Letters && matches!(lexeme.text.as_str(), "P" | "E" | "Pr" | "Var") {
+        if lexeme.class == Class::Letters
+            && matches!(lexeme.text.as_str(), "P" | "E" | "Pr" | "Var")
+        {
             at = past_space_before_event(glyphs, at);
         }
         all.push(lexeme);
@@ -86,9 +92,17 @@ pub fn lexemes(glyphs: &[Glyph]) -> Result<Vec<Lexeme>> {
 /// In `P (A wins)` the space means nothing; in `P (1 - q)` it may.
 fn past_space_before_event(glyphs: &[Glyph], at: usize) -> usize {
     let open = run_end(glyphs, at, |char| char == ' ');
-    let end = run_end(glyphs, open + 1, |char| char.is_alphanumeric() || char == ' ');
-    let is_marked = glyphs.get(open).is_some_and(|glyph| glyph.marked && "([".contains(glyph.char));
-    let has_word = || spell(&glyphs[open + 1..end]).split(' ').any(|word| word.len() > 3 && word.is_ascii());
+    let end = run_end(glyphs, open + 1, |char| {
+        char.is_alphanumeric() || char == ' '
+    });
+    let is_marked = glyphs
+        .get(open)
+        .is_some_and(|glyph| glyph.marked && "([".contains(glyph.char));
+    let has_word = || {
+        spell(&glyphs[open + 1..end])
+            .split(' ')
+            .any(|word| word.len() > 3 && word.is_ascii())
+    };
     if is_marked && has_word() { open } else { at }
 }
 
@@ -98,11 +112,27 @@ fn ends_paragraph(glyphs: &[Glyph], at: usize) -> bool {
 
 fn next(glyphs: &[Glyph], at: usize) -> Lexeme {
     let Glyph { char, marked, .. } = glyphs[at];
-    let lexeme = |class, text, end| Lexeme { class, text, range: at..end, marked, partner: None };
-    let digraph = DIGRAPHS.iter().find(|(typed, _)| !char.is_alphanumeric() && starts_with(&glyphs[at..], typed));
+    let lexeme = |class, text, end| Lexeme {
+        class,
+        text,
+        range: at..end,
+        marked,
+        partner: None,
+    };
+    let digraph = DIGRAPHS
+        .iter()
+        .find(|(typed, _)| !char.is_alphanumeric() && starts_with(&glyphs[at..], typed));
     if let Some((typed, sign)) = digraph {
-        let end = if *sign == "…" { run_end(glyphs, at, |char| char == '.') } else { at + typed.len() };
-        return lexeme(sign.chars().next().map_or(Class::Punctuation, class), (*sign).to_owned(), end);
+        let end = if *sign == "…" {
+            run_end(glyphs, at, |char| char == '.')
+        } else {
+            at + typed.len()
+        };
+        return lexeme(
+            sign.chars().next().map_or(Class::Punctuation, class),
+            (*sign).to_owned(),
+            end,
+        );
     }
     let digits = |from: usize| run_end(glyphs, from, |char| char.is_ascii_digit());
     let starts_number = |at: usize| ".‚".contains(char_at(glyphs, at)) && digits(at + 1) > at + 1;
@@ -115,7 +145,8 @@ fn next(glyphs: &[Glyph], at: usize) -> Lexeme {
             while starts_number(end) {
                 end = digits(end + 1);
             }
-            let repeats = ".‚".contains(char_at(glyphs, end)) && starts_with(&glyphs[end + 1..], "\\overline");
+            let repeats = ".‚".contains(char_at(glyphs, end))
+                && starts_with(&glyphs[end + 1..], "\\overline");
             let end = end + usize::from(repeats);
             return lexeme(Class::Number, spell(&glyphs[at..end]), end);
         }
@@ -131,7 +162,9 @@ fn class(char: char) -> Class {
         ')' | ']' | '}' => Class::Close,
         '=' | '≈' | '≠' | '≤' | '≥' | '<' | '>' | '→' => Class::Relation,
         '+' | '-' | '*' | '·' | '/' | '^' | '_' | '±' => Class::Operator,
-        '\\' | '∞' | '…' | '∑' | '∏' | '√' | '%' | '¼'..='¾' | '⅐'..='⅞' => Class::Operand,
+        '\\' | '∞' | '…' | '∑' | '∏' | '√' | '%' | '¼'..='¾' | '⅐'..='⅞' => {
+            Class::Operand
+        }
         ' ' => Class::Space,
         '\n' | EDGE | HEADING | PARAGRAPH | CELL => Class::Edge,
         _ if char.is_alphabetic() => Class::Letters,
@@ -153,7 +186,10 @@ impl<'a> Around<'a> {
 
     /// The very next lexeme, forwards for 1 and backwards for −1.
     pub fn touching(self, way: isize) -> Option<Around<'a>> {
-        self.at.checked_add_signed(way).filter(|&at| at < self.all.len()).map(|at| Around { at, ..self })
+        self.at
+            .checked_add_signed(way)
+            .filter(|&at| at < self.all.len())
+            .map(|at| Around { at, ..self })
     }
 
     /// The next lexeme that is not a space.
@@ -166,11 +202,19 @@ impl<'a> Around<'a> {
     }
 
     pub fn touches(self, way: isize, classes: &[Class]) -> bool {
-        classes.contains(&self.touching(way).map_or(Class::Edge, |next| next.this().class))
+        classes.contains(
+            &self
+                .touching(way)
+                .map_or(Class::Edge, |next| next.this().class),
+        )
     }
 
     pub fn is_beside(self, way: isize, classes: &[Class]) -> bool {
-        classes.contains(&self.beside(way).map_or(Class::Edge, |next| next.this().class))
+        classes.contains(
+            &self
+                .beside(way)
+                .map_or(Class::Edge, |next| next.this().class),
+        )
     }
 
     pub fn touching_text(self, way: isize) -> &'a str {

@@ -16,7 +16,9 @@ struct Macro {
 
 /// The name of the command whose backslash is at `at`, and where it ends.
 pub fn command(glyphs: &[Glyph], at: usize) -> (String, usize) {
-    let end = run_end(glyphs, at + 1, |char| char.is_ascii_alphabetic()).max(at + 2).min(glyphs.len());
+    let end = run_end(glyphs, at + 1, |char| char.is_ascii_alphabetic())
+        .max(at + 2)
+        .min(glyphs.len());
     (spell(&glyphs[at + 1..end]), end)
 }
 
@@ -35,7 +37,11 @@ pub fn without_comments(glyphs: &[Glyph]) -> Vec<Glyph> {
         match glyphs[at].char {
             '%' if !before.is_ascii_digit() => {
                 at = run_end(glyphs, at, |char| char != '\n');
-                let alone = kept.iter().rev().find(|glyph| glyph.char != ' ').is_none_or(|glyph| glyph.char == '\n');
+                let alone = kept
+                    .iter()
+                    .rev()
+                    .find(|glyph| glyph.char != ' ')
+                    .is_none_or(|glyph| glyph.char == '\n');
                 at += usize::from(alone);
             }
             char => {
@@ -68,27 +74,63 @@ pub fn expanded(glyphs: &[Glyph]) -> Vec<Glyph> {
 
 fn definition(glyphs: &[Glyph], at: usize) -> Option<(String, Macro, usize)> {
     let (keyword, end) = (glyphs[at].char == '\\').then(|| command(glyphs, at))?;
-    if !["newcommand", "renewcommand", "providecommand", "DeclareMathOperator", "def"].contains(&keyword.as_str()) {
+    if ![
+        "newcommand",
+        "renewcommand",
+        "providecommand",
+        "DeclareMathOperator",
+        "def",
+    ]
+    .contains(&keyword.as_str())
+    {
         return None;
     }
     let start = run_end(glyphs, end, |char| "*{ ".contains(char));
     let (name, end) = (char_at(glyphs, start) == '\\').then(|| command(glyphs, start))?;
-    let after = run_end(glyphs, end, |char| "} #".contains(char) || char.is_ascii_digit());
+    let after = run_end(glyphs, end, |char| {
+        "} #".contains(char) || char.is_ascii_digit()
+    });
     let (arguments, after) = match argument(glyphs, after, '[') {
-        Some((count, after)) => (spell(count).trim().parse().ok().filter(|&count| count < 10)?, after),
-        None => (glyphs[end..after].iter().filter(|glyph| glyph.char == '#').count(), after),
+        Some((count, after)) => (
+            spell(count)
+                .trim()
+                .parse()
+                .ok()
+                .filter(|&count| count < 10)?,
+            after,
+        ),
+        None => (
+            glyphs[end..after]
+                .iter()
+                .filter(|glyph| glyph.char == '#')
+                .count(),
+            after,
+        ),
     };
     let (body, end) = argument(glyphs, after, '{')?;
-    Some((name, Macro { arguments, body: body.to_vec() }, end))
+    Some((
+        name,
+        Macro {
+            arguments,
+            body: body.to_vec(),
+        },
+        end,
+    ))
 }
 
 fn expand_once(glyphs: &[Glyph], macros: &BTreeMap<String, Macro>) -> Vec<Glyph> {
     let (mut out, mut at) = (Vec::with_capacity(glyphs.len()), 0);
     budget::charge(4 * glyphs.len() as u64);
     while at < glyphs.len() {
-        let (name, end) = if glyphs[at].char == '\\' { command(glyphs, at) } else { (String::new(), at + 1) };
+        let (name, end) = if glyphs[at].char == '\\' {
+            command(glyphs, at)
+        } else {
+            (String::new(), at + 1)
+        };
         let room = MOST_GLYPHS.saturating_sub(out.len());
-        let call = macros.get(&name).and_then(|found| call(found, glyphs, at, end, room));
+        let call = macros
+            .get(&name)
+            .and_then(|found| call(found, glyphs, at, end, room));
         let (body, end) = call.unwrap_or_else(|| (glyphs[at..end].to_vec(), end));
         out.extend(body);
         at = end;
@@ -96,7 +138,13 @@ fn expand_once(glyphs: &[Glyph], macros: &BTreeMap<String, Macro>) -> Vec<Glyph>
     out
 }
 
-fn call(found: &Macro, glyphs: &[Glyph], at: usize, mut end: usize, room: usize) -> Option<(Vec<Glyph>, usize)> {
+fn call(
+    found: &Macro,
+    glyphs: &[Glyph],
+    at: usize,
+    mut end: usize,
+    room: usize,
+) -> Option<(Vec<Glyph>, usize)> {
     let mut given = Vec::new();
     for _ in 0..found.arguments {
         let (inside, after) = argument(glyphs, end, '{')?;
@@ -108,7 +156,8 @@ fn call(found: &Macro, glyphs: &[Glyph], at: usize, mut end: usize, room: usize)
     let (mut body, mut parts) = (gap.to_vec(), found.body.iter());
     while let Some(part) = parts.next().filter(|_| body.len() < room) {
         match part.char {
-            '#' => body.extend(*given.get((parts.next()?.char.to_digit(10)? as usize).checked_sub(1)?)?),
+            '#' => body
+                .extend(*given.get((parts.next()?.char.to_digit(10)? as usize).checked_sub(1)?)?),
             char => body.push(glyphs[at].with(char)),
         }
     }

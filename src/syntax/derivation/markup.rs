@@ -2,7 +2,8 @@
 
 use super::commands::{Command, is_math_environment, is_read, meaning};
 use super::glyphs::{
-    CELL, DECIMAL_COMMA, EDGE, Glyph, HEADING, PARAGRAPH, UNCLOSED, char_at, closing, find, run_end, spell, starts_with,
+    CELL, DECIMAL_COMMA, EDGE, Glyph, HEADING, PARAGRAPH, UNCLOSED, char_at, closing, find,
+    run_end, spell, starts_with,
 };
 use super::lexeme::MOST_NESTING;
 use super::macros::{self, argument, command};
@@ -14,11 +15,21 @@ pub fn is_tex(source: &Source) -> bool {
 }
 
 pub fn strip(glyphs: &[Glyph], is_tex: bool) -> Vec<Glyph> {
-    let glyphs = if is_tex { macros::without_comments(glyphs) } else { super::lines::without_markdown(glyphs) };
+    let glyphs = if is_tex {
+        macros::without_comments(glyphs)
+    } else {
+        super::lines::without_markdown(glyphs)
+    };
     let glyphs = macros::expanded(&glyphs);
     let start = find(&glyphs, 0, "\\begin{document}").unwrap_or(0);
     let end = find(&glyphs, start, "\\end{document}").unwrap_or(glyphs.len());
-    let mut stripper = Stripper { out: Vec::new(), is_tex, nesting: 0, brackets: 0, lists: Vec::new() };
+    let mut stripper = Stripper {
+        out: Vec::new(),
+        is_tex,
+        nesting: 0,
+        brackets: 0,
+        lists: Vec::new(),
+    };
     stripper.walk(&glyphs[start..end], false);
     stripper.out
 }
@@ -35,7 +46,11 @@ struct Stripper {
 
 impl Stripper {
     fn put(&mut self, place: Glyph, text: &str, marked: bool) {
-        self.out.extend(text.chars().map(|char| Glyph { char, marked, ..place }));
+        self.out.extend(text.chars().map(|char| Glyph {
+            char,
+            marked,
+            ..place
+        }));
     }
 
     fn sign(&mut self, place: Glyph, sign: char) {
@@ -45,7 +60,10 @@ impl Stripper {
     fn walk(&mut self, glyphs: &[Glyph], math: bool) {
         if self.nesting > MOST_NESTING {
             // The lexer finds these too deep, and reports the limit.
-            return glyphs.iter().take(1).for_each(|&place| self.put(place, &"(".repeat(MOST_NESTING + 1), true));
+            return glyphs
+                .iter()
+                .take(1)
+                .for_each(|&place| self.put(place, &"(".repeat(MOST_NESTING + 1), true));
         }
         self.nesting += 1;
         let mut at = 0;
@@ -89,7 +107,10 @@ impl Stripper {
             '$' => {}
             char => {
                 self.count(char);
-                self.out.push(Glyph { marked: true, ..glyph });
+                self.out.push(Glyph {
+                    marked: true,
+                    ..glyph
+                });
             }
         }
         at + 1
@@ -104,12 +125,23 @@ impl Stripper {
     }
 
     /// A formula from `start` to `end`, inside delimiters that begin at `at`.
-    fn formula(&mut self, glyphs: &[Glyph], at: usize, start: usize, closer: &str, displayed: bool) -> usize {
+    fn formula(
+        &mut self,
+        glyphs: &[Glyph],
+        at: usize,
+        start: usize,
+        closer: &str,
+        displayed: bool,
+    ) -> usize {
         let Some(end) = find(glyphs, start, closer) else {
             self.sign(glyphs[at], UNCLOSED);
             return start;
         };
-        let edge = if displayed { format!("{EDGE}\n{EDGE}") } else { EDGE.to_string() };
+        let edge = if displayed {
+            format!("{EDGE}\n{EDGE}")
+        } else {
+            EDGE.to_string()
+        };
         let outer = std::mem::take(&mut self.brackets);
         self.put(glyphs[at], &edge, false);
         self.walk(&glyphs[start..end], true);
@@ -123,9 +155,12 @@ impl Stripper {
             return self.formula(glyphs, at, at + 2, "$$", true);
         }
         let ends = |&end: &usize| glyphs[end].char == '$' || starts_with(&glyphs[end..], "\n\n");
-        let end = (at + 1..glyphs.len()).find(ends).filter(|&end| glyphs[end].char == '$');
+        let end = (at + 1..glyphs.len())
+            .find(ends)
+            .filter(|&end| glyphs[end].char == '$');
         let digit_at = |place: usize| char_at(glyphs, place).is_ascii_digit();
-        let opens_next = |end: usize| digit_at(end + 1) || glyphs[end - 1].char == ' ' && digit_at(at + 1);
+        let opens_next =
+            |end: usize| digit_at(end + 1) || glyphs[end - 1].char == ' ' && digit_at(at + 1);
         let is_money = digit_at(at + 1) && end.is_none_or(|end| !self.is_tex && opens_next(end));
         match end {
             _ if is_money => at + 1,
@@ -146,9 +181,14 @@ impl Stripper {
             ("\\", _) => {
                 self.put(glyphs[at], "\n", false);
                 let end = run_end(glyphs, end, |char| char == '*');
-                let is_length =
-                    |inside: &[Glyph]| ["pt", "ex", "em", "mm", "cm"].iter().any(|u| spell(inside).ends_with(u));
-                let end = argument(glyphs, end, '[').filter(|found| is_length(found.0)).map_or(end, |found| found.1);
+                let is_length = |inside: &[Glyph]| {
+                    ["pt", "ex", "em", "mm", "cm"]
+                        .iter()
+                        .any(|u| spell(inside).ends_with(u))
+                };
+                let end = argument(glyphs, end, '[')
+                    .filter(|found| is_length(found.0))
+                    .map_or(end, |found| found.1);
                 run_end(glyphs, end, char::is_whitespace)
             }
             ("item", _) => {
@@ -180,13 +220,20 @@ impl Stripper {
                 self.put(glyphs[at], &text, math);
                 if let Some(last) = self.out.last_mut().filter(|_| text.chars().count() == 1) {
                     // So that a span which ends here takes in the whole command.
-                    last.offset = last.offset.max(glyphs[end - 1].offset * usize::from(!is_sign(last.char)));
+                    last.offset = last
+                        .offset
+                        .max(glyphs[end - 1].offset * usize::from(!is_sign(last.char)));
                 }
                 end
             }
             (_, Command::Silent(0)) => run_end(glyphs, end, |char| char == ' '),
             (_, Command::Silent(count)) => skip_arguments(glyphs, starred, count),
-            (_, Command::Styled(skipped)) => self.styled(glyphs, &name, skip_arguments(glyphs, starred, skipped), math),
+            (_, Command::Styled(skipped)) => self.styled(
+                glyphs,
+                &name,
+                skip_arguments(glyphs, starred, skipped),
+                math,
+            ),
             (_, Command::Text) => self.text(glyphs, end, math),
             (_, Command::Heading) => {
                 self.sign(glyphs[at], HEADING);
@@ -195,7 +242,10 @@ impl Stripper {
                 end
             }
             (_, Command::Kept) if math || is_read(&name) || !self.is_tex => {
-                self.out.extend(glyphs[at..end].iter().map(|&glyph| Glyph { marked: math, ..glyph }));
+                self.out.extend(glyphs[at..end].iter().map(|&glyph| Glyph {
+                    marked: math,
+                    ..glyph
+                }));
                 end
             }
             (_, Command::Kept) => end,
@@ -206,8 +256,12 @@ impl Stripper {
         let Some((inside, end)) = argument(glyphs, from, '{') else {
             return run_end(glyphs, from, |char| char == ' ');
         };
-        let has_relation = inside.iter().any(|glyph| glyph.char == '=') || spell(inside).contains("\\approx");
-        let groups = math && (name.ends_with("brace") || name == "boxed" && !has_relation || self.follows_script());
+        let has_relation =
+            inside.iter().any(|glyph| glyph.char == '=') || spell(inside).contains("\\approx");
+        let groups = math
+            && (name.ends_with("brace")
+                || name == "boxed" && !has_relation
+                || self.follows_script());
         self.put(glyphs[from], if groups { "{" } else { "" }, math);
         self.walk(inside, math);
         self.put(glyphs[end - 1], if groups { "}" } else { "" }, math);
@@ -219,33 +273,57 @@ impl Stripper {
 
     /// Whether the argument at `from` has a line to itself.
     fn is_title(&self, glyphs: &[Glyph], from: usize) -> bool {
-        let starts_line =
-            self.out.iter().rfind(|glyph| glyph.char != ' ').is_none_or(|glyph| matches!(glyph.char, '\n' | PARAGRAPH));
-        let ends_line =
-            |(_, end): (_, usize)| ["\n", "\\par", "\\\\"].iter().any(|ending| starts_with(&glyphs[end..], ending));
+        let starts_line = self
+            .out
+            .iter()
+            .rfind(|glyph| glyph.char != ' ')
+            .is_none_or(|glyph| matches!(glyph.char, '\n' | PARAGRAPH));
+        let ends_line = |(_, end): (_, usize)| {
+            ["\n", "\\par", "\\\\"]
+                .iter()
+                .any(|ending| starts_with(&glyphs[end..], ending))
+        };
         starts_line && argument(glyphs, from, '{').is_some_and(ends_line)
     }
 
     fn follows_script(&self) -> bool {
-        self.out.last().is_some_and(|last| matches!(last.char, '_' | '^'))
+        self.out
+            .last()
+            .is_some_and(|last| matches!(last.char, '_' | '^'))
     }
 
     /// Words in a formula are prose, unless they are inside its brackets or name something in it.
     fn text(&mut self, glyphs: &[Glyph], from: usize, math: bool) -> usize {
-        let Some((inside, end)) = argument(glyphs, from, '{') else { return from };
-        let is_name = !inside.iter().any(|glyph| glyph.char.is_lowercase()) || spell(inside) == "Var";
+        let Some((inside, end)) = argument(glyphs, from, '{') else {
+            return from;
+        };
+        let is_name =
+            !inside.iter().any(|glyph| glyph.char.is_lowercase()) || spell(inside) == "Var";
         if math && (self.brackets > 0 || is_name || self.follows_script()) {
             return self.styled(glyphs, "text", from, true);
         }
-        let edge = if math { EDGE.to_string() } else { String::new() };
+        let edge = if math {
+            EDGE.to_string()
+        } else {
+            String::new()
+        };
         self.put(glyphs[from], &edge, false);
         self.walk(inside, false);
         self.put(glyphs[end - 1], &edge, false);
         end
     }
 
-    fn environment(&mut self, glyphs: &[Glyph], at: usize, from: usize, begins: bool, math: bool) -> usize {
-        let Some((name, mut end)) = argument(glyphs, from, '{') else { return from };
+    fn environment(
+        &mut self,
+        glyphs: &[Glyph],
+        at: usize,
+        from: usize,
+        begins: bool,
+        math: bool,
+    ) -> usize {
+        let Some((name, mut end)) = argument(glyphs, from, '{') else {
+            return from;
+        };
         let name = spell(name);
         let closer = format!("\\end{{{name}}}");
         if begins && matches!(name.as_str(), "tikzpicture" | "comment" | "thebibliography") {
@@ -254,19 +332,31 @@ impl Stripper {
         if begins && !is_math_environment(&name) && char_at(glyphs, end) == '[' {
             end = closing(glyphs, end).map_or(end, |last| last + 1);
         }
-        if begins && ["tabular", "longtable", "array", "alignat", "minipage"].iter().any(|it| name.starts_with(it)) {
+        if begins
+            && ["tabular", "longtable", "array", "alignat", "minipage"]
+                .iter()
+                .any(|it| name.starts_with(it))
+        {
             end = skip_arguments(glyphs, end, 1 + usize::from(name == "tabularx"));
         }
         match name.as_str() {
-            "itemize" | "enumerate" | "description" if begins => self.lists.push((name == "enumerate").then_some(0)),
+            "itemize" | "enumerate" | "description" if begins => {
+                self.lists.push((name == "enumerate").then_some(0))
+            }
             "itemize" | "enumerate" | "description" => _ = self.lists.pop(),
             _ => {}
         }
         match (begins, math) {
-            (true, false) if is_math_environment(&name) => return self.formula(glyphs, at, end, &closer, true),
-            (_, true) if name.ends_with("cases") => self.put(glyphs[at], if begins { "⎨" } else { "⎬" }, false),
+            (true, false) if is_math_environment(&name) => {
+                return self.formula(glyphs, at, end, &closer, true);
+            }
+            (_, true) if name.ends_with("cases") => {
+                self.put(glyphs[at], if begins { "⎨" } else { "⎬" }, false)
+            }
             (_, true) => {}
-            _ if matches!(name.as_str(), "proof" | "solution" | "frame") => self.sign(glyphs[at], PARAGRAPH),
+            _ if matches!(name.as_str(), "proof" | "solution" | "frame") => {
+                self.sign(glyphs[at], PARAGRAPH)
+            }
             _ => self.sign(glyphs[at], EDGE),
         }
         end
@@ -279,6 +369,10 @@ fn is_sign(char: char) -> bool {
 }
 
 fn skip_arguments(glyphs: &[Glyph], from: usize, count: usize) -> usize {
-    let from = argument(glyphs, from, '[').filter(|_| count > 0).map_or(from, |(_, end)| end);
-    (0..count).fold(from, |at, _| argument(glyphs, at, '{').map_or(at, |(_, end)| end))
+    let from = argument(glyphs, from, '[')
+        .filter(|_| count > 0)
+        .map_or(from, |(_, end)| end);
+    (0..count).fold(from, |at, _| {
+        argument(glyphs, at, '{').map_or(at, |(_, end)| end)
+    })
 }

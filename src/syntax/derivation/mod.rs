@@ -114,9 +114,12 @@ pub fn typeset(typed: &str) -> Option<Text> {
 /// The likeliest reading of a text that is one formula, with no relation.
 pub fn formula(text: &str, declared: &Vocabulary) -> Option<Expr> {
     match &read(&Source::new("", text.trim()), declared).ok()?[..] {
-        [Token { kind: TokenKind::Math(Chain { sides }), .. }] if sides.len() == 1 => {
-            sides[0].readings.first().cloned()
-        }
+        [
+            Token {
+                kind: TokenKind::Math(Chain { sides }),
+                ..
+            },
+        ] if sides.len() == 1 => sides[0].readings.first().cloned(),
         _ => None,
     }
 }
@@ -124,13 +127,22 @@ pub fn formula(text: &str, declared: &Vocabulary) -> Option<Expr> {
 fn printable(chain: &Chain) -> Option<Formula> {
     let plain = |side: &Side| {
         let is_limit = |part: &Expr| matches!(part, Expr::Quantity(head, _) if head == LIMIT);
-        side.readings.first().filter(|expr| !expr.any(&is_limit)).cloned()
+        side.readings
+            .first()
+            .filter(|expr| !expr.any(&is_limit))
+            .cloned()
     };
-    let (first, rest) = chain.sides.split_first().filter(|(first, _)| first.sign.is_none())?;
+    let (first, rest) = chain
+        .sides
+        .split_first()
+        .filter(|(first, _)| first.sign.is_none())?;
     let links = rest.iter().map(|side| match side.sign? {
         Sign::Exact(relation) => Some((Link::Exact(relation), plain(side)?)),
         Sign::About => Some((Link::About, plain(side)?)),
         Sign::Tends => None,
     });
-    Some(Formula { first: plain(first)?, links: links.collect::<Option<_>>()? })
+    Some(Formula {
+        first: plain(first)?,
+        links: links.collect::<Option<_>>()?,
+    })
 }

@@ -49,8 +49,15 @@ pub struct Names<'a> {
 
 /// `alpha` for α; any other name as it is.
 pub fn canonical(name: &str) -> String {
-    let letter = name.chars().next().filter(|first| first.len_utf8() == name.len());
-    GREEK.iter().find(|(_, greek)| Some(*greek) == letter).map_or(name, |(spelt, _)| spelt).to_owned()
+    let letter = name
+        .chars()
+        .next()
+        .filter(|first| first.len_utf8() == name.len());
+    GREEK
+        .iter()
+        .find(|(_, greek)| Some(*greek) == letter)
+        .map_or(name, |(spelt, _)| spelt)
+        .to_owned()
 }
 
 pub fn is_greek(name: &str) -> bool {
@@ -66,8 +73,14 @@ pub fn is_function(name: &str) -> bool {
 impl<'a> Names<'a> {
     pub fn survey(all: &[Lexeme], declared: &'a Vocabulary) -> Names<'a> {
         let empty = BTreeSet::new;
-        let mut names =
-            Names { declared, bare: empty(), indexed: empty(), called: empty(), subjects: empty(), related: empty() };
+        let mut names = Names {
+            declared,
+            bare: empty(),
+            indexed: empty(),
+            called: empty(),
+            subjects: empty(),
+            related: empty(),
+        };
         for at in (0..all.len()).filter(|&at| all[at].class == Class::Letters) {
             names.note(Around { all, at });
         }
@@ -82,7 +95,8 @@ impl<'a> Names<'a> {
             return;
         }
         let starts_side = place.is_beside(-1, &[Class::Edge, Class::Punctuation, Class::Letters]);
-        if place.is_beside(1, &[Class::Relation]) || starts_side && place.touches(1, &[Class::Number, Class::Operator])
+        if place.is_beside(1, &[Class::Relation])
+            || starts_side && place.touches(1, &[Class::Number, Class::Operator])
         {
             self.related.insert(name.clone());
         }
@@ -92,7 +106,9 @@ impl<'a> Names<'a> {
             if holds_index(&place.all[place.at + 2..]) {
                 self.called.insert(name);
             }
-        } else if place.text_beside(1) == "=" && place.is_beside(-1, &[Class::Edge, Class::Punctuation]) {
+        } else if place.text_beside(1) == "="
+            && place.is_beside(-1, &[Class::Edge, Class::Punctuation])
+        {
             self.bare.extend(is_short.then(|| name.clone()));
             self.subjects.insert(name);
         } else if is_short && (place.is_beside(1, &signs) || place.is_beside(-1, &signs)) {
@@ -116,13 +132,20 @@ impl<'a> Names<'a> {
 
     /// Whether a run of letters in the brackets of `P` or `E` is part of a sum, and not of an event.
     pub fn is_arithmetic(&self, run: &str) -> bool {
-        let is_small = |name: &String| !name.starts_with(char::is_uppercase) || self.declared.numbers.contains(name);
+        let is_small = |name: &String| {
+            !name.starts_with(char::is_uppercase) || self.declared.numbers.contains(name)
+        };
         let is_letter = run.chars().count() == 1 && !run.starts_with(char::is_uppercase);
-        is_letter || run.len() <= 2 && self.known_factors(run).is_some_and(|factors| factors.iter().all(is_small))
+        is_letter
+            || run.len() <= 2
+                && self
+                    .known_factors(run)
+                    .is_some_and(|factors| factors.iter().all(is_small))
     }
 
     pub fn is_whole_number(&self, name: &str) -> bool {
-        self.declared.integers.contains(name) || !self.declared.numbers.contains(name) && "ijkmnN".contains(name)
+        self.declared.integers.contains(name)
+            || !self.declared.numbers.contains(name) && "ijkmnN".contains(name)
     }
 
     /// Whether a bracket after this name holds its index, and not a factor.
@@ -144,7 +167,9 @@ impl<'a> Names<'a> {
     pub fn is_label(&self, run: &str) -> bool {
         self.declared.spells_faces(run)
             || self.declared.is_player(run)
-            || run.chars().all(|it| self.declared.is_player(&it.to_string()))
+            || run
+                .chars()
+                .all(|it| self.declared.is_player(&it.to_string()))
     }
 
     /// The known names that make up a run of letters, the longest first.
@@ -154,8 +179,13 @@ impl<'a> Names<'a> {
         }
         let (mut factors, mut rest) = (Vec::new(), run);
         while !rest.is_empty() {
-            let mut ends = rest.char_indices().map(|(at, char)| at + char.len_utf8()).rev();
-            let end = ends.find(|&end| self.is_known(&rest[..end]) || end == rest.len() && is_function(rest))?;
+            let mut ends = rest
+                .char_indices()
+                .map(|(at, char)| at + char.len_utf8())
+                .rev();
+            let end = ends.find(|&end| {
+                self.is_known(&rest[..end]) || end == rest.len() && is_function(rest)
+            })?;
             factors.push(canonical(&rest[..end]));
             rest = &rest[end..];
         }
@@ -171,14 +201,21 @@ impl<'a> Names<'a> {
         let is_word = is_capitals || self.is_subject(run) || run.is_ascii() && run.len() > 2;
         self.known_factors(run).unwrap_or_else(|| match is_word {
             true => vec![run.to_owned()],
-            false => run.chars().map(|letter| canonical(&letter.to_string())).collect(),
+            false => run
+                .chars()
+                .map(|letter| canonical(&letter.to_string()))
+                .collect(),
         })
     }
 }
 
 /// Whether a bracket's contents start like `2)`, `k)`, `HT)` or `a,`.
 fn holds_index(inside: &[Lexeme]) -> bool {
-    let [first, second, ..] = inside else { return false };
-    let is_whole = first.class == Class::Number && first.text.bytes().all(|byte| byte.is_ascii_digit());
-    (is_whole || first.class == Class::Letters) && (second.class == Class::Close || second.text == ",")
+    let [first, second, ..] = inside else {
+        return false;
+    };
+    let is_whole =
+        first.class == Class::Number && first.text.bytes().all(|byte| byte.is_ascii_digit());
+    (is_whole || first.class == Class::Letters)
+        && (second.class == Class::Close || second.text == ",")
 }

@@ -55,10 +55,12 @@ impl Builder<'_> {
                 }
                 (Rule::number, Some(Item::Lowered(indices)))
                     if !spaced
-                        && before(&part)
-                            .ends_with(|last: char| last.is_uppercase() || !self.is_tex && last.is_alphabetic()) =>
+                        && before(&part).ends_with(|last: char| {
+                            last.is_uppercase() || !self.is_tex && last.is_alphabetic()
+                        }) =>
                 {
-                    *indices = vec![Symbol::real(&format!("{}{}", indices[0], part.as_str())).into()];
+                    *indices =
+                        vec![Symbol::real(&format!("{}{}", indices[0], part.as_str())).into()];
                     continue;
                 }
                 (Rule::letters, Some(Item::Lowered(indices)))
@@ -66,26 +68,38 @@ impl Builder<'_> {
                         && before(&part).ends_with(|last: char| last.is_ascii_digit())
                         && self.names.declared.is_player(part.as_str()) =>
                 {
-                    *indices = vec![Symbol::real(&format!("{}{}", indices[0], part.as_str())).into()];
+                    *indices =
+                        vec![Symbol::real(&format!("{}{}", indices[0], part.as_str())).into()];
                     continue;
                 }
                 (Rule::vulgar, Some(Item::Operand(whole))) if is_whole(whole) => {
                     *whole = Expr::Sum(vec![whole.clone(), vulgar(part.as_str())]);
                     continue;
                 }
-                (Rule::letters, Some(Item::Raised(exponent))) if !spaced && self.joins_exponent(exponent, &part) => {
-                    *exponent = Expr::Product(vec![exponent.clone(), Symbol::real(part.as_str()).into()]);
+                (Rule::letters, Some(Item::Raised(exponent)))
+                    if !spaced && self.joins_exponent(exponent, &part) =>
+                {
+                    *exponent =
+                        Expr::Product(vec![exponent.clone(), Symbol::real(part.as_str()).into()]);
                     continue;
                 }
                 _ => self.item(part)?,
             };
-            items.extend(new.into_iter().enumerate().map(|(place, item)| (item, spaced && place == 0)));
+            items.extend(
+                new.into_iter()
+                    .enumerate()
+                    .map(|(place, item)| (item, spaced && place == 0)),
+            );
         }
         for at in 1..items.len().saturating_sub(1) {
-            let is_free = !matches!(items[at + 1].0, Item::Times | Item::Over | Item::Raised(_) | Item::Lowered(_));
+            let is_free = !matches!(
+                items[at + 1].0,
+                Item::Times | Item::Over | Item::Raised(_) | Item::Lowered(_)
+            );
             let follows = !matches!(items[at - 1].0, Item::Times | Item::Over);
             let is_even = items[at].1 == items[at + 1].1;
-            if matches!(&items[at].0, Item::Name(name) if is_free && follows && is_even && self.is_cross(name, true)) {
+            if matches!(&items[at].0, Item::Name(name) if is_free && follows && is_even && self.is_cross(name, true))
+            {
                 items[at].0 = Item::Times;
             }
         }
@@ -117,23 +131,42 @@ impl Builder<'_> {
                 Item::Operand(Expr::integer(digits(text)))
             }
             Rule::single => Item::Name(canonical(text)),
-            Rule::letters => return Ok(self.names.factors(text).into_iter().map(Item::Name).collect()),
+            Rule::letters => {
+                return Ok(self
+                    .names
+                    .factors(text)
+                    .into_iter()
+                    .map(Item::Name)
+                    .collect());
+            }
             Rule::raised | Rule::lowered => return self.script(part),
             Rule::quantity => return self.quantity(&part),
-            Rule::repeating => Item::Operand(repeating(&inner.map(|part| part.as_str()).collect::<Vec<_>>())),
+            Rule::repeating => Item::Operand(repeating(
+                &inner.map(|part| part.as_str()).collect::<Vec<_>>(),
+            )),
             Rule::vulgar => Item::Operand(vulgar(text)),
             Rule::dots => Item::Operand(Expr::Dots),
             Rule::infinity => Item::Operand(Expr::Infinity),
             Rule::group => Item::Group(self.parts(inner)?, false),
-            Rule::braces => match (inner.clone().find(|part| part.as_rule() == Rule::stacked), self.parts(inner)?) {
+            Rule::braces => match (
+                inner.clone().find(|part| part.as_rule() == Rule::stacked),
+                self.parts(inner)?,
+            ) {
                 (Some(sign), parts) => stacked(sign.as_str() == "\\over", parts),
                 (None, parts) => Item::Group(parts, true),
             },
-            Rule::fraction | Rule::binomial => stacked(part.as_rule() == Rule::fraction, self.parts(inner)?),
+            Rule::fraction | Rule::binomial => {
+                stacked(part.as_rule() == Rule::fraction, self.parts(inner)?)
+            }
             Rule::root => Item::Operand(Expr::Call(Function::Sqrt, self.parts(inner)?)),
             Rule::absolute => {
-                let inside = self.indices(inner.as_str()).filter(|parts| parts.len() == 1);
-                Item::Operand(Expr::Call(Function::Abs, inside.ok_or(Fault(at, "this bar cannot be read".to_owned()))?))
+                let inside = self
+                    .indices(inner.as_str())
+                    .filter(|parts| parts.len() == 1);
+                Item::Operand(Expr::Call(
+                    Function::Abs,
+                    inside.ok_or(Fault(at, "this bar cannot be read".to_owned()))?,
+                ))
             }
             Rule::series => self.series(part)?,
             Rule::limit => match &self.parts(&mut inner)?[..] {
@@ -146,7 +179,8 @@ impl Builder<'_> {
 
     /// The formulas directly inside a rule.
     fn parts<'i>(&mut self, inner: impl Iterator<Item = Part<'i>>) -> Result<Vec<Expr>, Fault> {
-        let is_formula = |part: &Part<'_>| !matches!(part.as_rule(), Rule::stacked | Rule::relation | Rule::EOI);
+        let is_formula =
+            |part: &Part<'_>| !matches!(part.as_rule(), Rule::stacked | Rule::relation | Rule::EOI);
         inner
             .filter(is_formula)
             .map(|part| match (part.as_rule(), part.as_span().start()) {
@@ -169,7 +203,10 @@ impl Builder<'_> {
         let text = part.as_str();
         if let Some((digits, exponent)) = text.split_once('⏨') {
             if exponent.len() > 7 {
-                return Err(Fault(part.as_span().start(), "this power of ten is too large".to_owned()));
+                return Err(Fault(
+                    part.as_span().start(),
+                    "this power of ten is too large".to_owned(),
+                ));
             }
             return Ok(Expr::Decimal(format!(
                 "{}e{}",
@@ -181,7 +218,12 @@ impl Builder<'_> {
         let in_thousands = groups.len() > 1
             && !text.starts_with('0')
             && groups[0].len() <= 3
-            && groups[1..].iter().all(|group| group.split('.').next().is_some_and(|whole| whole.len() == 3));
+            && groups[1..].iter().all(|group| {
+                group
+                    .split('.')
+                    .next()
+                    .is_some_and(|whole| whole.len() == 3)
+            });
         let text = match in_thousands && (groups.len() > 2 || self.likelier(Doubt::Comma)) {
             true => groups.concat(),
             false => groups.join("."),
@@ -190,8 +232,15 @@ impl Builder<'_> {
             // Leading zeros matter in a pattern and in a subscript.
             0 if text.len() > 1 && text.starts_with('0') => Ok(Expr::Decimal(text)),
             0 => Ok(Expr::integer(digits(&text))),
-            1 => Ok(Expr::Decimal(if text.starts_with('.') { format!("0{text}") } else { text })),
-            _ => Err(Fault(part.as_span().start(), "this number has more than one decimal point".to_owned())),
+            1 => Ok(Expr::Decimal(if text.starts_with('.') {
+                format!("0{text}")
+            } else {
+                text
+            })),
+            _ => Err(Fault(
+                part.as_span().start(),
+                "this number has more than one decimal point".to_owned(),
+            )),
         }
     }
 
@@ -199,8 +248,15 @@ impl Builder<'_> {
     fn script(&mut self, part: Part<'_>) -> Result<Vec<Item>, Fault> {
         let fault = |reason: &str| Fault(part.as_span().start(), reason.to_owned());
         let is_raised = part.as_rule() == Rule::raised;
-        let minus = part.clone().into_inner().any(|inner| inner.as_rule() == Rule::minus);
-        let last = part.clone().into_inner().next_back().ok_or_else(|| fault("a script is empty"))?;
+        let minus = part
+            .clone()
+            .into_inner()
+            .any(|inner| inner.as_rule() == Rule::minus);
+        let last = part
+            .clone()
+            .into_inner()
+            .next_back()
+            .ok_or_else(|| fault("a script is empty"))?;
         let text = last.as_str();
         let mut items = match last.as_rule() {
             Rule::number
@@ -209,18 +265,24 @@ impl Builder<'_> {
                     && text.bytes().all(|byte| byte.is_ascii_digit())
                     && !self.likelier(Doubt::Unbraced) =>
             {
-                [&text[..1], &text[1..]].map(|text| Item::Operand(Expr::integer(digits(text)))).to_vec()
+                [&text[..1], &text[1..]]
+                    .map(|text| Item::Operand(Expr::integer(digits(text))))
+                    .to_vec()
             }
             Rule::letters if !is_raised => self.subscript_letters(&last),
             Rule::braces | Rule::group if !is_raised && self.is_tag(&text[1..text.len() - 1]) => {
-                vec![Item::Name(canonical(text[1..text.len() - 1].trim_matches(['{', '}', ' '])))]
+                vec![Item::Name(canonical(
+                    text[1..text.len() - 1].trim_matches(['{', '}', ' ']),
+                ))]
             }
             _ => self.item(last)?,
         };
         items[0] = match &items[0] {
             Item::Group(indices, _) if !is_raised => Item::Lowered(indices.clone()),
             first if !is_raised => Item::Lowered(vec![operand(first).map_err(fault)?]),
-            first if text.len() == 5 && text.starts_with("{(") && !minus => Item::Order(operand(first).map_err(fault)?),
+            first if text.len() == 5 && text.starts_with("{(") && !minus => {
+                Item::Order(operand(first).map_err(fault)?)
+            }
             first if minus => Item::Raised(negative(operand(first).map_err(fault)?)),
             first => Item::Raised(operand(first).map_err(fault)?),
         };
@@ -235,7 +297,9 @@ impl Builder<'_> {
         let is_numbered = inside.starts_with(char::is_uppercase)
             || inside.starts_with(char::is_alphabetic) && letters.chars().count() > 2
             || self.names.declared.is_player(letters);
-        let is_part = |char: char| char.is_alphabetic() || char == ' ' || char.is_ascii_digit() && is_numbered;
+        let is_part = |char: char| {
+            char.is_alphabetic() || char == ' ' || char.is_ascii_digit() && is_numbered
+        };
         inside.chars().all(is_part) && !inside.is_empty()
     }
 
@@ -248,67 +312,120 @@ impl Builder<'_> {
             || !rest.is_ascii()
             || self.names.is_whole_number(first) && run.len() == 2;
         let splits = self.is_tex || after(letters).starts_with('_') || changes_case;
-        match self.names.known_factors(rest).filter(|_| splits && !is_pattern) {
-            Some(factors) => [canonical(first)].into_iter().chain(factors).map(Item::Name).collect(),
-            None if after(letters).starts_with('_') && !rest.is_empty() => {
-                [first, rest].map(|name| Item::Name(canonical(name))).to_vec()
-            }
+        match self
+            .names
+            .known_factors(rest)
+            .filter(|_| splits && !is_pattern)
+        {
+            Some(factors) => [canonical(first)]
+                .into_iter()
+                .chain(factors)
+                .map(Item::Name)
+                .collect(),
+            None if after(letters).starts_with('_') && !rest.is_empty() => [first, rest]
+                .map(|name| Item::Name(canonical(name)))
+                .to_vec(),
             None => vec![Item::Name(canonical(run))],
         }
     }
 
     /// `P(…)` names a quantity if it holds words; otherwise P is a name like any other.
     fn quantity(&mut self, part: &Part<'_>) -> Result<Vec<Item>, Fault> {
-        let texts: Vec<&str> = part.clone().into_inner().map(|inner| inner.as_str()).collect();
+        let texts: Vec<&str> = part
+            .clone()
+            .into_inner()
+            .map(|inner| inner.as_str())
+            .collect();
         let (head, inside) = (texts[0], texts[1]);
-        let is_arithmetic = inside.split(|char: char| !char.is_alphabetic()).all(|run| self.names.is_arithmetic(run));
-        if let Some(parts) =
-            (is_arithmetic && head.len() == 1 && !inside.contains('|')).then(|| self.indices(inside)).flatten()
+        let is_arithmetic = inside
+            .split(|char: char| !char.is_alphabetic())
+            .all(|run| self.names.is_arithmetic(run));
+        if let Some(parts) = (is_arithmetic && head.len() == 1 && !inside.contains('|'))
+            .then(|| self.indices(inside))
+            .flatten()
         {
             return Ok(vec![Item::Name(head.to_owned()), Item::Group(parts, false)]);
         }
         let words = |text: &str| Expr::Word(text.split_whitespace().collect::<Vec<_>>().join(" "));
         let head = if head.starts_with('P') { "P" } else { head };
-        Ok(vec![Item::Operand(Expr::Quantity(head.to_owned(), inside.splitn(2, '|').map(words).collect()))])
+        Ok(vec![Item::Operand(Expr::Quantity(
+            head.to_owned(),
+            inside.splitn(2, '|').map(words).collect(),
+        ))])
     }
 
     fn series(&mut self, part: Part<'_>) -> Result<Item, Fault> {
         let at = part.as_span().start();
-        let kind = if part.as_str().starts_with('∑') { SeriesKind::Sum } else { SeriesKind::Product };
+        let kind = if part.as_str().starts_with('∑') {
+            SeriesKind::Sum
+        } else {
+            SeriesKind::Product
+        };
         let mut inner = part.into_inner().skip(1);
-        let start = inner.next().ok_or(Fault(at, "this series has no index".to_owned()))?;
-        let relation = start.clone().into_inner().nth(1).map_or("", |relation| relation.as_str());
+        let start = inner
+            .next()
+            .ok_or(Fault(at, "this series has no index".to_owned()))?;
+        let relation = start
+            .clone()
+            .into_inner()
+            .nth(1)
+            .map_or("", |relation| relation.as_str());
         let (first, last) = (self.parts(start.into_inner())?, self.parts(inner)?);
         let (index, from, to) = match (&first[..], relation, &last[..]) {
             ([Expr::Symbol(index), from], "=", [to]) => (index, from.clone(), to.clone()),
             ([Expr::Symbol(index), from], "≥", []) => (index, from.clone(), Expr::Infinity),
-            ([Expr::Symbol(index), bound], "<", []) => (index, Expr::integer(1), bound.clone() - Expr::integer(1)),
-            _ => return Err(Fault(at, "the range of this series cannot be read".to_owned())),
+            ([Expr::Symbol(index), bound], "<", []) => {
+                (index, Expr::integer(1), bound.clone() - Expr::integer(1))
+            }
+            _ => {
+                return Err(Fault(
+                    at,
+                    "the range of this series cannot be read".to_owned(),
+                ));
+            }
         };
         Ok(Item::Series(kind, index.clone(), from, to))
     }
 
     pub fn subscripted(&self, name: &str, indices: &[Expr]) -> Expr {
-        let spellings =
-            indices.first().filter(|_| indices.len() == 1).map(|it| [format!("{name}_{it}"), format!("{name}{it}")]);
-        match spellings.into_iter().flatten().find(|spelt| self.names.declared.numbers.contains(spelt)) {
+        let spellings = indices
+            .first()
+            .filter(|_| indices.len() == 1)
+            .map(|it| [format!("{name}_{it}"), format!("{name}{it}")]);
+        match spellings
+            .into_iter()
+            .flatten()
+            .find(|spelt| self.names.declared.numbers.contains(spelt))
+        {
             Some(declared) => Symbol::real(&declared).into(),
             None => Expr::Indexed(Symbol::real(name), indices.to_vec()),
         }
     }
 
     pub fn is_call(&self, name: &str, parts: &[Expr], spaced: bool) -> bool {
-        let is_fractional = |part: &Expr| part.any(&|inner| matches!(inner, Expr::Decimal(_) | Expr::Quotient(..)));
+        let is_fractional =
+            |part: &Expr| part.any(&|inner| matches!(inner, Expr::Decimal(_) | Expr::Quotient(..)));
         is_function(name)
-            || !spaced && (parts.len() > 1 || self.names.takes_index(name) && !parts.iter().any(is_fractional))
+            || !spaced
+                && (parts.len() > 1
+                    || self.names.takes_index(name) && !parts.iter().any(is_fractional))
     }
 
     pub fn call(&self, name: &str, parts: &[Expr]) -> Result<Expr, &'static str> {
         let function = match (name, parts) {
             ("sum" | "product" | "prod", [term, Expr::Symbol(index), from, to]) => {
-                let kind = if name == "sum" { SeriesKind::Sum } else { SeriesKind::Product };
-                let series =
-                    Series { kind, term: term.clone(), index: index.clone(), from: from.clone(), to: to.clone() };
+                let kind = if name == "sum" {
+                    SeriesKind::Sum
+                } else {
+                    SeriesKind::Product
+                };
+                let series = Series {
+                    kind,
+                    term: term.clone(),
+                    index: index.clone(),
+                    from: from.clone(),
+                    to: to.clone(),
+                };
                 return Ok(Expr::Series(Box::new(series)));
             }
             ("sqrt", [_]) => Function::Sqrt,
@@ -342,8 +459,13 @@ fn vulgar(text: &str) -> Expr {
 
 /// The value of a decimal, given as its lead and its period.
 fn repeating(parts: &[&str]) -> Expr {
-    let (whole, places) = parts[0].split_once(['.', DECIMAL_COMMA]).unwrap_or((parts[0], ""));
+    let (whole, places) = parts[0]
+        .split_once(['.', DECIMAL_COMMA])
+        .unwrap_or((parts[0], ""));
     let (once, period) = (format!("{whole}{places}"), parts[1]);
     let bottom = "9".repeat(period.len()) + "0".repeat(places.len()).as_str();
-    Expr::Number(Rational::new(digits(&format!("{once}{period}")) - digits(&once), digits(&bottom)))
+    Expr::Number(Rational::new(
+        digits(&format!("{once}{period}")) - digits(&once),
+        digits(&bottom),
+    ))
 }

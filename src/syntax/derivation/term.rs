@@ -77,7 +77,11 @@ pub fn quotient(top: Expr, bottom: Expr) -> Expr {
 }
 
 fn product(mut factors: Vec<Expr>) -> Expr {
-    if factors.len() == 1 { factors.remove(0) } else { Expr::Product(factors) }
+    if factors.len() == 1 {
+        factors.remove(0)
+    } else {
+        Expr::Product(factors)
+    }
 }
 
 pub fn negative(size: Expr) -> Expr {
@@ -86,7 +90,12 @@ pub fn negative(size: Expr) -> Expr {
 
 impl<'a> Builder<'a> {
     pub fn new(names: &'a Names<'a>, is_tex: bool, choice: u32) -> Builder<'a> {
-        Builder { names, is_tex, choice, met: 0 }
+        Builder {
+            names,
+            is_tex,
+            choice,
+            met: 0,
+        }
     }
 
     pub fn doubts_met(&self) -> u32 {
@@ -107,22 +116,37 @@ impl<'a> Builder<'a> {
                 Rule::either => minus = !self.likelier(Doubt::Either),
                 Rule::term => {
                     let term = self.term(part)?;
-                    terms.push(if std::mem::take(&mut minus) { negative(term) } else { term });
+                    terms.push(if std::mem::take(&mut minus) {
+                        negative(term)
+                    } else {
+                        term
+                    });
                 }
                 _ => {}
             }
         }
-        Ok(if terms.len() == 1 { terms.remove(0) } else { Expr::Sum(terms) })
+        Ok(if terms.len() == 1 {
+            terms.remove(0)
+        } else {
+            Expr::Sum(terms)
+        })
     }
 
     pub fn term(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, Fault> {
         let at = pair.as_span().start();
         let items = self.items(pair)?;
         if items.len() > MOST_ITEMS {
-            return Err(Fault(at, format!("a product of more than {MOST_ITEMS} parts is too long")));
+            return Err(Fault(
+                at,
+                format!("a product of more than {MOST_ITEMS} parts is too long"),
+            ));
         }
-        let items = self.scripted(items).and_then(|items| self.mixed_numbers(items));
-        items.and_then(|items| self.row(&items)).map_err(|reason| Fault(at, reason.to_owned()))
+        let items = self
+            .scripted(items)
+            .and_then(|items| self.mixed_numbers(items));
+        items
+            .and_then(|items| self.row(&items))
+            .map_err(|reason| Fault(at, reason.to_owned()))
     }
 
     /// Joins names to their indices, and operands to their powers.
@@ -130,20 +154,29 @@ impl<'a> Builder<'a> {
         let mut done: Vec<Spaced> = Vec::new();
         for (item, spaced) in items {
             let joined = match (done.last().map(|last| &last.0), &item) {
-                (Some(Item::Name(name)), Item::Suffix(Rule::prime)) => Item::Name(format!("{name}'")),
-                (Some(Item::Name(name)), Item::Lowered(indices)) => Item::Operand(self.subscripted(name, indices)),
-                (Some(Item::Name(name)), Item::Group(parts, false)) if self.is_call(name, parts, spaced) => {
+                (Some(Item::Name(name)), Item::Suffix(Rule::prime)) => {
+                    Item::Name(format!("{name}'"))
+                }
+                (Some(Item::Name(name)), Item::Lowered(indices)) => {
+                    Item::Operand(self.subscripted(name, indices))
+                }
+                (Some(Item::Name(name)), Item::Group(parts, false))
+                    if self.is_call(name, parts, spaced) =>
+                {
                     Item::Operand(self.call(name, parts)?)
                 }
-                (Some(last), Item::Raised(_) | Item::Order(_) | Item::Lowered(_) | Item::Suffix(_)) => {
-                    Item::Operand(self.suffixed(last, &item)?)
-                }
+                (
+                    Some(last),
+                    Item::Raised(_) | Item::Order(_) | Item::Lowered(_) | Item::Suffix(_),
+                ) => Item::Operand(self.suffixed(last, &item)?),
                 _ => {
                     done.push((item, spaced));
                     continue;
                 }
             };
-            done.last_mut().into_iter().for_each(|last| last.0 = joined.clone());
+            done.last_mut()
+                .into_iter()
+                .for_each(|last| last.0 = joined.clone());
         }
         Ok(done)
     }
@@ -161,9 +194,10 @@ impl<'a> Builder<'a> {
             {
                 return Err("a tower of powers this tall needs brackets");
             }
-            (Item::Operand(Expr::Power(base, first)), Item::Raised(exponent) | Item::Order(exponent)) => {
-                power((**base).clone(), &power((**first).clone(), exponent))
-            }
+            (
+                Item::Operand(Expr::Power(base, first)),
+                Item::Raised(exponent) | Item::Order(exponent),
+            ) => power((**base).clone(), &power((**first).clone(), exponent)),
             (Item::Operand(Expr::Power(base, exponent)), Item::Lowered(indices)) => match &**base {
                 Expr::Symbol(name) => power(self.subscripted(name.name(), indices), exponent),
                 _ => return Err("a subscript needs a name before it"),
@@ -172,8 +206,13 @@ impl<'a> Builder<'a> {
                 [Expr::Symbol(name)] => self.subscripted(name.name(), indices),
                 _ => return Err("a subscript needs a name before it"),
             },
-            (Item::Operand(Expr::Indexed(name, indices)), Item::Order(order)) if name.name() == "H" => {
-                Expr::Indexed(name.clone(), [indices, std::slice::from_ref(order)].concat())
+            (Item::Operand(Expr::Indexed(name, indices)), Item::Order(order))
+                if name.name() == "H" =>
+            {
+                Expr::Indexed(
+                    name.clone(),
+                    [indices, std::slice::from_ref(order)].concat(),
+                )
             }
             (_, Item::Raised(exponent) | Item::Order(exponent)) => power(operand(base)?, exponent),
             (_, Item::Suffix(Rule::bang)) => Expr::Call(Function::Factorial, vec![operand(base)?]),
@@ -185,11 +224,11 @@ impl<'a> Builder<'a> {
     fn mixed_numbers(&mut self, mut items: Vec<Spaced>) -> Result<Vec<Spaced>, &'static str> {
         let proper = |top: &Expr, bottom: &Expr| is_whole(top) && is_whole(bottom) && top < bottom;
         let (whole, part, taken) = match &items[..] {
-            [(Item::Operand(whole), _), (Item::Fraction(part @ Expr::Quotient(top, bottom)), _), ..]
-                if proper(top, bottom) =>
-            {
-                (whole, part.clone(), 2)
-            }
+            [
+                (Item::Operand(whole), _),
+                (Item::Fraction(part @ Expr::Quotient(top, bottom)), _),
+                ..,
+            ] if proper(top, bottom) => (whole, part.clone(), 2),
             [
                 (Item::Operand(whole), _),
                 (Item::Operand(top), true),
@@ -201,7 +240,11 @@ impl<'a> Builder<'a> {
         };
         if is_whole(whole) {
             let parts = vec![whole.clone(), part];
-            let joined = if self.likelier(Doubt::Mixed) { Expr::Sum(parts) } else { Expr::Product(parts) };
+            let joined = if self.likelier(Doubt::Mixed) {
+                Expr::Sum(parts)
+            } else {
+                Expr::Product(parts)
+            };
             items.splice(..taken, [(Item::Group(vec![joined], false), false)]);
         }
         Ok(items)
@@ -219,14 +262,22 @@ impl<'a> Builder<'a> {
                 }
                 Item::Over => {
                     let taken = self.divisor(&items[..at], rest, items[at].1);
-                    let top = factors.pop().ok_or("a quotient has nothing above its line")?;
+                    let top = factors
+                        .pop()
+                        .ok_or("a quotient has nothing above its line")?;
                     factors.push(quotient(top, self.row(&rest[..taken])?));
                     taken
                 }
                 Item::Series(kind, index, from, to) => {
                     let taken = self.reach(*kind, rest);
                     let term = self.row(&rest[..taken])?;
-                    let series = Series { kind: *kind, term, index: index.clone(), from: from.clone(), to: to.clone() };
+                    let series = Series {
+                        kind: *kind,
+                        term,
+                        index: index.clone(),
+                        from: from.clone(),
+                        to: to.clone(),
+                    };
                     factors.push(Expr::Series(Box::new(series)));
                     taken
                 }
@@ -238,7 +289,9 @@ impl<'a> Builder<'a> {
                     rest.len()
                 }
                 item => {
-                    let is_number = |item: &Item| matches!(item, Item::Operand(Expr::Number(_) | Expr::Decimal(_)));
+                    let is_number = |item: &Item| {
+                        matches!(item, Item::Operand(Expr::Number(_) | Expr::Decimal(_)))
+                    };
                     let is_name = |item: &Item| matches!(item, Item::Name(_)) || is_number(item);
                     if at > 0
                         && is_number(item)
@@ -254,7 +307,11 @@ impl<'a> Builder<'a> {
                 }
             };
         }
-        if factors.is_empty() { Err("an operand is missing") } else { Ok(product(factors)) }
+        if factors.is_empty() {
+            Err("an operand is missing")
+        } else {
+            Ok(product(factors))
+        }
     }
 
     /// How many of the items after a `/` are under its line.
@@ -264,18 +321,28 @@ impl<'a> Builder<'a> {
         if matches!(rest.first(), Some((Item::Series(..), _))) {
             return rest.len();
         }
-        if spaced && matches!(rest, [_, (Item::Over, false), (_, false), ..]) && self.likelier(Doubt::Spacing) {
+        if spaced
+            && matches!(rest, [_, (Item::Over, false), (_, false), ..])
+            && self.likelier(Doubt::Spacing)
+        {
             return 3;
         }
         let run = rest.iter().take_while(|(item, _)| is_factor(item)).count();
         if run <= first {
             return first.min(rest.len());
         }
-        let is_number =
-            |item: Option<&Spaced>| matches!(item, Some((Item::Operand(Expr::Number(_) | Expr::Decimal(_)), _)));
+        let is_number = |item: Option<&Spaced>| {
+            matches!(
+                item,
+                Some((Item::Operand(Expr::Number(_) | Expr::Decimal(_)), _))
+            )
+        };
         let is_coefficient = rest[first].1 || is_number(before.last()) && is_number(rest.first());
-        let takes_all =
-            if is_coefficient { !self.likelier(Doubt::AfterNumbers) } else { self.likelier(Doubt::AfterQuotient) };
+        let takes_all = if is_coefficient {
+            !self.likelier(Doubt::AfterNumbers)
+        } else {
+            self.likelier(Doubt::AfterQuotient)
+        };
         if takes_all { run } else { first }
     }
 
@@ -284,7 +351,12 @@ impl<'a> Builder<'a> {
         let ends = |(item, spaced): &Spaced| {
             matches!(item, Item::Over | Item::Times) && *spaced || matches!(item, Item::Series(..))
         };
-        match rest.iter().skip(1).position(ends).filter(|_| kind == SeriesKind::Product) {
+        match rest
+            .iter()
+            .skip(1)
+            .position(ends)
+            .filter(|_| kind == SeriesKind::Product)
+        {
             Some(end) if self.likelier(Doubt::Reach) => end + 1,
             _ => rest.len(),
         }

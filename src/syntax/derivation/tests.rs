@@ -9,12 +9,18 @@ const TABLE: &str = include_str!("../../../tests/check/notation.tsv");
 const AMBIGUOUS: [(&str, &str); 23] = [
     ("p(k) = q p(k-1)", "p*k = q*p*(k - 1)"),
     ("e = 0.5e+1", "e = 0.5*e + 1"),
-    ("E = (1/6)x1 + (5/6) x (E+1)", "E = (1/6)*1 + (5/6)*(E + 1) or (1/6)*x[1] + (5/6)*x*(E + 1)"),
+    (
+        "E = (1/6)x1 + (5/6) x (E+1)",
+        "E = (1/6)*1 + (5/6)*(E + 1) or (1/6)*x[1] + (5/6)*x*(E + 1)",
+    ),
     ("w_10", "w[10]"),
     (r"\frac136", "(1/3)*6"),
     (r"\frac{5}{6}^2", "(5/6)^2 or 5^2/6"),
     ("1/2p", "(1/2)*p or 1/(2*p)"),
-    ("x = 1/2 + 1/2(1-x)", "x = 1/2 + (1/2)*(1 - x) or 1/2 + 1/(2*(1 - x))"),
+    (
+        "x = 1/2 + 1/2(1-x)",
+        "x = 1/2 + (1/2)*(1 - x) or 1/2 + 1/(2*(1 - x))",
+    ),
     ("1/p(1-p)", "1/(p*(1 - p)) or (1/p)*(1 - p)"),
     ("1/3 / 2/3", "(1/3)/(2/3) or ((1/3)/2)/3"),
     (r"E = 4\frac{2}{3}", "E = 4 + 2/3 or 4*(2/3)"),
@@ -34,7 +40,11 @@ const AMBIGUOUS: [(&str, &str); 23] = [
 
 fn tokens(name: &str, text: &str) -> Vec<Token> {
     let numbers = ["p", "q", "n", "k"].map(String::from).into();
-    let vocabulary = Vocabulary { numbers, integers: ["n", "k"].map(String::from).into(), ..Vocabulary::default() };
+    let vocabulary = Vocabulary {
+        numbers,
+        integers: ["n", "k"].map(String::from).into(),
+        ..Vocabulary::default()
+    };
     read(&Source::new(name, text), &vocabulary).unwrap()
 }
 
@@ -47,13 +57,28 @@ fn shown(name: &str, text: &str) -> String {
             Some(Sign::Tends) => " -> ".to_owned(),
             None => String::new(),
         };
-        sign + &side.readings.iter().map(Expr::to_string).collect::<Vec<_>>().join(" or ")
+        sign + &side
+            .readings
+            .iter()
+            .map(Expr::to_string)
+            .collect::<Vec<_>>()
+            .join(" or ")
     };
-    let formulas = tokens(name, text).into_iter().filter_map(|token| match token.kind {
-        TokenKind::Math(chain) => Some(chain.sides.iter().map(side).collect::<String>().trim().to_owned()),
-        TokenKind::Unreadable(_) => Some("?".to_owned()),
-        _ => None,
-    });
+    let formulas = tokens(name, text)
+        .into_iter()
+        .filter_map(|token| match token.kind {
+            TokenKind::Math(chain) => Some(
+                chain
+                    .sides
+                    .iter()
+                    .map(side)
+                    .collect::<String>()
+                    .trim()
+                    .to_owned(),
+            ),
+            TokenKind::Unreadable(_) => Some("?".to_owned()),
+            _ => None,
+        });
     formulas.collect::<Vec<_>>().join("; ")
 }
 
@@ -65,12 +90,16 @@ fn values(text: &str) -> Vec<crate::algebra::Value> {
         }
         _ => None,
     };
-    let sides = tokens("work.txt", text).into_iter().flat_map(|token| match token.kind {
-        TokenKind::Math(chain) => chain.sides,
-        TokenKind::Unreadable(fault) => panic!("{text}: {}", fault.reason),
-        _ => Vec::new(),
-    });
-    sides.map(|side| side.readings[0].replace(&named).value().unwrap()).collect()
+    let sides = tokens("work.txt", text)
+        .into_iter()
+        .flat_map(|token| match token.kind {
+            TokenKind::Math(chain) => chain.sides,
+            TokenKind::Unreadable(fault) => panic!("{text}: {}", fault.reason),
+            _ => Vec::new(),
+        });
+    sides
+        .map(|side| side.readings[0].replace(&named).value().unwrap())
+        .collect()
 }
 
 #[test]
@@ -94,16 +123,44 @@ fn every_row_of_the_table_is_read_as_it_says() {
 fn formulas_are_found_among_words() {
     let mut faults = Vec::new();
     for (name, text, formulas) in [
-        ("a.txt", "first one gives E0 = 1/p + E1, so it's done.", "E[0] = 1/p + E[1]"),
+        (
+            "a.txt",
+            "first one gives E0 = 1/p + E1, so it's done.",
+            "E[0] = 1/p + E[1]",
+        ),
         ("a.txt", "With n = 4 and p = 1/4:", "n = 4; p = 1/4"),
         ("a.txt", "0,6x = 0,2          | :0,6", "0.6*x = 0.2"),
-        ("a.txt", "1. x = 2/3   (4)\n2. the first-step rule (since p > 0)", "1; x = 2/3; 4; 2; p > 0"),
-        ("a.txt", "x = p + q\n    − q² x\n  = 1", "x = p + q - q^2*x; = 1"),
+        (
+            "a.txt",
+            "1. x = 2/3   (4)\n2. the first-step rule (since p > 0)",
+            "1; x = 2/3; 4; 2; p > 0",
+        ),
+        (
+            "a.txt",
+            "x = p + q\n    − q² x\n  = 1",
+            "x = p + q - q^2*x; = 1",
+        ),
         ("a.txt", "win = 1/6 + (5/6)*lose", "win = 1/6 + (5/6)*lose"),
-        ("a.txt", "f(1) = f(2)/2 + p(1 - p)", "f[1] = f[2]/2 + p*(1 - p)"),
-        ("a.txt", "x = ∑(j = 0 to ∞) p qʲ ≈ 3.3e-16", "x = sum(p*q^j, j, 0, inf) ~= 3.3*10^(-16)"),
-        ("a.md", "**Step 1.** So **x = 2*p** costs $5.", "1; x = 2*p; 5"),
-        ("a.md", "$(1-p)^12$ and $w_10$", "(1 - p)^12 or (1 - p)^1*2; w[10] or w[1]*0"),
+        (
+            "a.txt",
+            "f(1) = f(2)/2 + p(1 - p)",
+            "f[1] = f[2]/2 + p*(1 - p)",
+        ),
+        (
+            "a.txt",
+            "x = ∑(j = 0 to ∞) p qʲ ≈ 3.3e-16",
+            "x = sum(p*q^j, j, 0, inf) ~= 3.3*10^(-16)",
+        ),
+        (
+            "a.md",
+            "**Step 1.** So **x = 2*p** costs $5.",
+            "1; x = 2*p; 5",
+        ),
+        (
+            "a.md",
+            "$(1-p)^12$ and $w_10$",
+            "(1 - p)^12 or (1 - p)^1*2; w[10] or w[1]*0",
+        ),
         (
             "a.tex",
             "\\newcommand{\\E}[1]{\\mathbb{E}[#1]} % x = 1\n$\\E{X} = 2 \\quad y=\\binom42$",
@@ -118,9 +175,15 @@ fn formulas_are_found_among_words() {
 
 #[test]
 fn deep_nesting_is_refused_and_shallower_is_quick() {
-    let nested = |depth: usize, open: &str, close: &str| format!("x = {}1{}", open.repeat(depth), close.repeat(depth));
+    let nested = |depth: usize, open: &str, close: &str| {
+        format!("x = {}1{}", open.repeat(depth), close.repeat(depth))
+    };
     for (open, close) in [("(", ")"), ("\\frac{1}{", "}"), ("\\boxed{(", ")}")] {
-        let error = read(&Source::new("a.txt", nested(201, open, close)), &Vocabulary::default()).unwrap_err();
+        let error = read(
+            &Source::new("a.txt", nested(201, open, close)),
+            &Vocabulary::default(),
+        )
+        .unwrap_err();
         assert!(error.message().contains("200"));
     }
     assert_eq!(shown("a.txt", &nested(40, "(", " +)")), "?");

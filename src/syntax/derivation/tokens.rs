@@ -20,8 +20,13 @@ pub fn of(glyphs: &[Glyph], declared: &Vocabulary) -> Result<Vec<Token>> {
     let mut all = lexemes(glyphs)?;
     let names = Names::survey(&all, declared);
     let is_prose = prose::find(&mut all, &names);
-    let mut gatherer =
-        Gatherer { glyphs, is_prose: &is_prose, pieces: Vec::new(), formula: Vec::new(), line_is_blank: false };
+    let mut gatherer = Gatherer {
+        glyphs,
+        is_prose: &is_prose,
+        pieces: Vec::new(),
+        formula: Vec::new(),
+        line_is_blank: false,
+    };
     (0..all.len()).for_each(|at| gatherer.take(Around { all: &all, at }));
     gatherer.close();
     let token = |piece| match piece {
@@ -48,32 +53,52 @@ impl Gatherer<'_> {
         self.line_is_blank = first == '\n' || was_blank && lexeme.class == Class::Space;
         match (lexeme.class, first) {
             (Class::Space, _) if is_prose || self.formula.is_empty() => {}
-            (Class::Space, _) if self.parts_formulas(place) => self.push(span, TokenKind::Mark('\t')),
+            (Class::Space, _) if self.parts_formulas(place) => {
+                self.push(span, TokenKind::Mark('\t'))
+            }
             (_, EDGE) => self.close(),
             (_, CELL) => self.push(span, TokenKind::Mark('|')),
             (_, HEADING) => self.push(span, TokenKind::Break(Break::Heading)),
             (_, PARAGRAPH) => self.push(span, TokenKind::Break(Break::Paragraph)),
-            (_, '\n') => self.push(span, TokenKind::Break(if was_blank { Break::Paragraph } else { Break::Line })),
+            (_, '\n') => self.push(
+                span,
+                TokenKind::Break(if was_blank {
+                    Break::Paragraph
+                } else {
+                    Break::Line
+                }),
+            ),
             (_, UNCLOSED) => self.unclosed(span),
-            (Class::Letters | Class::Number, _) if is_prose => self.push(span, TokenKind::Word(lexeme.text.clone())),
+            (Class::Letters | Class::Number, _) if is_prose => {
+                self.push(span, TokenKind::Word(lexeme.text.clone()))
+            }
             (_, '=') if self.defines_in_words(place) => self.push(span, TokenKind::Mark('=')),
-            (_, '→') if self.formula.is_empty() || self.word_follows(place) => self.push(span, TokenKind::Mark('⇒')),
+            (_, '→') if self.formula.is_empty() || self.word_follows(place) => {
+                self.push(span, TokenKind::Mark('⇒'))
+            }
             _ if is_prose => self.push(span, TokenKind::Mark(first)),
             _ => self.formula.push(lexeme.clone()),
         }
     }
 
     fn word_follows(&self, place: Around<'_>) -> bool {
-        let is_gap = |at: &usize| place.all[*at].class == Class::Space || place.all[*at].text.starts_with(EDGE);
+        let is_gap = |at: &usize| {
+            place.all[*at].class == Class::Space || place.all[*at].text.starts_with(EDGE)
+        };
         let next = (place.at + 1..place.all.len()).find(|at| !is_gap(at));
         next.is_some_and(|next| {
-            self.is_prose[next] && (place.all[next].class == Class::Letters || place.all[next].text == "⎨")
+            self.is_prose[next]
+                && (place.all[next].class == Class::Letters || place.all[next].text == "⎨")
         })
     }
 
     /// As in `E = flips still needed`.
     fn defines_in_words(&self, sign: Around<'_>) -> bool {
-        self.word_follows(sign) && !self.formula.iter().any(|lexeme| lexeme.class == Class::Relation)
+        self.word_follows(sign)
+            && !self
+                .formula
+                .iter()
+                .any(|lexeme| lexeme.class == Class::Relation)
     }
 
     fn parts_formulas(&self, space: Around<'_>) -> bool {
@@ -91,10 +116,20 @@ impl Gatherer<'_> {
 
     /// The formula before a stray dollar sign has lost its start, so it is not read.
     fn unclosed(&mut self, span: Span) {
-        let first = self.formula.first().map_or(span, |first| self.glyphs[first.range.start].span());
+        let first = self
+            .formula
+            .first()
+            .map_or(span, |first| self.glyphs[first.range.start].span());
         self.formula.clear();
         let reason = "a `$` or an environment is opened or closed, but not both".to_owned();
-        self.push(first.to(span), TokenKind::Unreadable(Unreadable { at: span.start, reason, claims: true }));
+        self.push(
+            first.to(span),
+            TokenKind::Unreadable(Unreadable {
+                at: span.start,
+                reason,
+                claims: true,
+            }),
+        );
     }
 
     fn push(&mut self, span: Span, kind: TokenKind) {
@@ -111,7 +146,11 @@ impl Gatherer<'_> {
         if let Some(at) = self.continued(&formula) {
             self.pieces.truncate(at + 1);
             if let Some(Piece::Formula(earlier)) = self.pieces.last_mut() {
-                earlier.push(Lexeme { class: Class::Space, text: " ".to_owned(), ..formula[0].clone() });
+                earlier.push(Lexeme {
+                    class: Class::Space,
+                    text: " ".to_owned(),
+                    ..formula[0].clone()
+                });
                 earlier.extend(formula);
             }
         } else {
@@ -121,23 +160,43 @@ impl Gatherer<'_> {
 
     /// The earlier formula that this one goes on with, across nothing but the end of a line.
     fn continued(&self, formula: &[Lexeme]) -> Option<usize> {
-        let is_line_end =
-            |piece: &Piece| matches!(piece, Piece::Done(Token { kind: TokenKind::Break(Break::Line), .. }));
+        let is_line_end = |piece: &Piece| {
+            matches!(
+                piece,
+                Piece::Done(Token {
+                    kind: TokenKind::Break(Break::Line),
+                    ..
+                })
+            )
+        };
         let at = self.pieces.iter().rposition(|piece| !is_line_end(piece))?;
-        let Piece::Formula(earlier) = &self.pieces[at] else { return None };
-        let is_unfinished = earlier.last().is_some_and(|last| matches!(last.class, Class::Operator | Class::Relation));
+        let Piece::Formula(earlier) = &self.pieces[at] else {
+            return None;
+        };
+        let is_unfinished = earlier
+            .last()
+            .is_some_and(|last| matches!(last.class, Class::Operator | Class::Relation));
         let is_relation = |lexeme: &Lexeme| lexeme.class == Class::Relation;
         // "−x = 2" under a finished equation is an equation of its own, unless it is spaced like a term.
-        let is_spaced = formula.get(1).is_some_and(|next| next.class == Class::Space);
-        let is_negation = formula[0].text == "-" && formula.iter().any(is_relation) && earlier.iter().any(is_relation);
-        let adds = formula[0].class == Class::Operator && (!is_negation || is_spaced && !formula[0].marked);
+        let is_spaced = formula
+            .get(1)
+            .is_some_and(|next| next.class == Class::Space);
+        let is_negation = formula[0].text == "-"
+            && formula.iter().any(is_relation)
+            && earlier.iter().any(is_relation);
+        let adds = formula[0].class == Class::Operator
+            && (!is_negation || is_spaced && !formula[0].marked);
         let closes = open_brackets(earlier) > 0
-            && formula.iter().any(|it| it.partner.is_some() && it.class == Class::Close)
+            && formula
+                .iter()
+                .any(|it| it.partner.is_some() && it.class == Class::Close)
             && open_brackets(earlier.iter().chain(formula)) < open_brackets(earlier);
         let starts_anew = !is_relation(&formula[0])
             && formula.iter().any(is_relation)
             && earlier.iter().any(is_relation)
-            && earlier.last().is_some_and(|last| last.class == Class::Operator)
+            && earlier
+                .last()
+                .is_some_and(|last| last.class == Class::Operator)
             && !formula[0].marked;
         let repeats_sign = is_relation(&formula[0]) && is_unfinished;
         (is_unfinished && !starts_anew && !repeats_sign || adds || closes).then_some(at)

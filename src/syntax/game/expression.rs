@@ -2,17 +2,26 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{Builder, Call, MOST_NESTING, Name, Node, NodeKind, Operator, Pair, Parts, Rule, decimal_comma, too_deep};
+use super::{
+    Builder, Call, MOST_NESTING, Name, Node, NodeKind, Operator, Pair, Parts, Rule, decimal_comma,
+    too_deep,
+};
 use crate::algebra::Relation;
 use crate::error::{Error, Result};
 use crate::source::Span;
 
 impl Builder<'_> {
     pub(super) fn name(&self, pair: &Pair<'_>) -> Name {
-        Name { text: pair.as_str().trim_end().nfc().collect(), span: self.span(pair) }
+        Name {
+            text: pair.as_str().trim_end().nfc().collect(),
+            span: self.span(pair),
+        }
     }
 
-    pub(super) fn nodes<'p>(&mut self, pairs: impl IntoIterator<Item = Pair<'p>>) -> Result<Vec<Node>> {
+    pub(super) fn nodes<'p>(
+        &mut self,
+        pairs: impl IntoIterator<Item = Pair<'p>>,
+    ) -> Result<Vec<Node>> {
         pairs.into_iter().map(|pair| self.node(pair)).collect()
     }
 
@@ -32,7 +41,11 @@ impl Builder<'_> {
 
     fn deepen(&mut self, levels: usize, span: Span) -> Result<()> {
         self.depth += levels;
-        if self.depth > MOST_NESTING { Err(too_deep(span)) } else { Ok(()) }
+        if self.depth > MOST_NESTING {
+            Err(too_deep(span))
+        } else {
+            Ok(())
+        }
     }
 
     fn kind(&mut self, pair: Pair<'_>, span: Span) -> Result<NodeKind> {
@@ -46,9 +59,11 @@ impl Builder<'_> {
             Rule::list => NodeKind::List(self.nodes(parts)?),
             Rule::braces => self.braces(parts, false, span)?,
             Rule::urn => self.braces(Parts::of(parts.part()), true, span)?,
-            Rule::conditional => {
-                NodeKind::If(Box::new([self.node(parts.part())?, self.node(parts.part())?, self.node(parts.part())?]))
-            }
+            Rule::conditional => NodeKind::If(Box::new([
+                self.node(parts.part())?,
+                self.node(parts.part())?,
+                self.node(parts.part())?,
+            ])),
             Rule::indexed => self.indexed(parts, span)?,
             Rule::signed => self.power(vec![pair], span)?,
             Rule::power => self.power(parts.collect(), span)?,
@@ -66,7 +81,12 @@ impl Builder<'_> {
                 let count = parts.repeated(Rule::not).len();
                 self.deepen(count, span)?;
                 let inner = self.node(parts.part())?;
-                (0..count).fold(inner, |inner, _| Node { kind: NodeKind::Not(Box::new(inner)), span }).kind
+                (0..count)
+                    .fold(inner, |inner, _| Node {
+                        kind: NodeKind::Not(Box::new(inner)),
+                        span,
+                    })
+                    .kind
             }
             Rule::conjunction => NodeKind::And(self.nodes(parts)?),
             Rule::expression => NodeKind::Or(self.nodes(parts)?),
@@ -83,9 +103,18 @@ impl Builder<'_> {
     fn call(&mut self, mut parts: Parts<'_>) -> Result<NodeKind> {
         let name = self.mention(&parts.part());
         let arguments = self.nodes(parts.repeated(Rule::expression))?;
-        let mut call = Call { name, arguments, given: None, from: None };
+        let mut call = Call {
+            name,
+            arguments,
+            given: None,
+            from: None,
+        };
         for part in parts {
-            let place = if part.as_rule() == Rule::given { &mut call.given } else { &mut call.from };
+            let place = if part.as_rule() == Rule::given {
+                &mut call.given
+            } else {
+                &mut call.from
+            };
             *place = Some(self.node(Parts::of(part).part())?);
         }
         Ok(NodeKind::Call(Box::new(call)))
@@ -101,10 +130,16 @@ impl Builder<'_> {
             }
         }
         if let Some(bare) = items.first().filter(|_| urn || !weighted.is_empty()) {
-            let hint = if urn { "as in `urn {red: 3, white: 4}`" } else { "as in `{red: 1/4, white: 3/4}`" };
-            let error =
-                Error::input("this value has no weight").with_hint(format!("give each one after a colon, {hint}"));
-            return Err(decimal_comma(self.input.slice(span)).unwrap_or(error).at(bare.span));
+            let hint = if urn {
+                "as in `urn {red: 3, white: 4}`"
+            } else {
+                "as in `{red: 1/4, white: 3/4}`"
+            };
+            let error = Error::input("this value has no weight")
+                .with_hint(format!("give each one after a colon, {hint}"));
+            return Err(decimal_comma(self.input.slice(span))
+                .unwrap_or(error)
+                .at(bare.span));
         }
         for (key, _) in &weighted {
             if let NodeKind::Name(name) = &key.kind {
@@ -123,7 +158,10 @@ impl Builder<'_> {
         self.deepen(indices.len(), span)?;
         let mut node = self.node(list)?;
         for index in indices {
-            node = Node { kind: NodeKind::Index(Box::new(node), self.boxed(index)?), span };
+            node = Node {
+                kind: NodeKind::Index(Box::new(node), self.boxed(index)?),
+                span,
+            };
         }
         Ok(node.kind)
     }
@@ -138,10 +176,22 @@ impl Builder<'_> {
             let mut node = self.node(signs.pop().expect("a sign has an operand"))?;
             if let Some(exponent) = exponent {
                 let span = node.span.to(exponent.span);
-                node = Node { kind: NodeKind::Power(Box::new(node), Box::new(exponent)), span };
+                node = Node {
+                    kind: NodeKind::Power(Box::new(node), Box::new(exponent)),
+                    span,
+                };
             }
-            if signs.iter().filter(|sign| sign.as_rule() == Rule::minus).count() % 2 == 1 {
-                node = Node { kind: NodeKind::Negative(Box::new(node)), span: outer };
+            if signs
+                .iter()
+                .filter(|sign| sign.as_rule() == Rule::minus)
+                .count()
+                % 2
+                == 1
+            {
+                node = Node {
+                    kind: NodeKind::Negative(Box::new(node)),
+                    span: outer,
+                };
             }
             exponent = Some(node);
         }
@@ -159,7 +209,10 @@ impl Builder<'_> {
             };
             factors.push((operator, self.node(factor)?));
             // As a formula, a/b/c is a fraction inside a fraction.
-            self.deepen(usize::from(matches!(operator, Operator::Over | Operator::Mod)), span)?;
+            self.deepen(
+                usize::from(matches!(operator, Operator::Over | Operator::Mod)),
+                span,
+            )?;
         }
         Ok(NodeKind::Product(factors))
     }
@@ -185,7 +238,19 @@ impl Builder<'_> {
 /// Whether this is a level of precedence, which stands for its operand when it has no operator.
 fn is_level(rule: Rule) -> bool {
     use Rule::*;
-    matches!(rule, expression | conjunction | negation | comparison | range | sum | product | power | signed | indexed)
+    matches!(
+        rule,
+        expression
+            | conjunction
+            | negation
+            | comparison
+            | range
+            | sum
+            | product
+            | power
+            | signed
+            | indexed
+    )
 }
 
 fn relation(sign: &str) -> Relation {

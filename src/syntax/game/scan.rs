@@ -20,7 +20,12 @@ pub struct Line {
 
 impl Line {
     pub fn empty(at: usize) -> Line {
-        Line { text: String::new(), origins: Vec::new(), strings: 0, end: at }
+        Line {
+            text: String::new(),
+            origins: Vec::new(),
+            strings: 0,
+            end: at,
+        }
     }
 
     /// Where a stretch of the text stands in the input.
@@ -56,20 +61,30 @@ impl Line {
     /// The whole number that the text ends in, unless those digits end a name or a decimal.
     fn last_digits(&self) -> &str {
         let before = self.text.trim_end_matches(|c: char| c.is_ascii_digit());
-        let attached = before.ends_with(|c: char| c.is_alphabetic() || c == '_' || c == '.') && !before.ends_with("..");
-        if attached { "" } else { &self.text[before.len()..] }
+        let attached = before.ends_with(|c: char| c.is_alphabetic() || c == '_' || c == '.')
+            && !before.ends_with("..");
+        if attached {
+            ""
+        } else {
+            &self.text[before.len()..]
+        }
     }
 
     /// Whether commas between numbers separate them on this line.
     fn is_list(&self) -> bool {
-        ["players ", "race "]
-            .iter()
-            .any(|word| self.text.get(..word.len()).is_some_and(|s| s.eq_ignore_ascii_case(word)))
+        ["players ", "race "].iter().any(|word| {
+            self.text
+                .get(..word.len())
+                .is_some_and(|s| s.eq_ignore_ascii_case(word))
+        })
     }
 }
 
 pub fn lines(input: Input<'_>) -> impl Iterator<Item = Result<Line>> {
-    let mut scanner = Scanner { rest: input.text, at: input.offset };
+    let mut scanner = Scanner {
+        rest: input.text,
+        at: input.offset,
+    };
     std::iter::from_fn(move || scanner.line().transpose())
 }
 
@@ -105,13 +120,21 @@ impl<'a> Scanner<'a> {
                 _ if typography::opens_text(c) => self.string(&mut line, c, span)?,
                 _ if is_superscript(c) => {
                     let (more, last) = self.take_while(is_superscript);
-                    let exponent: String = typed.chars().chain(more.chars()).map(typography::plain).collect();
+                    let exponent: String = typed
+                        .chars()
+                        .chain(more.chars())
+                        .map(typography::plain)
+                        .collect();
                     line.push(&format!("^({exponent})"), span.to(last));
                 }
                 _ => match typography::fraction(c) {
                     Some((top, bottom)) => fraction(&mut line, &format!("{top}/{bottom}"), span),
                     None => {
-                        let plain = if c.is_ascii_graphic() { typed } else { &typography::plain(c) };
+                        let plain = if c.is_ascii_graphic() {
+                            typed
+                        } else {
+                            &typography::plain(c)
+                        };
                         brackets(plain, span, &mut open)?;
                         line.push(plain, span);
                     }
@@ -127,7 +150,9 @@ impl<'a> Scanner<'a> {
                 '}'
             };
             let error = Error::input(format!("this `{bracket}` is never closed"));
-            return Err(error.with_hint(format!("add the closing bracket `{closing}`")).at(span));
+            return Err(error
+                .with_hint(format!("add the closing bracket `{closing}`"))
+                .at(span));
         }
         // Each `if` can nest a value without a bracket.
         let words = line.text.split(|c: char| !c.is_alphabetic());
@@ -140,7 +165,10 @@ impl<'a> Scanner<'a> {
     /// A comma outside brackets and lists is a decimal point if it stands between digits.
     fn comma(&mut self, line: &mut Line, span: Span) -> Result<()> {
         let before = line.last_digits();
-        let after = &self.rest[..self.rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(self.rest.len())];
+        let after = &self.rest[..self
+            .rest
+            .find(|c: char| !c.is_ascii_digit())
+            .unwrap_or(self.rest.len())];
         if after.len() == 3 && (1..=3).contains(&before.len()) && !before.starts_with('0') {
             return Err(Error::input(format!(
                 "the comma in `{before},{after}` may be a decimal comma or mark thousands"
@@ -148,15 +176,26 @@ impl<'a> Scanner<'a> {
             .with_hint(format!("write `{before}.{after}` or `{before}{after}`"))
             .at(span));
         }
-        line.push(if before.is_empty() || after.is_empty() { "," } else { "." }, span);
+        line.push(
+            if before.is_empty() || after.is_empty() {
+                ","
+            } else {
+                "."
+            },
+            span,
+        );
         Ok(())
     }
 
     fn string(&mut self, line: &mut Line, quote: char, opening: Span) -> Result<()> {
         line.strings += 1;
         if line.strings > MOST_STRINGS {
-            let error = Error::input(format!("this line has more than the limit of {MOST_STRINGS} texts"));
-            return Err(error.with_hint("inside a text, write a quotation mark as `\\\"`").at(opening));
+            let error = Error::input(format!(
+                "this line has more than the limit of {MOST_STRINGS} texts"
+            ));
+            return Err(error
+                .with_hint("inside a text, write a quotation mark as `\\\"`")
+                .at(opening));
         }
         let rest_of_line = self.rest.split('\n').next().unwrap_or("");
         budget::charge(rest_of_line.len() as u64);
@@ -178,7 +217,10 @@ fn fraction(line: &mut Line, fraction: &str, span: Span) {
     line.truncate(line.text.len() - usize::from(spaced));
     let whole = line.last_digits().to_owned();
     if whole.is_empty() {
-        line.push(&format!("{}({fraction})", if spaced { " " } else { "" }), span);
+        line.push(
+            &format!("{}({fraction})", if spaced { " " } else { "" }),
+            span,
+        );
     } else {
         let start = line.text.len() - whole.len();
         let span = line.span(start, start + 1).to(span);
@@ -195,7 +237,9 @@ fn brackets(plain: &str, span: Span, open: &mut Vec<(char, Span)>) -> Result<()>
             '(' | '[' | '{' => open.push((c, span)),
             ')' | ']' | '}' if open.pop().is_none() => {
                 let error = Error::input(format!("this `{c}` closes no bracket"));
-                return Err(error.with_hint("remove it, or add the opening bracket").at(span));
+                return Err(error
+                    .with_hint("remove it, or add the opening bracket")
+                    .at(span));
             }
             _ => {}
         }

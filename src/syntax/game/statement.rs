@@ -14,7 +14,11 @@ impl Builder<'_> {
             Rule::assume => Statement::Assume(self.node(parts.part())?),
             Rule::definition => {
                 let (name, formals) = (self.name(&parts.part()), self.formals(&mut parts));
-                Statement::Let(Definition { name, formals, body: self.node(parts.part())? })
+                Statement::Let(Definition {
+                    name,
+                    formals,
+                    body: self.node(parts.part())?,
+                })
             }
             Rule::players => {
                 let players = self.nodes(parts.repeated(Rule::expression))?;
@@ -28,18 +32,34 @@ impl Builder<'_> {
             Rule::tally => Statement::Tally(self.names(&mut parts)),
             Rule::start => Statement::Start(self.node(parts.part())?),
             Rule::state => {
-                let (name, formals) = (self.name(&parts.part()), self.formals(&mut parts).unwrap_or_default());
-                Statement::State(Header { name, formals, description: self.optional_text(&mut parts)? })
+                let (name, formals) = (
+                    self.name(&parts.part()),
+                    self.formals(&mut parts).unwrap_or_default(),
+                );
+                Statement::State(Header {
+                    name,
+                    formals,
+                    description: self.optional_text(&mut parts)?,
+                })
             }
-            Rule::draw => Statement::Line(Line::Draw(self.names(&mut parts), self.node(parts.part())?)),
+            Rule::draw => {
+                Statement::Line(Line::Draw(self.names(&mut parts), self.node(parts.part())?))
+            }
             Rule::gain_line => Statement::Line(Line::Gain(self.gain(parts.part())?)),
-            Rule::if_rule => Statement::Line(Line::If(self.node(parts.part())?, self.exit(parts.part())?)),
-            Rule::chance_rule => Statement::Line(Line::Chance(self.node(parts.part())?, self.exit(parts.part())?)),
+            Rule::if_rule => {
+                Statement::Line(Line::If(self.node(parts.part())?, self.exit(parts.part())?))
+            }
+            Rule::chance_rule => Statement::Line(Line::Chance(
+                self.node(parts.part())?,
+                self.exit(parts.part())?,
+            )),
             Rule::else_rule => Statement::Line(Line::Else(self.exit(parts.part())?)),
             Rule::hits => self.hits(parts)?,
             Rule::goal => Statement::Goal(self.node(parts.part())?),
             Rule::words => Statement::Words(self.text(&parts.part())?, self.text(&parts.part())?),
-            Rule::ties => Statement::Ties { replay: parts.part().as_rule() == Rule::replay },
+            Rule::ties => Statement::Ties {
+                replay: parts.part().as_rule() == Rule::replay,
+            },
             Rule::race => self.race(parts)?,
             Rule::find | Rule::solve => Statement::Question(self.asked(pair)?),
             Rule::at => Statement::At(self.settings(parts)?),
@@ -48,11 +68,17 @@ impl Builder<'_> {
     }
 
     fn names(&self, parts: &mut Parts<'_>) -> Vec<Name> {
-        parts.repeated(Rule::name).iter().map(|name| self.name(name)).collect()
+        parts
+            .repeated(Rule::name)
+            .iter()
+            .map(|name| self.name(name))
+            .collect()
     }
 
     fn formals(&self, parts: &mut Parts<'_>) -> Option<Vec<Name>> {
-        parts.optional(Rule::formals).map(|formals| self.names(&mut Parts::of(formals)))
+        parts
+            .optional(Rule::formals)
+            .map(|formals| self.names(&mut Parts::of(formals)))
     }
 
     fn optional_name(&self, parts: &mut Parts<'_>) -> Option<Name> {
@@ -60,7 +86,10 @@ impl Builder<'_> {
     }
 
     fn optional_text(&mut self, parts: &mut Parts<'_>) -> Result<Option<Text>> {
-        parts.optional(Rule::string).map(|string| self.text(&string)).transpose()
+        parts
+            .optional(Rule::string)
+            .map(|string| self.text(&string))
+            .transpose()
     }
 
     fn optional_node(&mut self, parts: &mut Parts<'_>, rule: Rule) -> Result<Option<Node>> {
@@ -70,24 +99,42 @@ impl Builder<'_> {
     fn param(&mut self, mut parts: Parts<'_>) -> Result<Statement> {
         let mut declared = Vec::new();
         for mut one in parts.repeated(Rule::declared).into_iter().map(Parts::of) {
-            declared.push((self.name(&one.part()), self.optional_node(&mut one, Rule::expression)?));
+            declared.push((
+                self.name(&one.part()),
+                self.optional_node(&mut one, Rule::expression)?,
+            ));
         }
         let mut ends = Parts::of(parts.part());
         let opening = ends.optional(Rule::interval_start);
         let low = self.optional_node(&mut ends, Rule::sum)?;
         ends.optional(Rule::dots);
         let high = self.optional_node(&mut ends, Rule::sum)?;
-        let includes =
-            |bracket: Option<Pair<'_>>| bracket.is_none_or(|bracket| bracket.as_str().starts_with(['[', ']']));
+        let includes = |bracket: Option<Pair<'_>>| {
+            bracket.is_none_or(|bracket| bracket.as_str().starts_with(['[', ']']))
+        };
         let (integer, from, to) = (opening.is_none(), includes(opening), includes(ends.next()));
-        Ok(Statement::Param(declared, Extent { integer, low: low.zip(Some(from)), high: high.zip(Some(to)) }))
+        Ok(Statement::Param(
+            declared,
+            Extent {
+                integer,
+                low: low.zip(Some(from)),
+                high: high.zip(Some(to)),
+            },
+        ))
     }
 
     fn gain(&mut self, pair: Pair<'_>) -> Result<Gain> {
         let mut parts = Parts::of(pair);
-        let (tally, sign, mut amount) = (self.name(&parts.part()), parts.part(), self.node(parts.part())?);
+        let (tally, sign, mut amount) = (
+            self.name(&parts.part()),
+            parts.part(),
+            self.node(parts.part())?,
+        );
         if sign.as_rule() == Rule::subtract {
-            amount = Node { span: amount.span, kind: NodeKind::Negative(Box::new(amount)) };
+            amount = Node {
+                span: amount.span,
+                kind: NodeKind::Negative(Box::new(amount)),
+            };
         }
         Ok(Gain { tally, amount })
     }
@@ -95,7 +142,11 @@ impl Builder<'_> {
     fn exit(&mut self, pair: Pair<'_>) -> Result<Exit> {
         let mut parts = Parts::of(pair);
         let (event, target) = (self.optional_text(&mut parts)?, self.node(parts.part())?);
-        Ok(Exit { event, target, gains: parts.map(|gain| self.gain(gain)).collect::<Result<_>>()? })
+        Ok(Exit {
+            event,
+            target,
+            gains: parts.map(|gain| self.gain(gain)).collect::<Result<_>>()?,
+        })
     }
 
     fn hits(&mut self, mut parts: Parts<'_>) -> Result<Statement> {
@@ -104,7 +155,11 @@ impl Builder<'_> {
             None => Who::Player(self.node(parts.part())?),
         };
         let value = self.node(parts.part())?;
-        Ok(Statement::Hits(Hits { who, value, source: self.optional_node(&mut parts, Rule::expression)? }))
+        Ok(Statement::Hits(Hits {
+            who,
+            value,
+            source: self.optional_node(&mut parts, Rule::expression)?,
+        }))
     }
 
     fn race(&mut self, mut parts: Parts<'_>) -> Result<Statement> {
@@ -117,17 +172,31 @@ impl Builder<'_> {
             };
             entrants.push(Entrant { name, pattern });
         }
-        Ok(Statement::Race(entrants, self.optional_node(&mut parts, Rule::expression)?))
+        Ok(Statement::Race(
+            entrants,
+            self.optional_node(&mut parts, Rule::expression)?,
+        ))
     }
 
     pub(super) fn asked(&mut self, pair: Pair<'_>) -> Result<Asked> {
         let mut parts = Parts::of(pair);
         let (name, formula) = (self.optional_name(&mut parts), parts.part());
         let text = formula.as_str().trim_end().to_owned();
-        Ok(Asked { name, formula: self.node(formula)?, text, solve_for: self.optional_name(&mut parts) })
+        Ok(Asked {
+            name,
+            formula: self.node(formula)?,
+            text,
+            solve_for: self.optional_name(&mut parts),
+        })
     }
 
-    pub(super) fn settings<'p>(&mut self, settings: impl Iterator<Item = Pair<'p>>) -> Result<Vec<(Name, Node)>> {
-        settings.map(Parts::of).map(|mut parts| Ok((self.name(&parts.part()), self.node(parts.part())?))).collect()
+    pub(super) fn settings<'p>(
+        &mut self,
+        settings: impl Iterator<Item = Pair<'p>>,
+    ) -> Result<Vec<(Name, Node)>> {
+        settings
+            .map(Parts::of)
+            .map(|mut parts| Ok((self.name(&parts.part()), self.node(parts.part())?)))
+            .collect()
     }
 }

@@ -18,9 +18,13 @@ impl Builder<'_> {
                 '{' => {
                     let length = closing_brace(rest).ok_or_else(|| unclosed('{', "}", at))?;
                     let inside = self.input.part(Span::new(at + 1, at + 1 + length));
-                    let node = lone(inside, Rule::lone_value, self.mentions, |it, mut pairs| it.node(pairs.remove(0)));
+                    let node = lone(inside, Rule::lone_value, self.mentions, |it, mut pairs| {
+                        it.node(pairs.remove(0))
+                    });
                     let node = node.map_err(|error| {
-                        error.with_hint("in a text, `{…}` holds one value; write `\\{` for the brace itself")
+                        error.with_hint(
+                            "in a text, `{…}` holds one value; write `\\{` for the brace itself",
+                        )
                     })?;
                     (Part::Value(node), length)
                 }
@@ -43,7 +47,9 @@ impl Builder<'_> {
             parts.extend([Part::Words(std::mem::take(&mut words)), part]);
         }
         parts.push(Part::Words(words));
-        parts.retain(|part| !matches!(part, Part::Words(words) | Part::Math(words) if words.is_empty()));
+        parts.retain(
+            |part| !matches!(part, Part::Words(words) | Part::Math(words) if words.is_empty()),
+        );
         Ok(parts)
     }
 }
@@ -60,9 +66,13 @@ fn shown(c: char) -> Option<char> {
 /// What a backslash stands for, and how much of `rest` goes with it. A command such as `\input{x}` stays as typed.
 fn escape(rest: &str) -> (String, usize) {
     match rest.chars().next() {
-        Some(c) if matches!(c, '{' | '}' | '$' | '\\') || super::typography::opens_text(c) => (c.into(), c.len_utf8()),
+        Some(c) if matches!(c, '{' | '}' | '$' | '\\') || super::typography::opens_text(c) => {
+            (c.into(), c.len_utf8())
+        }
         _ => {
-            let mut length = rest.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(rest.len());
+            let mut length = rest
+                .find(|c: char| !c.is_ascii_alphabetic())
+                .unwrap_or(rest.len());
             while let Some(inside) = rest[length..].strip_prefix('{').and_then(closing_brace) {
                 length += inside + 2;
             }
@@ -76,9 +86,19 @@ fn mathematics(typed: &str) -> String {
     let text: String = typed.chars().filter_map(shown).collect();
     let mut pieces = text.split("\\\\");
     let first = pieces.next().unwrap_or("").to_owned();
-    let joint = |piece: &str| if piece.starts_with(|c: char| c.is_ascii_alphabetic()) { "\\" } else { "\\\\" };
+    let joint = |piece: &str| {
+        if piece.starts_with(|c: char| c.is_ascii_alphabetic()) {
+            "\\"
+        } else {
+            "\\\\"
+        }
+    };
     let text = pieces.fold(first, |text, piece| text + joint(piece) + piece);
-    if text.contains("\\}") { text } else { text.replace("\\{", "{") }
+    if text.contains("\\}") {
+        text
+    } else {
+        text.replace("\\{", "{")
+    }
 }
 
 fn closing_brace(rest: &str) -> Option<usize> {
@@ -102,13 +122,17 @@ fn closing_dollar(rest: &str) -> Option<usize> {
 /// Whether a dollar sign begins an amount, as both do in "win $5 or lose $3".
 fn is_money(rest: &str) -> bool {
     let digit = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
-    let opens_another =
-        |at: usize| rest[..at].ends_with(' ') && rest[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '\\');
+    let opens_another = |at: usize| {
+        rest[..at].ends_with(' ')
+            && rest[at + 1..].starts_with(|c: char| c.is_alphanumeric() || c == '\\')
+    };
     digit(rest) && closing_dollar(rest).is_none_or(|at| digit(&rest[at + 1..]) || opens_another(at))
 }
 
 fn unclosed(opening: char, closing: &str, at: usize) -> Error {
     Error::input(format!("this `{opening}` is never closed"))
-        .with_hint(format!("close it with `{closing}`, or write `\\{opening}` for the sign itself"))
+        .with_hint(format!(
+            "close it with `{closing}`, or write `\\{opening}` for the sign itself"
+        ))
         .at(Span::new(at, at + 1))
 }

@@ -17,7 +17,9 @@ pub fn is_superscript(c: char) -> bool {
 /// The top and bottom of a character such as `½`.
 pub fn fraction(c: char) -> Option<(String, String)> {
     let spelt: String = matches!(c, '¼'..='¾' | '⅐'..='⅞').then(|| c.nfkc().collect())?;
-    spelt.split_once('⁄').map(|(top, bottom)| (top.to_owned(), bottom.to_owned()))
+    spelt
+        .split_once('⁄')
+        .map(|(top, bottom)| (top.to_owned(), bottom.to_owned()))
 }
 
 /// The plain spelling of a character outside a string.

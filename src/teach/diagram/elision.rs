@@ -21,12 +21,22 @@ const ROOMY: usize = 6;
 pub(super) fn sketch(instance: &Instance<'_>) -> Option<Sketch> {
     let (sample, moves) = samples(instance).into_iter().find_map(|sample| {
         instance.domain.at(&sample)?;
-        let moves = Moves::new(&instance.game.at(&joined(&instance.point, &sample)).ok()?, MOST_WALKED).ok()?;
+        let moves = Moves::new(
+            &instance.game.at(&joined(&instance.point, &sample)).ok()?,
+            MOST_WALKED,
+        )
+        .ok()?;
         Some((sample, moves))
     })?;
     let mut ruler = Ruler::new(sample, &moves);
     let roomy = ruler.sketch(instance, &moves)?;
-    if roomy.places.iter().filter(|place| matches!(place, Place::State(_))).count() <= ROOMY {
+    if roomy
+        .places
+        .iter()
+        .filter(|place| matches!(place, Place::State(_)))
+        .count()
+        <= ROOMY
+    {
         return Some(roomy);
     }
     ruler.near_zero = 1;
@@ -35,7 +45,8 @@ pub(super) fn sketch(instance: &Instance<'_>) -> Option<Sketch> {
 
 /// Every way to give the open integer parameters different values from [`FAR_APART`].
 fn samples(instance: &Instance<'_>) -> Vec<Assignment> {
-    let is_open = |symbol: &&Symbol| symbol.is_integer() && !instance.point.symbols.contains_key(symbol);
+    let is_open =
+        |symbol: &&Symbol| symbol.is_integer() && !instance.point.symbols.contains_key(symbol);
     let mut samples = vec![Assignment::default()];
     for symbol in instance
         .game
@@ -50,7 +61,9 @@ fn samples(instance: &Instance<'_>) -> Vec<Assignment> {
                 .map(Value::from)
                 .into_iter()
                 .filter(|value| !sample.symbols.values().any(|used| used == value));
-            unused.map(|value| joined(sample, &Assignment::of(symbol, &value))).collect::<Vec<_>>()
+            unused
+                .map(|value| joined(sample, &Assignment::of(symbol, &value)))
+                .collect::<Vec<_>>()
         };
         samples = samples.iter().flat_map(extended).collect();
     }
@@ -69,8 +82,10 @@ struct Ruler {
 impl Ruler {
     fn new(sample: Assignment, moves: &Moves) -> Ruler {
         let mut marks = vec![(0, Value::zero())];
-        for (symbol, size) in
-            sample.symbols.iter().filter_map(|(symbol, value)| Some((Value::from(symbol.clone()), value.as_i64()?)))
+        for (symbol, size) in sample
+            .symbols
+            .iter()
+            .filter_map(|(symbol, value)| Some((Value::from(symbol.clone()), value.as_i64()?)))
         {
             marks.extend([(-size, -&symbol), (size, symbol)]);
         }
@@ -78,37 +93,77 @@ impl Ruler {
         let mut values: BTreeMap<(StateId, usize), BTreeSet<&Datum>> = BTreeMap::new();
         for position in &moves.positions {
             for (slot, argument) in position.arguments.iter().enumerate() {
-                values.entry((position.state, slot)).or_default().insert(argument);
+                values
+                    .entry((position.state, slot))
+                    .or_default()
+                    .insert(argument);
             }
         }
-        let counters = values.into_iter().filter(|(_, seen)| seen.len() > FEW_VALUES).map(|(slot, _)| slot).collect();
-        Ruler { sample, marks, counters, near_zero: 2 }
+        let counters = values
+            .into_iter()
+            .filter(|(_, seen)| seen.len() > FEW_VALUES)
+            .map(|(slot, _)| slot)
+            .collect();
+        Ruler {
+            sample,
+            marks,
+            counters,
+            near_zero: 2,
+        }
     }
 
     /// The number as a mark and an offset, and whether it is near enough to that mark to be drawn.
     fn read(&self, datum: &Datum) -> (Datum, bool) {
-        let Datum::Integer(number) = *datum else { return (datum.clone(), true) };
-        match self.marks.iter().min_by_key(|(mark, _)| mark.abs_diff(number)) {
-            Some((mark, symbol)) if *mark != 0 => {
-                (Datum::Number(symbol + Value::from(number - mark)), mark.abs_diff(number) <= 1)
-            }
-            _ => (datum.clone(), (-self.near_zero..=self.near_zero).contains(&number)),
+        let Datum::Integer(number) = *datum else {
+            return (datum.clone(), true);
+        };
+        match self
+            .marks
+            .iter()
+            .min_by_key(|(mark, _)| mark.abs_diff(number))
+        {
+            Some((mark, symbol)) if *mark != 0 => (
+                Datum::Number(symbol + Value::from(number - mark)),
+                mark.abs_diff(number) <= 1,
+            ),
+            _ => (
+                datum.clone(),
+                (-self.near_zero..=self.near_zero).contains(&number),
+            ),
         }
     }
 
     /// The position in symbols, and its place in the diagram.
     fn place(&self, position: &Position) -> (Position, Place) {
         let (mut symbolic, mut stretch, mut is_drawn) = (position.clone(), position.clone(), true);
-        for (slot, argument) in
-            position.arguments.iter().enumerate().filter(|(slot, _)| self.counters.contains(&(position.state, *slot)))
+        for (slot, argument) in position
+            .arguments
+            .iter()
+            .enumerate()
+            .filter(|(slot, _)| self.counters.contains(&(position.state, *slot)))
         {
             let (read, is_near) = self.read(argument);
-            let below = self.marks.iter().filter(|(mark, _)| Datum::Integer(*mark) < *argument).count();
-            stretch.arguments[slot] = if is_near { read.clone() } else { Datum::Label(below.to_string().into()) };
+            let below = self
+                .marks
+                .iter()
+                .filter(|(mark, _)| Datum::Integer(*mark) < *argument)
+                .count();
+            stretch.arguments[slot] = if is_near {
+                read.clone()
+            } else {
+                Datum::Label(below.to_string().into())
+            };
             symbolic.arguments[slot] = read;
             is_drawn &= is_near;
         }
-        (symbolic.clone(), if is_drawn { Place::State(symbolic) } else { Place::Gap(stretch) })
+        (
+            symbolic.clone(),
+            if is_drawn {
+                Place::State(symbolic)
+            } else {
+                Place::Gap(stretch)
+            },
+        )
     }
 
     fn sketch(&mut self, instance: &Instance<'_>, moves: &Moves) -> Option<Sketch> {
@@ -116,15 +171,22 @@ impl Ruler {
         let mut mixed = BTreeSet::new();
         for (position, walked) in moves.positions.iter().zip(&moves.branches) {
             let (symbolic, from) = self.place(position);
-            let told = instance.visit_with(&symbolic, self).ok().filter(|told| told.branches.len() == walked.len())?;
+            let told = instance
+                .visit_with(&symbolic, self)
+                .ok()
+                .filter(|told| told.branches.len() == walked.len())?;
             for (walked, told) in walked.iter().zip(told.branches) {
                 let is_gap = matches!(from, Place::Gap(_));
                 let to = match &walked.target {
                     Target::Position(next) => self.place(next).1,
-                    Target::Outcome(Outcome::Wins(player @ Datum::Integer(_))) if is_gap && !self.read(player).1 => {
+                    Target::Outcome(Outcome::Wins(player @ Datum::Integer(_)))
+                        if is_gap && !self.read(player).1 =>
+                    {
                         continue;
                     }
-                    Target::Outcome(Outcome::Wins(player)) => Place::Outcome(Outcome::Wins(self.read(player).0)),
+                    Target::Outcome(Outcome::Wins(player)) => {
+                        Place::Outcome(Outcome::Wins(self.read(player).0))
+                    }
                     Target::Outcome(outcome) => Place::Outcome(outcome.clone()),
                 };
                 if is_gap && to == from {
@@ -132,31 +194,47 @@ impl Ruler {
                 }
                 let branches = sketch.arrow(from.clone(), to.clone());
                 match branches.first() {
-                    Some(first) if is_gap && first.chance != told.chance => drop(mixed.insert((from.clone(), to))),
+                    Some(first) if is_gap && first.chance != told.chance => {
+                        drop(mixed.insert((from.clone(), to)))
+                    }
                     Some(_) if is_gap => {}
-                    _ => branches.push(Branch { target: walked.target.clone(), ..told }),
+                    _ => branches.push(Branch {
+                        target: walked.target.clone(),
+                        ..told
+                    }),
                 }
             }
         }
         // An arrow that stands for moves of different chances gets no label.
-        mixed.into_iter().for_each(|(from, to)| sketch.arrow(from, to).clear());
+        mixed
+            .into_iter()
+            .for_each(|(from, to)| sketch.arrow(from, to).clear());
         Some(sketch)
     }
 
     fn evaluated(&self, value: &Value) -> Result<Value> {
-        let number = value.substitute(&self.sample).ok().filter(Value::is_rational);
+        let number = value
+            .substitute(&self.sample)
+            .ok()
+            .filter(Value::is_rational);
         number.ok_or_else(|| Error::no_answer("a rule depends on a real parameter"))
     }
 }
 
 impl Oracle for Ruler {
     fn decide(&mut self, value: &Value, relation: Relation) -> Result<bool> {
-        Ok(self.evaluated(value)?.sign().is_some_and(|sign| relation.accepts(sign)))
+        Ok(self
+            .evaluated(value)?
+            .sign()
+            .is_some_and(|sign| relation.accepts(sign)))
     }
 
     fn remainder(&mut self, value: &Value, modulus: &Value) -> Result<Value> {
-        let turns = self.evaluated(value)?.checked_div(&self.evaluated(modulus)?);
+        let turns = self
+            .evaluated(value)?
+            .checked_div(&self.evaluated(modulus)?);
         let whole = turns.and_then(|turns| Value::call(Function::Floor, vec![turns]).ok());
-        Ok(value - modulus * whole.ok_or_else(|| Error::no_answer("a remainder on division by zero"))?)
+        Ok(value
+            - modulus * whole.ok_or_else(|| Error::no_answer("a remainder on division by zero"))?)
     }
 }

@@ -45,15 +45,22 @@ pub fn diagram(instance: &Instance<'_>, most: usize) -> Result<Diagram> {
         Ok(moves) => Sketch::whole(&moves).drawn(instance),
         Err(error) if error.missing_parameter().is_none() => Err(error),
         Err(error) => {
-            if let Some(sketch) = elision::sketch(instance).filter(|sketch| sketch.places.len() <= most) {
+            if let Some(sketch) =
+                elision::sketch(instance).filter(|sketch| sketch.places.len() <= most)
+            {
                 return sketch.drawn(instance);
             }
             let mut small = points::playable(instance, &instance.game.points).ok_or(error)?;
-            small.symbols.retain(|symbol, _| symbol.is_integer() || instance.point.symbols.contains_key(symbol));
+            small.symbols.retain(|symbol, _| {
+                symbol.is_integer() || instance.point.symbols.contains_key(symbol)
+            });
             small.families = instance.point.families.clone();
             let concrete = instance.game.at(&small)?;
             let drawn = Sketch::whole(&Moves::new(&concrete, most)?).drawn(&concrete)?;
-            Ok(Diagram { caption: text!["Drawn for ", assignment(&small), ". ", drawn.caption], ..drawn })
+            Ok(Diagram {
+                caption: text!["Drawn for ", assignment(&small), ". ", drawn.caption],
+                ..drawn
+            })
         }
     }
 }
@@ -78,7 +85,9 @@ impl Sketch {
                     Target::Position(next) => Place::State(next.clone()),
                     Target::Outcome(outcome) => Place::Outcome(outcome.clone()),
                 };
-                sketch.arrow(Place::State(position.clone()), to).push(branch.clone());
+                sketch
+                    .arrow(Place::State(position.clone()), to)
+                    .push(branch.clone());
             }
         }
         sketch
@@ -94,10 +103,14 @@ impl Sketch {
     /// The branches of the arrow between two places, which is added if it is new.
     fn arrow(&mut self, from: Place, to: Place) -> &mut Vec<Branch> {
         let ends = (self.number(from), self.number(to));
-        let known = self.arrows.iter().rposition(|(from, to, _)| (*from, *to) == ends).unwrap_or_else(|| {
-            self.arrows.push((ends.0, ends.1, Vec::new()));
-            self.arrows.len() - 1
-        });
+        let known = self
+            .arrows
+            .iter()
+            .rposition(|(from, to, _)| (*from, *to) == ends)
+            .unwrap_or_else(|| {
+                self.arrows.push((ends.0, ends.1, Vec::new()));
+                self.arrows.len() - 1
+            });
         &mut self.arrows[known].2
     }
 
@@ -105,21 +118,47 @@ impl Sketch {
         let states: Vec<&Position> = self
             .places
             .iter()
-            .filter_map(|place| if let Place::State(position) = place { Some(position) } else { None })
+            .filter_map(|place| {
+                if let Place::State(position) = place {
+                    Some(position)
+                } else {
+                    None
+                }
+            })
             .collect();
         let is_terse = states.len() > MOST_NAMED
             && !matches!(instance.game.story, Story::Race)
-            && states.iter().all(|position| position.state == states[0].state && !position.arguments.is_empty());
+            && states.iter().all(|position| {
+                position.state == states[0].state && !position.arguments.is_empty()
+            });
         let node = |place: &Place| match place {
-            Place::State(position) if is_terse => Node { kind: NodeKind::State, label: arguments(position) },
-            Place::State(position) => Node { kind: NodeKind::State, label: position_label(instance, position) },
-            Place::Outcome(outcome) => Node { kind: NodeKind::Outcome, label: outcome_label(outcome) },
-            Place::Gap(_) => Node { kind: NodeKind::Gap, label: Expr::Dots.into() },
+            Place::State(position) if is_terse => Node {
+                kind: NodeKind::State,
+                label: arguments(position),
+            },
+            Place::State(position) => Node {
+                kind: NodeKind::State,
+                label: position_label(instance, position),
+            },
+            Place::Outcome(outcome) => Node {
+                kind: NodeKind::Outcome,
+                label: outcome_label(outcome),
+            },
+            Place::Gap(_) => Node {
+                kind: NodeKind::Gap,
+                label: Expr::Dots.into(),
+            },
         };
         let mut caption = Text::default();
         if is_terse {
             let description = Words::new(instance)?.description(states[0])?;
-            caption = text!["The mark “", arguments(states[0]), "” stands for “", description, "”."];
+            caption = text![
+                "The mark “",
+                arguments(states[0]),
+                "” stands for “",
+                description,
+                "”."
+            ];
         }
         let arrow = |(from, to, branches): &(usize, usize, Vec<Branch>)| Arrow {
             from: *from,
@@ -127,11 +166,23 @@ impl Sketch {
             label: label(instance, branches),
         };
         let mut arrows: Vec<Arrow> = self.arrows.iter().map(arrow).collect();
-        if arrows.len() > MOST_REPEATS && arrows.iter().all(|arrow| arrow.label == arrows[0].label) {
-            caption.push(text![if is_terse { " " } else { "" }, "Every move has probability ", &arrows[0].label, "."]);
-            arrows.iter_mut().for_each(|arrow| arrow.label = Text::default());
+        if arrows.len() > MOST_REPEATS && arrows.iter().all(|arrow| arrow.label == arrows[0].label)
+        {
+            caption.push(text![
+                if is_terse { " " } else { "" },
+                "Every move has probability ",
+                &arrows[0].label,
+                "."
+            ]);
+            arrows
+                .iter_mut()
+                .for_each(|arrow| arrow.label = Text::default());
         }
-        Ok(Diagram { nodes: self.places.iter().map(node).collect(), arrows, caption })
+        Ok(Diagram {
+            nodes: self.places.iter().map(node).collect(),
+            arrows,
+            caption,
+        })
     }
 }
 
@@ -147,11 +198,21 @@ fn label(instance: &Instance<'_>, branches: &[Branch]) -> Text {
             label.push(text![datum(face), ": "]);
         }
         let chance: Value = ways.iter().map(|way| way.chance.clone()).sum();
-        let (written, plain_form) = (Expr::sum(ways.iter().map(|way| way.written.clone())), plain(&chance));
+        let (written, plain_form) = (
+            Expr::sum(ways.iter().map(|way| way.written.clone())),
+            plain(&chance),
+        );
         // 6/36 shows how a chance arose; (n − (n − 1))/n only hides it.
-        let is_kept = ways.len() < 3 && (chance.is_rational() || length(&written) < 2 * length(&plain_form));
+        let is_kept =
+            ways.len() < 3 && (chance.is_rational() || length(&written) < 2 * length(&plain_form));
         label.push(if is_kept { written } else { plain_form });
-        for (tally, gain) in instance.game.tallies.iter().zip(&ways[0].gains).filter(|(_, gain)| !gain.is_zero()) {
+        for (tally, gain) in instance
+            .game
+            .tallies
+            .iter()
+            .zip(&ways[0].gains)
+            .filter(|(_, gain)| !gain.is_zero())
+        {
             label.push(text![format!(" ({tally}: "), plain(gain), ")"]);
         }
     }

@@ -29,7 +29,12 @@ impl Pattern {
 
     /// Every pattern of this length. The one at index i has tails where i has binary ones.
     pub fn all(length: usize) -> Vec<Pattern> {
-        let spelt = |index: usize| (0..length).rev().map(|bit| if index >> bit & 1 == 0 { 'H' } else { 'T' }).collect();
+        let spelt = |index: usize| {
+            (0..length)
+                .rev()
+                .map(|bit| if index >> bit & 1 == 0 { 'H' } else { 'T' })
+                .collect()
+        };
         (0..1 << length).map(spelt).map(Pattern).collect()
     }
 
@@ -65,16 +70,24 @@ impl Coin {
     pub fn read(heads: &str) -> Result<Coin> {
         let heads = heads.trim();
         let refusal = || {
-            Error::input(format!("`{heads}` is not a chance of heads"))
-                .with_hint("give a number strictly between 0 and 1, such as 0.6 or 2/3, or a name such as p")
+            Error::input(format!("`{heads}` is not a chance of heads")).with_hint(
+                "give a number strictly between 0 and 1, such as 0.6 or 2/3, or a name such as p",
+            )
         };
-        if heads.starts_with(char::is_alphabetic) && heads.chars().all(|c| c.is_alphanumeric() || c == '_') {
+        if heads.starts_with(char::is_alphabetic)
+            && heads.chars().all(|c| c.is_alphanumeric() || c == '_')
+        {
             let coin = Coin::Open(Symbol::real(heads));
-            return coin.race(&[&Pattern("HH".into()), &Pattern("TT".into())], "").map(|_| coin).map_err(|_| refusal());
+            return coin
+                .race(&[&Pattern("HH".into()), &Pattern("TT".into())], "")
+                .map(|_| coin)
+                .map_err(|_| refusal());
         }
         let game = Coin::Open(Symbol::real("p")).race(&[&Pattern("H".into())], "")?;
-        let chance =
-            game.point(&format!("p={heads}")).ok().and_then(|point| point.symbols.values().next()?.as_rational());
+        let chance = game
+            .point(&format!("p={heads}"))
+            .ok()
+            .and_then(|point| point.symbols.values().next()?.as_rational());
         chance.map(Coin::Known).ok_or_else(refusal)
     }
 
@@ -84,11 +97,17 @@ impl Coin {
 
     /// The race as a game, with `more` lines.
     pub fn race(&self, patterns: &[&Pattern], more: &str) -> Result<Game> {
-        let names = patterns.iter().map(|pattern| pattern.flips()).collect::<Vec<_>>().join(", ");
+        let names = patterns
+            .iter()
+            .map(|pattern| pattern.flips())
+            .collect::<Vec<_>>()
+            .join(", ");
         let rules = match self {
             _ if self.is_fair() => format!("race {names}"),
             Coin::Known(heads) => format!("race {names} using coin({heads})"),
-            Coin::Open(heads) => format!("param {heads} in (0, 1)\nrace {names} using coin({heads})"),
+            Coin::Open(heads) => {
+                format!("param {heads} in (0, 1)\nrace {names} using coin({heads})")
+            }
         };
         Game::read(Source::new("penney", format!("{rules}\n{more}")))
     }
@@ -96,22 +115,32 @@ impl Coin {
     /// The chance that `reply` comes before `against`.
     pub fn chance(&self, reply: &Pattern, against: &Pattern) -> Result<Agreed> {
         let wins = Outcome::Wins(Datum::Label(reply.flips().into()));
-        self.agreed(&[reply, against], &Measure::Chance(Event::Outcome(wins.clone())), |conway| {
-            conway
-                .patterns
-                .iter()
-                .zip(&conway.chances)
-                .filter(|((_, outcome), _)| *outcome == wins)
-                .map(|(_, chance)| chance.clone())
-                .sum()
-        })
+        self.agreed(
+            &[reply, against],
+            &Measure::Chance(Event::Outcome(wins.clone())),
+            |conway| {
+                conway
+                    .patterns
+                    .iter()
+                    .zip(&conway.chances)
+                    .filter(|((_, outcome), _)| *outcome == wins)
+                    .map(|(_, chance)| chance.clone())
+                    .sum()
+            },
+        )
     }
 
     /// The mean number of flips until the pattern appears.
     pub fn wait(&self, pattern: &Pattern) -> Result<Agreed> {
-        self.agreed(&[pattern], &Measure::Moment { total: Total::Steps, order: 1, on: None }, |conway| {
-            conway.wait.clone()
-        })
+        self.agreed(
+            &[pattern],
+            &Measure::Moment {
+                total: Total::Steps,
+                order: 1,
+                on: None,
+            },
+            |conway| conway.wait.clone(),
+        )
     }
 
     fn agreed(
@@ -126,7 +155,9 @@ impl Coin {
         let start = instance.start()?;
         let table = solver.table(&open, &start, measure)?;
         let conway = instance.race()?.and_then(|race| Conway::new(&race));
-        let (Some(conway), Extended::Finite(value)) = (conway, table.value(0)) else { return Err(disagreement()) };
+        let (Some(conway), Extended::Finite(value)) = (conway, table.value(0)) else {
+            return Err(disagreement());
+        };
         if by_overlaps(&conway) != value {
             return Err(disagreement());
         }
@@ -134,11 +165,20 @@ impl Coin {
             Coin::Known(_) => plain(&value),
             Coin::Open(heads) => {
                 let proved = table.answer(&*solver.chain(&open, &start)?, &instance.domain, 0)?;
-                let answer = Answer { proved, forms: vec![Expr::integer(1) - heads.clone().into()] };
-                General::new(&instance, answer)?.formula.ok_or_else(disagreement)?
+                let answer = Answer {
+                    proved,
+                    forms: vec![Expr::integer(1) - heads.clone().into()],
+                };
+                General::new(&instance, answer)?
+                    .formula
+                    .ok_or_else(disagreement)?
             }
         };
-        Ok(Agreed { value, shown, numbers: conway.numbers })
+        Ok(Agreed {
+            value,
+            shown,
+            numbers: conway.numbers,
+        })
     }
 }
 

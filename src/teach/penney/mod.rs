@@ -36,17 +36,34 @@ pub struct Survey {
 impl Survey {
     pub fn new(coin: &Coin, length: usize) -> Result<Survey> {
         let patterns = patterns(length)?;
-        let pairings = (length <= LONGEST_TABULATED).then(|| pairings(coin, &patterns)).transpose()?;
+        let pairings = (length <= LONGEST_TABULATED)
+            .then(|| pairings(coin, &patterns))
+            .transpose()?;
         let (mut best, mut waits) = (Vec::new(), Vec::new());
-        for (pattern, replies) in patterns.iter().zip(search::best_replies(length, &coin.ranked_at())) {
-            budget::progress("working races", best.len() as u64, Some(patterns.len() as u64));
+        for (pattern, replies) in patterns
+            .iter()
+            .zip(search::best_replies(length, &coin.ranked_at()))
+        {
+            budget::progress(
+                "working races",
+                best.len() as u64,
+                Some(patterns.len() as u64),
+            );
             let chance = coin.chance(&patterns[replies[0]], pattern)?;
             best.push((replies, chance));
             waits.push(coin.wait(pattern)?);
         }
         let firsts: Vec<usize> = best.iter().map(|(replies, _)| replies[0]).collect();
-        let cycle = search::cycle(&firsts, |pattern| coin.rank(&best[pattern].1) > Some(fraction(1, 2)));
-        Ok(Survey { patterns, pairings, best, waits, cycle })
+        let cycle = search::cycle(&firsts, |pattern| {
+            coin.rank(&best[pattern].1) > Some(fraction(1, 2))
+        });
+        Ok(Survey {
+            patterns,
+            pairings,
+            best,
+            waits,
+            cycle,
+        })
     }
 }
 
@@ -72,11 +89,21 @@ pub fn pairings(coin: &Coin, patterns: &[Pattern]) -> Result<Pairings> {
             // Patterns of one length cannot tie, so a known coin needs each race once.
             (Some(other), Coin::Known(_)) => {
                 let value = Value::one() - &other.value;
-                Ok(Some(Agreed { shown: plain(&value), value, numbers: Vec::new() }))
+                Ok(Some(Agreed {
+                    shown: plain(&value),
+                    value,
+                    numbers: Vec::new(),
+                }))
             }
-            _ => (column != row).then(|| coin.chance(reply, against)).transpose(),
+            _ => (column != row)
+                .then(|| coin.chance(reply, against))
+                .transpose(),
         };
-        let cells = patterns.iter().enumerate().map(cell).collect::<Result<_>>()?;
+        let cells = patterns
+            .iter()
+            .enumerate()
+            .map(cell)
+            .collect::<Result<_>>()?;
         table.push(cells);
     }
     Ok(table)
@@ -85,7 +112,10 @@ pub fn pairings(coin: &Coin, patterns: &[Pattern]) -> Result<Pairings> {
 /// Every reply of the same length, the best first.
 pub fn replies(coin: &Coin, against: &Pattern) -> Result<Vec<(Pattern, Agreed)>> {
     let mut replies = Vec::new();
-    for reply in patterns(against.flips().len())?.into_iter().filter(|reply| reply != against) {
+    for reply in patterns(against.flips().len())?
+        .into_iter()
+        .filter(|reply| reply != against)
+    {
         let chance = coin.chance(&reply, against)?;
         replies.push((reply, chance));
     }
@@ -105,9 +135,11 @@ impl Coin {
     fn rank(&self, chance: &Agreed) -> Option<Rational> {
         match self {
             Coin::Known(_) => chance.value.as_rational(),
-            Coin::Open(heads) => {
-                chance.value.substitute(&Assignment::of(heads, &self.ranked_at().into())).ok()?.as_rational()
-            }
+            Coin::Open(heads) => chance
+                .value
+                .substitute(&Assignment::of(heads, &self.ranked_at().into()))
+                .ok()?
+                .as_rational(),
         }
     }
 }

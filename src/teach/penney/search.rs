@@ -9,13 +9,18 @@ use crate::budget;
 pub fn best_replies(length: usize, heads: &Rational) -> Vec<Vec<usize>> {
     let count = 1 << length;
     let scores = Scores::new(length, heads);
-    let own: Vec<Int> = (0..count).map(|pattern| scores.overlap(pattern, pattern)).collect();
+    let own: Vec<Int> = (0..count)
+        .map(|pattern| scores.overlap(pattern, pattern))
+        .collect();
     let best = |pattern: usize| {
         budget::charge(100 * count as u64);
         budget::progress("ranking replies", pattern as u64, Some(count as u64));
         let (mut best, mut best_odds) = (Vec::new(), (Int::zero(), Int::from(1)));
         for reply in (0..count).filter(|&reply| reply != pattern) {
-            let odds = (&own[pattern] - scores.overlap(pattern, reply), &own[reply] - scores.overlap(reply, pattern));
+            let odds = (
+                &own[pattern] - scores.overlap(pattern, reply),
+                &own[reply] - scores.overlap(reply, pattern),
+            );
             match (&odds.0 * &best_odds.1).cmp(&(&best_odds.0 * &odds.1)) {
                 std::cmp::Ordering::Greater => (best, best_odds) = (vec![reply], odds),
                 std::cmp::Ordering::Equal => best.push(reply),
@@ -34,9 +39,14 @@ impl Scores {
     fn new(length: usize, heads: &Rational) -> Scores {
         let (head, whole) = (heads.numer(), heads.denom());
         let tail = whole - head;
-        let score =
-            |flips: usize, tails: usize| whole.pow(flips) * head.pow(length + tails - flips) * tail.pow(length - tails);
-        Scores((0..=length).map(|flips| (0..=flips).map(|tails| score(flips, tails)).collect()).collect())
+        let score = |flips: usize, tails: usize| {
+            whole.pow(flips) * head.pow(length + tails - flips) * tail.pow(length - tails)
+        };
+        Scores(
+            (0..=length)
+                .map(|flips| (0..=flips).map(|tails| score(flips, tails)).collect())
+                .collect(),
+        )
     }
 
     fn overlap(&self, first: usize, second: usize) -> Int {
@@ -44,7 +54,9 @@ impl Scores {
         let shared = (1..=length)
             .map(|flips| (flips, second >> (length - flips)))
             .filter(|&(flips, start)| first & ((1 << flips) - 1) == start);
-        shared.map(|(flips, start)| &self.0[flips][start.count_ones() as usize]).sum()
+        shared
+            .map(|(flips, start)| &self.0[flips][start.count_ones() as usize])
+            .sum()
     }
 }
 

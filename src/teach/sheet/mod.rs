@@ -36,21 +36,36 @@ impl Problem {
             .collect();
         let (statements, answers) = match variants {
             Some(points) => {
-                let results =
-                    |point| solved.findings.iter().map(|finding| at_point(&solved.instance, finding, point)).collect();
+                let results = |point| {
+                    solved
+                        .findings
+                        .iter()
+                        .map(|finding| at_point(&solved.instance, finding, point))
+                        .collect()
+                };
                 (
-                    points.iter().map(|point| statement(solved, point)).collect::<Result<_>>()?,
+                    points
+                        .iter()
+                        .map(|point| statement(solved, point))
+                        .collect::<Result<_>>()?,
                     points.iter().map(results).collect(),
                 )
             }
             None => {
-                let results =
-                    solved.findings.iter().flat_map(|finding| super::results::results(&solved.instance, finding));
+                let results = solved
+                    .findings
+                    .iter()
+                    .flat_map(|finding| super::results::results(&solved.instance, finding));
                 (vec![open_statement(solved, &all)?], vec![results.collect()])
             }
         };
         let worked = super::page::questions(solved, solved.worked()?)?;
-        Ok(Problem { title: explain::title(&solved.instance)?, statements, answers, worked })
+        Ok(Problem {
+            title: explain::title(&solved.instance)?,
+            statements,
+            answers,
+            worked,
+        })
     }
 }
 
@@ -80,21 +95,35 @@ fn open_statement(solved: &Solved<'_>, points: &[Assignment]) -> Result<Vec<Bloc
         .map(|point| text!["for ", assignment(point)])
         .collect();
     if !values.is_empty() {
-        let lead = if solved.findings.iter().all(|finding| finding.general.is_ok()) {
+        let lead = if solved
+            .findings
+            .iter()
+            .all(|finding| finding.general.is_ok())
+        {
             "Give a formula, and its value "
         } else {
             "Give the value "
         };
-        blocks.push(Block::Paragraph(text![lead, Text::listed(values, "and"), "."]));
+        blocks.push(Block::Paragraph(text![
+            lead,
+            Text::listed(values, "and"),
+            "."
+        ]));
     }
     Ok(blocks)
 }
 
 fn tasks(solved: &Solved<'_>) -> Result<Vec<Block>> {
     let task = |(place, finding): (usize, &crate::solve::finding::Finding)| {
-        let part =
-            if solved.findings.len() > 1 { format!("({}) ", letters(place).to_lowercase()) } else { String::new() };
-        Ok(Block::Paragraph(text![part, explain::task(&solved.instance, &finding.question)?]))
+        let part = if solved.findings.len() > 1 {
+            format!("({}) ", letters(place).to_lowercase())
+        } else {
+            String::new()
+        };
+        Ok(Block::Paragraph(text![
+            part,
+            explain::task(&solved.instance, &finding.question)?
+        ]))
     };
     solved.findings.iter().enumerate().map(task).collect()
 }
@@ -106,27 +135,45 @@ pub fn letters(place: usize) -> String {
 }
 
 fn variant_count(problems: &[Problem]) -> usize {
-    problems.first().map_or(0, |problem| problem.statements.len())
+    problems
+        .first()
+        .map_or(0, |problem| problem.statements.len())
 }
 
 /// What the students get: one page for each variant.
 pub fn sheet(title: &str, problems: &[Problem]) -> Document {
     let page = |variant: usize| -> Vec<Block> {
         let item = |problem: &Problem| {
-            Block::Step(Step::new(StepKind::Item, &problem.title, problem.statements[variant].clone()))
+            Block::Step(Step::new(
+                StepKind::Item,
+                &problem.title,
+                problem.statements[variant].clone(),
+            ))
         };
         problems.iter().map(item).collect()
     };
     if variant_count(problems) == 1 {
-        return Document { title: title.into(), blocks: page(0) };
+        return Document {
+            title: title.into(),
+            blocks: page(0),
+        };
     }
     let titled = |variant| {
         [
             Block::PageBreak,
-            Block::Section { title: format!("{title}: variant {}", letters(variant)).into(), blocks: page(variant) },
+            Block::Section {
+                title: format!("{title}: variant {}", letters(variant)).into(),
+                blocks: page(variant),
+            },
         ]
     };
-    Document { blocks: (0..variant_count(problems)).flat_map(titled).skip(1).collect(), ..Document::default() }
+    Document {
+        blocks: (0..variant_count(problems))
+            .flat_map(titled)
+            .skip(1)
+            .collect(),
+        ..Document::default()
+    }
 }
 
 /// What the teacher keeps: every answer, then each problem worked once for all variants.
@@ -136,18 +183,27 @@ pub fn key(title: &str, problems: &[Problem]) -> Document {
     for variant in 0..variant_count(problems) {
         for (number, problem) in (1..).zip(problems) {
             for answer in &problem.answers[variant] {
-                let row = [letters(variant).into(), format!("{number}").into(), answer.clone()];
+                let row = [
+                    letters(variant).into(),
+                    format!("{number}").into(),
+                    answer.clone(),
+                ];
                 rows.push(row[usize::from(!has_variants)..].to_vec());
             }
         }
     }
-    let header =
-        ["Variant", "Problem", "Answer"][usize::from(!has_variants)..].iter().map(|&name| name.into()).collect();
+    let header = ["Variant", "Problem", "Answer"][usize::from(!has_variants)..]
+        .iter()
+        .map(|&name| name.into())
+        .collect();
     let mut blocks = vec![Block::Table(Table { header, rows })];
     let worked = |(number, problem): (usize, &Problem)| Block::Section {
         title: text![format!("Problem {number}: "), &problem.title],
         blocks: problem.worked.clone(),
     };
     blocks.extend((1..).zip(problems).map(worked));
-    Document { title: format!("{title}: key").into(), blocks }
+    Document {
+        title: format!("{title}: key").into(),
+        blocks,
+    }
 }

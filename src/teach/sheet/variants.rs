@@ -30,19 +30,30 @@ impl Drawer {
 
     /// `count` different points in the game's range. They keep the values in `fixed`,
     /// and leave open what a `solve` line asks for.
-    pub fn points(&mut self, game: &Game, fixed: &Assignment, count: usize) -> Result<Vec<Assignment>> {
+    pub fn points(
+        &mut self,
+        game: &Game,
+        fixed: &Assignment,
+        count: usize,
+    ) -> Result<Vec<Assignment>> {
         let is_unknown = |parameter: &&Parameter| {
-            game.questions.iter().any(|question| question.solve_for.as_ref() == Some(&parameter.symbol))
+            game.questions
+                .iter()
+                .any(|question| question.solve_for.as_ref() == Some(&parameter.symbol))
         };
-        let drawn: Vec<&Parameter> =
-            crate::teach::points::open(game, fixed).filter(|parameter| !is_unknown(parameter)).collect();
+        let drawn: Vec<&Parameter> = crate::teach::points::open(game, fixed)
+            .filter(|parameter| !is_unknown(parameter))
+            .collect();
         if drawn.is_empty() {
             return Ok(vec![fixed.clone(); count]);
         }
         let (mut points, mut misses, mut widening) = (Vec::new(), 0, 0);
         while points.len() < count {
             budget::charge(10_000);
-            match self.point(game, fixed, &drawn, widening).filter(|point| !points.contains(point)) {
+            match self
+                .point(game, fixed, &drawn, widening)
+                .filter(|point| !points.contains(point))
+            {
                 Some(point) => {
                     points.push(point);
                     misses = 0;
@@ -54,32 +65,42 @@ impl Drawer {
                         "only {} different variants of this game were found, not {count}",
                         points.len()
                     ));
-                    return Err(error
-                        .at(drawn[0].span)
-                        .with_hint("ask for fewer with --variants, or widen the parameters' ranges"));
+                    return Err(error.at(drawn[0].span).with_hint(
+                        "ask for fewer with --variants, or widen the parameters' ranges",
+                    ));
                 }
             }
         }
         Ok(points)
     }
 
-    fn point(&mut self, game: &Game, fixed: &Assignment, drawn: &[&Parameter], widening: usize) -> Option<Assignment> {
+    fn point(
+        &mut self,
+        game: &Game,
+        fixed: &Assignment,
+        drawn: &[&Parameter],
+        widening: usize,
+    ) -> Option<Assignment> {
         let mut point = fixed.clone();
         let mut waiting = drawn.to_vec();
         while !waiting.is_empty() {
             // A range may use other parameters, which are drawn first.
             let ready = |parameter: &Parameter| {
-                let size = parameter
-                    .family
-                    .as_ref()
-                    .map(|size| size.substitute(&point).ok()?.as_i64().filter(|&size| size <= MOST_MEMBERS));
+                let size = parameter.family.as_ref().map(|size| {
+                    size.substitute(&point)
+                        .ok()?
+                        .as_i64()
+                        .filter(|&size| size <= MOST_MEMBERS)
+                });
                 Some((
                     ends(game.domain.range(&parameter.symbol)?, &point)?,
                     size.map_or(Some(None), |size| size.map(Some))?,
                 ))
             };
-            let (place, (ends, size)) =
-                waiting.iter().enumerate().find_map(|(place, parameter)| Some((place, ready(parameter)?)))?;
+            let (place, (ends, size)) = waiting
+                .iter()
+                .enumerate()
+                .find_map(|(place, parameter)| Some((place, ready(parameter)?)))?;
             let symbol = waiting.remove(place).symbol.clone();
             let mut draw = || {
                 Value::from(if symbol.is_integer() {
@@ -89,7 +110,9 @@ impl Drawer {
                 })
             };
             match size {
-                Some(size) => point.families.extend([(symbol.clone(), (0..size).map(|_| draw()).collect())]),
+                Some(size) => point
+                    .families
+                    .extend([(symbol.clone(), (0..size).map(|_| draw()).collect())]),
                 None => point.symbols.extend([(symbol.clone(), draw())]),
             }
         }
@@ -116,7 +139,9 @@ impl Drawer {
         let share = fraction(self.random.random_range(1..bottom), bottom);
         let count = whole(self.random.random_range(1..=10 + 10 * widening));
         match ends {
-            [Some(low), Some(high)] if high - low > whole(3) && low.floor() + &count < *high => low.floor() + count,
+            [Some(low), Some(high)] if high - low > whole(3) && low.floor() + &count < *high => {
+                low.floor() + count
+            }
             [Some(low), Some(high)] if widening < 2 && high - low >= fraction(1, 4) => {
                 low.floor() + (high.ceil() - low.floor()) * share
             }
@@ -133,7 +158,9 @@ type Ends = [Option<Rational>; 2];
 
 fn ends(range: &Range, point: &Assignment) -> Option<Ends> {
     let end = |bound: &Option<Bound>| {
-        bound.as_ref().map_or(Some(None), |bound| bound.value.substitute(point).ok()?.as_rational().map(Some))
+        bound.as_ref().map_or(Some(None), |bound| {
+            bound.value.substitute(point).ok()?.as_rational().map(Some)
+        })
     };
     Some([end(&range.low)?, end(&range.high)?])
 }

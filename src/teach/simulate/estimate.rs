@@ -27,15 +27,25 @@ pub struct Sample {
 
 impl Sample {
     pub fn add(&mut self, quantity: &Quantity, played: &Played) {
-        if quantity.given.as_ref().is_some_and(|given| !holds(given, played)) {
+        if quantity
+            .given
+            .as_ref()
+            .is_some_and(|given| !holds(given, played))
+        {
             return;
         }
         let observed = match &quantity.statistic {
             Statistic::Probability(event) => f64::from(u8::from(holds(event, played))),
-            Statistic::Mean(Total::Steps) | Statistic::Variance(Total::Steps) => played.steps as f64,
-            Statistic::Mean(Total::Tally(index)) | Statistic::Variance(Total::Tally(index)) => played.tallies[*index],
+            Statistic::Mean(Total::Steps) | Statistic::Variance(Total::Steps) => {
+                played.steps as f64
+            }
+            Statistic::Mean(Total::Tally(index)) | Statistic::Variance(Total::Tally(index)) => {
+                played.tallies[*index]
+            }
             Statistic::Generating(_) if played.outcome.is_none() => 0.0,
-            Statistic::Generating(z) => rough(z).powi(i32::try_from(played.steps).unwrap_or(i32::MAX)),
+            Statistic::Generating(z) => {
+                rough(z).powi(i32::try_from(played.steps).unwrap_or(i32::MAX))
+            }
         };
         let (offset, mut power) = (observed - *self.origin.get_or_insert(observed), 1.0);
         for sum in &mut self.sums {
@@ -59,7 +69,10 @@ impl Sample {
             }
         };
         let estimate = match statistic {
-            Statistic::Probability(_) => Estimate { value: mean, interval: Some(wilson(mean, count)) },
+            Statistic::Probability(_) => Estimate {
+                value: mean,
+                interval: Some(wilson(mean, count)),
+            },
             Statistic::Variance(_) => {
                 let fourth = m4 - 4.0 * m1 * m3 + 6.0 * m1 * m1 * m2 - 3.0 * m1.powi(4);
                 around(spread * count / (count - 1.0), fourth - spread * spread)
@@ -73,8 +86,14 @@ impl Sample {
 /// Wilson's interval, which stays honest for a share near 0 or 1.
 fn wilson(share: f64, count: f64) -> (f64, f64) {
     let pull = Z * Z / count;
-    let reach = Z * (share * (1.0 - share) / count + pull / (4.0 * count)).max(0.0).sqrt();
-    (((share + pull / 2.0 - reach) / (1.0 + pull)).max(0.0), ((share + pull / 2.0 + reach) / (1.0 + pull)).min(1.0))
+    let reach = Z
+        * (share * (1.0 - share) / count + pull / (4.0 * count))
+            .max(0.0)
+            .sqrt();
+    (
+        ((share + pull / 2.0 - reach) / (1.0 + pull)).max(0.0),
+        ((share + pull / 2.0 + reach) / (1.0 + pull)).min(1.0),
+    )
 }
 
 /// The plays are dealt into this many batches, for questions that do arithmetic on several quantities.
@@ -86,7 +105,13 @@ pub fn by_batches(value: f64, batches: &[f64; BATCHES]) -> (f64, f64) {
     const T: f64 = 2.093;
     let count = BATCHES as f64;
     let mean = batches.iter().sum::<f64>() / count;
-    let reach = T * (batches.iter().map(|batch| (batch - mean).powi(2)).sum::<f64>() / (count * (count - 1.0))).sqrt();
+    let reach = T
+        * (batches
+            .iter()
+            .map(|batch| (batch - mean).powi(2))
+            .sum::<f64>()
+            / (count * (count - 1.0)))
+            .sqrt();
     (value - reach, value + reach)
 }
 
@@ -96,10 +121,14 @@ fn holds(event: &Event, played: &Played) -> bool {
         Event::Outcome(outcome) => played.outcome.as_ref() == Some(outcome),
         Event::Ends => played.outcome.is_some(),
         Event::Never => played.outcome.is_none(),
-        Event::Steps(relation, _) if played.outcome.is_none() => relation.accepts(std::cmp::Ordering::Greater),
+        Event::Steps(relation, _) if played.outcome.is_none() => {
+            relation.accepts(std::cmp::Ordering::Greater)
+        }
         Event::Steps(relation, bound) => {
             let steps = Value::from(i64::try_from(played.steps).unwrap_or(i64::MAX));
-            (steps - bound).sign().is_some_and(|sign| relation.accepts(sign))
+            (steps - bound)
+                .sign()
+                .is_some_and(|sign| relation.accepts(sign))
         }
         Event::Not(event) => !holds(event, played),
         Event::And(events) => events.iter().all(|event| holds(event, played)),

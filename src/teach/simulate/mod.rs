@@ -49,11 +49,20 @@ pub struct Row {
     pub exact: Option<Extended>,
 }
 
-pub fn simulate(game: &Game, point: &Assignment, plan: Plan, max_states: usize) -> Result<Simulation> {
+pub fn simulate(
+    game: &Game,
+    point: &Assignment,
+    plan: Plan,
+    max_states: usize,
+) -> Result<Simulation> {
     require_whole(game, point, "simulation")?;
     let instance = game.at(point)?;
-    let mut questions: Vec<Question> =
-        game.questions.iter().filter(|question| question.solve_for.is_none()).cloned().collect();
+    let mut questions: Vec<Question> = game
+        .questions
+        .iter()
+        .filter(|question| question.solve_for.is_none())
+        .cloned()
+        .collect();
     if questions.is_empty() {
         questions = instance.outcome_questions()?;
     }
@@ -64,7 +73,12 @@ pub fn simulate(game: &Game, point: &Assignment, plan: Plan, max_states: usize) 
         for (_, quantity) in &query.quantities {
             starts.extend((!starts.contains(&quantity.from)).then(|| quantity.from.clone()));
         }
-        rows.push(Row { samples: vec![Default::default(); query.quantities.len()], question, query, exact: None });
+        rows.push(Row {
+            samples: vec![Default::default(); query.quantities.len()],
+            question,
+            query,
+            exact: None,
+        });
     }
 
     let mut player = Player::new(&instance, plan.seed, plan.max_steps)?;
@@ -83,8 +97,12 @@ pub fn simulate(game: &Game, point: &Assignment, plan: Plan, max_states: usize) 
                 player.play(start)?
             };
             unfinished += u64::from(played.outcome.is_none());
-            let watched = rows.iter_mut().flat_map(|row| row.query.quantities.iter().zip(&mut row.samples));
-            for ((_, quantity), (all, batches)) in watched.filter(|((_, quantity), _)| quantity.from == *start) {
+            let watched = rows
+                .iter_mut()
+                .flat_map(|row| row.query.quantities.iter().zip(&mut row.samples));
+            for ((_, quantity), (all, batches)) in
+                watched.filter(|((_, quantity), _)| quantity.from == *start)
+            {
                 all.add(quantity, &played);
                 batches[(run % BATCHES as u64) as usize].add(quantity, &played);
             }
@@ -96,12 +114,19 @@ pub fn simulate(game: &Game, point: &Assignment, plan: Plan, max_states: usize) 
     for row in &mut rows {
         match budget::attempt(FOR_EXACT_VALUES, || solver.answer(&row.question, point)).flatten() {
             Ok(answer) => row.exact = Some(answer.proved.general.clone()),
-            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Unverified) => return Err(error),
+            Err(error) if matches!(error.kind(), ErrorKind::Input | ErrorKind::Unverified) => {
+                return Err(error);
+            }
             Err(error) if error.kind() == ErrorKind::Limit => break,
             Err(_) => {}
         }
     }
-    Ok(Simulation { point: point.clone(), rows, cut_off, stories })
+    Ok(Simulation {
+        point: point.clone(),
+        rows,
+        cut_off,
+        stories,
+    })
 }
 
 impl Row {
@@ -111,25 +136,42 @@ impl Row {
 
     /// `None` if no play met a condition, or the arithmetic is undefined.
     pub fn estimate(&self) -> Option<Estimate> {
-        let of = |index: usize| self.samples[index].0.estimate(&self.query.quantities[index].1.statistic);
+        let of = |index: usize| {
+            self.samples[index]
+                .0
+                .estimate(&self.query.quantities[index].1.statistic)
+        };
         if let Expr::Quantity(..) = self.query.formula {
             return of(0);
         }
         let value = self.evaluated(|(all, _)| all)?;
-        let batches: Option<Vec<f64>> =
-            (0..BATCHES).map(|batch| self.evaluated(|(_, batches)| &batches[batch])).collect();
-        let is_sound = (0..self.samples.len()).all(|index| of(index).is_some_and(|part| part.interval.is_some()));
-        let batches = batches.and_then(|batches| <[f64; BATCHES]>::try_from(batches).ok()).filter(|_| is_sound);
-        Some(Estimate { value, interval: batches.map(|batches| by_batches(value, &batches)) })
+        let batches: Option<Vec<f64>> = (0..BATCHES)
+            .map(|batch| self.evaluated(|(_, batches)| &batches[batch]))
+            .collect();
+        let is_sound = (0..self.samples.len())
+            .all(|index| of(index).is_some_and(|part| part.interval.is_some()));
+        let batches = batches
+            .and_then(|batches| <[f64; BATCHES]>::try_from(batches).ok())
+            .filter(|_| is_sound);
+        Some(Estimate {
+            value,
+            interval: batches.map(|batches| by_batches(value, &batches)),
+        })
     }
 
     /// The question's arithmetic on the estimates from the chosen plays.
     fn evaluated(&self, chosen: impl Fn(&(Sample, [Sample; BATCHES])) -> &Sample) -> Option<f64> {
         let estimated = |part: &Expr| {
-            let index = self.query.quantities.iter().position(|(name, _)| name == part)?;
-            let estimate = chosen(&self.samples[index]).estimate(&self.query.quantities[index].1.statistic)?;
+            let index = self
+                .query
+                .quantities
+                .iter()
+                .position(|(name, _)| name == part)?;
+            let estimate =
+                chosen(&self.samples[index]).estimate(&self.query.quantities[index].1.statistic)?;
             Some(Expr::Decimal(format!("{:.15e}", estimate.value)))
         };
-        Some(rough(&self.query.formula.replace(&estimated).value().ok()?)).filter(|value| value.is_finite())
+        Some(rough(&self.query.formula.replace(&estimated).value().ok()?))
+            .filter(|value| value.is_finite())
     }
 }

@@ -10,19 +10,40 @@ use crate::verify::Extended;
 
 /// An estimate, rounded as exact values are.
 pub fn rounded(estimate: f64, digits: usize) -> String {
-    let exact = Expr::Decimal(format!("{estimate:.14e}")).value().ok().and_then(|value| value.as_rational());
-    exact.map_or_else(|| estimate.to_string(), |exact| decimal(&exact, digits.min(12)))
+    let exact = Expr::Decimal(format!("{estimate:.14e}"))
+        .value()
+        .ok()
+        .and_then(|value| value.as_rational());
+    exact.map_or_else(
+        || estimate.to_string(),
+        |exact| decimal(&exact, digits.min(12)),
+    )
 }
 
 pub fn blocks(simulation: &Simulation, plan: Plan, digits: usize) -> Vec<Block> {
-    let mut told = text![format!("{} play{}", plan.runs, if plan.runs == 1 { "" } else { "s" })];
+    let mut told = text![format!(
+        "{} play{}",
+        plan.runs,
+        if plan.runs == 1 { "" } else { "s" }
+    )];
     if simulation.point != Assignment::default() {
         told.push(text![" with ", assignment(&simulation.point)]);
     }
-    let mut blocks = vec![Block::Paragraph(told.then(format!(", from the seed {}.", plan.seed)))];
+    let mut blocks = vec![Block::Paragraph(
+        told.then(format!(", from the seed {}.", plan.seed)),
+    )];
     blocks.extend(simulation.stories.iter().cloned());
-    let header = ["Question", "Estimate", "95% interval", "Exact"].map(Text::from).to_vec();
-    blocks.push(Block::Table(Table { header, rows: simulation.rows.iter().map(|row| cells(row, digits)).collect() }));
+    let header = ["Question", "Estimate", "95% interval", "Exact"]
+        .map(Text::from)
+        .to_vec();
+    blocks.push(Block::Table(Table {
+        header,
+        rows: simulation
+            .rows
+            .iter()
+            .map(|row| cells(row, digits))
+            .collect(),
+    }));
     if simulation.cut_off > 0 {
         blocks.push(Block::Paragraph(text![
             format!(
@@ -51,11 +72,18 @@ fn cells(row: &Row, digits: usize) -> Vec<Text> {
     let estimate = row.estimate();
     // An interval means nothing about a mean that does not exist.
     let is_finite = matches!(row.exact, None | Some(Extended::Finite(_)));
-    let interval = estimate.and_then(|estimate| estimate.interval).filter(|_| is_finite);
+    let interval = estimate
+        .and_then(|estimate| estimate.interval)
+        .filter(|_| is_finite);
     vec![
         row.asked().into(),
         estimate.map_or_else(|| "too few plays".into(), |estimate| shown(estimate.value)),
-        interval.map_or_else(|| "–".into(), |(low, high)| text![shown(low), " to ", shown(high)]),
-        row.exact.as_ref().map_or_else(|| "–".into(), |exact| number(exact, digits)),
+        interval.map_or_else(
+            || "–".into(),
+            |(low, high)| text![shown(low), " to ", shown(high)],
+        ),
+        row.exact
+            .as_ref()
+            .map_or_else(|| "–".into(), |exact| number(exact, digits)),
     ]
 }

@@ -27,7 +27,11 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     pub fn new(instance: &'a Instance<'a>, seed: u64, max_steps: u64) -> Result<Player<'a>> {
-        Ok(Player { instance, play: instance.play(seed)?, max_steps })
+        Ok(Player {
+            instance,
+            play: instance.play(seed)?,
+            max_steps,
+        })
     }
 
     pub fn play(&mut self, from: &Position) -> Result<Played> {
@@ -50,10 +54,19 @@ impl<'a> Player<'a> {
         }
         let count = words.count_steps(&i64::try_from(played.steps).unwrap_or(i64::MAX).into());
         let title = match &played.outcome {
-            Some(outcome) => text![format!("Play {number}: "), words.outcome(outcome), " after ", count, "."],
+            Some(outcome) => text![
+                format!("Play {number}: "),
+                words.outcome(outcome),
+                " after ",
+                count,
+                "."
+            ],
             None => text![format!("Play {number}: cut off after "), count, "."],
         };
-        Ok((played, Block::Step(Step::new(StepKind::Story, title, vec![Block::List(lines)]))))
+        Ok((
+            played,
+            Block::Step(Step::new(StepKind::Story, title, vec![Block::List(lines)])),
+        ))
     }
 
     fn told(&self, words: &Words<'_>, position: &Position, made: &Move) -> Result<Text> {
@@ -61,8 +74,17 @@ impl<'a> Player<'a> {
             [_] => text!["the result is ", datum(face)],
             _ => text![name, " is ", datum(face)],
         });
-        let mut happened: Vec<Text> = made.event.as_ref().map_or_else(|| drawn.collect(), |event| vec![phrase(event)]);
-        let gains = self.instance.game.tallies.iter().zip(&made.gains).filter(|(_, gain)| **gain != Datum::Integer(0));
+        let mut happened: Vec<Text> = made
+            .event
+            .as_ref()
+            .map_or_else(|| drawn.collect(), |event| vec![phrase(event)]);
+        let gains = self
+            .instance
+            .game
+            .tallies
+            .iter()
+            .zip(&made.gains)
+            .filter(|(_, gain)| **gain != Datum::Integer(0));
         happened.extend(gains.map(|(tally, gain)| text![tally, " changes by ", datum(gain)]));
         if happened.is_empty() {
             happened.push(match &made.target {
@@ -70,19 +92,45 @@ impl<'a> Player<'a> {
                 Target::Outcome(outcome) => words.outcome(outcome),
             });
         }
-        Ok(text![capital(words.description(position)?), ": ", Text::listed(happened, "and"), "."])
+        Ok(text![
+            capital(words.description(position)?),
+            ": ",
+            Text::listed(happened, "and"),
+            "."
+        ])
     }
 
-    fn run(&mut self, from: &Position, mut story: Option<&mut Vec<(Position, Move)>>) -> Result<Played> {
-        let mut played = Played { outcome: None, steps: 0, tallies: vec![0.0; self.instance.game.tallies.len()] };
+    fn run(
+        &mut self,
+        from: &Position,
+        mut story: Option<&mut Vec<(Position, Move)>>,
+    ) -> Result<Played> {
+        let mut played = Played {
+            outcome: None,
+            steps: 0,
+            tallies: vec![0.0; self.instance.game.tallies.len()],
+        };
         let mut position = from.clone();
-        for visit in 0..self.max_steps.saturating_add(1000).saturating_mul(VISITS_FOR_EACH_STEP) {
+        for visit in 0..self
+            .max_steps
+            .saturating_add(1000)
+            .saturating_mul(VISITS_FOR_EACH_STEP)
+        {
             budget::charge(100);
-            let story =
-                story.as_deref_mut().filter(|_| played.steps < MOST_TOLD && visit < MOST_TOLD * VISITS_FOR_EACH_STEP);
-            let made = match if story.is_some() { self.play.narrate(&position) } else { self.play.advance(&position) } {
+            let story = story
+                .as_deref_mut()
+                .filter(|_| played.steps < MOST_TOLD && visit < MOST_TOLD * VISITS_FOR_EACH_STEP);
+            let made = match if story.is_some() {
+                self.play.narrate(&position)
+            } else {
+                self.play.advance(&position)
+            } {
                 // A state that has outgrown the size limit cuts the play off.
-                Err(error) if error.kind() == ErrorKind::Limit && error.span().is_none() && visit > 0 => break,
+                Err(error)
+                    if error.kind() == ErrorKind::Limit && error.span().is_none() && visit > 0 =>
+                {
+                    break;
+                }
                 made => made?,
             };
             if made.is_step && played.steps == self.max_steps {
@@ -92,10 +140,17 @@ impl<'a> Player<'a> {
             for (total, gain) in played.tallies.iter_mut().zip(&made.gains) {
                 *total += gain.value().as_ref().map_or(0.0, rough);
             }
-            story.into_iter().for_each(|story| story.push((position.clone(), made.clone())));
+            story
+                .into_iter()
+                .for_each(|story| story.push((position.clone(), made.clone())));
             match made.target {
                 Target::Position(next) => position = next,
-                Target::Outcome(outcome) => return Ok(Played { outcome: Some(outcome), ..played }),
+                Target::Outcome(outcome) => {
+                    return Ok(Played {
+                        outcome: Some(outcome),
+                        ..played
+                    });
+                }
             }
         }
         Ok(played)

@@ -25,9 +25,16 @@ impl Leaf {
     /// Whether the constraints hold on all of the region, or on none of it, if either is proved.
     fn meets(&self, when: &[Constraint]) -> Option<bool> {
         budget::charge(2000 * when.len() as u64);
-        let truth = |old: &Constraint| self.region.decide(&self.region.put(&old.value).ok()?, old.relation);
+        let truth = |old: &Constraint| {
+            self.region
+                .decide(&self.region.put(&old.value).ok()?, old.relation)
+        };
         let truths: Vec<_> = when.iter().map(truth).collect();
-        if truths.contains(&Some(false)) { Some(false) } else { truths.into_iter().try_fold(true, |_, truth| truth) }
+        if truths.contains(&Some(false)) {
+            Some(false)
+        } else {
+            truths.into_iter().try_fold(true, |_, truth| truth)
+        }
     }
 
     /// Whether another region's formula is right here too, and never 0/0.
@@ -35,11 +42,17 @@ impl Leaf {
         let (Extended::Finite(own), Extended::Finite(formula)) = (&self.value, other) else {
             return self.value == *other;
         };
-        let is_known = |factor: Value| self.divisors.contains(&factor) || is_nonzero(&self.region.domain, &factor);
-        let is_safe = |divisor: Value| {
-            self.region.put(&divisor).is_ok_and(|divisor| !divisor.is_zero() && irreducible(&divisor).all(is_known))
+        let is_known = |factor: Value| {
+            self.divisors.contains(&factor) || is_nonzero(&self.region.domain, &factor)
         };
-        formula == own || self.region.put(formula).is_ok_and(|here| here == *own) && divisors(formula).all(is_safe)
+        let is_safe = |divisor: Value| {
+            self.region
+                .put(&divisor)
+                .is_ok_and(|divisor| !divisor.is_zero() && irreducible(&divisor).all(is_known))
+        };
+        formula == own
+            || self.region.put(formula).is_ok_and(|here| here == *own)
+                && divisors(formula).all(is_safe)
     }
 
     fn is_served_by(&self, answer: &Piecewise) -> bool {
@@ -58,19 +71,31 @@ impl Leaf {
 /// The widest region gives the general formula; if a short range has been split into single values, `guess` may. Each
 /// region for which the answer so far is wrong puts a case in front, with no more constraints than keep it off the
 /// regions before.
-pub fn merged(leaves: &mut [Leaf], guess: Option<Value>, conditions: &Conditions) -> Result<Piecewise> {
+pub fn merged(
+    leaves: &mut [Leaf],
+    guess: Option<Value>,
+    conditions: &Conditions,
+) -> Result<Piecewise> {
     leaves.sort_by_key(|leaf| leaf.region.pins.symbols.len());
-    leaves.iter_mut().for_each(|leaf| leaf.region = conditions.within(&leaf.region));
-    let widest = leaves.first().ok_or_else(|| Error::input("no values of the parameters meet all their conditions"))?;
-    let guess =
-        guess.map(Extended::Finite).filter(|guess| !widest.region.pins.symbols.is_empty() && widest.accepts(guess));
+    leaves
+        .iter_mut()
+        .for_each(|leaf| leaf.region = conditions.within(&leaf.region));
+    let widest = leaves
+        .first()
+        .ok_or_else(|| Error::input("no values of the parameters meet all their conditions"))?;
+    let guess = guess
+        .map(Extended::Finite)
+        .filter(|guess| !widest.region.pins.symbols.is_empty() && widest.accepts(guess));
     let mut answer = Piecewise::from(guess.unwrap_or_else(|| widest.value.clone()));
     answer.nonzero = leaves.iter().all(|leaf| leaf.nonzero);
     for (done, leaf) in leaves.iter().enumerate().skip(1) {
         if leaf.is_served_by(&answer) {
             continue;
         }
-        let spoilt: Vec<&Leaf> = leaves[..done].iter().filter(|other| !other.accepts(&leaf.value)).collect();
+        let spoilt: Vec<&Leaf> = leaves[..done]
+            .iter()
+            .filter(|other| !other.accepts(&leaf.value))
+            .collect();
         let mut when = leaf.region.constraints.clone();
         when.sort_by_key(|constraint| constraint.relation != Relation::Equal);
         for index in (0..when.len()).rev() {

@@ -14,7 +14,9 @@ use crate::algebra::atom::{AtomKind, Factored};
 use crate::algebra::range::{Constraint, Range};
 use crate::algebra::{Atom, Domain, Function, Relation, Symbol, Value};
 use crate::budget;
-use crate::model::counter::{Attempt, Move, Region, Stretch, counter, evaluate, has_counter, refusal, whole};
+use crate::model::counter::{
+    Attempt, Move, Region, Stretch, counter, evaluate, has_counter, refusal, whole,
+};
 
 /// The work allowed for the sign of one divisor.
 const SIGN_ALLOWANCE: budget::Work = 20_000_000;
@@ -33,11 +35,18 @@ impl Conditions {
     /// The region, cut down by the conditions on real parameters alone.
     pub fn within(&self, region: &Region) -> Region {
         let mut region = region.clone();
-        let reals = self.constraints.iter().filter(|constraint| is_real(&constraint.value));
+        let reals = self
+            .constraints
+            .iter()
+            .filter(|constraint| is_real(&constraint.value));
         reals.for_each(|constraint| region.domain.assume(constraint.clone()));
         for family in &self.families {
-            let size = region.put(&family.size).unwrap_or_else(|_| family.size.clone());
-            region.domain.declare_family(family.name.clone(), size, family.inside());
+            let size = region
+                .put(&family.size)
+                .unwrap_or_else(|_| family.size.clone());
+            region
+                .domain
+                .declare_family(family.name.clone(), size, family.inside());
         }
         region
     }
@@ -61,25 +70,41 @@ pub fn is_nonzero(domain: &Domain, value: &Value) -> bool {
 }
 
 pub fn irreducible(value: &Value) -> impl Iterator<Item = Value> + use<> {
-    Factored::of(value).factors.into_iter().map(|(factor, _)| factor.into())
+    Factored::of(value)
+        .factors
+        .into_iter()
+        .map(|(factor, _)| factor.into())
 }
 
 pub fn divisors(value: &Value) -> impl Iterator<Item = Value> + use<> {
-    value.denominator_factors().1.into_iter().map(|(factor, _)| factor.into())
+    value
+        .denominator_factors()
+        .1
+        .into_iter()
+        .map(|(factor, _)| factor.into())
 }
 
 /// Whether an irreducible divisor is sure to stay so once the radicals are allowed. If not, it may be the product of a
 /// true divisor and its conjugate, about which the equations say nothing. Such a product has even degrees.
 fn stays_prime(divisor: &Value, radicals: &[Atom]) -> bool {
     let divisor = divisor.numerator();
-    let is_odd = |atom: &Atom| matches!(atom.kind(), AtomKind::Power(..)) && divisor.degree(atom) % 2 == 1;
+    let is_odd =
+        |atom: &Atom| matches!(atom.kind(), AtomKind::Power(..)) && divisor.degree(atom) % 2 == 1;
     radicals.is_empty()
-        || radicals.iter().all(|atom| matches!(atom.kind(), AtomKind::Sqrt(_))) && divisor.atoms().iter().any(is_odd)
+        || radicals
+            .iter()
+            .all(|atom| matches!(atom.kind(), AtomKind::Sqrt(_)))
+            && divisor.atoms().iter().any(is_odd)
 }
 
 impl<'a> Proof<'a> {
     pub fn new(task: &'a Task<'a>, conditions: &'a mut Conditions) -> Proof<'a> {
-        Proof { task, region: conditions.within(task.region), conditions, divisors: BTreeSet::new() }
+        Proof {
+            task,
+            region: conditions.within(task.region),
+            conditions,
+            divisors: BTreeSet::new(),
+        }
     }
 
     fn suppose(&mut self, value: Value, relation: Relation) {
@@ -91,7 +116,11 @@ impl<'a> Proof<'a> {
     }
 
     fn domain(&self, value: &Value, stretch: &Stretch) -> Domain {
-        if has_counter(value) { self.region.over(stretch) } else { self.region.domain.clone() }
+        if has_counter(value) {
+            self.region.over(stretch)
+        } else {
+            self.region.domain.clone()
+        }
     }
 
     fn is_nonzero(&self, value: &Value, stretch: &Stretch) -> bool {
@@ -101,20 +130,31 @@ impl<'a> Proof<'a> {
     /// The irreducible factors of `value` that may be 0 on a stretch. Zeros in the real parameters that can be listed
     /// are set aside, to be solved on their own, and zeros in whole numbers split the region. The sign of a sum that
     /// holds powers or products costs much, and is looked for only if `is_thorough`.
-    fn doubtful_factors(&mut self, value: &Value, stretch: &Stretch, is_thorough: bool) -> Attempt<Vec<Value>> {
+    fn doubtful_factors(
+        &mut self,
+        value: &Value,
+        stretch: &Stretch,
+        is_thorough: bool,
+    ) -> Attempt<Vec<Value>> {
         let mut doubtful = Vec::new();
         for factor in irreducible(value) {
             let is_plain = factor.numerator().term_count() == 1
-                || factor.atoms().iter().all(|atom| matches!(atom.kind(), AtomKind::Symbol(_) | AtomKind::Member(..)));
+                || factor
+                    .atoms()
+                    .iter()
+                    .all(|atom| matches!(atom.kind(), AtomKind::Symbol(_) | AtomKind::Member(..)));
             if self.divisors.contains(&factor)
-                || (is_plain || is_thorough || has_counter(&factor)) && self.is_nonzero(&factor, stretch)
+                || (is_plain || is_thorough || has_counter(&factor))
+                    && self.is_nonzero(&factor, stretch)
             {
                 continue;
             }
             if whole::is_linear(&factor) {
                 for end in [&stretch.low, &stretch.high] {
-                    self.region.in_order(&Value::one(), &evaluate(&factor, end)?)?;
-                    self.region.in_order(&evaluate(&factor, end)?, &Value::from(-1))?;
+                    self.region
+                        .in_order(&Value::one(), &evaluate(&factor, end)?)?;
+                    self.region
+                        .in_order(&evaluate(&factor, end)?, &Value::from(-1))?;
                 }
             }
             if is_real(&factor) && self.region.domain.zeros(&factor).is_some() {
@@ -129,10 +169,14 @@ impl<'a> Proof<'a> {
     fn nonzero(&mut self, value: &Value, stretch: &Stretch) -> Attempt<()> {
         for factor in self.doubtful_factors(value, stretch, true)? {
             if has_counter(&factor) {
-                return Err(refusal("a formula on the way may divide by 0 at some value of the counter"));
+                return Err(refusal(
+                    "a formula on the way may divide by 0 at some value of the counter",
+                ));
             }
             if factor.numerator().term_count() > LONGEST_CONDITION {
-                return Err(refusal("its formula has a long divisor that could not be shown never to be 0"));
+                return Err(refusal(
+                    "its formula has a long divisor that could not be shown never to be 0",
+                ));
             }
             self.suppose(factor.clone(), Relation::NotEqual);
             self.divisors.insert(factor);
@@ -143,7 +187,11 @@ impl<'a> Proof<'a> {
     /// Fails unless a linear formula is at least 0 on a stretch.
     fn count(&self, value: &Value, stretch: &Stretch, what: &str) -> Attempt<()> {
         for end in [&stretch.low, &stretch.high] {
-            if !whole::is_linear(value) || !self.region.in_order(&Value::zero(), &evaluate(value, end)?)? {
+            if !whole::is_linear(value)
+                || !self
+                    .region
+                    .in_order(&Value::zero(), &evaluate(value, end)?)?
+            {
                 return Err(refusal(format!("{what} may leave its range")));
             }
         }
@@ -153,22 +201,40 @@ impl<'a> Proof<'a> {
     fn atom(&mut self, atom: &Atom, stretch: &Stretch) -> Attempt<()> {
         match atom.kind() {
             AtomKind::Symbol(_) | AtomKind::Member(..) => Ok(()),
-            AtomKind::Power(base, _) => self.defined(base, stretch).and_then(|()| self.nonzero(base, stretch)),
-            AtomKind::Call(Function::Harmonic | Function::Factorial, arguments) => {
-                self.count(&arguments[0], stretch, "the argument of a factorial or a harmonic number")
-            }
-            AtomKind::Call(_, arguments) => arguments.iter().try_for_each(|argument| self.defined(argument, stretch)),
+            AtomKind::Power(base, _) => self
+                .defined(base, stretch)
+                .and_then(|()| self.nonzero(base, stretch)),
+            AtomKind::Call(Function::Harmonic | Function::Factorial, arguments) => self.count(
+                &arguments[0],
+                stretch,
+                "the argument of a factorial or a harmonic number",
+            ),
+            AtomKind::Call(_, arguments) => arguments
+                .iter()
+                .try_for_each(|argument| self.defined(argument, stretch)),
             AtomKind::Sqrt(radicand) => {
                 let radicand = Value::from(radicand.clone());
-                let is_real = self.domain(&radicand, stretch).proves(&radicand, Relation::GreaterOrEqual);
+                let is_real = self
+                    .domain(&radicand, stretch)
+                    .proves(&radicand, Relation::GreaterOrEqual);
                 if is_real {
                     self.nonzero(&radicand, stretch)
                 } else {
                     Err(refusal("the characteristic roots may not be real"))
                 }
             }
-            AtomKind::Series { term, index, from, to, .. } => {
-                self.count(&(to - from + Value::one()), stretch, "the length of a sum or a product")?;
+            AtomKind::Series {
+                term,
+                index,
+                from,
+                to,
+                ..
+            } => {
+                self.count(
+                    &(to - from + Value::one()),
+                    stretch,
+                    "the length of a sum or a product",
+                )?;
                 let mut domain = self.region.over(stretch);
                 domain.declare(index.clone(), Range::closed(from.clone(), to.clone()));
                 for divisor in divisors(term) {
@@ -184,7 +250,10 @@ impl<'a> Proof<'a> {
     }
 
     fn defined(&mut self, value: &Value, stretch: &Stretch) -> Attempt<()> {
-        value.atoms().iter().try_for_each(|atom| self.atom(atom, stretch))?;
+        value
+            .atoms()
+            .iter()
+            .try_for_each(|atom| self.atom(atom, stretch))?;
         divisors(value).try_for_each(|divisor| self.nonzero(&divisor, stretch))
     }
 
@@ -195,26 +264,50 @@ impl<'a> Proof<'a> {
             self.members(value, stretch)?;
         }
         let chance = &step.chance;
-        if self.domain(chance, stretch).proves(chance, Relation::Greater) {
+        if self
+            .domain(chance, stretch)
+            .proves(chance, Relation::Greater)
+        {
             return Ok(true);
         }
-        if !self.domain(chance, stretch).proves(chance, Relation::GreaterOrEqual) {
+        if !self
+            .domain(chance, stretch)
+            .proves(chance, Relation::GreaterOrEqual)
+        {
             let shown = chance.with(&counter(), &Symbol::integer("counter").into())?;
-            return Err(refusal(format!("the chance {shown} could not be shown never to be negative")));
+            return Err(refusal(format!(
+                "the chance {shown} could not be shown never to be negative"
+            )));
         }
-        let stays = step.site().is_some_and(|site| site.family == stretch.family && site.shift() == Some(0));
-        Ok(!stays && self.doubtful_factors(&chance.numerator().into(), stretch, true)?.is_empty())
+        let stays = step
+            .site()
+            .is_some_and(|site| site.family == stretch.family && site.shift() == Some(0));
+        Ok(!stays
+            && self
+                .doubtful_factors(&chance.numerator().into(), stretch, true)?
+                .is_empty())
     }
 
     /// Fails unless every member of a family of parameters exists.
     fn members(&self, value: &Value, stretch: &Stretch) -> Attempt<()> {
         let instance = self.task.rules.instance;
         for atom in value.atoms() {
-            let AtomKind::Member(name, indices) = atom.kind() else { continue };
-            let declared = instance.game.parameters.iter().find(|parameter| parameter.symbol == *name);
-            let Some(size) = declared.and_then(|parameter| parameter.family.as_ref()) else { continue };
+            let AtomKind::Member(name, indices) = atom.kind() else {
+                continue;
+            };
+            let declared = instance
+                .game
+                .parameters
+                .iter()
+                .find(|parameter| parameter.symbol == *name);
+            let Some(size) = declared.and_then(|parameter| parameter.family.as_ref()) else {
+                continue;
+            };
             let size = self.region.put(&size.substitute(&instance.point)?)?;
-            for room in indices.iter().flat_map(|index| [index - Value::one(), &size - index]) {
+            for room in indices
+                .iter()
+                .flat_map(|index| [index - Value::one(), &size - index])
+            {
                 self.count(&room, stretch, &format!("the index of `{}`", name.name()))?;
             }
         }
@@ -223,11 +316,19 @@ impl<'a> Proof<'a> {
 
     /// Claims a generating function only where it is sure to converge.
     pub fn converges(&mut self, z: &Value, may_be_endless: bool) -> Attempt<()> {
-        let relation = if may_be_endless { Relation::Greater } else { Relation::GreaterOrEqual };
+        let relation = if may_be_endless {
+            Relation::Greater
+        } else {
+            Relation::GreaterOrEqual
+        };
         for room in [Value::one() + z, Value::one() - z] {
             match self.region.domain.decide(&room, relation) {
                 Some(true) => {}
-                Some(false) => return Err(refusal("the generating function is found only between −1 and 1")),
+                Some(false) => {
+                    return Err(refusal(
+                        "the generating function is found only between −1 and 1",
+                    ));
+                }
                 None => self.suppose(room, relation),
             }
         }
@@ -240,25 +341,37 @@ impl<'a> Proof<'a> {
             let mut doubts: Vec<(&Piece, Vec<Value>)> = Vec::new();
             for piece in &candidate.pieces {
                 let (value, mut doubtful) = (&piece.values[order], Vec::new());
-                value.atoms().iter().try_for_each(|atom| self.atom(atom, &piece.stretch))?;
+                value
+                    .atoms()
+                    .iter()
+                    .try_for_each(|atom| self.atom(atom, &piece.stretch))?;
                 for divisor in divisors(value) {
                     doubtful.extend(self.doubtful_factors(&divisor, &piece.stretch, false)?);
                 }
                 doubts.extend((!doubtful.is_empty()).then_some((piece, doubtful)));
             }
-            let atoms = candidate.pieces.iter().flat_map(|piece| &piece.values[..=order]).flat_map(Value::atoms);
+            let atoms = candidate
+                .pieces
+                .iter()
+                .flat_map(|piece| &piece.values[..=order])
+                .flat_map(Value::atoms);
             let radicals: Vec<Atom> = atoms.filter(|atom| atom.is_radical()).collect();
-            let mut are_fixed =
-                doubts.iter().flat_map(|(_, doubtful)| doubtful).all(|divisor| stays_prime(divisor, &radicals));
+            let mut are_fixed = doubts
+                .iter()
+                .flat_map(|(_, doubtful)| doubtful)
+                .all(|divisor| stays_prime(divisor, &radicals));
             for (piece, doubtful) in &doubts {
-                are_fixed =
-                    are_fixed && !doubtful.iter().any(has_counter) && self.independent(piece, order, doubtful)?;
+                are_fixed = are_fixed
+                    && !doubtful.iter().any(has_counter)
+                    && self.independent(piece, order, doubtful)?;
             }
             for (piece, doubtful) in doubts {
                 if are_fixed {
                     self.divisors.extend(doubtful);
                 } else {
-                    doubtful.iter().try_for_each(|divisor| self.nonzero(divisor, &piece.stretch))?;
+                    doubtful
+                        .iter()
+                        .try_for_each(|divisor| self.nonzero(divisor, &piece.stretch))?;
                 }
             }
         }
@@ -270,20 +383,35 @@ impl<'a> Proof<'a> {
         let mut shapes = BTreeSet::new();
         for (mut shape, coefficient) in modes(&piece.values[order]) {
             let bottom = coefficient.denominator();
-            if doubtful.iter().any(|divisor| bottom.quotient(&divisor.numerator()).is_some()) {
+            if doubtful
+                .iter()
+                .any(|divisor| bottom.quotient(&divisor.numerator()).is_some())
+            {
                 // With i·rⁱ goes rⁱ, which keeps the determinant free of the first counter.
-                while shapes.insert(shape.clone()) && shape.numerator().degree(&Atom::symbol(counter())) > 0 {
+                while shapes.insert(shape.clone())
+                    && shape.numerator().degree(&Atom::symbol(counter())) > 0
+                {
                     shape = shape.over(&counter().into())?;
                 }
             }
         }
         let Stretch { low, high, .. } = &piece.stretch;
-        if !self.region.in_order(&(low + Value::from(shapes.len() as i64 - 1)), high)? {
+        if !self
+            .region
+            .in_order(&(low + Value::from(shapes.len() as i64 - 1)), high)?
+        {
             return self.region.narrowing(&(high - low)).map_or(Ok(false), Err);
         }
-        let row = |offset: i64| shapes.iter().map(|shape| evaluate(shape, &(low + Value::from(offset)))).collect();
+        let row = |offset: i64| {
+            shapes
+                .iter()
+                .map(|shape| evaluate(shape, &(low + Value::from(offset))))
+                .collect()
+        };
         let casoratian = determinant((0..shapes.len() as i64).map(row).collect::<Attempt<_>>()?);
         Ok(!casoratian.is_zero()
-            && self.doubtful_factors(&casoratian.numerator().into(), &piece.stretch, true)?.is_empty())
+            && self
+                .doubtful_factors(&casoratian.numerator().into(), &piece.stretch, true)?
+                .is_empty())
     }
 }

@@ -26,11 +26,16 @@ pub fn fault(what: &str) -> Halt {
 
 fn locate(task: &Task<'_>, candidate: &Candidate, site: &Site) -> Attempt<usize> {
     let stretches = candidate.pieces.iter().map(|piece| &piece.stretch);
-    task.region.locate(stretches, site)?.ok_or_else(|| fault("play reaches a position that has no formula"))
+    task.region
+        .locate(stretches, site)?
+        .ok_or_else(|| fault("play reaches a position that has no formula"))
 }
 
 pub fn value_at_start(task: &Task<'_>, candidate: &Candidate) -> Attempt<Value> {
-    evaluate(&candidate.pieces[locate(task, candidate, &task.start)?].values[task.measure.order()], &task.start.at)
+    evaluate(
+        &candidate.pieces[locate(task, candidate, &task.start)?].values[task.measure.order()],
+        &task.start.at,
+    )
 }
 
 /// Cuts the pieces into spans, which shows that play never leaves them.
@@ -46,7 +51,9 @@ pub fn spans(task: &Task<'_>, candidate: &Candidate) -> Attempt<Vec<Span>> {
                 return Err(fault("a position has two formulas"));
             }
         }
-        if piece.values.len() != task.measure.order() + 1 || !region.in_order(&stretch.low, &stretch.high)? {
+        if piece.values.len() != task.measure.order() + 1
+            || !region.in_order(&stretch.low, &stretch.high)?
+        {
             return Err(fault("a piece is empty"));
         }
         let mut low = stretch.low.clone();
@@ -64,52 +71,102 @@ fn span_from(task: &Task<'_>, candidate: &Candidate, piece: usize, low: Value) -
     budget::charge(10_000);
     let (region, whole) = (task.region, &candidate.pieces[piece].stretch);
     let run = task.rules.run(region, &whole.site(low.clone()))?;
-    let mut high = if whole.sites(FEW).is_some() { low.clone() } else { whole.high.clone() };
+    let mut high = if whole.sites(FEW).is_some() {
+        low.clone()
+    } else {
+        whole.high.clone()
+    };
     for end in &run.highs {
         high = region.min(&high, end)?;
     }
     if high != low {
-        for site in task.rules.moves(&run, None)?.iter().filter_map(Move::site).filter(|site| site.slope() != 0) {
+        for site in task
+            .rules
+            .moves(&run, None)?
+            .iter()
+            .filter_map(Move::site)
+            .filter(|site| site.slope() != 0)
+        {
             let target = &candidate.pieces[locate(task, candidate, &site.from(&low))?].stretch;
             high = region.min(&high, &site.preimage(&target.low, &target.high).1)?;
         }
     }
     let mut moves = Vec::new();
     for step in task.rules.moves(&run, (high == low).then_some(&low))? {
-        let target = step.site().map(|site| locate(task, candidate, &site.from(&low))).transpose()?;
+        let target = step
+            .site()
+            .map(|site| locate(task, candidate, &site.from(&low)))
+            .transpose()?;
         moves.push((step, target));
     }
-    Ok(Span { stretch: whole.between(low, high), piece, is_step: run.is_step, moves })
+    Ok(Span {
+        stretch: whole.between(low, high),
+        piece,
+        is_step: run.is_step,
+        moves,
+    })
 }
 
 /// Checks every equation of a span. Where play is trapped, the value is known outright.
-pub fn substitute(task: &Task<'_>, candidate: &Candidate, span: &Span, is_trapped: bool) -> Attempt<()> {
-    if !span.moves.iter().map(|(step, _)| step.chance.clone()).sum::<Value>().is_one() {
+pub fn substitute(
+    task: &Task<'_>,
+    candidate: &Candidate,
+    span: &Span,
+    is_trapped: bool,
+) -> Attempt<()> {
+    if !span
+        .moves
+        .iter()
+        .map(|(step, _)| step.chance.clone())
+        .sum::<Value>()
+        .is_one()
+    {
         return Err(fault("the chances of a step do not total 1"));
     }
     let at = |piece: usize, at: &Value| -> Attempt<Vec<Value>> {
-        candidate.pieces[piece].values.iter().map(|formula| evaluate(formula, at)).collect()
+        candidate.pieces[piece]
+            .values
+            .iter()
+            .map(|formula| evaluate(formula, at))
+            .collect()
     };
     let own = match span.stretch.is_point() {
         true => at(span.piece, &span.stretch.low)?,
         false => candidate.pieces[span.piece].values.clone(),
     };
-    let ending = |ending| (0..own.len()).map(|order| task.ending(order, ending)).collect::<Vec<_>>();
+    let ending = |ending| {
+        (0..own.len())
+            .map(|order| task.ending(order, ending))
+            .collect::<Vec<_>>()
+    };
     if is_trapped {
-        return if own == ending(None) { Ok(()) } else { Err(fault("it is wrong where play can no longer end")) };
+        return if own == ending(None) {
+            Ok(())
+        } else {
+            Err(fault("it is wrong where play can no longer end"))
+        };
     }
     let mut next = Vec::new();
     for (step, piece) in &span.moves {
         next.push(match (&step.to, piece) {
             (Destination::Site(site), &Some(piece)) => at(piece, &site.at)?,
             (Destination::End(outcome), _) => ending(Some(outcome)),
-            (Destination::Site(_), None) => return Err(fault("play reaches a position that has no formula")),
+            (Destination::Site(_), None) => {
+                return Err(fault("play reaches a position that has no formula"));
+            }
         });
     }
     let minus_one = Value::from(-1);
     for (order, value) in own.iter().enumerate() {
-        let weights: Vec<_> = span.moves.iter().map(|(step, _)| task.weights(order, span.is_step, step)).collect();
-        let terms = weights.iter().zip(&next).flat_map(|(weights, values)| weights.iter().zip(values));
+        let weights: Vec<_> = span
+            .moves
+            .iter()
+            .map(|(step, _)| task.weights(order, span.is_step, step))
+            .collect();
+        let terms = weights
+            .iter()
+            .zip(&next)
+            .flat_map(|(weights, values)| weights.iter().zip(values));
         let terms: Vec<_> = terms.chain([(&minus_one, value)]).collect();
         if !Value::products_cancel(&terms) {
             return Err(unproved(task, span, &Value::sum_of_products(&terms)));
@@ -121,7 +178,11 @@ pub fn substitute(task: &Task<'_>, candidate: &Candidate, span: &Span, is_trappe
 /// Atoms may be related in ways that values do not know, so only a point shows an equation to be false.
 fn unproved(task: &Task<'_>, span: &Span, residue: &Value) -> Halt {
     let points = task.region.over(&span.stretch).samples(WITNESSES);
-    if points.iter().any(|point| residue.substitute(point).is_ok_and(|there| !there.is_zero())) {
+    if points.iter().any(|point| {
+        residue
+            .substitute(point)
+            .is_ok_and(|there| !there.is_zero())
+    }) {
         fault("it does not satisfy a first-step equation")
     } else {
         refusal("the formula that was tried could not be shown to satisfy its equations")

@@ -46,8 +46,17 @@ pub struct Piece {
 pub type Proposer<'a> = dyn Fn(&Task<'_>) -> Attempt<Candidate> + 'a;
 
 /// The rules, set to tell apart the winners whom the measure names.
-pub fn rules<'a>(instance: &'a Instance<'a>, measure: &Measure, from: &Position) -> Result<Rules<'a>> {
-    Ok(Rules::new(instance, &Region::whole(instance), from, measure.winners())?)
+pub fn rules<'a>(
+    instance: &'a Instance<'a>,
+    measure: &Measure,
+    from: &Position,
+) -> Result<Rules<'a>> {
+    Ok(Rules::new(
+        instance,
+        &Region::whole(instance),
+        from,
+        measure.winners(),
+    )?)
 }
 
 /// The measure at `from` on the whole of the instance's domain.
@@ -57,7 +66,13 @@ pub fn prove(
     from: &Position,
     propose: &Proposer<'_>,
 ) -> Result<Verified<Piecewise>> {
-    Claim { rules, measure, from, propose }.on(&Region::whole(rules.instance))
+    Claim {
+        rules,
+        measure,
+        from,
+        propose,
+    }
+    .on(&Region::whole(rules.instance))
 }
 
 struct Claim<'a> {
@@ -70,32 +85,47 @@ struct Claim<'a> {
 impl Claim<'_> {
     /// Proves the claim wherever some formulas in the real parameters are not 0, and then again at their zeros.
     fn on(&self, root: &Region) -> Result<Verified<Piecewise>> {
-        let mut conditions = Conditions { constraints: Vec::new(), families: rims::ClosedFamily::all(self.rules) };
+        let mut conditions = Conditions {
+            constraints: Vec::new(),
+            families: rims::ClosedFamily::all(self.rules),
+        };
         let (mut leaves, guess) = self.leaves(root, &mut conditions)?;
         let mut answer = cases::merged(&mut leaves, guess, &conditions)?;
         // The zeros of a formula in the game's size cannot be listed, and looking for them is slow.
-        let (listed, kept): (Vec<_>, Vec<_>) =
-            conditions.constraints.into_iter().partition(|constraint| defined::is_real(&constraint.value));
+        let (listed, kept): (Vec<_>, Vec<_>) = conditions
+            .constraints
+            .into_iter()
+            .partition(|constraint| defined::is_real(&constraint.value));
         answer.valid_when = listed;
         if !conditions.families.is_empty() {
             rims::extend(&mut answer, &conditions.families, &leaves, self.measure)?;
         }
         let mut nonzero = answer.nonzero;
         let completed = Verified(answer).completed(&root.domain, &mut |point| {
-            let mut special = root.at(point).ok_or_else(|| Error::input("the point lies outside the ranges"))?;
+            let mut special = root
+                .at(point)
+                .ok_or_else(|| Error::input("the point lies outside the ranges"))?;
             special.constraints.clear();
             let answer = self.on(&special);
             nonzero &= answer.as_ref().is_ok_and(|answer| answer.nonzero);
             answer
         })?;
-        let mut answer = Piecewise { nonzero, ..completed.0 };
+        let mut answer = Piecewise {
+            nonzero,
+            ..completed.0
+        };
         answer.require(&kept);
         Ok(Verified(answer))
     }
 
     /// Regions that cover `root`, each with its proved value; and the first value proposed, which is not proved.
-    fn leaves(&self, root: &Region, conditions: &mut Conditions) -> Result<(Vec<Leaf>, Option<Value>)> {
-        let (mut pending, mut leaves, mut splits) = (vec![(root.clone(), None::<Rc<Candidate>>)], Vec::new(), 0);
+    fn leaves(
+        &self,
+        root: &Region,
+        conditions: &mut Conditions,
+    ) -> Result<(Vec<Leaf>, Option<Value>)> {
+        let (mut pending, mut leaves, mut splits) =
+            (vec![(root.clone(), None::<Rc<Candidate>>)], Vec::new(), 0);
         let mut guess = None;
         while let Some((region, mut candidate)) = pending.pop() {
             match self.leaf(&region, &mut candidate, conditions) {
@@ -117,22 +147,41 @@ impl Claim<'_> {
         Ok((leaves, guess))
     }
 
-    fn leaf(&self, region: &Region, kept: &mut Option<Rc<Candidate>>, conditions: &mut Conditions) -> Attempt<Leaf> {
+    fn leaf(
+        &self,
+        region: &Region,
+        kept: &mut Option<Rc<Candidate>>,
+        conditions: &mut Conditions,
+    ) -> Attempt<Leaf> {
         let task = Task::new(self.rules, region, self.measure, self.from)?;
         let candidate = match kept {
             Some(candidate) => candidate,
             None => kept.insert(Rc::new((self.propose)(&task)?)),
         };
         let spans = equations::spans(&task, candidate)?;
-        let round = if conditions.families.is_empty() { None } else { rims::round(&spans) };
+        let round = if conditions.families.is_empty() {
+            None
+        } else {
+            rims::round(&spans)
+        };
         let mut proof = defined::Proof::new(&task, conditions);
         let graph = paths::Graph::new(&task, &spans, &mut proof)?;
         for (span, &is_trapped) in spans.iter().zip(&graph.trapped) {
             equations::substitute(&task, candidate, span, is_trapped)?;
         }
-        let (value, nonzero) =
-            graph.verdict(&task, &spans, equations::value_at_start(&task, candidate)?, &mut proof)?;
+        let (value, nonzero) = graph.verdict(
+            &task,
+            &spans,
+            equations::value_at_start(&task, candidate)?,
+            &mut proof,
+        )?;
         proof.formulas(candidate)?;
-        Ok(Leaf { region: region.clone(), value, nonzero, divisors: proof.divisors, round })
+        Ok(Leaf {
+            region: region.clone(),
+            value,
+            nonzero,
+            divisors: proof.divisors,
+            round,
+        })
     }
 }

@@ -12,20 +12,32 @@ pub fn modes(formula: &Value) -> Vec<(Value, Value)> {
     let (mut varying, mut fixed) = (Value::one(), Value::from(Poly::constant(scale)));
     for (factor, times) in factors {
         let factor = Value::from(factor.pow(times));
-        let parts = if has_counter(&factor) { Factored::of(&factor).factors } else { Vec::new() };
-        let moving = parts.into_iter().map(|(part, times)| Value::from(part.pow(times as u32))).filter(has_counter);
+        let parts = if has_counter(&factor) {
+            Factored::of(&factor).factors
+        } else {
+            Vec::new()
+        };
+        let moving = parts
+            .into_iter()
+            .map(|(part, times)| Value::from(part.pow(times as u32)))
+            .filter(has_counter);
         let moving: Value = moving.product();
         fixed = fixed * factor.checked_div(&moving).unwrap_or(factor);
         varying = varying * moving;
     }
     let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for (number, atoms) in formula.numerator().terms() {
-        let (moving, rest): (Vec<_>, Vec<_>) = atoms.into_iter().partition(|(atom, _)| atom.mentions(&counter()));
+        let (moving, rest): (Vec<_>, Vec<_>) = atoms
+            .into_iter()
+            .partition(|(atom, _)| atom.mentions(&counter()));
         groups.entry(moving).or_default().push((number, rest));
     }
     let mode = |(moving, rest)| {
         let shape = Value::from(Poly::from_terms([(Int::ONE, moving)])).checked_div(&varying)?;
-        Some((shape, Value::from(Poly::from_terms(rest)).checked_div(&fixed)?))
+        Some((
+            shape,
+            Value::from(Poly::from_terms(rest)).checked_div(&fixed)?,
+        ))
     };
     groups.into_iter().filter_map(mode).collect()
 }
@@ -34,13 +46,24 @@ pub fn modes(formula: &Value) -> Vec<(Value, Value)> {
 pub fn determinant(mut rows: Vec<Vec<Value>>) -> Value {
     let mut product = Value::one();
     for column in 0..rows.len() {
-        let Some(found) = (column..rows.len()).find(|&row| !rows[row][column].is_zero()) else { return Value::zero() };
+        let Some(found) = (column..rows.len()).find(|&row| !rows[row][column].is_zero()) else {
+            return Value::zero();
+        };
         rows.swap(column, found);
         let pivot = rows[column].clone();
-        product = product * if found == column { pivot[column].clone() } else { -&pivot[column] };
+        product = product
+            * if found == column {
+                pivot[column].clone()
+            } else {
+                -&pivot[column]
+            };
         for row in &mut rows[column + 1..] {
-            let ratio = row[column].checked_div(&pivot[column]).unwrap_or_else(Value::zero);
-            row.iter_mut().zip(&pivot).for_each(|(entry, above)| *entry = &*entry - &ratio * above);
+            let ratio = row[column]
+                .checked_div(&pivot[column])
+                .unwrap_or_else(Value::zero);
+            row.iter_mut()
+                .zip(&pivot)
+                .for_each(|(entry, above)| *entry = &*entry - &ratio * above);
         }
     }
     product

@@ -34,15 +34,27 @@ impl Graph {
             for (step, piece) in &span.moves {
                 let is_open = proof.step(&span.stretch, step)?;
                 row.push(match &step.to {
-                    Destination::End(outcome) => {
-                        Edge { is_open, outcome: Some(outcome.clone()), targets: Vec::new(), shift: None }
-                    }
+                    Destination::End(outcome) => Edge {
+                        is_open,
+                        outcome: Some(outcome.clone()),
+                        targets: Vec::new(),
+                        shift: None,
+                    },
                     Destination::Site(site) => {
                         let image = site.image(&span.stretch.low, &span.stretch.high);
-                        let meets =
-                            |other: &Span| Some(other.piece) == *piece && task.region.may_meet(&image, &other.stretch);
-                        let targets = (0..spans.len()).filter(|&other| meets(&spans[other])).collect();
-                        Edge { is_open, outcome: None, targets, shift: site.shift() }
+                        let meets = |other: &Span| {
+                            Some(other.piece) == *piece
+                                && task.region.may_meet(&image, &other.stretch)
+                        };
+                        let targets = (0..spans.len())
+                            .filter(|&other| meets(&spans[other]))
+                            .collect();
+                        Edge {
+                            is_open,
+                            outcome: None,
+                            targets,
+                            shift: site.shift(),
+                        }
                     }
                 });
             }
@@ -52,13 +64,23 @@ impl Graph {
         while let Some(span) = (0..spans.len()).find(|&span| {
             budget::charge(100);
             !free[span]
-                && edges[span].iter().any(|edge| edge.outcome.is_some() || edge.targets.iter().any(|&to| free[to]))
+                && edges[span]
+                    .iter()
+                    .any(|edge| edge.outcome.is_some() || edge.targets.iter().any(|&to| free[to]))
         }) {
             free[span] = true;
         }
-        let graph = Graph { edges, trapped: free.into_iter().map(|free| !free).collect() };
-        if graph.reaching(graph.trapped.clone(), &|_| true).contains(&false) {
-            return Err(refusal("it could not be shown from which positions play must end"));
+        let graph = Graph {
+            edges,
+            trapped: free.into_iter().map(|free| !free).collect(),
+        };
+        if graph
+            .reaching(graph.trapped.clone(), &|_| true)
+            .contains(&false)
+        {
+            return Err(refusal(
+                "it could not be shown from which positions play must end",
+            ));
         }
         Ok(graph)
     }
@@ -68,10 +90,16 @@ impl Graph {
         loop {
             budget::charge(100 * good.len() as u64);
             let arrives = |edge: &Edge| {
-                edge.is_open && edge.outcome.as_ref().map_or_else(|| edge.targets.iter().all(|&to| good[to]), wanted)
+                edge.is_open
+                    && edge
+                        .outcome
+                        .as_ref()
+                        .map_or_else(|| edge.targets.iter().all(|&to| good[to]), wanted)
             };
             let mut rest = (0..good.len()).filter(|&span| !good[span]);
-            let direct = rest.clone().find(|&span| self.edges[span].iter().any(arrives));
+            let direct = rest
+                .clone()
+                .find(|&span| self.edges[span].iter().any(arrives));
             match direct.or_else(|| rest.find(|&span| self.drifts(span, &good))) {
                 Some(span) => good[span] = true,
                 None => return good,
@@ -85,8 +113,15 @@ impl Graph {
         let (mut pending, mut seen) = (vec![(start, 0)], vec![false; good.len()]);
         while let Some((span, shifted)) = pending.pop() {
             for edge in self.edges[span].iter().filter(|edge| edge.is_open) {
-                let others: Vec<usize> = edge.targets.iter().copied().filter(|&to| !good[to]).collect();
-                let (&[next], Some(shift)) = (&others[..], edge.shift) else { continue };
+                let others: Vec<usize> = edge
+                    .targets
+                    .iter()
+                    .copied()
+                    .filter(|&to| !good[to])
+                    .collect();
+                let (&[next], Some(shift)) = (&others[..], edge.shift) else {
+                    continue;
+                };
                 if next == start && shifted + shift != 0 {
                     return true;
                 }
@@ -108,20 +143,30 @@ impl Graph {
     ) -> Attempt<(Extended, bool)> {
         let start = Stretch::point(&task.start);
         let at_start = |good: Vec<bool>| {
-            spans.iter().zip(good).all(|(span, good)| good || !task.region.may_meet(&start, &span.stretch))
+            spans
+                .iter()
+                .zip(good)
+                .all(|(span, good)| good || !task.region.may_meet(&start, &span.stretch))
         };
         let (has_traps, counts_endless) = (self.trapped.contains(&true), task.measure.counts(None));
         match &task.measure {
             Measure::Chance(_) => {
-                let goals = self.trapped.iter().map(|&is_trapped| is_trapped && counts_endless).collect();
-                let nonzero = at_start(self.reaching(goals, &|outcome| task.measure.counts(Some(outcome))));
+                let goals = self
+                    .trapped
+                    .iter()
+                    .map(|&is_trapped| is_trapped && counts_endless)
+                    .collect();
+                let nonzero =
+                    at_start(self.reaching(goals, &|outcome| task.measure.counts(Some(outcome))));
                 return Ok((Extended::Finite(solution), nonzero));
             }
             Measure::Generating { z, .. } => proof.converges(z, has_traps && counts_endless)?,
             Measure::Moment { order, .. } if has_traps && counts_endless => {
                 if let Some(infinity) = self.endless_total(task, spans, *order)? {
                     if !at_start(self.reaching(self.trapped.clone(), &|_| false)) {
-                        return Err(refusal("it could not be shown whether play can go on for ever"));
+                        return Err(refusal(
+                            "it could not be shown whether play can go on for ever",
+                        ));
                     }
                     return Ok((infinity, false));
                 }
@@ -132,12 +177,26 @@ impl Graph {
     }
 
     /// The power `order` of the total in a play that is trapped; `None` if traps add nothing to it.
-    fn endless_total(&self, task: &Task<'_>, spans: &[Span], order: u32) -> Attempt<Option<Extended>> {
-        let traps = || spans.iter().zip(&self.trapped).filter(|(_, is_trapped)| **is_trapped).map(|(span, _)| span);
+    fn endless_total(
+        &self,
+        task: &Task<'_>,
+        spans: &[Span],
+        order: u32,
+    ) -> Attempt<Option<Extended>> {
+        let traps = || {
+            spans
+                .iter()
+                .zip(&self.trapped)
+                .filter(|(_, is_trapped)| **is_trapped)
+                .map(|(span, _)| span)
+        };
         let always = |relation: Relation| {
             traps().all(|span| {
                 let domain = task.region.over(&span.stretch);
-                let mut gains = span.moves.iter().map(|(step, _)| task.gain(span.is_step, step));
+                let mut gains = span
+                    .moves
+                    .iter()
+                    .map(|(step, _)| task.gain(span.is_step, step));
                 gains.all(|gain| !span.is_step && gain.is_zero() || domain.proves(&gain, relation))
             })
         };
@@ -148,9 +207,15 @@ impl Graph {
         } else if always(Relation::Greater) {
             Ok(Some(Extended::Infinite))
         } else if always(Relation::Less) {
-            Ok(Some(if order.is_multiple_of(2) { Extended::Infinite } else { Extended::MinusInfinite }))
+            Ok(Some(if order.is_multiple_of(2) {
+                Extended::Infinite
+            } else {
+                Extended::MinusInfinite
+            }))
         } else {
-            Err(refusal("play can go on for ever, and the tally does not move one way while it does"))
+            Err(refusal(
+                "play can go on for ever, and the tally does not move one way while it does",
+            ))
         }
     }
 }

@@ -22,17 +22,29 @@ impl ClosedFamily {
     pub fn all(rules: &Rules<'_>) -> Vec<ClosedFamily> {
         let instance = rules.instance;
         let closed = instance.game.parameters.iter().filter_map(|parameter| {
-            let size = parameter.family.as_ref()?.substitute(&instance.point).ok()?;
+            let size = parameter
+                .family
+                .as_ref()?
+                .substitute(&instance.point)
+                .ok()?;
             let range = instance.domain.range(&parameter.symbol)?.clone();
             let is_closed = range.low.iter().chain(&range.high).any(|end| end.included);
-            is_closed.then(|| ClosedFamily { name: parameter.symbol.clone(), size, range })
+            is_closed.then(|| ClosedFamily {
+                name: parameter.symbol.clone(),
+                size,
+                range,
+            })
         });
         closed.collect()
     }
 
     pub fn inside(&self) -> Range {
         let mut range = self.range.clone();
-        range.low.iter_mut().chain(&mut range.high).for_each(|end| end.included = false);
+        range
+            .low
+            .iter_mut()
+            .chain(&mut range.high)
+            .for_each(|end| end.included = false);
         range
     }
 
@@ -40,10 +52,19 @@ impl ClosedFamily {
     fn clearance(&self) -> Attempt<Value> {
         let index = Symbol::integer("#j");
         let member = Value::member(&self.name, vec![index.clone().into()]);
-        let ends =
-            self.range.constraints(&member).into_iter().filter(|end| end.relation.accepts(std::cmp::Ordering::Equal));
+        let ends = self
+            .range
+            .constraints(&member)
+            .into_iter()
+            .filter(|end| end.relation.accepts(std::cmp::Ordering::Equal));
         let term: Value = ends.map(|end| end.value).product();
-        Ok(Value::series(SeriesKind::Product, &term, &index, &Value::one(), &self.size)?)
+        Ok(Value::series(
+            SeriesKind::Product,
+            &term,
+            &index,
+            &Value::one(),
+            &self.size,
+        )?)
     }
 }
 
@@ -51,8 +72,15 @@ impl ClosedFamily {
 /// determinant of the equations.
 pub fn round(spans: &[Span]) -> Option<Value> {
     let leg = |span: &Span| -> Option<(Site, Site, Value)> {
-        let onward: Vec<&Move> = span.moves.iter().map(|(step, _)| step).filter(|step| step.site().is_some()).collect();
-        let (&[step], stretch) = (&onward[..], &span.stretch) else { return None };
+        let onward: Vec<&Move> = span
+            .moves
+            .iter()
+            .map(|(step, _)| step)
+            .filter(|step| step.site().is_some())
+            .collect();
+        let (&[step], stretch) = (&onward[..], &span.stretch) else {
+            return None;
+        };
         let target = step.site()?;
         let (first, last) = match target.shift().filter(|_| target.family == stretch.family) {
             Some(1) => (&stretch.low, &stretch.high),
@@ -61,7 +89,14 @@ pub fn round(spans: &[Span]) -> Option<Value> {
         };
         let index = Symbol::integer("#j");
         let term = evaluate(&step.chance, &index.clone().into()).ok()?;
-        let chance = Value::series(SeriesKind::Product, &term, &index, &stretch.low, &stretch.high).ok()?;
+        let chance = Value::series(
+            SeriesKind::Product,
+            &term,
+            &index,
+            &stretch.low,
+            &stretch.high,
+        )
+        .ok()?;
         Some((stretch.site(first.clone()), target.from(last), chance))
     };
     let mut legs = spans.iter().map(leg).collect::<Option<Vec<_>>>()?;
@@ -74,22 +109,45 @@ pub fn round(spans: &[Span]) -> Option<Value> {
 }
 
 /// Extends an answer from inside the families' ranges to their ends, or else says that it is not claimed there.
-pub fn extend(answer: &mut Piecewise, families: &[ClosedFamily], leaves: &[Leaf], measure: &Measure) -> Attempt<()> {
-    let is_general =
-        |round: &&Value| leaves.iter().all(|leaf| leaf.region.put(round).ok() == leaf.round && leaf.round.is_some());
+pub fn extend(
+    answer: &mut Piecewise,
+    families: &[ClosedFamily],
+    leaves: &[Leaf],
+    measure: &Measure,
+) -> Attempt<()> {
+    let is_general = |round: &&Value| {
+        leaves
+            .iter()
+            .all(|leaf| leaf.region.put(round).ok() == leaf.round && leaf.round.is_some())
+    };
     let endless = match measure {
         Measure::Chance(_) => Some(Extended::Finite(i64::from(measure.counts(None)).into())),
         Measure::Moment { .. } if !measure.counts(None) => Some(Extended::Finite(Value::zero())),
-        Measure::Moment { total: Total::Steps, .. } => Some(Extended::Infinite),
+        Measure::Moment {
+            total: Total::Steps,
+            ..
+        } => Some(Extended::Infinite),
         _ => None,
     };
     if let (Some(round), Some(endless)) = (leaves[0].round.as_ref().filter(is_general), endless) {
-        answer.cases.insert(0, (vec![Constraint { value: round.clone(), relation: Relation::Equal }], endless));
+        answer.cases.insert(
+            0,
+            (
+                vec![Constraint {
+                    value: round.clone(),
+                    relation: Relation::Equal,
+                }],
+                endless,
+            ),
+        );
         answer.nonzero = false;
         return Ok(());
     }
     for family in families {
-        answer.valid_when.push(Constraint { value: family.clearance()?, relation: Relation::NotEqual });
+        answer.valid_when.push(Constraint {
+            value: family.clearance()?,
+            relation: Relation::NotEqual,
+        });
     }
     Ok(())
 }

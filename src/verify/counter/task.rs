@@ -14,14 +14,39 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub fn new(rules: &'a Rules<'a>, region: &'a Region, measure: &Measure, from: &Position) -> Attempt<Task<'a>> {
-        let put = |on: &Option<Event>| on.as_ref().map(|event| restricted(event, region)).transpose();
+    pub fn new(
+        rules: &'a Rules<'a>,
+        region: &'a Region,
+        measure: &Measure,
+        from: &Position,
+    ) -> Attempt<Task<'a>> {
+        let put = |on: &Option<Event>| {
+            on.as_ref()
+                .map(|event| restricted(event, region))
+                .transpose()
+        };
         let measure = match measure {
             Measure::Chance(event) => Measure::Chance(restricted(event, region)?),
-            &Measure::Moment { total, order, ref on } => Measure::Moment { total, order, on: put(on)? },
-            Measure::Generating { z, on } => Measure::Generating { z: region.put(z)?, on: put(on)? },
+            &Measure::Moment {
+                total,
+                order,
+                ref on,
+            } => Measure::Moment {
+                total,
+                order,
+                on: put(on)?,
+            },
+            Measure::Generating { z, on } => Measure::Generating {
+                z: region.put(z)?,
+                on: put(on)?,
+            },
         };
-        Ok(Task { rules, region, measure, start: rules.site(&region.put_position(from)?)? })
+        Ok(Task {
+            rules,
+            region,
+            measure,
+            start: rules.site(&region.put_position(from)?)?,
+        })
     }
 
     /// Whether the power 0 is 1 at every position, as it is for a moment over all plays.
@@ -32,7 +57,10 @@ impl<'a> Task<'a> {
     /// What a move adds to the measure's total.
     pub fn gain(&self, is_step: bool, step: &Move) -> Value {
         match self.measure {
-            Measure::Moment { total: Total::Tally(tally), .. } => step.gains[tally].clone(),
+            Measure::Moment {
+                total: Total::Tally(tally),
+                ..
+            } => step.gains[tally].clone(),
             _ => i64::from(is_step).into(),
         }
     }
@@ -47,7 +75,10 @@ impl<'a> Task<'a> {
         // The binomial theorem, from the highest power down.
         for power in (1..=order as i64).rev() {
             let ratio = crate::algebra::fraction(power, order as i64 - power + 1);
-            weights.insert(0, &weights[0] * self.gain(is_step, step) * Value::from(ratio));
+            weights.insert(
+                0,
+                &weights[0] * self.gain(is_step, step) * Value::from(ratio),
+            );
         }
         weights
     }
@@ -60,7 +91,12 @@ impl<'a> Task<'a> {
 }
 
 fn restricted(event: &Event, region: &Region) -> Attempt<Event> {
-    let all = |parts: &[Event]| parts.iter().map(|part| restricted(part, region)).collect::<Attempt<_>>();
+    let all = |parts: &[Event]| {
+        parts
+            .iter()
+            .map(|part| restricted(part, region))
+            .collect::<Attempt<_>>()
+    };
     Ok(match event {
         Event::Outcome(Outcome::Wins(Datum::Number(winner))) => {
             Event::Outcome(Outcome::Wins(region.put(winner)?.into()))

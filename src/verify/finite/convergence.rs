@@ -36,11 +36,16 @@ fn margins(z: &Value) -> [Value; 2] {
 }
 
 fn is_bounded(domain: &Domain, z: &Value) -> bool {
-    margins(z).iter().all(|margin| domain.proves(margin, Relation::GreaterOrEqual))
+    margins(z)
+        .iter()
+        .all(|margin| domain.proves(margin, Relation::GreaterOrEqual))
 }
 
 fn positive(value: Value) -> Constraint {
-    Constraint { value, relation: Relation::Greater }
+    Constraint {
+        value,
+        relation: Relation::Greater,
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -77,16 +82,33 @@ impl Convergence {
         let mut is_past_its_radius = vec![false; values.len()];
         for (row, series) in series.iter().flatten().enumerate() {
             let at_size = series.with(&formal_symbol(), &size);
-            is_past_its_radius[row] = at_size.ok().is_none_or(|it| domain.proves(&it, Relation::Less));
-            values[row] = series.with(&formal_symbol(), z).unwrap_or_else(|_| Value::zero());
+            is_past_its_radius[row] = at_size
+                .ok()
+                .is_none_or(|it| domain.proves(&it, Relation::Less));
+            values[row] = series
+                .with(&formal_symbol(), z)
+                .unwrap_or_else(|_| Value::zero());
         }
         let before = Predecessors::new(chain);
-        let is_endless = before.reaching(|at| survey.counts_endless && !z.is_one() && !survey.can_end[at]);
+        let is_endless =
+            before.reaching(|at| survey.counts_endless && !z.is_one() && !survey.can_end[at]);
         let [below_one, above_minus_one] = margins(z).map(|margin| domain.signs(&margin));
         let has_no_limit = !(below_one.positive || below_one.zero) || !above_minus_one.positive;
-        let diverges = before.reaching(|at| is_past_its_radius[rows[at] as usize] || has_no_limit && is_endless[at]);
-        let limit = if signs.negative { Extended::Undefined } else { Extended::Infinite };
-        Ok(Convergence { z: z.clone(), size, series, is_endless, diverges, limit })
+        let diverges = before
+            .reaching(|at| is_past_its_radius[rows[at] as usize] || has_no_limit && is_endless[at]);
+        let limit = if signs.negative {
+            Extended::Undefined
+        } else {
+            Extended::Infinite
+        };
+        Ok(Convergence {
+            z: z.clone(),
+            size,
+            series,
+            is_endless,
+            diverges,
+            limit,
+        })
     }
 
     pub fn is_bounded(&self) -> bool {
@@ -98,23 +120,50 @@ impl Convergence {
     }
 
     /// Where the table's value at `start` is the sum of the series.
-    pub fn conditions(&self, table: &Table, chain: &Chain, domain: &Domain, start: usize) -> Result<Vec<Constraint>> {
+    pub fn conditions(
+        &self,
+        table: &Table,
+        chain: &Chain,
+        domain: &Domain,
+        start: usize,
+    ) -> Result<Vec<Constraint>> {
         if self.diverges[start] {
             // Terms of both signs may still diverge to one side.
-            return if self.limit == Extended::Undefined { Err(no_sum()) } else { Ok(Vec::new()) };
+            return if self.limit == Extended::Undefined {
+                Err(no_sum())
+            } else {
+                Ok(Vec::new())
+            };
         }
         if self.is_endless[start] {
-            let keep = |margin| if domain.signs(&margin).negative { positive(margin) } else { nonzero(margin) };
+            let keep = |margin| {
+                if domain.signs(&margin).negative {
+                    positive(margin)
+                } else {
+                    nonzero(margin)
+                }
+            };
             return Ok(margins(&self.z).map(keep).into());
         }
-        let Some(series) = &self.series else { return Ok(Vec::new()) };
-        let formulas = before_first_pole(domain, &series[table.rows[start] as usize]).unwrap_or_else(|| {
-            let within = reachable(chain, start);
-            let rows = (0..chain.size()).filter(|&at| within[at]).map(|at| table.rows[at] as usize);
-            let rows: BTreeSet<usize> = rows.filter(|&row| !series[row].is_zero()).collect();
-            rows.into_iter().map(|row| without_powers_of_z(&series[row])).collect()
-        });
-        let at_size = |formula: &Value| formula.with(&formal_symbol(), &self.size).map_err(|_| no_sum());
+        let Some(series) = &self.series else {
+            return Ok(Vec::new());
+        };
+        let formulas = before_first_pole(domain, &series[table.rows[start] as usize])
+            .unwrap_or_else(|| {
+                let within = reachable(chain, start);
+                let rows = (0..chain.size())
+                    .filter(|&at| within[at])
+                    .map(|at| table.rows[at] as usize);
+                let rows: BTreeSet<usize> = rows.filter(|&row| !series[row].is_zero()).collect();
+                rows.into_iter()
+                    .map(|row| without_powers_of_z(&series[row]))
+                    .collect()
+            });
+        let at_size = |formula: &Value| {
+            formula
+                .with(&formal_symbol(), &self.size)
+                .map_err(|_| no_sum())
+        };
         let mut conditions: Vec<Constraint> = Vec::new();
         let mut narrowed = domain.clone();
         for formula in &formulas {
@@ -138,21 +187,39 @@ fn no_sum() -> Error {
 
 fn without_powers_of_z(series: &Value) -> Value {
     let atom = Atom::symbol(formal_symbol());
-    let least = series.numerator().coefficients(&atom).iter().take_while(|it| it.is_zero()).count();
-    Value::from(atom).powi(-(least as i64)).map_or_else(|| series.clone(), |power| series * power)
+    let least = series
+        .numerator()
+        .coefficients(&atom)
+        .iter()
+        .take_while(|it| it.is_zero())
+        .count();
+    Value::from(atom)
+        .powi(-(least as i64))
+        .map_or_else(|| series.clone(), |power| series * power)
 }
 
 /// Formulas that are all positive at a point exactly if the series has no pole between 0 and that point.
 fn before_first_pole(domain: &Domain, series: &Value) -> Option<Vec<Value>> {
     let atom = Atom::symbol(formal_symbol());
     let mut domain = domain.clone();
-    domain.declare(formal_symbol(), Range { low: Some(Bound { value: Value::zero(), included: false }), high: None });
+    domain.declare(
+        formal_symbol(),
+        Range {
+            low: Some(Bound {
+                value: Value::zero(),
+                included: false,
+            }),
+            high: None,
+        },
+    );
     let mut formulas = Vec::new();
     for (factor, _) in series.denominator_factors().1 {
         if factor.degree(&atom) > 0 {
             let formula = with_one_crossing(&domain, &factor, &atom)?;
-            formulas
-                .push(only_positive_root(&domain, &factor, &atom).map_or(formula, |it| it - Value::from(atom.clone())));
+            formulas.push(
+                only_positive_root(&domain, &factor, &atom)
+                    .map_or(formula, |it| it - Value::from(atom.clone())),
+            );
         }
     }
     Some(formulas)
@@ -161,21 +228,39 @@ fn before_first_pole(domain: &Domain, series: &Value) -> Option<Vec<Value>> {
 /// Of a quadratic with whole coefficients whose other root is negative.
 fn only_positive_root(domain: &Domain, polynomial: &Poly, atom: &Atom) -> Option<Value> {
     let roots = (polynomial.atoms().len() == 1).then(|| of_low_degree(polynomial, atom))??;
-    let (above, below): (Vec<_>, Vec<_>) = roots.into_iter().partition(|root| domain.proves(root, Relation::Greater));
+    let (above, below): (Vec<_>, Vec<_>) = roots
+        .into_iter()
+        .partition(|root| domain.proves(root, Relation::Greater));
     let [root] = <[_; 1]>::try_from(above).ok()?;
-    below.iter().all(|other| domain.proves(other, Relation::Less)).then_some(root)
+    below
+        .iter()
+        .all(|other| domain.proves(other, Relation::Less))
+        .then_some(root)
 }
 
 /// The polynomial, with the sign that makes it positive at 0, if it never comes back above 0 once it has left.
 fn with_one_crossing(domain: &Domain, polynomial: &Poly, atom: &Atom) -> Option<Value> {
-    let coefficients: Vec<Value> = polynomial.coefficients(atom).into_iter().map(Value::from).collect();
+    let coefficients: Vec<Value> = polynomial
+        .coefficients(atom)
+        .into_iter()
+        .map(Value::from)
+        .collect();
     let at_zero = domain.signs(&coefficients[0]);
     let sign = Value::from(if at_zero.negative { -1 } else { 1 });
     let formula = &sign * Value::from(polynomial.clone());
-    let signs = coefficients.iter().map(|coefficient| domain.signs(&(coefficient * &sign)));
+    let signs = coefficients
+        .iter()
+        .map(|coefficient| domain.signs(&(coefficient * &sign)));
     // Descartes' rule of signs, or else that it falls wherever it is positive.
-    let changes_once = signs.skip_while(|signs| !signs.negative).all(|signs| !signs.positive);
-    let falls = || !domain.assuming(positive(formula.clone())).signs(&formula.derivative(atom)).positive;
+    let changes_once = signs
+        .skip_while(|signs| !signs.negative)
+        .all(|signs| !signs.positive);
+    let falls = || {
+        !domain
+            .assuming(positive(formula.clone()))
+            .signs(&formula.derivative(atom))
+            .positive
+    };
     let is_of_one_sign = !(at_zero.zero || at_zero.negative && at_zero.positive);
     (is_of_one_sign && (changes_once || !domain.signs(&formula).zero || falls())).then_some(formula)
 }

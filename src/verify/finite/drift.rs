@@ -27,22 +27,41 @@ pub struct Trap {
 pub struct Drifts(Vec<(Value, Vec<bool>)>);
 
 impl Drifts {
-    pub fn new(chain: &Chain, domain: &Domain, measure: &Measure, survey: &Survey, traps: &[Trap]) -> Result<Drifts> {
-        let restless = survey.gains.as_ref().map_or(&[][..], |gains| &gains.restless);
+    pub fn new(
+        chain: &Chain,
+        domain: &Domain,
+        measure: &Measure,
+        survey: &Survey,
+        traps: &[Trap],
+    ) -> Result<Drifts> {
+        let restless = survey
+            .gains
+            .as_ref()
+            .map_or(&[][..], |gains| &gains.restless);
         if restless.is_empty() && traps.is_empty() {
             return Ok(Drifts::default());
         }
         let mut members_by_drift = BTreeMap::new();
         for trap in traps {
-            if !trap.members.iter().all(|&member| restless.get(member) == Some(&true)) {
+            if !trap
+                .members
+                .iter()
+                .all(|&member| restless.get(member) == Some(&true))
+            {
                 return Err(rejected("a total that settles is said to diverge"));
             }
             let drift = sign_or_self(domain, proved_drift(chain, domain, measure, trap)?);
-            let members = members_by_drift.entry(drift).or_insert_with(|| vec![false; chain.size()]);
-            trap.members.iter().for_each(|&member| members[member] = true);
+            let members = members_by_drift
+                .entry(drift)
+                .or_insert_with(|| vec![false; chain.size()]);
+            trap.members
+                .iter()
+                .for_each(|&member| members[member] = true);
         }
         let before = Predecessors::new(chain);
-        let reaching = |(drift, members): (Value, Vec<bool>)| (drift, before.reaching(|position| members[position]));
+        let reaching = |(drift, members): (Value, Vec<bool>)| {
+            (drift, before.reaching(|position| members[position]))
+        };
         let drifts: Vec<_> = members_by_drift.into_iter().map(reaching).collect();
         // Restless play that can always reach a trap is caught in one with probability 1.
         let is_caught = |position: usize| drifts.iter().any(|(_, reaches)| reaches[position]);
@@ -54,14 +73,32 @@ impl Drifts {
 
     /// The moment from `position`, unless it is finite. It has a limit if all the drifts have one sign.
     pub fn divergence(&self, position: usize, order: usize) -> Option<Piecewise> {
-        let drifts: Vec<_> = self.0.iter().filter(|(_, reaches)| reaches[position]).map(|(drift, _)| drift).collect();
-        let falling = if order.is_multiple_of(2) { Extended::Infinite } else { Extended::MinusInfinite };
+        let drifts: Vec<_> = self
+            .0
+            .iter()
+            .filter(|(_, reaches)| reaches[position])
+            .map(|(drift, _)| drift)
+            .collect();
+        let falling = if order.is_multiple_of(2) {
+            Extended::Infinite
+        } else {
+            Extended::MinusInfinite
+        };
         let mut answer = Piecewise::from(Extended::Undefined);
-        for (relation, sign, limit) in [(Relation::Greater, 1, Extended::Infinite), (Relation::Less, -1, falling)] {
+        for (relation, sign, limit) in [
+            (Relation::Greater, 1, Extended::Infinite),
+            (Relation::Less, -1, falling),
+        ] {
             if drifts.iter().all(|drift| drift.as_i64() == Some(sign)) {
                 answer.general = limit;
-            } else if drifts.iter().all(|drift| drift.as_i64().is_none_or(|other| other == sign)) {
-                let when = drifts.iter().map(|&drift| Constraint { value: drift.clone(), relation });
+            } else if drifts
+                .iter()
+                .all(|drift| drift.as_i64().is_none_or(|other| other == sign))
+            {
+                let when = drifts.iter().map(|&drift| Constraint {
+                    value: drift.clone(),
+                    relation,
+                });
                 answer.cases.push((when.collect(), limit));
             }
         }
@@ -70,7 +107,12 @@ impl Drifts {
 }
 
 /// 1 if no gain of these positions is ever negative, and −1 if none is ever positive.
-pub fn common_sign(chain: &Chain, domain: &Domain, measure: &Measure, positions: &[usize]) -> Option<i64> {
+pub fn common_sign(
+    chain: &Chain,
+    domain: &Domain,
+    measure: &Measure,
+    positions: &[usize],
+) -> Option<i64> {
     let (mut signs, mut last) = ((false, false), Value::zero());
     for &position in positions {
         for edge in chain.edges(position) {
@@ -94,19 +136,33 @@ fn proved_drift(chain: &Chain, domain: &Domain, measure: &Measure, trap: &Trap) 
         Node::Position(position) => trap.members.binary_search(&(position as usize)).ok(),
         Node::Outcome(_) => None,
     };
-    if !trap.members.iter().flat_map(|&member| chain.edges(member)).all(|edge| place(edge.to).is_some()) {
-        return Err(rejected("play can leave a set of positions that is said to trap it"));
+    if !trap
+        .members
+        .iter()
+        .flat_map(|&member| chain.edges(member))
+        .all(|edge| place(edge.to).is_some())
+    {
+        return Err(rejected(
+            "play can leave a set of positions that is said to trap it",
+        ));
     }
     let Some((drift, potentials)) = &trap.balance else {
         let sign = common_sign(chain, domain, measure, &trap.members);
-        return sign.map(Value::from).ok_or_else(|| rejected("gains of both signs are said to have one"));
+        return sign
+            .map(Value::from)
+            .ok_or_else(|| rejected("gains of both signs are said to have one"));
     };
     let balances = |(&member, potential): (&usize, &Value)| {
-        let term =
-            |edge| Some(chain.chance(edge) * (gain(chain, measure, member, edge) + &potentials[place(edge.to)?]));
+        let term = |edge| {
+            Some(
+                chain.chance(edge)
+                    * (gain(chain, measure, member, edge) + &potentials[place(edge.to)?]),
+            )
+        };
         chain.edges(member).iter().map(term).sum::<Option<Value>>() == Some(potential + drift)
     };
-    if potentials.len() != trap.members.len() || !trap.members.iter().zip(potentials).all(balances) {
+    if potentials.len() != trap.members.len() || !trap.members.iter().zip(potentials).all(balances)
+    {
         return Err(rejected("the drift of a total is wrong"));
     }
     Ok(drift.clone())

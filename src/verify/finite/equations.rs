@@ -26,29 +26,57 @@ pub fn check_chances(chain: &Chain, domain: &Domain) -> Result<Vec<Constraint>> 
         chances.clear();
         chances.extend(edges.iter().map(|edge| edge.chance));
         let is_new = !seen.contains(&chances) && seen.insert(chances.clone());
-        if is_new && !edges.iter().map(|edge| chain.chance(edge).clone()).sum::<Value>().is_one() {
-            return Err(rejected(format_args!("the chances of position {position} do not total 1")));
+        if is_new
+            && !edges
+                .iter()
+                .map(|edge| chain.chance(edge).clone())
+                .sum::<Value>()
+                .is_one()
+        {
+            return Err(rejected(format_args!(
+                "the chances of position {position} do not total 1"
+            )));
         }
-        chances.iter().for_each(|chance| is_used[chance.0 as usize] = true);
+        chances
+            .iter()
+            .for_each(|chance| is_used[chance.0 as usize] = true);
     }
     let mut doubtful = Vec::new();
-    for (chance, _) in chain.values().iter().zip(is_used).filter(|&(_, is_used)| is_used) {
+    for (chance, _) in chain
+        .values()
+        .iter()
+        .zip(is_used)
+        .filter(|&(_, is_used)| is_used)
+    {
         match domain.decide(chance, Relation::Greater) {
             Some(true) => {}
-            Some(false) if chance.is_rational() => return Err(rejected("a move has no positive chance")),
-            _ => doubtful.push(Constraint { value: chance.clone(), relation: Relation::GreaterOrEqual }),
+            Some(false) if chance.is_rational() => {
+                return Err(rejected("a move has no positive chance"));
+            }
+            _ => doubtful.push(Constraint {
+                value: chance.clone(),
+                relation: Relation::GreaterOrEqual,
+            }),
         }
     }
     Ok(doubtful)
 }
 
 /// The terms of `scale`·(`gain` + x)^`power`, as each power of x with its coefficient, the highest first.
-pub fn binomial_terms(scale: &Value, gain: &Value, power: usize) -> impl Iterator<Item = (usize, Value)> + use<> {
+pub fn binomial_terms(
+    scale: &Value,
+    gain: &Value,
+    power: usize,
+) -> impl Iterator<Item = (usize, Value)> + use<> {
     let gain = gain.clone();
-    std::iter::successors(Some((power, scale.clone())), move |&(lower, ref coefficient)| {
-        let ratio = || fraction(lower as i64, (power - lower + 1) as i64);
-        (lower > 0 && !gain.is_zero()).then(|| (lower - 1, coefficient * &gain * Value::from(ratio())))
-    })
+    std::iter::successors(
+        Some((power, scale.clone())),
+        move |&(lower, ref coefficient)| {
+            let ratio = || fraction(lower as i64, (power - lower + 1) as i64);
+            (lower > 0 && !gain.is_zero())
+                .then(|| (lower - 1, coefficient * &gain * Value::from(ratio())))
+        },
+    )
 }
 
 /// The claim that `before` is the mean, over one visit, of what follows.
@@ -62,7 +90,11 @@ pub struct Sides<'a> {
 
 impl Sides<'_> {
     pub fn fixed_point(layers: &Layers) -> Sides<'_> {
-        Sides { before: layers, after: layers, endings_count: true }
+        Sides {
+            before: layers,
+            after: layers,
+            endings_count: true,
+        }
     }
 }
 
@@ -89,12 +121,24 @@ impl<'a> Equations<'a> {
         claims: &[&Layers],
     ) -> Result<Equations<'a>> {
         let needed = rows.iter().max().map_or(0, |&last| last as usize + 1);
-        let is_full = |it: &&Layers| it.len() == measure.order() + 1 && it.iter().all(|layer| layer.len() >= needed);
+        let is_full = |it: &&Layers| {
+            it.len() == measure.order() + 1 && it.iter().all(|layer| layer.len() >= needed)
+        };
         if rows.len() != chain.size() || !claims.iter().all(is_full) {
             return Err(rejected("a position has no value"));
         }
-        let counts = chain.outcomes().iter().map(|outcome| measure.counts(Some(outcome))).collect();
-        Ok(Equations { chain, measure, weight, rows, counts })
+        let counts = chain
+            .outcomes()
+            .iter()
+            .map(|outcome| measure.counts(Some(outcome)))
+            .collect();
+        Ok(Equations {
+            chain,
+            measure,
+            weight,
+            rows,
+            counts,
+        })
     }
 
     pub fn check(&self, sides: &Sides<'_>, role: impl Fn(usize, usize) -> Role) -> Result<()> {
@@ -111,14 +155,17 @@ impl<'a> Equations<'a> {
                     Role::Solved if self.only_passes_on(position) => true,
                     Role::Solved => {
                         let is_proved = proved.is_some_and(|other| {
-                            self.shape(position, &mut shape) == self.shape(other as usize, &mut proved_shape)
+                            self.shape(position, &mut shape)
+                                == self.shape(other as usize, &mut proved_shape)
                         });
                         proved.get_or_insert(position as u32);
                         is_proved || self.holds(sides, position, layer)
                     }
                 };
                 if !holds {
-                    return Err(rejected(format_args!("it does not satisfy the equation of position {position}")));
+                    return Err(rejected(format_args!(
+                        "it does not satisfy the equation of position {position}"
+                    )));
                 }
             }
         }
@@ -127,46 +174,72 @@ impl<'a> Equations<'a> {
 
     /// Whether the equation is x = x.
     fn only_passes_on(&self, position: usize) -> bool {
-        let [edge] = self.chain.edges(position) else { return false };
+        let [edge] = self.chain.edges(position) else {
+            return false;
+        };
         !self.chain.is_step(position)
             && matches!(edge.to, Node::Position(to) if self.rows[to as usize] == self.rows[position])
             && gain(self.chain, self.measure, position, edge).is_zero()
     }
 
     fn shape<'s>(&self, position: usize, shape: &'s mut Shape) -> &'s Shape {
-        let has_tally = matches!(self.measure, Measure::Moment { total: Total::Tally(_), .. });
+        let has_tally = matches!(
+            self.measure,
+            Measure::Moment {
+                total: Total::Tally(_),
+                ..
+            }
+        );
         shape.0 = self.chain.is_step(position);
         shape.1.clear();
-        shape.1.extend(self.chain.edges(position).iter().map(|edge| {
-            let to = match edge.to {
-                Node::Position(to) => Node::Position(self.rows[to as usize]),
-                Node::Outcome(outcome) => Node::Outcome(self.counts[outcome as usize].into()),
-            };
-            (to, edge.chance, if has_tally { edge.gains } else { 0 })
-        }));
+        shape
+            .1
+            .extend(self.chain.edges(position).iter().map(|edge| {
+                let to = match edge.to {
+                    Node::Position(to) => Node::Position(self.rows[to as usize]),
+                    Node::Outcome(outcome) => Node::Outcome(self.counts[outcome as usize].into()),
+                };
+                (to, edge.chance, if has_tally { edge.gains } else { 0 })
+            }));
         shape.1.sort_unstable();
         shape
     }
 
     fn holds(&self, sides: &Sides<'_>, position: usize, layer: usize) -> bool {
         let is_step = self.chain.is_step(position);
-        let (next, one) = (if is_step { sides.after } else { sides.before }, Value::one());
+        let (next, one) = (
+            if is_step { sides.after } else { sides.before },
+            Value::one(),
+        );
         let mut products = vec![(-&one, &sides.before[layer][self.rows[position] as usize])];
         for edge in self.chain.edges(position) {
             let mut chance = Cow::Borrowed(self.chain.chance(edge));
             if is_step && !self.weight.is_one() {
                 chance = Cow::Owned(&*chance * self.weight);
             }
-            for (power, factor) in binomial_terms(&chance, &gain(self.chain, self.measure, position, edge), layer) {
+            for (power, factor) in binomial_terms(
+                &chance,
+                &gain(self.chain, self.measure, position, edge),
+                layer,
+            ) {
                 match edge.to {
-                    Node::Position(to) => products.push((factor, &next[power][self.rows[to as usize] as usize])),
-                    Node::Outcome(outcome) if power == 0 && sides.endings_count && self.counts[outcome as usize] => {
+                    Node::Position(to) => {
+                        products.push((factor, &next[power][self.rows[to as usize] as usize]))
+                    }
+                    Node::Outcome(outcome)
+                        if power == 0 && sides.endings_count && self.counts[outcome as usize] =>
+                    {
                         products.push((factor, &one));
                     }
                     Node::Outcome(_) => {}
                 }
             }
         }
-        Value::products_cancel(&products.iter().map(|(factor, value)| (factor, *value)).collect::<Vec<_>>())
+        Value::products_cancel(
+            &products
+                .iter()
+                .map(|(factor, value)| (factor, *value))
+                .collect::<Vec<_>>(),
+        )
     }
 }

@@ -17,23 +17,41 @@ use crate::model::{Chain, Node, Total};
 use crate::verify::Measure;
 
 /// The table's value at `start` is right wherever none of these is 0.
-pub fn exceptions(table: &Table, chain: &Chain, domain: &Domain, start: usize, diverges: bool) -> Vec<Value> {
+pub fn exceptions(
+    table: &Table,
+    chain: &Chain,
+    domain: &Domain,
+    start: usize,
+    diverges: bool,
+) -> Vec<Value> {
     if table.doubtful.is_empty() && !diverges {
         return Vec::new();
     }
     let within = reachable(chain, start);
     let is_plain_series = matches!(&table.limits, Limits::Series(series) if series.is_bounded());
     match &table.measure {
-        Measure::Moment { total: Total::Steps, .. } if diverges => {
-            let mut search = Search::new(chain, domain, &within, |_| false, |at| !table.survey.can_end[at]);
+        Measure::Moment {
+            total: Total::Steps,
+            ..
+        } if diverges => {
+            let mut search = Search::new(
+                chain,
+                domain,
+                &within,
+                |_| false,
+                |at| !table.survey.can_end[at],
+            );
             while !search.is_safe[start] && search.assume_an_exit() {}
             search.assumed
         }
-        measure if diverges || matches!(measure, Measure::Generating { .. }) && !is_plain_series => {
+        measure
+            if diverges || matches!(measure, Measure::Generating { .. }) && !is_plain_series =>
+        {
             everything_that_may_vanish(table, chain, domain, &within)
         }
         measure => {
-            let is_known = |position| matches!(table.survey.role(position, measure.order()), Role::Known(_));
+            let is_known =
+                |position| matches!(table.survey.role(position, measure.order()), Role::Known(_));
             let mut search = Search::new(chain, domain, &within, |_| true, is_known);
             while search.assume_an_exit() {}
             search.assumed
@@ -43,7 +61,9 @@ pub fn exceptions(table: &Table, chain: &Chain, domain: &Domain, start: usize, d
 
 /// Whether the measure is the chance of an event that can happen from `start` on the whole domain.
 pub fn is_always_possible(table: &Table, chain: &Chain, domain: &Domain, start: usize) -> bool {
-    let Measure::Chance(_) = table.measure else { return false };
+    let Measure::Chance(_) = table.measure else {
+        return false;
+    };
     if table.doubtful.is_empty() {
         return !table.finite(start).is_zero();
     }
@@ -52,7 +72,12 @@ pub fn is_always_possible(table: &Table, chain: &Chain, domain: &Domain, start: 
     Search::new(chain, domain, &reachable(chain, start), counts, is_sure).is_safe[start]
 }
 
-fn everything_that_may_vanish(table: &Table, chain: &Chain, domain: &Domain, within: &[bool]) -> Vec<Value> {
+fn everything_that_may_vanish(
+    table: &Table,
+    chain: &Chain,
+    domain: &Domain,
+    within: &[bool],
+) -> Vec<Value> {
     let mut values = BTreeSet::new();
     for position in (0..chain.size()).filter(|&position| within[position]) {
         for edge in chain.edges(position) {
@@ -63,7 +88,10 @@ fn everything_that_may_vanish(table: &Table, chain: &Chain, domain: &Domain, wit
             }
         }
     }
-    values.into_iter().filter(|value| !value.is_zero() && !domain.proves(value, Relation::NotEqual)).collect()
+    values
+        .into_iter()
+        .filter(|value| !value.is_zero() && !domain.proves(value, Relation::NotEqual))
+        .collect()
 }
 
 /// A search backwards from some goals, along sets of moves whose total chance is positive.
@@ -92,8 +120,13 @@ impl<'a> Search<'a> {
     ) -> Search<'a> {
         let is_safe: Vec<bool> = (0..chain.size()).map(is_goal).collect();
         let before = Predecessors::new(chain);
-        let next_to_goals = (0..chain.size()).filter(|&at| is_safe[at]).flat_map(|goal| before.of(goal));
-        let first = (0..chain.size()).filter(|&at| can_end(chain, at, &is_goal_outcome)).chain(next_to_goals).collect();
+        let next_to_goals = (0..chain.size())
+            .filter(|&at| is_safe[at])
+            .flat_map(|goal| before.of(goal));
+        let first = (0..chain.size())
+            .filter(|&at| can_end(chain, at, &is_goal_outcome))
+            .chain(next_to_goals)
+            .collect();
         let mut search = Search {
             chain,
             before,
@@ -114,7 +147,11 @@ impl<'a> Search<'a> {
             Node::Position(to) => self.is_safe[to as usize],
             Node::Outcome(outcome) => self.is_goal_outcome[outcome as usize],
         };
-        let edges = self.chain.edges(position).iter().filter(|edge| is_safe(edge.to));
+        let edges = self
+            .chain
+            .edges(position)
+            .iter()
+            .filter(|edge| is_safe(edge.to));
         edges.map(|edge| self.chain.chance(edge).clone()).sum()
     }
 
@@ -136,9 +173,18 @@ impl<'a> Search<'a> {
 
     /// Assumes that one more position has a way to safety. False if none is left.
     fn assume_an_exit(&mut self) -> bool {
-        let Some(&position) = self.waiting.iter().find(|&&position| !self.is_safe[position]) else { return false };
+        let Some(&position) = self
+            .waiting
+            .iter()
+            .find(|&&position| !self.is_safe[position])
+        else {
+            return false;
+        };
         let chance = self.chance_of_safety(position);
-        self.domain.assume(Constraint { value: chance.clone(), relation: Relation::Greater });
+        self.domain.assume(Constraint {
+            value: chance.clone(),
+            relation: Relation::Greater,
+        });
         self.is_positive.retain(|_, is_positive| *is_positive);
         self.is_positive.insert(chance.clone(), true);
         self.assumed.push(chance);

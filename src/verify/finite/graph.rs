@@ -11,17 +11,22 @@ pub struct Predecessors {
 
 /// The positions that `position` can move to.
 pub fn successors(chain: &Chain, position: usize) -> impl Iterator<Item = usize> {
-    chain.edges(position).iter().filter_map(|edge| match edge.to {
-        Node::Position(to) => Some(to as usize),
-        Node::Outcome(_) => None,
-    })
+    chain
+        .edges(position)
+        .iter()
+        .filter_map(|edge| match edge.to {
+            Node::Position(to) => Some(to as usize),
+            Node::Outcome(_) => None,
+        })
 }
 
 impl Predecessors {
     pub fn new(chain: &Chain) -> Predecessors {
         let size = chain.size();
         let mut starts = vec![0u32; size + 1];
-        (0..size).flat_map(|from| successors(chain, from)).for_each(|to| starts[to] += 1);
+        (0..size)
+            .flat_map(|from| successors(chain, from))
+            .for_each(|to| starts[to] += 1);
         (0..size).for_each(|position| starts[position + 1] += starts[position]);
         budget::charge(10 * u64::from(starts[size]));
         let mut sources = vec![0; starts[size] as usize];
@@ -43,7 +48,11 @@ impl Predecessors {
     pub fn reaching(&self, is_goal: impl Fn(usize) -> bool) -> Vec<bool> {
         let size = self.starts.len() - 1;
         let mut marked = vec![false; size];
-        flood(&mut marked, (0..size).filter(|&position| is_goal(position)), |position| self.of(position));
+        flood(
+            &mut marked,
+            (0..size).filter(|&position| is_goal(position)),
+            |position| self.of(position),
+        );
         marked
     }
 }
@@ -74,5 +83,8 @@ pub fn flood<I: Iterator<Item = usize>>(
 
 /// Whether a position can move at once to an outcome whose index passes `test`.
 pub fn can_end(chain: &Chain, position: usize, test: impl Fn(usize) -> bool) -> bool {
-    chain.edges(position).iter().any(|edge| matches!(edge.to, Node::Outcome(outcome) if test(outcome as usize)))
+    chain
+        .edges(position)
+        .iter()
+        .any(|edge| matches!(edge.to, Node::Outcome(outcome) if test(outcome as usize)))
 }

@@ -24,8 +24,14 @@ struct Plays<'a> {
 
 impl<'a> Plays<'a> {
     fn new(chain: &'a Chain, measure: &'a Measure, start: usize) -> Plays<'a> {
-        let mut plays = Plays { chain, measure, waiting: BTreeMap::new() };
-        let powers = (0..=measure.order()).map(|power| i64::from(power == 0).into()).collect();
+        let mut plays = Plays {
+            chain,
+            measure,
+            waiting: BTreeMap::new(),
+        };
+        let powers = (0..=measure.order())
+            .map(|power| i64::from(power == 0).into())
+            .collect();
         plays.arrive(Node::Position(start as u32), powers);
         plays
     }
@@ -45,15 +51,26 @@ impl<'a> Plays<'a> {
         budget::charge(100);
         let gain = gain(self.chain, self.measure, position, edge);
         let terms = |power| binomial_terms(self.chain.chance(edge), &gain, power);
-        (0..powers.len()).map(|power| terms(power).map(|(lower, factor)| factor * &powers[lower]).sum()).collect()
+        (0..powers.len())
+            .map(|power| {
+                terms(power)
+                    .map(|(lower, factor)| factor * &powers[lower])
+                    .sum()
+            })
+            .collect()
     }
 
     fn arrive(&mut self, mut node: Node, mut powers: Vec<Value>) {
         while let Node::Position(position) = node {
             let position = position as usize;
             if self.chain.is_step(position) {
-                let sums = self.waiting.entry(position).or_insert_with(|| vec![Value::zero(); powers.len()]);
-                sums.iter_mut().zip(powers).for_each(|(sum, power)| *sum = &*sum + power);
+                let sums = self
+                    .waiting
+                    .entry(position)
+                    .or_insert_with(|| vec![Value::zero(); powers.len()]);
+                sums.iter_mut()
+                    .zip(powers)
+                    .for_each(|(sum, power)| *sum = &*sum + power);
                 return;
             }
             let edge = &self.chain.edges(position)[0];
@@ -68,21 +85,30 @@ pub(super) fn beyond(table: &Table, chain: &Chain, start: usize, steps: &Value) 
     if steps.sign().is_some_and(Ordering::is_lt) {
         return Ok(table.finite(start).clone());
     }
-    let (mut plays, steps) = (Plays::new(chain, &table.measure, start), steps.as_i64().unwrap_or(i64::MAX));
+    let (mut plays, steps) = (
+        Plays::new(chain, &table.measure, start),
+        steps.as_i64().unwrap_or(i64::MAX),
+    );
     for done in 0..steps {
-        plays.waiting.retain(|&position, _| (0..=order).any(|layer| !table.layer(layer, position).is_zero()));
+        plays.waiting.retain(|&position, _| {
+            (0..=order).any(|layer| !table.layer(layer, position).is_zero())
+        });
         if plays.waiting.is_empty() {
             break;
         }
         if steps > MOST_STEPS && done > chain.size() as i64 {
-            return Err(Error::limit(format!("`steps` is compared with a number above the limit of {MOST_STEPS}"))
-                .with_hint("compare it with an integer parameter, to get a formula"));
+            return Err(Error::limit(format!(
+                "`steps` is compared with a number above the limit of {MOST_STEPS}"
+            ))
+            .with_hint("compare it with an integer parameter, to get a formula"));
         }
         plays.step();
     }
     let share = |(&position, powers): (&usize, &Vec<Value>)| {
         let terms = binomial_terms(&Value::one(), &Value::one(), order);
-        terms.map(|(power, factor)| factor * &powers[power] * table.layer(order - power, position)).sum::<Value>()
+        terms
+            .map(|(power, factor)| factor * &powers[power] * table.layer(order - power, position))
+            .sum::<Value>()
     };
     Ok(plays.waiting.iter().map(share).sum())
 }

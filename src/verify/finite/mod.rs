@@ -57,32 +57,68 @@ enum Limits {
 }
 
 /// Proves the candidate, or says where it fails.
-pub fn table(chain: &Chain, domain: &Domain, measure: &Measure, candidate: Candidate) -> Result<Verified<Table>> {
-    let Candidate { rows, mut layers, traps } = candidate;
+pub fn table(
+    chain: &Chain,
+    domain: &Domain,
+    measure: &Measure,
+    candidate: Candidate,
+) -> Result<Verified<Table>> {
+    let Candidate {
+        rows,
+        mut layers,
+        traps,
+    } = candidate;
     check_winners(chain, domain, measure)?;
     let doubtful = equations::check_chances(chain, domain)?;
     let survey = Survey::new(chain, measure);
     let weight = step_weight(domain, measure);
     let equations = Equations::new(chain, measure, &weight, &rows, &[&layers])?;
-    equations.check(&Sides::fixed_point(&layers), |position, layer| survey.role(position, layer))?;
+    equations.check(&Sides::fixed_point(&layers), |position, layer| {
+        survey.role(position, layer)
+    })?;
     let limits = match measure {
-        Measure::Generating { z, .. } => {
-            Limits::Series(Convergence::new(chain, domain, z, &survey, &rows, &mut layers[0])?)
-        }
+        Measure::Generating { z, .. } => Limits::Series(Convergence::new(
+            chain,
+            domain,
+            z,
+            &survey,
+            &rows,
+            &mut layers[0],
+        )?),
         _ => Limits::Total(Drifts::new(chain, domain, measure, &survey, &traps)?),
     };
-    Ok(Verified(Table { measure: measure.clone(), rows, layers, survey, doubtful, limits }))
+    Ok(Verified(Table {
+        measure: measure.clone(),
+        rows,
+        layers,
+        survey,
+        doubtful,
+        limits,
+    }))
 }
 
 /// Winners are told apart by their formulas, which is right only if different formulas never name one player.
 fn check_winners(chain: &Chain, domain: &Domain, measure: &Measure) -> Result<()> {
     let named = measure.winners();
     for outcome in chain.outcomes() {
-        let Outcome::Wins(winner) = outcome else { continue };
-        for gap in winner.value().iter().flat_map(|winner| named.iter().map(move |other| winner - other)) {
-            if let Some(symbol) = gap.symbols().first().filter(|_| !domain.proves(&gap, Relation::NotEqual)) {
+        let Outcome::Wins(winner) = outcome else {
+            continue;
+        };
+        for gap in winner
+            .value()
+            .iter()
+            .flat_map(|winner| named.iter().map(move |other| winner - other))
+        {
+            if let Some(symbol) = gap
+                .symbols()
+                .first()
+                .filter(|_| !domain.proves(&gap, Relation::NotEqual))
+            {
                 let name = symbol.name();
-                return Err(Error::needs_value(name, format!("which player is meant depends on `{name}`")));
+                return Err(Error::needs_value(
+                    name,
+                    format!("which player is meant depends on `{name}`"),
+                ));
             }
         }
     }
@@ -97,7 +133,10 @@ impl Table {
     /// A generating function has this value where it converges. A total whose drift has no one sign on the
     /// domain is undefined here; [`Verified::answer`] tells its cases apart.
     pub fn value(&self, position: usize) -> Extended {
-        self.divergence(position).map_or_else(|| Extended::Finite(self.finite(position).clone()), |it| it.general)
+        self.divergence(position).map_or_else(
+            || Extended::Finite(self.finite(position).clone()),
+            |it| it.general,
+        )
     }
 
     /// A lower power's value, or the measure's own, at a position where the measure is finite.
@@ -120,7 +159,12 @@ impl Table {
 impl Verified<Table> {
     /// The value at one position of the table's chain. Its `valid_when` leaves out, as `x != 0`, the parameter values
     /// at which the graph changes in a way that matters.
-    pub fn answer(&self, chain: &Chain, domain: &Domain, start: usize) -> Result<Verified<Piecewise>> {
+    pub fn answer(
+        &self,
+        chain: &Chain,
+        domain: &Domain,
+        start: usize,
+    ) -> Result<Verified<Piecewise>> {
         let divergence = self.divergence(start);
         let exceptions = exits::exceptions(self, chain, domain, start, divergence.is_some());
         let mut answer = divergence.unwrap_or_else(|| self.finite(start).clone().into());
@@ -135,5 +179,8 @@ impl Verified<Table> {
 }
 
 fn nonzero(value: Value) -> Constraint {
-    Constraint { value: value.numerator().into(), relation: Relation::NotEqual }
+    Constraint {
+        value: value.numerator().into(),
+        relation: Relation::NotEqual,
+    }
 }

@@ -44,15 +44,33 @@ impl Survey {
         let before = Predecessors::new(chain);
         let can_end = before.reaching(|position| can_end(chain, position, |_| true));
         let counts_endless = measure.counts(None);
-        let gains = (measure.order() > 0 && counts_endless && can_end.contains(&false)).then(|| {
-            let gains = |position| chain.edges(position).iter().any(|it| !gain(chain, measure, position, it).is_zero());
-            let quiet = complement(before.reaching(|position| can_end[position] || gains(position)));
-            let restless = complement(before.reaching(|position| can_end[position] || quiet[position]));
-            let unbounded = before.reaching(|position| restless[position]);
-            Gains { quiet, restless, unbounded }
-        });
-        let endless_value = counts_endless && !matches!(measure, Measure::Generating { z, .. } if !z.is_one());
-        Survey { can_end, counts_endless, endless_value, gains }
+        let gains =
+            (measure.order() > 0 && counts_endless && can_end.contains(&false)).then(|| {
+                let gains = |position| {
+                    chain
+                        .edges(position)
+                        .iter()
+                        .any(|it| !gain(chain, measure, position, it).is_zero())
+                };
+                let quiet =
+                    complement(before.reaching(|position| can_end[position] || gains(position)));
+                let restless =
+                    complement(before.reaching(|position| can_end[position] || quiet[position]));
+                let unbounded = before.reaching(|position| restless[position]);
+                Gains {
+                    quiet,
+                    restless,
+                    unbounded,
+                }
+            });
+        let endless_value =
+            counts_endless && !matches!(measure, Measure::Generating { z, .. } if !z.is_one());
+        Survey {
+            can_end,
+            counts_endless,
+            endless_value,
+            gains,
+        }
     }
 
     /// For the total to the power `layer`.
@@ -69,8 +87,14 @@ impl Survey {
 /// What the measure's total gains on a move from `position`; 0 if it has no total.
 pub fn gain(chain: &Chain, measure: &Measure, position: usize, edge: &Edge) -> Value {
     match measure {
-        Measure::Moment { total: Total::Steps, .. } if chain.is_step(position) => Value::one(),
-        Measure::Moment { total: Total::Tally(tally), .. } => chain.gain(edge, *tally).clone(),
+        Measure::Moment {
+            total: Total::Steps,
+            ..
+        } if chain.is_step(position) => Value::one(),
+        Measure::Moment {
+            total: Total::Tally(tally),
+            ..
+        } => chain.gain(edge, *tally).clone(),
         _ => Value::zero(),
     }
 }

@@ -29,11 +29,19 @@ pub struct Mode {
 }
 
 /// The sum of these layers, each times its factor. `like` gives the size.
-pub fn combination<'a>(like: &Layers, terms: impl IntoIterator<Item = (Value, &'a Layers)>) -> Layers {
-    let mut sum: Layers = like.iter().map(|layer| vec![Value::zero(); layer.len()]).collect();
+pub fn combination<'a>(
+    like: &Layers,
+    terms: impl IntoIterator<Item = (Value, &'a Layers)>,
+) -> Layers {
+    let mut sum: Layers = like
+        .iter()
+        .map(|layer| vec![Value::zero(); layer.len()])
+        .collect();
     for (factor, layers) in terms {
         for (sums, values) in sum.iter_mut().zip(layers) {
-            sums.iter_mut().zip(values).for_each(|(sum, value)| *sum = &*sum + &factor * value);
+            sums.iter_mut()
+                .zip(values)
+                .for_each(|(sum, value)| *sum = &*sum + &factor * value);
         }
     }
     sum
@@ -50,7 +58,10 @@ impl Verified<Table> {
         steps: &Value,
         guess: impl FnOnce() -> Result<Tail>,
     ) -> Result<Verified<Piecewise>> {
-        let whole = Piecewise { nonzero: false, ..self.answer(chain, domain, start)?.0 };
+        let whole = Piecewise {
+            nonzero: false,
+            ..self.answer(chain, domain, start)?.0
+        };
         // Leaving out the short plays changes a sum by a finite amount.
         if self.divergence(start).is_some() {
             return Ok(Verified(whole));
@@ -69,13 +80,28 @@ impl Verified<Table> {
 
 impl Tail {
     fn check(&self, table: &Table, chain: &Chain) -> Result<()> {
-        let weight = if let Measure::Generating { z, .. } = &table.measure { z.clone() } else { Value::one() };
-        let claims: Vec<_> = self.early.iter().chain(self.modes.iter().flat_map(|it| &it.coefficients)).collect();
+        let weight = if let Measure::Generating { z, .. } = &table.measure {
+            z.clone()
+        } else {
+            Value::one()
+        };
+        let claims: Vec<_> = self
+            .early
+            .iter()
+            .chain(self.modes.iter().flat_map(|it| &it.coefficients))
+            .collect();
         let equations = Equations::new(chain, &table.measure, &weight, &self.rows, &claims)?;
-        let follows = |before, after| Sides { before, after, endings_count: false };
+        let follows = |before, after| Sides {
+            before,
+            after,
+            endings_count: false,
+        };
         let size = self.rows.iter().max().map_or(0, |&last| last as usize + 1);
         let zero = vec![vec![Value::zero(); size]; table.layers.len()];
-        let constants = self.modes.iter().filter_map(|mode| mode.coefficients.first());
+        let constants = self
+            .modes
+            .iter()
+            .filter_map(|mode| mode.coefficients.first());
         let first_of_modes = combination(&zero, constants.map(|layers| (Value::one(), layers)));
         let firsts: Vec<&Layers> = self.early.iter().chain([&first_of_modes]).collect();
 
@@ -83,12 +109,24 @@ impl Tail {
         let is_whole = |position: usize| {
             let row = self.rows[position] as usize;
             table.divergence(position).is_none()
-                && firsts[0].iter().enumerate().all(|(layer, values)| values[row] == *table.layer(layer, position))
+                && firsts[0]
+                    .iter()
+                    .enumerate()
+                    .all(|(layer, values)| values[row] == *table.layer(layer, position))
         };
-        if !(0..chain.size()).filter(|&position| chain.is_step(position)).all(is_whole) {
+        if !(0..chain.size())
+            .filter(|&position| chain.is_step(position))
+            .all(is_whole)
+        {
             return Err(rejected("the formula in the number of steps is wrong at 0"));
         }
-        let only_free = |position, _| if chain.is_step(position) { Role::Unbounded } else { Role::Solved };
+        let only_free = |position, _| {
+            if chain.is_step(position) {
+                Role::Unbounded
+            } else {
+                Role::Solved
+            }
+        };
         equations.check(&follows(firsts[0], &zero), only_free)?;
         for pair in firsts.windows(2) {
             equations.check(&follows(pair[1], pair[0]), |_, _| Role::Solved)?;
@@ -100,39 +138,88 @@ impl Tail {
     fn check_induction(&self, equations: &Equations<'_>, zero: &Layers) -> Result<()> {
         for mode in &self.modes {
             for (power, coefficient) in mode.coefficients.iter().enumerate() {
-                let shifted = mode.coefficients.iter().enumerate().filter_map(|(higher, layers)| {
-                    let mut terms = binomial_terms(&mode.root, &Value::one(), higher);
-                    terms.find(|&(lower, _)| lower == power).map(|(_, factor)| (factor, layers))
-                });
+                let shifted =
+                    mode.coefficients
+                        .iter()
+                        .enumerate()
+                        .filter_map(|(higher, layers)| {
+                            let mut terms = binomial_terms(&mode.root, &Value::one(), higher);
+                            terms
+                                .find(|&(lower, _)| lower == power)
+                                .map(|(_, factor)| (factor, layers))
+                        });
                 let next = combination(zero, shifted);
-                equations
-                    .check(&Sides { before: &next, after: coefficient, endings_count: false }, |_, _| Role::Solved)?;
+                equations.check(
+                    &Sides {
+                        before: &next,
+                        after: coefficient,
+                        endings_count: false,
+                    },
+                    |_, _| Role::Solved,
+                )?;
             }
         }
         Ok(())
     }
 
-    fn answer(&self, table: &Table, domain: &Domain, start: usize, steps: &Value) -> Result<Piecewise> {
-        let at_start = |layers: &Layers| layers[table.measure.order()][self.rows[start] as usize].clone();
+    fn answer(
+        &self,
+        table: &Table,
+        domain: &Domain,
+        start: usize,
+        steps: &Value,
+    ) -> Result<Piecewise> {
+        let at_start =
+            |layers: &Layers| layers[table.measure.order()][self.rows[start] as usize].clone();
         let m = steps - Value::from(self.early.len() as i64);
         let (mut sum, mut divisors) = (Value::zero(), Vec::new());
         for mode in &self.modes {
             let coefficients: Vec<Value> = mode.coefficients.iter().map(at_start).collect();
-            let polynomial = coefficients.iter().rev().fold(Value::zero(), |so_far, next| so_far * &m + next);
+            let polynomial = coefficients
+                .iter()
+                .rev()
+                .fold(Value::zero(), |so_far, next| so_far * &m + next);
             if !polynomial.is_zero() {
-                let power = mode.root.pow(&m).map_err(|_| Error::no_answer("a characteristic root has no powers"))?;
+                let power = mode
+                    .root
+                    .pow(&m)
+                    .map_err(|_| Error::no_answer("a characteristic root has no powers"))?;
                 sum = sum + &polynomial * power;
                 divisors.push(mode.root.clone());
-                divisors.extend(polynomial.denominator_factors().1.into_iter().map(|(factor, _)| factor.into()));
+                divisors.extend(
+                    polynomial
+                        .denominator_factors()
+                        .1
+                        .into_iter()
+                        .map(|(factor, _)| factor.into()),
+                );
             }
         }
-        let compare = |k: i64, relation| vec![Constraint { value: steps - Value::from(k), relation }];
+        let compare = |k: i64, relation| {
+            vec![Constraint {
+                value: steps - Value::from(k),
+                relation,
+            }]
+        };
         let least_is_minus_one = domain.proves(&(steps + Value::one()), Relation::GreaterOrEqual);
-        let negative = compare(-1, if least_is_minus_one { Relation::Equal } else { Relation::LessOrEqual });
-        let early = (0..).zip(&self.early).map(|(k, layers)| (compare(k, Relation::Equal), at_start(layers)));
-        let cases = [(negative, table.finite(start).clone())].into_iter().chain(early);
+        let negative = compare(
+            -1,
+            if least_is_minus_one {
+                Relation::Equal
+            } else {
+                Relation::LessOrEqual
+            },
+        );
+        let early = (0..)
+            .zip(&self.early)
+            .map(|(k, layers)| (compare(k, Relation::Equal), at_start(layers)));
+        let cases = [(negative, table.finite(start).clone())]
+            .into_iter()
+            .chain(early);
         let mut answer = Piecewise::from(sum);
-        answer.cases = cases.map(|(when, value)| (when, Extended::Finite(value))).collect();
+        answer.cases = cases
+            .map(|(when, value)| (when, Extended::Finite(value)))
+            .collect();
         answer.require(&real_roots(domain, &divisors)?);
         // Where roots meet or vanish, the formula has another shape.
         answer.require(&divisors.into_iter().map(nonzero).collect::<Vec<_>>());
@@ -142,12 +229,21 @@ impl Tail {
 
 /// Where the square roots in these values are real.
 fn real_roots(domain: &Domain, values: &[Value]) -> Result<Vec<Constraint>> {
-    let radicands = values.iter().flat_map(Value::atoms).filter_map(|atom| atom.square()).map(Value::from);
+    let radicands = values
+        .iter()
+        .flat_map(Value::atoms)
+        .filter_map(|atom| atom.square())
+        .map(Value::from);
     let real = |value: Value| {
         if domain.proves(&value, Relation::Less) {
-            return Err(Error::no_answer("the recurrence in the number of steps has complex roots"));
+            return Err(Error::no_answer(
+                "the recurrence in the number of steps has complex roots",
+            ));
         }
-        Ok(Constraint { value, relation: Relation::GreaterOrEqual })
+        Ok(Constraint {
+            value,
+            relation: Relation::GreaterOrEqual,
+        })
     };
     radicands.map(real).collect()
 }

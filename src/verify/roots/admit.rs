@@ -15,11 +15,16 @@ impl Search<'_> {
     pub(super) fn admit(&mut self, root: Root, region: &[Constraint]) -> Result<()> {
         let mut needed = region.to_vec();
         match &root {
-            Root::Isolated(..) if self.unknown.is_integer() => return self.reject(root, Fault::NotWhole),
+            Root::Isolated(..) if self.unknown.is_integer() => {
+                return self.reject(root, Fault::NotWhole);
+            }
             Root::Exact(value) if self.unknown.is_integer() && !value.is_integer() => {
-                let floor =
-                    Value::call(Function::Floor, vec![value.clone()]).ok().filter(|_| !value.symbols().is_empty());
-                let Some(floor) = floor else { return self.reject(root, Fault::NotWhole) };
+                let floor = Value::call(Function::Floor, vec![value.clone()])
+                    .ok()
+                    .filter(|_| !value.symbols().is_empty());
+                let Some(floor) = floor else {
+                    return self.reject(root, Fault::NotWhole);
+                };
                 needed.push(compared(value - floor, Relation::Equal));
             }
             _ => {}
@@ -32,21 +37,30 @@ impl Search<'_> {
         let base = self.domain.clone();
         let (mut domain, mut when) = (base.clone(), Vec::new());
         for given in needed {
-            let there = self.restricted(&given.value, &root)?.map(|value| compared(value, given.relation));
-            let verdict = there.as_ref().map_or(Some(false), |there| domain.decide(&there.value, there.relation));
+            let there = self
+                .restricted(&given.value, &root)?
+                .map(|value| compared(value, given.relation));
+            let verdict = there.as_ref().map_or(Some(false), |there| {
+                domain.decide(&there.value, there.relation)
+            });
             if let (None, Some(there)) = (verdict, there) {
                 let there = compared(same_sign(&domain, &there.value), there.relation);
                 domain.assume(there.clone());
                 when.push(there);
             }
             if verdict == Some(false) || (verdict.is_none() && domain.is_empty()) {
-                let fault = if self.limits.contains(&given) { Fault::OutOfRange } else { Fault::Fails(given) };
+                let fault = if self.limits.contains(&given) {
+                    Fault::OutOfRange
+                } else {
+                    Fault::Fails(given)
+                };
                 return self.reject(root, fault);
             }
         }
         // A later constraint may imply an earlier one; but it says nothing where it has no value.
         let is_total = |given: &Constraint| {
-            given.value.denominator_factors().1.is_empty() && !given.value.any_atom(&|atom| atom.is_radical())
+            given.value.denominator_factors().1.is_empty()
+                && !given.value.any_atom(&|atom| atom.is_radical())
         };
         for place in (0..when.len()).rev() {
             let given = when.remove(place);
@@ -56,7 +70,10 @@ impl Search<'_> {
                 when.insert(place, given);
             }
         }
-        if when.iter().any(|given| given.relation == Relation::Equal && given.value.mentions(self.unknown)) {
+        if when
+            .iter()
+            .any(|given| given.relation == Relation::Equal && given.value.mentions(self.unknown))
+        {
             return Err(self.needs_values("no formula was found for its roots"));
         }
         self.record(root, when);
@@ -83,44 +100,80 @@ impl Search<'_> {
     fn sign_at(&self, value: &Value, root: &RealRoot) -> Result<Option<Value>> {
         let number = |signs: Signs| signs.each().next().map(|sign| Value::from(sign as i64));
         if value.atoms() == [self.atom.clone()]
-            && let (Some(top), Some(bottom)) =
-                (Univariate::of(&value.numerator()), Univariate::of(&value.denominator()))
+            && let (Some(top), Some(bottom)) = (
+                Univariate::of(&value.numerator()),
+                Univariate::of(&value.denominator()),
+            )
         {
-            return Ok(number(Signs::from(root.sign_of(&top)) * (Signs::from(root.sign_of(&bottom)) & Signs::NONZERO)));
+            return Ok(number(
+                Signs::from(root.sign_of(&top))
+                    * (Signs::from(root.sign_of(&bottom)) & Signs::NONZERO),
+            ));
         }
         let (mut root, mut near) = (root.clone(), self.domain.without(self.unknown));
         root.narrow(&fraction(1, 1 << 40));
-        near.declare(self.unknown.clone(), Range::closed(root.low().clone().into(), root.high().clone().into()));
+        near.declare(
+            self.unknown.clone(),
+            Range::closed(root.low().clone().into(), root.high().clone().into()),
+        );
         match near.signs(value) {
             signs if signs.is_settled() => Ok(number(signs)),
-            _ => Err(self.needs_values("whether its root is in range depends on the other parameters")),
+            _ => {
+                Err(self
+                    .needs_values("whether its root is in range depends on the other parameters"))
+            }
         }
     }
 
     /// Turns "r where a ≠ 0, and r's own value where a = 0" into one root with no exception.
     pub(super) fn absorb_exceptions(&mut self) {
         for place in (0..self.found.solutions.len()).rev() {
-            let Solution { root: Root::Exact(special), when } = self.found.solutions[place].clone() else { continue };
-            let [[exception]] = &Vec::from_iter(when.iter().map(Vec::as_slice))[..] else { continue };
-            let Some(region) = Region::new(&self.domain, std::slice::from_ref(exception)) else { continue };
-            let there = |value: &Value| value.substitute(&region.pins).ok().filter(|value| value.is_rational());
+            let Solution {
+                root: Root::Exact(special),
+                when,
+            } = self.found.solutions[place].clone()
+            else {
+                continue;
+            };
+            let [[exception]] = &Vec::from_iter(when.iter().map(Vec::as_slice))[..] else {
+                continue;
+            };
+            let Some(region) = Region::new(&self.domain, std::slice::from_ref(exception)) else {
+                continue;
+            };
+            let there = |value: &Value| {
+                value
+                    .substitute(&region.pins)
+                    .ok()
+                    .filter(|value| value.is_rational())
+            };
             let excluded = compared(exception.value.clone(), exception.relation.negated());
-            let excluded = [compared(-&excluded.value, excluded.relation.reversed()), excluded];
-            let host = self.found.solutions.iter_mut().find_map(|solution| match solution {
-                Solution { root: Root::Exact(root), when }
-                    if there(root).is_some() && there(root) == there(&special) =>
-                {
-                    let total = root
-                        .denominator_factors()
-                        .1
-                        .into_iter()
-                        .all(|(factor, _)| region.implies(&compared(factor.into(), Relation::NotEqual)));
-                    let fits = |given: &Constraint| excluded.contains(given) || region.implies(given);
-                    when.iter_mut()
-                        .find(|all| total && all.iter().any(|given| excluded.contains(given)) && all.iter().all(fits))
-                }
-                _ => None,
-            });
+            let excluded = [
+                compared(-&excluded.value, excluded.relation.reversed()),
+                excluded,
+            ];
+            let host = self
+                .found
+                .solutions
+                .iter_mut()
+                .find_map(|solution| match solution {
+                    Solution {
+                        root: Root::Exact(root),
+                        when,
+                    } if there(root).is_some() && there(root) == there(&special) => {
+                        let total = root.denominator_factors().1.into_iter().all(|(factor, _)| {
+                            region.implies(&compared(factor.into(), Relation::NotEqual))
+                        });
+                        let fits =
+                            |given: &Constraint| excluded.contains(given) || region.implies(given);
+                        when.iter_mut().find(|all| {
+                            total
+                                && all.iter().any(|given| excluded.contains(given))
+                                && all.iter().all(fits)
+                        })
+                    }
+                    _ => None,
+                });
             if let Some(all) = host {
                 all.retain(|given| !excluded.contains(given));
                 self.found.solutions.remove(place);
@@ -132,9 +185,14 @@ impl Search<'_> {
     fn record(&mut self, root: Root, mut when: Vec<Constraint>) {
         let solutions = &mut self.found.solutions;
         let Some(known) = solutions.iter_mut().find(|known| known.root == root) else {
-            return solutions.push(Solution { root, when: vec![when] });
+            return solutions.push(Solution {
+                root,
+                when: vec![when],
+            });
         };
-        let includes = |wide: &[Constraint], narrow: &[Constraint]| wide.iter().all(|given| narrow.contains(given));
+        let includes = |wide: &[Constraint], narrow: &[Constraint]| {
+            wide.iter().all(|given| narrow.contains(given))
+        };
         while let Some(place) = (0..when.len()).find(|&place| {
             let mut opposite = when.clone();
             opposite[place].relation = opposite[place].relation.negated();
@@ -155,8 +213,16 @@ fn same_sign(domain: &Domain, value: &Value) -> Value {
     let simple = |(factor, times): (Poly, i64)| {
         let value = without_root(domain, &factor).unwrap_or_else(|| factor.into());
         let (signs, power) = (domain.signs(&value), 2 - times.abs() % 2);
-        let base = if signs.zero || signs.is_mixed() { value } else { (if signs.negative { -1 } else { 1 }).into() };
-        base.powi(if times < 0 && signs.zero { -power } else { power })
+        let base = if signs.zero || signs.is_mixed() {
+            value
+        } else {
+            (if signs.negative { -1 } else { 1 }).into()
+        };
+        base.powi(if times < 0 && signs.zero {
+            -power
+        } else {
+            power
+        })
     };
     let parts: Option<Value> = factors.into_iter().map(simple).product();
     parts.map_or(value.clone(), |parts| parts * Value::from(number.signum()))
@@ -168,5 +234,6 @@ fn without_root(domain: &Domain, factor: &Poly) -> Option<Value> {
     let conjugate = value.conjugate().filter(|conjugate| *conjugate != value)?;
     let signs = domain.signs(&conjugate);
     let norm = Some(value * conjugate).filter(|norm| norm.conjugate().as_ref() == Some(norm))?;
-    (!signs.zero && !signs.is_mixed()).then(|| same_sign(domain, &if signs.negative { -norm } else { norm }))
+    (!signs.zero && !signs.is_mixed())
+        .then(|| same_sign(domain, &if signs.negative { -norm } else { norm }))
 }

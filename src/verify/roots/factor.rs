@@ -14,11 +14,15 @@ const LOW_DEGREE: usize = 4;
 impl Search<'_> {
     pub(super) fn factor(&mut self, factor: &Factor, region: &[Constraint]) -> Result<()> {
         let poly = &factor.poly;
-        let hidden = poly.atoms().iter().any(|atom| *atom != self.atom && atom.mentions(self.unknown));
+        let hidden = poly
+            .atoms()
+            .iter()
+            .any(|atom| *atom != self.atom && atom.mentions(self.unknown));
         match poly.degree(&self.atom) {
-            0 if !hidden => {
-                self.admit(Root::Any, &[region, &[compared(poly.clone().into(), Relation::Equal)]].concat())
-            }
+            0 if !hidden => self.admit(
+                Root::Any,
+                &[region, &[compared(poly.clone().into(), Relation::Equal)]].concat(),
+            ),
             1.. if poly.atoms().len() == 1 => self.numeric(factor, region),
             1 | 2 if !hidden => self.by_formula(factor, region),
             _ => self.by_signs(poly, region, hidden),
@@ -28,44 +32,87 @@ impl Search<'_> {
     /// Isolates the real roots, and gives each the proposed closed form that lies in its interval.
     fn numeric(&mut self, factor: &Factor, region: &[Constraint]) -> Result<()> {
         let value = Value::from(factor.poly.clone());
-        if !factor.roots.iter().all(|root| value.with(self.unknown, root).is_ok_and(|there| there.is_zero())) {
+        if !factor.roots.iter().all(|root| {
+            value
+                .with(self.unknown, root)
+                .is_ok_and(|there| there.is_zero())
+        }) {
             return Err(wrong_roots());
         }
         let poly = Univariate::of(&factor.poly).ok_or_else(wrong_roots)?;
-        let range = self.domain.range(self.unknown).filter(|_| poly.degree() > LOW_DEGREE).cloned().unwrap_or_default();
+        let range = self
+            .domain
+            .range(self.unknown)
+            .filter(|_| poly.degree() > LOW_DEGREE)
+            .cloned()
+            .unwrap_or_default();
         let end = |end: Option<Bound>| end.and_then(|end| end.value.as_rational());
-        let (low, high) = (end(range.low).unwrap_or(-poly.root_bound()), end(range.high).unwrap_or(poly.root_bound()));
-        for end in [&low, &high].into_iter().filter(|end| poly.sign_at(end).is_eq()) {
+        let (low, high) = (
+            end(range.low).unwrap_or(-poly.root_bound()),
+            end(range.high).unwrap_or(poly.root_bound()),
+        );
+        for end in [&low, &high]
+            .into_iter()
+            .filter(|end| poly.sign_at(end).is_eq())
+        {
             self.admit(Root::Exact(end.clone().into()), region)?;
         }
         for mut root in isolate(&poly, &low, &high) {
-            let closed = factor.roots.iter().find(|candidate| holds(&root, candidate)).cloned();
-            let whole = self.unknown.is_integer().then(|| whole_number(&poly, &mut root)).flatten();
-            let rational = whole.or_else(|| (root.low() == root.high()).then(|| root.low().clone()));
+            let closed = factor
+                .roots
+                .iter()
+                .find(|candidate| holds(&root, candidate))
+                .cloned();
+            let whole = self
+                .unknown
+                .is_integer()
+                .then(|| whole_number(&poly, &mut root))
+                .flatten();
+            let rational =
+                whole.or_else(|| (root.low() == root.high()).then(|| root.low().clone()));
             let exact = closed.or(rational.map(Value::from));
-            self.admit(exact.map_or(Root::Isolated(factor.poly.clone(), root), Root::Exact), region)?;
+            self.admit(
+                exact.map_or(Root::Isolated(factor.poly.clone(), root), Root::Exact),
+                region,
+            )?;
         }
         Ok(())
     }
 
     /// Where the leading coefficient is not 0, the roots must rebuild the factor; where it is, the degree drops.
     fn by_formula(&mut self, factor: &Factor, region: &[Constraint]) -> Result<()> {
-        let (x, value) = (Value::from(self.atom.clone()), Value::from(factor.poly.clone()));
-        let coefficients: Vec<Value> = factor.poly.coefficients(&self.atom).into_iter().map(Value::from).collect();
+        let (x, value) = (
+            Value::from(self.atom.clone()),
+            Value::from(factor.poly.clone()),
+        );
+        let coefficients: Vec<Value> = factor
+            .poly
+            .coefficients(&self.atom)
+            .into_iter()
+            .map(Value::from)
+            .collect();
         let degree = coefficients.len() - 1;
         let leading = &coefficients[degree];
         let mut proper = [region, &[compared(leading.clone(), Relation::NotEqual)]].concat();
         if let [c, b, a] = &coefficients[..] {
             proper.push(compared(discriminant(a, b, c), Relation::GreaterOrEqual));
         }
-        let rebuilt = factor.roots.iter().fold(leading.clone(), |all, root| all * (&x - root));
+        let rebuilt = factor
+            .roots
+            .iter()
+            .fold(leading.clone(), |all, root| all * (&x - root));
         if rebuilt == value && factor.roots.iter().all(|root| !root.mentions(self.unknown)) {
-            factor.roots.iter().try_for_each(|root| self.admit_real(root, &proper))?;
+            factor
+                .roots
+                .iter()
+                .try_for_each(|root| self.admit_real(root, &proper))?;
         } else if !factor.roots.is_empty() || degree == 1 {
             return Err(wrong_roots());
         } else if self.within(&proper).is_some() {
             // Minus a square is the discriminant, so the only real root is a double one.
-            let double = (-&coefficients[1]).checked_div(&(leading + leading)).ok_or_else(wrong_roots)?;
+            let double = (-&coefficients[1])
+                .checked_div(&(leading + leading))
+                .ok_or_else(wrong_roots)?;
             let spread = proper.pop().ok_or_else(wrong_roots)?.value;
             if !self.domain.proves(&spread, Relation::LessOrEqual) {
                 return Err(wrong_roots());
@@ -77,47 +124,83 @@ impl Search<'_> {
         if self.domain.proves(leading, Relation::NotEqual) || self.within(&flat).is_none() {
             return Ok(());
         }
-        self.polynomial(&(value - leading * x.powi(degree as i64).ok_or_else(wrong_roots)?).numerator(), &flat)
+        self.polynomial(
+            &(value - leading * x.powi(degree as i64).ok_or_else(wrong_roots)?).numerator(),
+            &flat,
+        )
     }
 
     /// A discriminant of s²d is 0 where s is, even if d is negative there; the root is then the part without √d.
     fn admit_real(&mut self, root: &Value, region: &[Constraint]) -> Result<()> {
         let radicand = |atom: &Atom| match atom.kind() {
-            AtomKind::Sqrt(radicand) if !self.domain.proves(&radicand.clone().into(), Relation::GreaterOrEqual) => {
+            AtomKind::Sqrt(radicand)
+                if !self
+                    .domain
+                    .proves(&radicand.clone().into(), Relation::GreaterOrEqual) =>
+            {
                 Some(Value::from(radicand.clone()))
             }
             _ => None,
         };
-        let Some((atom, square)) = root.atoms().into_iter().find_map(|atom| radicand(&atom).map(|d| (atom, d))) else {
+        let Some((atom, square)) = root
+            .atoms()
+            .into_iter()
+            .find_map(|atom| radicand(&atom).map(|d| (atom, d)))
+        else {
             return self.admit(Root::Exact(root.clone()), region);
         };
-        let plain = root.replace_atoms(&|other| (*other == atom).then(Value::zero)).ok_or_else(wrong_roots)?;
+        let plain = root
+            .replace_atoms(&|other| (*other == atom).then(Value::zero))
+            .ok_or_else(wrong_roots)?;
         self.admit(
             Root::Exact(root.clone()),
-            &[&[compared(square.clone(), Relation::GreaterOrEqual)], region].concat(),
+            &[
+                &[compared(square.clone(), Relation::GreaterOrEqual)],
+                region,
+            ]
+            .concat(),
         )?;
         let unreal = [region, &[compared(square, Relation::Less)]].concat();
-        if self.within(&unreal).is_some() { self.admit(Root::Exact(plain), &unreal) } else { Ok(()) }
+        if self.within(&unreal).is_some() {
+            self.admit(Root::Exact(plain), &unreal)
+        } else {
+            Ok(())
+        }
     }
 
     /// With no formula for the roots, the signs of the factor may still pin them down.
     fn by_signs(&mut self, poly: &Poly, region: &[Constraint], hidden: bool) -> Result<()> {
-        let Some(domain) = self.within(region) else { return Ok(()) };
+        let Some(domain) = self.within(region) else {
+            return Ok(());
+        };
         let value = Value::from(poly.clone());
         if self.unknown.is_integer() && value.symbols().len() == 1 {
             return self.by_trial(&value, &domain, region);
         }
         let Some(zeros) = domain.zeros(&value) else {
-            let why = if hidden { "it is not a polynomial equation" } else { "its degree is above 2" };
-            let others: Vec<String> =
-                value.symbols().iter().filter(|s| *s != self.unknown).map(|s| s.name().into()).collect();
+            let why = if hidden {
+                "it is not a polynomial equation"
+            } else {
+                "its degree is above 2"
+            };
+            let others: Vec<String> = value
+                .symbols()
+                .iter()
+                .filter(|s| *s != self.unknown)
+                .map(|s| s.name().into())
+                .collect();
             if others.is_empty() {
                 return Err(self.refusal(why));
             }
-            return Err(self.needs_values(&format!("{why} while it holds {}", others.join(" and "))));
+            return Err(
+                self.needs_values(&format!("{why} while it holds {}", others.join(" and ")))
+            );
         };
         for mut zero in zeros {
-            let root = zero.symbols.remove(self.unknown).map_or(Root::Any, Root::Exact);
+            let root = zero
+                .symbols
+                .remove(self.unknown)
+                .map_or(Root::Any, Root::Exact);
             let vanishes = compared(value.clone(), Relation::Equal);
             let region = [region, &equations(&zero), &[vanishes]].concat();
             self.formula_or_root(root, region)?;
@@ -129,7 +212,11 @@ impl Search<'_> {
     fn formula_or_root(&mut self, root: Root, mut region: Vec<Constraint>) -> Result<()> {
         let pins = |given: &Constraint| {
             given.relation == Relation::Equal
-                && given.value.atoms().iter().all(|atom| atom.as_symbol().is_some())
+                && given
+                    .value
+                    .atoms()
+                    .iter()
+                    .all(|atom| atom.as_symbol().is_some())
                 && given.value.numerator().degree(&self.atom) == 1
         };
         match region.iter().position(pins).filter(|_| root == Root::Any) {
@@ -140,7 +227,9 @@ impl Search<'_> {
 }
 
 fn holds(root: &RealRoot, candidate: &Value) -> bool {
-    let beyond = |end: &Rational, side| Domain::default().proves(&(candidate - Value::from(end.clone())), side);
+    let beyond = |end: &Rational, side| {
+        Domain::default().proves(&(candidate - Value::from(end.clone())), side)
+    };
     beyond(root.low(), Relation::GreaterOrEqual) && beyond(root.high(), Relation::LessOrEqual)
 }
 

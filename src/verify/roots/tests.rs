@@ -13,7 +13,9 @@ fn unknown_in(ranges: &str) -> Symbol {
 /// The solutions for the first symbol of `ranges`, as text.
 fn solve(ranges: &str, difference: Piecewise) -> Result<String> {
     let unknown = unknown_in(ranges);
-    let found = solutions(&domain(ranges), &unknown, &Verified(difference), &|poly| split(poly, &unknown))?;
+    let found = solutions(&domain(ranges), &unknown, &Verified(difference), &|poly| {
+        split(poly, &unknown)
+    })?;
     let shown = |solution: &Solution| {
         let root = match &solution.root {
             Root::Exact(value) => plain(value).to_string(),
@@ -21,7 +23,11 @@ fn solve(ranges: &str, difference: Piecewise) -> Result<String> {
             Root::Any => "any".into(),
         };
         let all = |when: &Vec<Constraint>| {
-            Vec::from_iter(when.iter().map(|given| format!(" [{} {} 0]", given.value, given.relation))).concat()
+            Vec::from_iter(
+                when.iter()
+                    .map(|given| format!(" [{} {} 0]", given.value, given.relation)),
+            )
+            .concat()
         };
         root + &Vec::from_iter(solution.when.iter().map(all)).join(" or")
     };
@@ -58,7 +64,10 @@ fn every_root_in_range_is_found() {
         ("n >= 1", "2^(n + 1) - 2 - 1000"),
         ("k >= 1, k < n", "k/n - 1/2"),
     ] {
-        all += &format!("{difference} on {ranges}\n    {}\n", solve(ranges, value(difference).into()).unwrap());
+        all += &format!(
+            "{difference} on {ranges}\n    {}\n",
+            solve(ranges, value(difference).into()).unwrap()
+        );
     }
     insta::with_settings!({ snapshot_path => "../../../snapshots", prepend_module_to_snapshot => false }, {
         insta::assert_snapshot!("solution_sets", all);
@@ -72,17 +81,30 @@ fn special_cases_override_the_formula() {
         ..value(general).into()
     };
     let solve = |difference| solve("0 <= p, p <= 1", difference).unwrap();
-    assert_eq!(solve(with_case("p*(2*p - 1)", "p", Extended::Infinite)), "1/2");
-    assert_eq!(solve(with_case("p + 1", "p", Extended::Finite(Value::zero()))), "0");
-    assert_eq!(solve(with_case("0", "p", Extended::Finite(Value::one()))), "any [p != 0]");
+    assert_eq!(
+        solve(with_case("p*(2*p - 1)", "p", Extended::Infinite)),
+        "1/2"
+    );
+    assert_eq!(
+        solve(with_case("p + 1", "p", Extended::Finite(Value::zero()))),
+        "0"
+    );
+    assert_eq!(
+        solve(with_case("0", "p", Extended::Finite(Value::one()))),
+        "any [p != 0]"
+    );
 }
 
 #[test]
 fn what_cannot_be_proved_is_refused() {
-    for (ranges, difference) in
-        [("0 < p, p < 1, n >= 2", "(1 - p)^n - 1/2"), ("0 < p, p < 1, 0 < r, r < 1", "p^3 + p - r")]
-    {
-        assert_eq!(solve(ranges, value(difference).into()).unwrap_err().kind(), ErrorKind::NoAnswer);
+    for (ranges, difference) in [
+        ("0 < p, p < 1, n >= 2", "(1 - p)^n - 1/2"),
+        ("0 < p, p < 1, 0 < r, r < 1", "p^3 + p - r"),
+    ] {
+        assert_eq!(
+            solve(ranges, value(difference).into()).unwrap_err().kind(),
+            ErrorKind::NoAnswer
+        );
     }
 }
 
@@ -92,7 +114,11 @@ fn spoilt_proposals_are_rejected() {
     let spoilers: [fn(&mut Vec<Factor>); 3] = [
         |factors| drop(factors.pop()),
         |factors| factors[0].multiplicity += 1,
-        |factors| factors.iter_mut().for_each(|factor| factor.roots[0] = value("1/7")),
+        |factors| {
+            factors
+                .iter_mut()
+                .for_each(|factor| factor.roots[0] = value("1/7"))
+        },
     ];
     let verdict = |difference: &str, spoil: fn(&mut Vec<Factor>)| {
         let spoilt = |poly: &Poly| {
@@ -100,12 +126,24 @@ fn spoilt_proposals_are_rejected() {
             spoil(&mut factors);
             factors
         };
-        solutions(&domain, &p, &Verified(value(difference).into()), &spoilt).err().map(|error| error.kind())
+        solutions(&domain, &p, &Verified(value(difference).into()), &spoilt)
+            .err()
+            .map(|error| error.kind())
     };
     for difference in ["(2*p - 1)*(p^2 + p - 1)", "p^2 + p - r"] {
         assert_eq!(verdict(difference, |_| {}), None);
-        assert!(spoilers.iter().all(|spoil| verdict(difference, *spoil) == Some(ErrorKind::Unverified)));
+        assert!(
+            spoilers
+                .iter()
+                .all(|spoil| verdict(difference, *spoil) == Some(ErrorKind::Unverified))
+        );
     }
-    assert_eq!(verdict("p^2 + p - r", |factors| drop(factors[0].roots.pop())), Some(ErrorKind::Unverified));
-    assert_eq!(verdict("p^2 + p - r", |factors| factors[0].roots.clear()), Some(ErrorKind::Unverified));
+    assert_eq!(
+        verdict("p^2 + p - r", |factors| drop(factors[0].roots.pop())),
+        Some(ErrorKind::Unverified)
+    );
+    assert_eq!(
+        verdict("p^2 + p - r", |factors| factors[0].roots.clear()),
+        Some(ErrorKind::Unverified)
+    );
 }

@@ -20,23 +20,47 @@ struct Displayed<'a> {
 impl Displayed<'_> {
     fn sides<'t>(&'t self, text: &'t str) -> Vec<&'t str> {
         let exact = text.split('≈').next().unwrap_or_default();
-        exact.split('=').map(|side| if side.trim().is_empty() { self.head } else { side }).collect()
+        exact
+            .split('=')
+            .map(|side| {
+                if side.trim().is_empty() {
+                    self.head
+                } else {
+                    side
+                }
+            })
+            .collect()
     }
 
     /// How far apart the sides of this spelling of the line are.
     fn spread(&self, text: &str, values: &Values) -> Option<f64> {
-        let sides: Vec<f64> = self.sides(text).into_iter().map(|side| value(side, values)).collect::<Option<_>>()?;
-        sides.windows(2).map(|pair| (pair[0] - pair[1]).abs() / (1.0 + pair[0].abs())).reduce(f64::max)
+        let sides: Vec<f64> = self
+            .sides(text)
+            .into_iter()
+            .map(|side| value(side, values))
+            .collect::<Option<_>>()?;
+        sides
+            .windows(2)
+            .map(|pair| (pair[0] - pair[1]).abs() / (1.0 + pair[0].abs()))
+            .reduce(f64::max)
     }
 }
 
 fn displayed<'a>(lines: &[&'a str]) -> Vec<Displayed<'a>> {
     let (mut found, mut head) = (Vec::new(), "");
-    for (index, &text) in
-        lines.iter().enumerate().filter(|(_, line)| line.starts_with("       ") && line.contains("= "))
+    for (index, &text) in lines
+        .iter()
+        .enumerate()
+        .filter(|(_, line)| line.starts_with("       ") && line.contains("= "))
     {
-        head = text.split('=').next().filter(|first| !first.trim().is_empty()).unwrap_or(head);
-        let goes_on = lines.get(index + 1).is_some_and(|next| next.trim_start().starts_with(['+', '−', '·', '/']));
+        head = text
+            .split('=')
+            .next()
+            .filter(|first| !first.trim().is_empty())
+            .unwrap_or(head);
+        let goes_on = lines
+            .get(index + 1)
+            .is_some_and(|next| next.trim_start().starts_with(['+', '−', '·', '/']));
         found.extend((!goes_on).then_some(Displayed { index, head, text }));
     }
     found
@@ -45,10 +69,17 @@ fn displayed<'a>(lines: &[&'a str]) -> Vec<Displayed<'a>> {
 /// The game's first `at` point, and then the unknowns, by repeating the page's equations until they settle.
 fn solved(game: &str, lines: &[Displayed<'_>]) -> Values {
     let mut values: Values = [("p".to_owned(), 0.3), ("j".to_owned(), 1.0)].into();
-    let point = game.lines().find_map(|line| line.strip_prefix("at ")).unwrap_or_default();
-    let given = point.split(',').chain(game.lines().filter_map(|line| line.strip_prefix("let ")));
+    let point = game
+        .lines()
+        .find_map(|line| line.strip_prefix("at "))
+        .unwrap_or_default();
+    let given = point
+        .split(',')
+        .chain(game.lines().filter_map(|line| line.strip_prefix("let ")));
     for (name, text) in given.filter_map(|pair| pair.split_once('=')) {
-        values.extend(value(&text.replace('-', "−"), &values).map(|value| (name.trim().to_owned(), value)));
+        values.extend(
+            value(&text.replace('-', "−"), &values).map(|value| (name.trim().to_owned(), value)),
+        );
     }
     for _ in 0..5 {
         for line in lines {
@@ -63,8 +94,9 @@ fn solved(game: &str, lines: &[Displayed<'_>]) -> Values {
 fn spoilt(line: &str) -> Vec<String> {
     let mut mutants = Vec::new();
     let exact = line.split('≈').next().unwrap_or_default();
-    let mut change =
-        |at: usize, old: &str, new: &str| mutants.push(format!("{}{new}{}", &line[..at], &line[at + old.len()..]));
+    let mut change = |at: usize, old: &str, new: &str| {
+        mutants.push(format!("{}{new}{}", &line[..at], &line[at + old.len()..]))
+    };
     let swaps = [
         (" + ", " − "),
         (" − ", " + "),
@@ -77,10 +109,17 @@ fn spoilt(line: &str) -> Vec<String> {
         ("p", "(1 − p)"),
     ];
     for (old, new) in swaps {
-        exact.match_indices(old).for_each(|(at, _)| change(at, old, new));
+        exact
+            .match_indices(old)
+            .for_each(|(at, _)| change(at, old, new));
     }
-    for (at, digit) in exact.char_indices().filter_map(|(at, char)| Some((at, char.to_digit(10)?))) {
-        [1, 2, 8].into_iter().for_each(|step| change(at, "0", &((digit + step) % 9 + 1).to_string()));
+    for (at, digit) in exact
+        .char_indices()
+        .filter_map(|(at, char)| Some((at, char.to_digit(10)?)))
+    {
+        [1, 2, 8]
+            .into_iter()
+            .for_each(|step| change(at, "0", &((digit + step) % 9 + 1).to_string()));
     }
     mutants
 }
@@ -88,28 +127,58 @@ fn spoilt(line: &str) -> Vec<String> {
 /// How many mutants were checked, and how many of them were blamed on the spoilt line.
 fn trial(example: &firststep::Example) -> (usize, usize) {
     let game = example.input();
-    let page = firststep::solve(&game, &options()).unwrap().render(Format::Text);
+    let page = firststep::solve(&game, &options())
+        .unwrap()
+        .render(Format::Text);
     let lines: Vec<&str> = page.lines().collect();
     let shown = displayed(&lines);
     let values = solved(example.text(), &shown);
-    let true_lines = shown.iter().filter(|line| line.spread(line.text, &values).is_some_and(|gap| gap < 1e-9));
-    let all = true_lines.flat_map(|line| spoilt(line.text).into_iter().map(move |text| (line, text)));
-    let mut mutants: Vec<_> =
-        all.filter(|(line, text)| line.spread(text, &values).is_some_and(|gap| gap > 1e-6)).collect();
+    let true_lines = shown.iter().filter(|line| {
+        line.spread(line.text, &values)
+            .is_some_and(|gap| gap < 1e-9)
+    });
+    let all =
+        true_lines.flat_map(|line| spoilt(line.text).into_iter().map(move |text| (line, text)));
+    let mut mutants: Vec<_> = all
+        .filter(|(line, text)| line.spread(text, &values).is_some_and(|gap| gap > 1e-6))
+        .collect();
     mutants.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(4));
-    let has_size = example.text().lines().any(|line| line.starts_with("param") && line.contains(".."));
+    let has_size = example
+        .text()
+        .lines()
+        .any(|line| line.starts_with("param") && line.contains(".."));
     mutants.truncate(MOST[usize::from(!has_size)]);
     let work = |(line, text): &(&Displayed<'_>, String)| {
-        Input::new("work.txt", [&lines[..line.index], &[text], &lines[line.index + 1..]].concat().join("\n"))
+        Input::new(
+            "work.txt",
+            [&lines[..line.index], &[text], &lines[line.index + 1..]]
+                .concat()
+                .join("\n"),
+        )
     };
-    let reports = firststep::check_all(&mutants.iter().map(work).collect::<Vec<_>>(), Some(&game), &options()).unwrap();
+    let reports = firststep::check_all(
+        &mutants.iter().map(work).collect::<Vec<_>>(),
+        Some(&game),
+        &options(),
+    )
+    .unwrap();
     let mut blamed = 0;
     for ((line, text), report) in mutants.iter().zip(reports) {
         let report = report.unwrap();
-        assert_ne!(report.verdict(), Verdict::Valid, "{}: line {}: {text}", example.name(), line.index + 1);
+        assert_ne!(
+            report.verdict(),
+            Verdict::Valid,
+            "{}: line {}: {text}",
+            example.name(),
+            line.index + 1
+        );
         match report.first_error() {
             Some(number) if number == line.index + 1 => blamed += 1,
-            other => println!("{}: line {} was blamed on {other:?}: {text}", example.name(), line.index + 1),
+            other => println!(
+                "{}: line {} was blamed on {other:?}: {text}",
+                example.name(),
+                line.index + 1
+            ),
         }
     }
     (mutants.len(), blamed)
@@ -118,10 +187,21 @@ fn trial(example: &firststep::Example) -> (usize, usize) {
 #[test]
 fn no_spoilt_solution_is_valid_and_nearly_all_are_blamed_on_the_spoilt_line() {
     let counts: Vec<(usize, usize)> = std::thread::scope(|scope| {
-        let trials: Vec<_> = firststep::examples().iter().map(|example| scope.spawn(|| trial(example))).collect();
-        trials.into_iter().map(|trial| trial.join().unwrap()).collect()
+        let trials: Vec<_> = firststep::examples()
+            .iter()
+            .map(|example| scope.spawn(|| trial(example)))
+            .collect();
+        trials
+            .into_iter()
+            .map(|trial| trial.join().unwrap())
+            .collect()
     });
-    let (tried, blamed) = counts.iter().fold((0, 0), |(tried, blamed), more| (tried + more.0, blamed + more.1));
+    let (tried, blamed) = counts.iter().fold((0, 0), |(tried, blamed), more| {
+        (tried + more.0, blamed + more.1)
+    });
     println!("{blamed} of {tried} mutants were blamed on the spoilt line: {counts:?}");
-    assert!(tried >= 1000 && blamed * 100 >= tried * 95, "{blamed} of {tried}");
+    assert!(
+        tried >= 1000 && blamed * 100 >= tried * 95,
+        "{blamed} of {tried}"
+    );
 }

@@ -24,16 +24,38 @@ struct Game {
 /// A counter from 0 to n. The top wins; the bottom loses, or is a wall.
 fn generate(seed: u64) -> Game {
     let mut random = ChaCha8Rng::seed_from_u64(seed);
-    let names: &[&str] = if random.random_ratio(1, 3) { &["a", "b"] } else { &["a"] };
-    let (reach, has_wall) = (if random.random_ratio(1, 4) { 2 } else { 1 }, random.random_ratio(1, 2));
-    let (mut rules, mut longest_step) =
-        (format!("tally cost\nstart a({})\n", ["1", "n - 1"].choose(&mut random).unwrap()), 0);
+    let names: &[&str] = if random.random_ratio(1, 3) {
+        &["a", "b"]
+    } else {
+        &["a"]
+    };
+    let (reach, has_wall) = (
+        if random.random_ratio(1, 4) { 2 } else { 1 },
+        random.random_ratio(1, 2),
+    );
+    let (mut rules, mut longest_step) = (
+        format!(
+            "tally cost\nstart a({})\n",
+            ["1", "n - 1"].choose(&mut random).unwrap()
+        ),
+        0,
+    );
     for (place, name) in names.iter().enumerate() {
         let next = names[(place + 1) % names.len()];
-        rules +=
-            &format!("state {name}(i)\n  if i >= n -> win\n{}", if has_wall { "" } else { "  if i <= 0 -> lose\n" });
+        rules += &format!(
+            "state {name}(i)\n  if i >= n -> win\n{}",
+            if has_wall {
+                ""
+            } else {
+                "  if i <= 0 -> lose\n"
+            }
+        );
         for (branch, chance) in SPLITS.choose(&mut random).unwrap().iter().enumerate() {
-            let step: i64 = if branch == 0 { random.random_range(1..=reach) } else { random.random_range(-reach..=0) };
+            let step: i64 = if branch == 0 {
+                random.random_range(1..=reach)
+            } else {
+                random.random_range(-reach..=0)
+            };
             let target = match random.random_range(0..8) {
                 0 if branch > 0 => format!("a({})", i32::from(!has_wall)),
                 1 if branch > 0 => "tie".to_owned(),
@@ -53,9 +75,20 @@ fn generate(seed: u64) -> Game {
             );
         }
     }
-    let questions = ["P(win)", "P(win)", "E(steps)", "E(steps)", "E(cost)", "E(steps | win)", "Var(steps)"];
+    let questions = [
+        "P(win)",
+        "P(win)",
+        "E(steps)",
+        "E(steps)",
+        "E(cost)",
+        "E(steps | win)",
+        "Var(steps)",
+    ];
     rules += &format!("find {}\n", questions.choose(&mut random).unwrap());
-    Game { rules, longest_step }
+    Game {
+        rules,
+        longest_step,
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -70,8 +103,14 @@ struct Count {
 fn survey(seeds: impl IntoIterator<Item = u64>) -> [Count; 2] {
     let mut counts = [Count::default(); 2];
     for seed in seeds {
-        let Game { rules, longest_step } = generate(seed);
-        let game = Input::new("test.game", format!("param p in (0, 1)\nparam n in 2..\n{rules}"));
+        let Game {
+            rules,
+            longest_step,
+        } = generate(seed);
+        let game = Input::new(
+            "test.game",
+            format!("param p in (0, 1)\nparam n in 2..\n{rules}"),
+        );
         let count = &mut counts[usize::from(longest_step > 1)];
         count.games += 1;
         let solution = match answer(&game, &Options::new()) {
@@ -81,7 +120,10 @@ fn survey(seeds: impl IntoIterator<Item = u64>) -> [Count; 2] {
                     matches!(error.kind(), ErrorKind::NoAnswer | ErrorKind::Limit),
                     "seed {seed}: {error}\n{rules}"
                 );
-                println!("seed {seed}, steps up to {longest_step}: {}", error.message());
+                println!(
+                    "seed {seed}, steps up to {longest_step}: {}",
+                    error.message()
+                );
                 continue;
             }
         };
@@ -90,7 +132,10 @@ fn survey(seeds: impl IntoIterator<Item = u64>) -> [Count; 2] {
         count.conditional += usize::from(found.valid_when().is_some());
         for n in 2..=12 {
             let special = ["1/2", "1/3", "2/3"][n % 3];
-            for p in [special.to_owned(), format!("{}/17", 1 + (seed + 5 * n as u64) % 16)] {
+            for p in [
+                special.to_owned(),
+                format!("{}/17", 1 + (seed + 5 * n as u64) % 16),
+            ] {
                 compare(found, &rules, &format!("n = {n}; p = {p}"));
             }
         }

@@ -7,13 +7,19 @@ use firststep::{Answer, Input, Options, answer};
 
 fn solved(text: &str) -> Vec<Answer> {
     let solution = answer(&Input::new("test.game", text), &Options::new());
-    solution.unwrap_or_else(|error| panic!("{error}\n{text}")).answers().to_vec()
+    solution
+        .unwrap_or_else(|error| panic!("{error}\n{text}"))
+        .answers()
+        .to_vec()
 }
 
 /// `let` lines for a point such as `n = 5; p = 1/3`. A game that starts with them has no parameters, and so is
 /// solved as a finite chain.
 fn fixed(point: &str) -> String {
-    point.split(';').map(|pair| format!("let {}\n", pair.trim())).collect()
+    point
+        .split(';')
+        .map(|pair| format!("let {}\n", pair.trim()))
+        .collect()
 }
 
 /// The number that a printed formula stands for at a point.
@@ -21,16 +27,24 @@ fn number(point: &str, formula: &str) -> Option<String> {
     if formula.trim_start_matches('-') == "inf" {
         return Some(formula.to_owned());
     }
-    solved(&format!("{}state only\n  chance 1 -> stop\nfind {formula}\n", fixed(point)))[0].formula()
+    solved(&format!(
+        "{}state only\n  chance 1 -> stop\nfind {formula}\n",
+        fixed(point)
+    ))[0]
+        .formula()
 }
 
 fn holds(point: &str, condition: &str) -> bool {
     let one = |comparison: &str| {
         let mut relations = ["==", "!=", "<=", ">=", "<", ">"].into_iter();
-        let (relation, (left, right)) = relations.find_map(|sign| Some((sign, comparison.split_once(sign)?))).unwrap();
+        let (relation, (left, right)) = relations
+            .find_map(|sign| Some((sign, comparison.split_once(sign)?)))
+            .unwrap();
         match number(point, &format!("({left}) - ({right})")).as_deref() {
             Some("0") => relation.contains('=') && relation != "!=",
-            Some(gap) => relation == "!=" || relation.contains(if gap.starts_with('-') { '<' } else { '>' }),
+            Some(gap) => {
+                relation == "!=" || relation.contains(if gap.starts_with('-') { '<' } else { '>' })
+            }
             None => false,
         }
     };
@@ -39,15 +53,29 @@ fn holds(point: &str, condition: &str) -> bool {
 
 /// Checks a printed answer, with its special cases, against the finite solver. `rules` has the one question.
 fn compare(closed: &Answer, rules: &str, point: &str) {
-    if closed.valid_when().is_some_and(|condition| !holds(point, &condition)) {
+    if closed
+        .valid_when()
+        .is_some_and(|condition| !holds(point, &condition))
+    {
         return;
     }
-    let case = closed.special_cases().into_iter().find(|(when, _)| holds(point, when));
+    let case = closed
+        .special_cases()
+        .into_iter()
+        .find(|(when, _)| holds(point, when));
     let formula = case.map_or(closed.formula(), |(_, formula)| formula);
     let claimed = formula.as_ref().and_then(|formula| number(point, formula));
-    let finite = answer(&Input::new("test.game", format!("{}{rules}", fixed(point))), &Options::new());
+    let finite = answer(
+        &Input::new("test.game", format!("{}{rules}", fixed(point))),
+        &Options::new(),
+    );
     // At some sizes the event or the condition cannot happen, which a game without parameters calls a mistake.
-    let expected = finite.ok().and_then(|solution| solution.answers()[0].formula());
+    let expected = finite
+        .ok()
+        .and_then(|solution| solution.answers()[0].formula());
     let is_impossible = expected.is_none() && claimed.as_deref() == Some("0");
-    assert!(claimed == expected || is_impossible, "{formula:?} is {claimed:?}, not {expected:?}, at {point}\n{rules}");
+    assert!(
+        claimed == expected || is_impossible,
+        "{formula:?} is {claimed:?}, not {expected:?}, at {point}\n{rules}"
+    );
 }

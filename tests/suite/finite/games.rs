@@ -46,8 +46,13 @@ impl State {
     pub fn moves(&self, [p, r]: [f64; 2]) -> Vec<(f64, f64, Target)> {
         let mut chances: Vec<f64> = self.split.iter().map(|(_, chance)| chance(p, r)).collect();
         chances.push(1.0 - chances.iter().sum::<f64>());
-        let rules = chances.into_iter().zip(&self.rules).filter(|&(chance, _)| chance > 1e-12);
-        rules.map(|(chance, &(target, gain))| (chance, f64::from(self.toll + gain), target)).collect()
+        let rules = chances
+            .into_iter()
+            .zip(&self.rules)
+            .filter(|&(chance, _)| chance > 1e-12);
+        rules
+            .map(|(chance, &(target, gain))| (chance, f64::from(self.toll + gain), target))
+            .collect()
     }
 }
 
@@ -63,8 +68,16 @@ impl Game {
     pub fn random(random: &mut Random, most_states: usize) -> Game {
         let size = random.random_range(1..=most_states);
         let state = |index: usize| {
-            let split = if random.random_ratio(1, 7) { &[] } else { pick(random, &SPLITS) };
-            let (least, may_end) = if split.is_empty() { (index + 1, true) } else { (0, random.random_ratio(3, 4)) };
+            let split = if random.random_ratio(1, 7) {
+                &[]
+            } else {
+                pick(random, &SPLITS)
+            };
+            let (least, may_end) = if split.is_empty() {
+                (index + 1, true)
+            } else {
+                (0, random.random_ratio(3, 4))
+            };
             let toll = pick(random, &[0, 0, 0, 0, 0, 1, -1]);
             let rule = |_| {
                 let target = if least == size || may_end && random.random_ratio(2, 5) {
@@ -74,9 +87,15 @@ impl Game {
                 };
                 (target, pick(random, &[0, 0, 0, 0, 1, -1, 2]))
             };
-            State { split, toll, rules: (0..=split.len()).map(rule).collect() }
+            State {
+                split,
+                toll,
+                rules: (0..=split.len()).map(rule).collect(),
+            }
         };
-        Game { states: (0..size).map(state).collect() }
+        Game {
+            states: (0..size).map(state).collect(),
+        }
     }
 }
 
@@ -86,15 +105,23 @@ impl Display for Game {
         for (index, state) in self.states.iter().enumerate() {
             writeln!(f, "state s{index}\n  gold += {}", state.toll)?;
             for (rule, (target, gain)) in state.rules.iter().enumerate() {
-                let guard = state.split.get(rule).map_or(String::new(), |(chance, _)| format!("chance {chance}"));
+                let guard = state
+                    .split
+                    .get(rule)
+                    .map_or(String::new(), |(chance, _)| format!("chance {chance}"));
                 match target {
                     Target::State(next) => writeln!(f, "  {guard} -> s{next}, gold += {gain}")?,
-                    Target::Outcome(outcome) => writeln!(f, "  {guard} -> {}, gold += {gain}", OUTCOMES[*outcome])?,
+                    Target::Outcome(outcome) => {
+                        writeln!(f, "  {guard} -> {}, gold += {gain}", OUTCOMES[*outcome])?
+                    }
                 }
             }
         }
         // A question may only name outcomes that some rule names.
-        writeln!(f, "state unused\n  chance 1/3 -> win\n  chance 1/3 -> lose\n  -> tie")
+        writeln!(
+            f,
+            "state unused\n  chance 1/3 -> win\n  chance 1/3 -> lose\n  -> tie"
+        )
     }
 }
 
@@ -118,7 +145,8 @@ impl Event {
             3 => Event::Ends,
             4 => Event::Never,
             5..=7 => {
-                let bound = (!with_k || kind == 5).then(|| pick(random, &[0.0, 1.0, 2.0, 2.5, 3.0]));
+                let bound =
+                    (!with_k || kind == 5).then(|| pick(random, &[0.0, 1.0, 2.0, 2.5, 3.0]));
                 Event::Steps(pick(random, &["==", "!=", "<", "<=", ">", ">="]), bound)
             }
             8 => Event::Not(Box::new(inner())),
@@ -185,8 +213,14 @@ impl Question {
             4 => Statistic::Generating,
             _ => Statistic::Chance(Event::random(random, with_k, 2)),
         };
-        let given = random.random_ratio(1, 2).then(|| Event::random(random, with_k, 1));
-        Question { statistic, given, from: pick(random, &[0, 0, 0, game.states.len() - 1]) }
+        let given = random
+            .random_ratio(1, 2)
+            .then(|| Event::random(random, with_k, 1));
+        Question {
+            statistic,
+            given,
+            from: pick(random, &[0, 0, 0, game.states.len() - 1]),
+        }
     }
 }
 
@@ -200,7 +234,13 @@ impl Display for Question {
             Statistic::TallyVariance => f.write_str("Var(gold")?,
             Statistic::Generating => f.write_str("E(z^steps")?,
         }
-        self.given.iter().try_for_each(|event| write!(f, " | {event}"))?;
-        if self.from > 0 { write!(f, " from s{})", self.from) } else { f.write_str(")") }
+        self.given
+            .iter()
+            .try_for_each(|event| write!(f, " | {event}"))?;
+        if self.from > 0 {
+            write!(f, " from s{})", self.from)
+        } else {
+            f.write_str(")")
+        }
     }
 }

@@ -48,33 +48,67 @@ impl Plays {
                     }
                 }
             };
-            taking.iter().enumerate().filter(|it| it.1.chance > 0.0).for_each(|(at, &it)| follow(at, it, &mut going));
+            taking
+                .iter()
+                .enumerate()
+                .filter(|it| it.1.chance > 0.0)
+                .for_each(|(at, &it)| follow(at, it, &mut going));
             // A free state leads only to later ones.
             for state in (0..rules.len()).filter(|&state| game.states[state].is_free()) {
                 follow(state, std::mem::take(&mut going[state]), &mut going);
             }
-            let ended = ended.into_iter().enumerate().filter(|(_, bundle)| bundle.chance > 1e-30);
+            let ended = ended
+                .into_iter()
+                .enumerate()
+                .filter(|(_, bundle)| bundle.chance > 1e-30);
             plays.extend(ended.map(|(outcome, bundle)| (Some(outcome), steps as f64, bundle)));
             if going.iter().all(|bundle| bundle.chance < 1e-30) {
                 break;
             }
         }
-        plays.extend(going.into_iter().filter(|it| it.chance > NEGLIGIBLE).map(|bundle| (None, f64::INFINITY, bundle)));
+        plays.extend(
+            going
+                .into_iter()
+                .filter(|it| it.chance > NEGLIGIBLE)
+                .map(|bundle| (None, f64::INFINITY, bundle)),
+        );
         Plays(plays)
     }
 
     /// NaN stands for undefined.
     pub fn answer(&self, question: &Question, k: f64) -> f64 {
         let holds = |event: &Event, play: &(_, _, _)| event.holds(play.0, play.1, k);
-        let given: Vec<_> = self.0.iter().filter(|play| question.given.iter().all(|it| holds(it, play))).collect();
+        let given: Vec<_> = self
+            .0
+            .iter()
+            .filter(|play| question.given.iter().all(|it| holds(it, play)))
+            .collect();
         let weight: f64 = given.iter().map(|play| play.2.chance).sum();
-        let mean = |of: &dyn Fn(&Ended) -> f64| given.iter().map(|play| of(play)).sum::<f64>() / weight;
-        let variance = |mean: f64, square: f64| if mean.is_infinite() { f64::INFINITY } else { square - mean * mean };
-        let (length, tally) = (mean(&|play| play.1 * play.2.chance), mean(&|play| tally_limit(play.0, play.2)));
+        let mean =
+            |of: &dyn Fn(&Ended) -> f64| given.iter().map(|play| of(play)).sum::<f64>() / weight;
+        let variance = |mean: f64, square: f64| {
+            if mean.is_infinite() {
+                f64::INFINITY
+            } else {
+                square - mean * mean
+            }
+        };
+        let (length, tally) = (
+            mean(&|play| play.1 * play.2.chance),
+            mean(&|play| tally_limit(play.0, play.2)),
+        );
         match &question.statistic {
-            Statistic::Chance(event) => mean(&|play| if holds(event, play) { play.2.chance } else { 0.0 }),
+            Statistic::Chance(event) => mean(&|play| {
+                if holds(event, play) {
+                    play.2.chance
+                } else {
+                    0.0
+                }
+            }),
             Statistic::MeanLength => length,
-            Statistic::LengthVariance => variance(length, mean(&|play| play.1 * play.1 * play.2.chance)),
+            Statistic::LengthVariance => {
+                variance(length, mean(&|play| play.1 * play.1 * play.2.chance))
+            }
             Statistic::MeanTally => tally,
             Statistic::TallyVariance => variance(tally, mean(&|play| play.2.square)),
             Statistic::Generating => mean(&|play| 0.5f64.powf(play.1) * play.2.chance),
