@@ -22,7 +22,7 @@ pub fn decimal_of(value: &Value, digits: usize) -> Option<String> {
             enclose(&value.denominator(), bits)?,
         );
         if bottom.0.is_positive() || bottom.1.is_negative() {
-            let Interval(low, high) = top.times(&Interval(bottom.1.recip(), bottom.0.recip()));
+            let Enclosure(low, high) = top.times(&Enclosure(bottom.1.recip(), bottom.0.recip()));
             let shown = decimal(&low, digits);
             if shown == decimal(&high, digits) {
                 return Some(shown);
@@ -33,10 +33,10 @@ pub fn decimal_of(value: &Value, digits: usize) -> Option<String> {
     None
 }
 
-struct Interval(Rational, Rational);
+struct Enclosure(Rational, Rational);
 
-impl Interval {
-    fn times(&self, other: &Interval) -> Interval {
+impl Enclosure {
+    fn times(&self, other: &Enclosure) -> Enclosure {
         let mut corners = [
             &self.0 * &other.0,
             &self.0 * &other.1,
@@ -45,29 +45,29 @@ impl Interval {
         ];
         corners.sort();
         let [low, _, _, high] = corners;
-        Interval(low, high)
+        Enclosure(low, high)
     }
 }
 
-fn enclose(poly: &Poly, bits: usize) -> Option<Interval> {
-    let mut total = Interval(Rational::zero(), Rational::zero());
+fn enclose(poly: &Poly, bits: usize) -> Option<Enclosure> {
+    let mut total = Enclosure(Rational::zero(), Rational::zero());
     for (coefficient, powers) in poly.terms() {
         charge(((bits + coefficient.bit_len()) as Work / 8).pow(2));
-        let mut term = Interval(whole(coefficient.clone()), whole(coefficient));
+        let mut term = Enclosure(whole(coefficient.clone()), whole(coefficient));
         for (atom, exponent) in powers {
             let root = enclose_root(&atom, bits)?;
             term = (0..exponent).fold(term, |term, _| term.times(&root));
         }
-        total = Interval(total.0 + term.0, total.1 + term.1);
+        total = Enclosure(total.0 + term.0, total.1 + term.1);
     }
     Some(total)
 }
 
-fn enclose_root(atom: &Atom, bits: usize) -> Option<Interval> {
+fn enclose_root(atom: &Atom, bits: usize) -> Option<Enclosure> {
     let AtomKind::Sqrt(radicand) = atom.kind() else {
         return None;
     };
-    let Interval(low, high) = enclose(radicand, bits)?;
+    let Enclosure(low, high) = enclose(radicand, bits)?;
     let scale = Int::ONE << bits;
     let floor = |x: Rational| {
         Int::from(
@@ -79,7 +79,7 @@ fn enclose_root(atom: &Atom, bits: usize) -> Option<Interval> {
         )
     };
     (!high.is_negative()).then(|| {
-        Interval(
+        Enclosure(
             Rational::new(floor(low), scale.clone()),
             Rational::new(floor(high) + 1, scale.clone()),
         )

@@ -15,7 +15,7 @@ impl Lesson<'_, '_> {
     pub(super) fn characteristic(&mut self, system: &[Recurrence]) -> Result<Vec<Block>> {
         let names = system
             .iter()
-            .map(|own| self.shifted(own.strip, 0))
+            .map(|own| self.shifted(own.segment, 0))
             .collect::<Result<Vec<_>>>()?;
         let (mut blocks, mut opening) = self.roots(system, names)?;
         opening.push(match (system, is_forced(system)) {
@@ -37,14 +37,14 @@ impl Lesson<'_, '_> {
             .iter()
             .map(|_| self.page.names.take(&["u", "v", "w"]))
             .collect();
-        let quotient = |lesson: &mut Self, strip: usize, shift: i64| -> Result<Expr> {
+        let quotient = |lesson: &mut Self, segment: usize, shift: i64| -> Result<Expr> {
             let place = system
                 .iter()
-                .position(|own| own.strip == strip)
+                .position(|own| own.segment == segment)
                 .ok_or_else(super::unworked)?;
             let at = Value::from(lesson.index.clone()) + Value::from(shift);
             let name = Expr::Indexed(letters[place].clone(), vec![plain(&at)]);
-            let unknown = lesson.shifted(strip, shift)?;
+            let unknown = lesson.shifted(segment, shift)?;
             let value = lesson
                 .page
                 .value(&unknown)?
@@ -59,14 +59,14 @@ impl Lesson<'_, '_> {
                 .ok_or_else(super::unworked)?,
         )?;
         for own in system {
-            let name = quotient(self, own.strip, 0)?;
+            let name = quotient(self, own.segment, 0)?;
             let mut terms = vec![self.linear(&own.rest.given(&self.endings()))?];
-            for (&(strip, shift), coefficient) in own.terms.iter().rev() {
-                terms.push(self.show(coefficient)? * quotient(self, strip, shift)?);
+            for (&(segment, shift), coefficient) in own.terms.iter().rev() {
+                terms.push(self.show(coefficient)? * quotient(self, segment, shift)?);
             }
             let meaning = Formula::equation(
                 name.clone(),
-                reciprocal.clone() * self.shifted(own.strip, 0)?,
+                reciprocal.clone() * self.shifted(own.segment, 0)?,
             );
             meanings.push(self.page.check(meaning)?);
             lines.push(
@@ -178,7 +178,7 @@ impl Lesson<'_, '_> {
     /// The general solution with its own constants left out.
     fn particular(&mut self, recurrence: &Recurrence) -> Result<Expr> {
         let mut formula: Linear =
-            self.solution.tables[self.order].derivation.formulas[recurrence.strip].clone();
+            self.solution.tables[self.order].derivation.formulas[recurrence.segment].clone();
         formula
             .terms
             .retain(|number, _| recurrence.rest.terms.contains_key(number));

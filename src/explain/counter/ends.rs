@@ -36,11 +36,11 @@ impl<'a> Lesson<'a, '_> {
             .collect()
     }
 
-    /// The strips whose general solutions hold at a site.
-    fn strips_at(&self, site: &Site) -> Vec<usize> {
+    /// The segments whose general solutions hold at a site.
+    fn segments_at(&self, site: &Site) -> Vec<usize> {
         let (bands, region) = (&self.solution.tables[self.order].bands, self.task.region);
         (0..bands.len())
-            .filter(|&strip| region.proves_within(&bands[strip].reach, site))
+            .filter(|&segment| region.proves_within(&bands[segment].reach, site))
             .collect()
     }
 
@@ -49,14 +49,14 @@ impl<'a> Lesson<'a, '_> {
         let (derivation, start, endings) = (self.derivation(), &self.task.start, self.endings());
         let is_last = self.order == self.task.measure.order();
         let own = derivation.sites.get(start).copied();
-        let strips: Vec<usize> = match (is_last, own) {
+        let segments: Vec<usize> = match (is_last, own) {
             (false, _) => (0..derivation.formulas.len()).collect(),
             (true, Some(_)) => Vec::new(),
-            (true, None) => self.strips_at(start).into_iter().take(1).collect(),
+            (true, None) => self.segments_at(start).into_iter().take(1).collect(),
         };
-        let formulas = strips
+        let formulas = segments
             .iter()
-            .map(|&strip| derivation.formulas[strip].given(&endings));
+            .map(|&segment| derivation.formulas[segment].given(&endings));
         let mut wanted: Vec<usize> = own
             .into_iter()
             .chain(formulas.flat_map(|formula| formula.terms.into_keys()))
@@ -75,17 +75,17 @@ impl<'a> Lesson<'a, '_> {
             ),
             false => ("fix the constants.", self.fix_constants(&wanted)?),
         };
-        let is_open = |strip: &&usize| {
-            !derivation.formulas[**strip]
+        let is_open = |segment: &&usize| {
+            !derivation.formulas[**segment]
                 .given(&endings)
                 .terms
                 .is_empty()
         };
         let goes_straight = is_last && self.constants.is_empty();
-        for &strip in strips.iter().filter(is_open).filter(|_| !goes_straight) {
-            self.focus_on(strip);
-            let band = &self.solution.tables[self.order].bands[strip];
-            let line = Formula::equation(self.shifted(strip, 0)?, self.show(&band.formula)?);
+        for &segment in segments.iter().filter(is_open).filter(|_| !goes_straight) {
+            self.focus_on(segment);
+            let band = &self.solution.tables[self.order].bands[segment];
+            let line = Formula::equation(self.shifted(segment, 0)?, self.show(&band.formula)?);
             blocks.extend([
                 Block::Paragraph(text!["So for ", self.range(&band.reach), ","]),
                 Block::Display(vec![line]),
@@ -106,9 +106,9 @@ impl<'a> Lesson<'a, '_> {
             let mut line = name.clone().map_or(unknown.clone().into(), |name| {
                 Formula::equation(name, unknown.clone())
             });
-            if let Some(&strip) = strips.iter().find(is_open).filter(|_| goes_straight) {
+            if let Some(&segment) = segments.iter().find(is_open).filter(|_| goes_straight) {
                 line = line.equals(
-                    self.linear(&derivation.formulas[strip].given(&endings).at(&start.at)?)?,
+                    self.linear(&derivation.formulas[segment].given(&endings).at(&start.at)?)?,
                 );
             }
             let mut told = text![
@@ -208,11 +208,11 @@ impl<'a> Lesson<'a, '_> {
         // A position keeps its own unknown only if a general solution holds it, or none gives its value.
         let (mut replaced, mut forms) = (endings.clone(), Vec::new());
         for (site, &number) in &derivation.sites {
-            let by_strip = self
-                .strips_at(site)
+            let by_segment = self
+                .segments_at(site)
                 .into_iter()
-                .map(|strip| formulas[strip].at(&site.at));
-            let mut ways = by_strip.collect::<std::result::Result<Vec<_>, _>>()?;
+                .map(|segment| formulas[segment].at(&site.at));
+            let mut ways = by_segment.collect::<std::result::Result<Vec<_>, _>>()?;
             if !endings.contains_key(&number) {
                 match ways.first().filter(|_| {
                     !formulas

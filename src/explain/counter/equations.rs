@@ -1,4 +1,4 @@
-//! The unknowns of a measure, and the first-step equation of each stretch of positions.
+//! The unknowns of a measure, and the first-step equation of each interval of positions.
 
 use std::collections::BTreeMap;
 
@@ -10,38 +10,41 @@ use crate::error::Result;
 use crate::explain::equation::{Way, weighted};
 use crate::explain::step;
 use crate::explain::words::{Said, capital};
-use crate::model::counter::{Destination, Move, Site, Stretch, counter, evaluate};
+use crate::model::counter::{Destination, Interval, Move, Site, counter, evaluate};
 use crate::model::{Datum, Outcome, Total};
 use crate::verify::Measure;
 
 /// Positions that share one equation.
 pub struct Row {
-    pub stretch: Stretch,
-    /// Any position of the stretch: its counter is open unless there is just one.
+    pub interval: Interval,
+    /// Any position of the interval: its counter is open unless there is just one.
     pub site: Site,
-    pub strip: Option<usize>,
+    pub segment: Option<usize>,
     pub is_step: bool,
-    /// Each move, with the strip that it leads into.
+    /// Each move, with the segment that it leads into.
     pub moves: Vec<(Move, Option<usize>)>,
 }
 
 impl Lesson<'_, '_> {
-    /// The strips and the points: first those at which a step is made, in the order in which play finds them.
+    /// The segments and the points: first those at which a step is made, in the order in which play finds them.
     pub fn rows(&self) -> Result<Vec<Row>> {
         let (plan, mut rows) = (&self.solution.plan, Vec::new());
-        for (index, strip) in plan.strips.iter().enumerate() {
-            let moves = strip
+        for (index, segment) in plan.segments.iter().enumerate() {
+            let moves = segment
                 .moves
                 .iter()
                 .cloned()
-                .zip(strip.targets.iter().copied())
+                .zip(segment.targets.iter().copied())
                 .collect();
-            let (stretch, site) = (strip.stretch.clone(), strip.stretch.site(counter().into()));
+            let (interval, site) = (
+                segment.interval.clone(),
+                segment.interval.site(counter().into()),
+            );
             rows.push(Row {
-                stretch,
+                interval,
                 site,
-                strip: Some(index),
-                is_step: strip.is_step,
+                segment: Some(index),
+                is_step: segment.is_step,
                 moves,
             });
         }
@@ -52,12 +55,12 @@ impl Lesson<'_, '_> {
             self.layout
                 .cells
                 .iter()
-                .position(|cell| self.task.region.may_meet(&cell.stretch, &row.stretch))
+                .position(|cell| self.task.region.may_meet(&cell.interval, &row.interval))
         };
         rows.sort_by_cached_key(|row| {
             (
                 !row.is_step,
-                !row.is_step && !row.stretch.low.is_rational(),
+                !row.is_step && !row.interval.low.is_rational(),
                 place(row),
             )
         });
@@ -74,9 +77,9 @@ impl Lesson<'_, '_> {
             .map(|step| (step, None))
             .collect();
         Ok(Row {
-            stretch: Stretch::point(site),
+            interval: Interval::point(site),
             site: site.clone(),
-            strip: None,
+            segment: None,
             is_step: run.is_step,
             moves,
         })
@@ -93,7 +96,7 @@ impl Lesson<'_, '_> {
                 .iter_mut()
                 .find(|other| other.site.family == row.site.family)
             {
-                Some(other) if other.strip.is_none() => *other = row,
+                Some(other) if other.segment.is_none() => *other = row,
                 Some(_) => {}
                 None => families.push(row),
             }
@@ -106,14 +109,14 @@ impl Lesson<'_, '_> {
                 .filter(|other| other.site.family == row.site.family)
                 .count()
                 == 1;
-            let name = match row.strip {
+            let name = match row.segment {
                 None if !is_only => self.open_name(&row.site)?,
-                strip => self.unknown(self.order, &row.site, strip)?,
+                segment => self.unknown(self.order, &row.site, segment)?,
             };
             let site = if is_only {
                 row.site.clone()
             } else {
-                row.stretch.site(counter().into())
+                row.interval.site(counter().into())
             };
             let when = self.page.words.when(&self.position(&site)?)?;
             told.push(match place {
@@ -167,14 +170,14 @@ impl Lesson<'_, '_> {
         let (mut endings, mut lines) = (Vec::new(), Vec::new());
         for row in self.rows()? {
             let (ways, line) = self.equation(&row)?;
-            let range = row.strip.map(|_| self.range(&row.stretch));
+            let range = row.segment.map(|_| self.range(&row.interval));
             let position = self.position(&row.site)?;
             let is_trap = self
                 .task
                 .region
                 .locate(
                     &self.solution.traps,
-                    &row.stretch.site(row.stretch.low.clone()),
+                    &row.interval.site(row.interval.low.clone()),
                 )?
                 .is_some();
             let from = self.page.words.when(&position)?;
@@ -218,7 +221,7 @@ impl Lesson<'_, '_> {
         }
         blocks.extend(endings.into_iter().map(Block::Paragraph));
         if !lines.is_empty() {
-            let lead = if self.solution.plan.strips.is_empty() {
+            let lead = if self.solution.plan.segments.is_empty() {
                 "So"
             } else {
                 "At the remaining positions,"
@@ -344,7 +347,7 @@ impl Lesson<'_, '_> {
                 worth: Expr::sum(terms),
             });
         }
-        let mut own = |power: usize| self.unknown(power, &row.site, row.strip);
+        let mut own = |power: usize| self.unknown(power, &row.site, row.segment);
         let (name, below) = (
             own(order)?,
             (0..order).map(own).collect::<Result<Vec<_>>>()?,
@@ -354,7 +357,7 @@ impl Lesson<'_, '_> {
                 .region
                 .locate(
                     &self.solution.traps,
-                    &row.stretch.site(row.stretch.low.clone()),
+                    &row.interval.site(row.interval.low.clone()),
                 )?
                 .is_some() =>
             {

@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::explain::page::{Page, Working};
 use crate::explain::step;
 use crate::model::counter::{
-    Layout, Move, Region, Site, Stretch, counter, evaluate, has_counter, map_numbers,
+    Interval, Layout, Move, Region, Site, counter, evaluate, has_counter, map_numbers,
 };
 use crate::model::{Datum, Position, StateId};
 use crate::solve::counter::Solution;
@@ -57,14 +57,14 @@ impl<'a, 'p> Lesson<'a, 'p> {
         proved: &Piecewise,
     ) -> Result<Self> {
         if !task.region.pins.symbols.is_empty()
-            || solution.plan.strips.len() + solution.plan.points.len() > MOST_EQUATIONS
+            || solution.plan.segments.len() + solution.plan.points.len() > MOST_EQUATIONS
         {
             return Err(unworked());
         }
         let own = layout
             .cells
             .iter()
-            .find_map(|cell| task.rules.counter_name(cell.stretch.family.state))
+            .find_map(|cell| task.rules.counter_name(cell.interval.family.state))
             .filter(|name| ["i", "j", "k"].contains(name));
         let index = Symbol::integer(
             &page.names.free(
@@ -130,10 +130,12 @@ impl<'a, 'p> Lesson<'a, 'p> {
         )
     }
 
-    /// Makes the formulas that follow suit the range of a strip's solution: factors positive, and sums running
+    /// Makes the formulas that follow suit the range of a segment's solution: factors positive, and sums running
     /// forwards.
-    pub fn focus_on(&mut self, strip: usize) {
-        let Stretch { low, high, .. } = self.solution.tables[self.order].bands[strip].reach.clone();
+    pub fn focus_on(&mut self, segment: usize) {
+        let Interval { low, high, .. } = self.solution.tables[self.order].bands[segment]
+            .reach
+            .clone();
         let mut domain = self.task.region.domain.clone();
         domain.declare(self.index.clone(), Range::closed(low, high));
         self.focus = Some(self.page.shaper.on(&domain));
@@ -180,15 +182,15 @@ impl<'a, 'p> Lesson<'a, 'p> {
         self.show(&evaluate(&step.branch.chance, at)?)
     }
 
-    /// The unknown for a power at a site, which lies in the strip `strip` if its counter is open. Its value is
+    /// The unknown for a power at a site, which lies in the segment `segment` if its counter is open. Its value is
     /// recorded, so that the next equation in which it stands can be checked.
-    pub fn unknown(&mut self, order: usize, site: &Site, strip: Option<usize>) -> Result<Expr> {
+    pub fn unknown(&mut self, order: usize, site: &Site, segment: Option<usize>) -> Result<Expr> {
         if order == 0 && self.task.is_sure() {
             return Ok(Expr::integer(1));
         }
         let table = &self.solution.tables[order];
-        let value = match strip.filter(|_| has_counter(&site.at)) {
-            Some(strip) => evaluate(&table.bands[strip].formula, &site.at)?,
+        let value = match segment.filter(|_| has_counter(&site.at)) {
+            Some(segment) => evaluate(&table.bands[segment].formula, &site.at)?,
             None => table.at(self.task, site)?,
         };
         let subscript = |datum: &Datum| {
@@ -210,12 +212,12 @@ impl<'a, 'p> Lesson<'a, 'p> {
         Ok(name)
     }
 
-    /// The unknown of a strip at the counter plus `shift`.
-    pub fn shifted(&mut self, strip: usize, shift: i64) -> Result<Expr> {
-        let site = self.solution.plan.strips[strip]
-            .stretch
+    /// The unknown of a segment at the counter plus `shift`.
+    pub fn shifted(&mut self, segment: usize, shift: i64) -> Result<Expr> {
+        let site = self.solution.plan.segments[segment]
+            .interval
             .site(Value::from(counter()) + Value::from(shift));
-        self.unknown(self.order, &site, Some(strip))
+        self.unknown(self.order, &site, Some(segment))
     }
 
     /// The name of one of the solver's unknowns.
@@ -244,10 +246,10 @@ impl<'a, 'p> Lesson<'a, 'p> {
     }
 
     /// "1 ≤ i ≤ n − 1".
-    pub fn range(&self, stretch: &Stretch) -> Formula {
-        let from = Formula::from(plain(&stretch.low))
+    pub fn range(&self, interval: &Interval) -> Formula {
+        let from = Formula::from(plain(&interval.low))
             .related(Relation::LessOrEqual, self.index.clone().into());
-        from.related(Relation::LessOrEqual, plain(&stretch.high))
+        from.related(Relation::LessOrEqual, plain(&interval.high))
     }
 
     /// Names the unknowns, states their equations and solves them, for each power in turn.
@@ -295,7 +297,7 @@ impl<'a, 'p> Lesson<'a, 'p> {
             .layout
             .cells
             .iter()
-            .all(|cell| letters.contains_key(&cell.stretch.family.state))
+            .all(|cell| letters.contains_key(&cell.interval.family.state))
         {
             return Ok(None);
         }
@@ -305,9 +307,9 @@ impl<'a, 'p> Lesson<'a, 'p> {
             self.page.words.measure(&measure),
             ", from each position."
         ])];
-        for (strip, band) in self.solution.tables[self.order].bands.iter().enumerate() {
-            self.focus_on(strip);
-            let line = Formula::equation(self.shifted(strip, 0)?, self.show(&band.formula)?);
+        for (segment, band) in self.solution.tables[self.order].bands.iter().enumerate() {
+            self.focus_on(segment);
+            let line = Formula::equation(self.shifted(segment, 0)?, self.show(&band.formula)?);
             blocks.extend([
                 Block::Paragraph(text!["For ", self.range(&band.reach), ","]),
                 Block::Display(vec![line]),

@@ -37,10 +37,10 @@ impl Lesson<'_, '_> {
     pub fn find_provisos(&self, laid_out: &Region, proved: &Piecewise) -> Result<Provisos> {
         let state = |constraint: &Constraint| Text::from(self.page.shaper.condition(constraint));
         let bounds = |symbol: &Symbol| {
-            self.layout.cells.iter().any(|Cell { stretch, .. }| {
-                let arguments = stretch.family.arguments.iter().filter_map(Datum::value);
+            self.layout.cells.iter().any(|Cell { interval, .. }| {
+                let arguments = interval.family.arguments.iter().filter_map(Datum::value);
                 arguments
-                    .chain([stretch.low.clone(), stretch.high.clone()])
+                    .chain([interval.low.clone(), interval.high.clone()])
                     .any(|part| part.mentions(symbol))
             })
         };

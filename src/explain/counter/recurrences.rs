@@ -24,14 +24,14 @@ impl Lesson<'_, '_> {
             let (first, mut blocks) = (&stage.system[0], Vec::new());
             let shifts: Vec<i64> = first.terms.keys().map(|&(_, shift)| shift).collect();
             if shifts.is_empty()
-                && !self.leans_on_others(first.strip)
-                && self.stays(first.strip).is_none()
+                && !self.leans_on_others(first.segment)
+                && self.stays(first.segment).is_none()
             {
                 continue;
             }
-            let name = self.shifted(first.strip, 0)?;
+            let name = self.shifted(first.segment, 0)?;
             self.name_constants(stage);
-            self.focus_on(first.strip);
+            self.focus_on(first.segment);
             if !shifts.is_empty() {
                 blocks.extend(self.rewritten(stage)?);
             }
@@ -44,7 +44,7 @@ impl Lesson<'_, '_> {
                     ];
                     blocks.extend([
                         Block::Paragraph(told),
-                        chain(self.general(first.strip, None)?),
+                        chain(self.general(first.segment, None)?),
                     ]);
                     text!["find ", name, "."]
                 }
@@ -78,7 +78,7 @@ impl Lesson<'_, '_> {
         for (&number, coefficient) in stage
             .system
             .iter()
-            .flat_map(|own| &derivation.formulas[own.strip].terms)
+            .flat_map(|own| &derivation.formulas[own.segment].terms)
         {
             let is_named = self.constants.contains_key(&number)
                 || derivation.sites.values().any(|&own| own == number);
@@ -102,28 +102,31 @@ impl Lesson<'_, '_> {
         }
     }
 
-    /// The chance that a strip's step leaves the position as it is.
-    fn stays(&self, strip: usize) -> Option<Value> {
-        let strip = &self.solution.plan.strips[strip];
-        let site = strip.stretch.site(counter().into());
-        let staying = strip.moves.iter().filter(|step| step.site() == Some(&site));
+    /// The chance that a segment's step leaves the position as it is.
+    fn stays(&self, segment: usize) -> Option<Value> {
+        let segment = &self.solution.plan.segments[segment];
+        let site = segment.interval.site(counter().into());
+        let staying = segment
+            .moves
+            .iter()
+            .filter(|step| step.site() == Some(&site));
         staying
             .map(|step| {
                 self.task
-                    .weights(self.order, strip.is_step, step)
+                    .weights(self.order, segment.is_step, step)
                     .swap_remove(self.order)
             })
             .reduce(|a, b| a + b)
     }
 
-    /// Whether a strip's equation holds formulas that have been found before.
-    fn leans_on_others(&self, strip: usize) -> bool {
+    /// Whether a segment's equation holds formulas that have been found before.
+    fn leans_on_others(&self, segment: usize) -> bool {
         self.order > usize::from(self.task.is_sure())
-            || self.solution.plan.strips[strip]
+            || self.solution.plan.segments[segment]
                 .targets
                 .iter()
                 .flatten()
-                .any(|&other| other != strip)
+                .any(|&other| other != segment)
     }
 
     /// The recurrences in the form in which they are solved, if that differs from the first-step equations.
@@ -133,21 +136,21 @@ impl Lesson<'_, '_> {
             let names = stage
                 .folded
                 .iter()
-                .map(|&strip| self.shifted(strip, 0))
+                .map(|&segment| self.shifted(segment, 0))
                 .collect::<Result<Vec<_>>>()?;
             actions.push(text![
                 "replace ",
                 Text::listed(names, "and"),
                 " by what its own equation says"
             ]);
-        } else if stage.system.len() == 1 && self.leans_on_others(first.strip) {
+        } else if stage.system.len() == 1 && self.leans_on_others(first.segment) {
             actions.push("put in the formulas found so far".into());
         }
-        if let Some(stay) = self.stays(first.strip) {
+        if let Some(stay) = self.stays(first.segment) {
             let divisor = self.show(&(Value::one() - stay))?;
             actions.push(text![
                 "collect ",
-                self.shifted(first.strip, 0)?,
+                self.shifted(first.segment, 0)?,
                 " on the left, and divide by ",
                 divisor
             ]);
@@ -158,10 +161,10 @@ impl Lesson<'_, '_> {
         let mut lines = Vec::new();
         for recurrence in &stage.system {
             let mut terms = vec![self.linear(&recurrence.rest.given(&self.endings()))?];
-            for (&(strip, shift), coefficient) in recurrence.terms.iter().rev() {
-                terms.push(self.show(coefficient)? * self.shifted(strip, shift)?);
+            for (&(segment, shift), coefficient) in recurrence.terms.iter().rev() {
+                terms.push(self.show(coefficient)? * self.shifted(segment, shift)?);
             }
-            let line = Formula::equation(self.shifted(recurrence.strip, 0)?, Expr::sum(terms));
+            let line = Formula::equation(self.shifted(recurrence.segment, 0)?, Expr::sum(terms));
             lines.push(self.page.check(line)?);
         }
         let actions = actions
@@ -180,11 +183,11 @@ impl Lesson<'_, '_> {
         ])
     }
 
-    /// A strip's unknown and its general solution, with the values at the endings put in; by way of `written`.
-    fn general(&mut self, strip: usize, written: Option<Expr>) -> Result<Formula> {
+    /// A segment's unknown and its general solution, with the values at the endings put in; by way of `written`.
+    fn general(&mut self, segment: usize, written: Option<Expr>) -> Result<Formula> {
         let formula =
-            self.solution.tables[self.order].derivation.formulas[strip].given(&self.endings());
-        let (name, closed) = (self.shifted(strip, 0)?, self.linear(&formula)?);
+            self.solution.tables[self.order].derivation.formulas[segment].given(&self.endings());
+        let (name, closed) = (self.shifted(segment, 0)?, self.linear(&formula)?);
         // A sum that is written another way may have another normal form; it is then not shown.
         let line = written.and_then(|written| {
             self.page
@@ -203,7 +206,7 @@ impl Lesson<'_, '_> {
     fn unroll(&mut self, recurrence: &Recurrence, shift: i64) -> Result<Vec<Block>> {
         let (range, here) = (&recurrence.range, Value::from(self.index.clone()));
         let (ratio, step) = (
-            &recurrence.terms[&(recurrence.strip, shift)],
+            &recurrence.terms[&(recurrence.segment, shift)],
             Value::from(shift),
         );
         let last = if shift > 0 { &range.high } else { &range.low };
@@ -260,11 +263,11 @@ impl Lesson<'_, '_> {
             ),
         };
         let (next, end_name) = (
-            self.shifted(recurrence.strip, shift)?,
+            self.shifted(recurrence.segment, shift)?,
             self.unknown(self.order, &end, None)?,
         );
         let written = weight(self, &end.at, &outer)? * end_name.clone() + sum;
-        let reach = self.range(&self.solution.tables[self.order].bands[recurrence.strip].reach);
+        let reach = self.range(&self.solution.tables[self.order].bands[recurrence.segment].reach);
         let told = text![
             "Replace ",
             next,
@@ -276,7 +279,7 @@ impl Lesson<'_, '_> {
         ];
         Ok(vec![
             Block::Paragraph(told),
-            chain(self.general(recurrence.strip, Some(written))?),
+            chain(self.general(recurrence.segment, Some(written))?),
         ])
     }
 
@@ -287,11 +290,11 @@ impl Lesson<'_, '_> {
     ) -> Result<Vec<Block>> {
         let mut blocks = Vec::new();
         for own in system {
-            let reach = self.range(&self.solution.tables[self.order].bands[own.strip].reach);
+            let reach = self.range(&self.solution.tables[self.order].bands[own.segment].reach);
             let told = text![std::mem::take(&mut opening), "For ", reach, ","];
             blocks.extend([
                 Block::Paragraph(told),
-                chain(self.general(own.strip, None)?),
+                chain(self.general(own.segment, None)?),
             ]);
         }
         Ok(blocks)
@@ -299,16 +302,16 @@ impl Lesson<'_, '_> {
 
     /// A walk whose chances vary: its differences obey an equation of the first order.
     fn differences(&mut self, recurrence: &Recurrence) -> Result<Vec<Block>> {
-        let (strip, letter) = (recurrence.strip, self.page.names.take(&["d"]));
+        let (segment, letter) = (recurrence.segment, self.page.names.take(&["d"]));
         let (down, up) = (
-            &recurrence.terms[&(strip, -1)],
-            &recurrence.terms[&(strip, 1)],
+            &recurrence.terms[&(segment, -1)],
+            &recurrence.terms[&(segment, 1)],
         );
         let (index, mut sides) = (Expr::from(self.index.clone()), Vec::new());
         for (shift, subscript) in [(0, index.clone()), (-1, index - Expr::integer(1))] {
             let (name, meaning) = (
                 Expr::Indexed(letter.clone(), vec![subscript]),
-                self.shifted(strip, shift + 1)? - self.shifted(strip, shift)?,
+                self.shifted(segment, shift + 1)? - self.shifted(segment, shift)?,
             );
             self.page.know(&name, self.page.value(&meaning)?);
             sides.push((name, meaning));

@@ -54,8 +54,8 @@ impl Lesson<'_, '_> {
             (self.rows()?, Vec::<Leg>::new(), self.task.start.clone());
         while legs.is_empty() || site != self.task.start || !rows.is_empty() {
             let enters = |row: &Row| {
-                row.stretch.family == site.family
-                    && [&row.stretch.low, &row.stretch.high].contains(&&site.at)
+                row.interval.family == site.family
+                    && [&row.interval.low, &row.interval.high].contains(&&site.at)
             };
             let Some(row) = rows.iter().position(enters).map(|index| rows.remove(index)) else {
                 return Ok(None);
@@ -73,19 +73,19 @@ impl Lesson<'_, '_> {
             let Some(target) = onward.site() else {
                 return Ok(None);
             };
-            let (shift, last) = if site.at == row.stretch.low {
-                (1, &row.stretch.high)
+            let (shift, last) = if site.at == row.interval.low {
+                (1, &row.interval.high)
             } else {
-                (-1, &row.stretch.low)
+                (-1, &row.interval.low)
             };
-            if row.strip.is_some()
+            if row.segment.is_some()
                 && (target.family != site.family
                     || target.shift() != Some(shift)
                     || !wanted.is_empty())
             {
                 return Ok(None);
             }
-            let last = row.stretch.site(last.clone());
+            let last = row.interval.site(last.clone());
             let first = std::mem::replace(&mut site, target.from(&last.at));
             let leg = Leg {
                 row,
@@ -95,10 +95,10 @@ impl Lesson<'_, '_> {
                 wanted,
             };
             match legs.last_mut() {
-                Some(earlier) if earlier.runs_into(&leg) && earlier.row.strip.is_some() => {
+                Some(earlier) if earlier.runs_into(&leg) && earlier.row.segment.is_some() => {
                     earlier.last = leg.last
                 }
-                Some(earlier) if earlier.runs_into(&leg) && leg.row.strip.is_some() => {
+                Some(earlier) if earlier.runs_into(&leg) && leg.row.segment.is_some() => {
                     *earlier = Leg {
                         first: earlier.first.clone(),
                         ..leg
@@ -117,7 +117,7 @@ impl Lesson<'_, '_> {
     /// The chance of passing every position of a leg.
     fn passing(&mut self, leg: &Leg) -> Result<Expr> {
         let each = self.chance(&leg.onward, &leg.row.site.at)?;
-        if leg.row.strip.is_none() || !has_counter(&leg.onward.chance) {
+        if leg.row.segment.is_none() || !has_counter(&leg.onward.chance) {
             return Ok(each.pow(plain(&leg.length())));
         }
         let (from, to) = if leg.falls() {
@@ -139,42 +139,44 @@ impl Lesson<'_, '_> {
     fn passage(&self, leg: &Leg, is_first: bool) -> Result<Text> {
         let (words, count) = (&self.page.words, words::value(&leg.length()));
         let place = |site: &Site| words.position(&self.position(site)?);
-        Ok(match (self.event(&leg.row, &leg.onward)?, leg.row.strip) {
-            (Said::Attempt { hits: false, .. }, Some(_)) => {
-                text![
-                    "each of the ",
-                    if is_first { "first " } else { "next " },
-                    count,
-                    " players ",
-                    words.miss()
-                ]
-            }
-            (Said::Label(label), Some(_)) => {
-                text![
-                    "play passes the ",
-                    count,
-                    " positions from ",
-                    place(&leg.first)?,
-                    " to ",
-                    place(&leg.last)?,
-                    " (",
-                    label,
-                    " each time)"
-                ]
-            }
-            (_, Some(_)) => {
-                text![
-                    "play passes the ",
-                    count,
-                    " positions from ",
-                    place(&leg.first)?,
-                    " to ",
-                    place(&leg.last)?
-                ]
-            }
-            (said @ Said::Attempt { .. }, None) => self.page.event_text(&said),
-            (_, None) => text!["play gets past ", place(&leg.first)?],
-        })
+        Ok(
+            match (self.event(&leg.row, &leg.onward)?, leg.row.segment) {
+                (Said::Attempt { hits: false, .. }, Some(_)) => {
+                    text![
+                        "each of the ",
+                        if is_first { "first " } else { "next " },
+                        count,
+                        " players ",
+                        words.miss()
+                    ]
+                }
+                (Said::Label(label), Some(_)) => {
+                    text![
+                        "play passes the ",
+                        count,
+                        " positions from ",
+                        place(&leg.first)?,
+                        " to ",
+                        place(&leg.last)?,
+                        " (",
+                        label,
+                        " each time)"
+                    ]
+                }
+                (_, Some(_)) => {
+                    text![
+                        "play passes the ",
+                        count,
+                        " positions from ",
+                        place(&leg.first)?,
+                        " to ",
+                        place(&leg.last)?
+                    ]
+                }
+                (said @ Said::Attempt { .. }, None) => self.page.event_text(&said),
+                (_, None) => text!["play gets past ", place(&leg.first)?],
+            },
+        )
     }
 
     /// A sentence for one way out of a position at which the event can happen.
@@ -202,7 +204,7 @@ impl Lesson<'_, '_> {
         };
         if legs
             .iter()
-            .any(|leg| leg.row.strip.is_some() && has_counter(&leg.onward.chance))
+            .any(|leg| leg.row.segment.is_some() && has_counter(&leg.onward.chance))
         {
             // Products are printed with this letter, so the geometric series must take another.
             self.index = Symbol::integer(self.page.names.take(&["j", "i", "l"]).name());

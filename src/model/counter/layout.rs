@@ -1,6 +1,6 @@
-//! The positions that play can reach, as stretches on which the rules run one way.
+//! The positions that play can reach, as intervals on which the rules run one way.
 
-use super::{Attempt, Family, Move, Region, Rules, Run, Site, Stretch, counter, refusal};
+use super::{Attempt, Family, Interval, Move, Region, Rules, Run, Site, counter, refusal};
 use crate::algebra::Value;
 use crate::budget;
 
@@ -8,13 +8,13 @@ use crate::budget;
 const MOST_CELLS: usize = 120;
 /// A cell that has grown this often is taken to grow for ever.
 const MOST_GROWTHS: usize = 24;
-/// A stretch of at most this many positions may be followed one position at a time.
+/// An interval of at most this many positions may be followed one position at a time.
 const SHORT: i64 = 12;
 
 #[derive(Clone, Debug)]
 pub struct Cell {
-    pub stretch: Stretch,
-    /// The rules at every position of the stretch.
+    pub interval: Interval,
+    /// The rules at every position of the interval.
     pub run: Run,
 }
 
@@ -52,11 +52,11 @@ impl Layout {
             region,
             zones: Vec::new(),
         };
-        search.reach(&Stretch::point(&start), &[], 0)?;
+        search.reach(&Interval::point(&start), &[], 0)?;
         let cell = |zone: Zone| {
             let (low, high) = zone.reached?;
             Some(Cell {
-                stretch: Stretch {
+                interval: Interval {
                     family: zone.family,
                     low,
                     high,
@@ -70,8 +70,8 @@ impl Layout {
                 .iter()
                 .position(|host| host.continues_to(&cells[index], rules))
             {
-                let at = cells[index].stretch.low.clone();
-                let Stretch { low, high, .. } = &mut cells[host].stretch;
+                let at = cells[index].interval.low.clone();
+                let Interval { low, high, .. } = &mut cells[host].interval;
                 let end = if (&*low - &at).is_one() { low } else { high };
                 *end = at;
                 cells.remove(index);
@@ -81,31 +81,31 @@ impl Layout {
     }
 
     /// The cells from which no outcome can be reached.
-    pub fn traps(&self, rules: &Rules<'_>, region: &Region) -> Attempt<Vec<Stretch>> {
+    pub fn traps(&self, rules: &Rules<'_>, region: &Region) -> Attempt<Vec<Interval>> {
         let (mut traps, mut free) = (Vec::new(), Vec::new());
         for cell in &self.cells {
             let moves = cell.all_moves(rules)?;
             let image =
-                |step: &Move| Some(step.site()?.image(&cell.stretch.low, &cell.stretch.high));
+                |step: &Move| Some(step.site()?.image(&cell.interval.low, &cell.interval.high));
             match moves.iter().map(image).collect::<Option<Vec<_>>>() {
-                Some(images) => traps.push((&cell.stretch, images)),
-                None => free.push(&cell.stretch),
+                Some(images) => traps.push((&cell.interval, images)),
+                None => free.push(&cell.interval),
             }
         }
         while let Some(exit) = free.pop() {
-            let escapes = |(_, images): &mut (_, Vec<Stretch>)| {
+            let escapes = |(_, images): &mut (_, Vec<Interval>)| {
                 images.iter().any(|image| region.may_meet(image, exit))
             };
-            free.extend(traps.extract_if(.., escapes).map(|(stretch, _)| stretch));
+            free.extend(traps.extract_if(.., escapes).map(|(interval, _)| interval));
         }
         Ok(traps
             .into_iter()
-            .map(|(stretch, _)| stretch.clone())
+            .map(|(interval, _)| interval.clone())
             .collect())
     }
 
     pub fn cell_at(&self, region: &Region, site: &Site) -> Attempt<&Cell> {
-        let found = region.locate(self.cells.iter().map(|cell| &cell.stretch), site)?;
+        let found = region.locate(self.cells.iter().map(|cell| &cell.interval), site)?;
         found
             .map(|index| &self.cells[index])
             .ok_or_else(|| refusal("the counter's steps leave gaps in its range"))
@@ -117,17 +117,17 @@ impl Cell {
     pub fn moves(&self, rules: &Rules<'_>) -> Attempt<Vec<Move>> {
         rules.moves(
             &self.run,
-            self.stretch.is_point().then_some(&self.stretch.low),
+            self.interval.is_point().then_some(&self.interval.low),
         )
     }
 
     /// Whether `point` is a single position next to this long cell, at which the cell's own moves say the same.
     fn continues_to(&self, point: &Cell, rules: &Rules<'_>) -> bool {
-        let (own, at) = (&self.stretch, &point.stretch.low);
-        let is_beside = own.family == point.stretch.family
+        let (own, at) = (&self.interval, &point.interval.low);
+        let is_beside = own.family == point.interval.family
             && ((&own.low - at).is_one() || (at - &own.high).is_one());
         if !is_beside
-            || !point.stretch.is_point()
+            || !point.interval.is_point()
             || own.is_point()
             || self.run.is_step != point.run.is_step
         {
@@ -163,7 +163,7 @@ impl Cell {
         self.moves(rules).or_else(|halt| {
             let each = |site: &Site| rules.moves(&self.run, Some(&site.at));
             Ok(self
-                .stretch
+                .interval
                 .sites(SHORT)
                 .ok_or(halt)?
                 .iter()
@@ -175,8 +175,8 @@ impl Cell {
 }
 
 impl Search<'_> {
-    fn reach(&mut self, stretch: &Stretch, trail: &Trail, shifted: i64) -> Attempt<()> {
-        let mut rest = stretch.clone();
+    fn reach(&mut self, interval: &Interval, trail: &Trail, shifted: i64) -> Attempt<()> {
+        let mut rest = interval.clone();
         while let Some(new) = self.unreached(rest) {
             if !self.region.in_order(&new.low, &new.high)? {
                 break;
@@ -196,11 +196,11 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The stretch without an end that is known to be reached already. Whether that end is empty is never asked, which
+    /// The interval without an end that is known to be reached already. Whether that end is empty is never asked, which
     /// spares the smallest games a region of their own.
-    fn unreached(&self, mut stretch: Stretch) -> Option<Stretch> {
+    fn unreached(&self, mut interval: Interval) -> Option<Interval> {
         let ordered = |low: &Value, high: &Value| self.region.proves_order(low, high);
-        let family = stretch.family.clone();
+        let family = interval.family.clone();
         for (low, high) in self
             .zones
             .iter()
@@ -208,14 +208,14 @@ impl Search<'_> {
             .filter_map(|zone| zone.reached.as_ref())
         {
             let (before, after) = (low - Value::one(), high + Value::one());
-            match (ordered(low, &stretch.low), ordered(&stretch.high, high)) {
+            match (ordered(low, &interval.low), ordered(&interval.high, high)) {
                 (true, true) => return None,
-                (true, false) if ordered(&stretch.low, &after) => stretch.low = after,
-                (false, true) if ordered(&before, &stretch.high) => stretch.high = before,
+                (true, false) if ordered(&interval.low, &after) => interval.low = after,
+                (false, true) if ordered(&before, &interval.high) => interval.high = before,
                 _ => {}
             }
         }
-        Some(stretch)
+        Some(interval)
     }
 
     fn zone_at(&mut self, site: &Site) -> Attempt<usize> {
@@ -282,20 +282,20 @@ impl Search<'_> {
                 "no guard stops the counter of the state `{name}` whatever its steps"
             )));
         }
-        let stretch = Stretch {
+        let interval = Interval {
             family: zone.family.clone(),
             low,
             high,
         };
         let moves = moves.or_else(|_| {
             Cell {
-                stretch: stretch.clone(),
+                interval: interval.clone(),
                 run: zone.run.clone(),
             }
             .all_moves(self.rules)
         })?;
         for site in moves.iter().filter_map(Move::site) {
-            let image = site.image(&stretch.low, &stretch.high);
+            let image = site.image(&interval.low, &interval.high);
             match site.shift() {
                 Some(shift) => self.reach(&image, trail, shifted + shift)?,
                 None => self.reach(&image, &[], 0)?,

@@ -1,7 +1,7 @@
 //! The rules, run with a symbolic counter.
 //!
 //! A *family* is a state with all its arguments fixed but the counter. Guards cut each family's range into
-//! stretches on which one run of the rules describes every position. The ends of a stretch are whole linear
+//! intervals on which one run of the rules describes every position. The ends of an interval are whole linear
 //! formulas in the parameters, so their order may depend on them: a comparison that a [`Region`] does not settle
 //! halts the work, which starts again on each side of it.
 
@@ -74,7 +74,7 @@ pub struct Site {
 
 /// The positions of a family from `low` to `high`. It is never empty.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Stretch {
+pub struct Interval {
     pub family: Family,
     pub low: Value,
     pub high: Value,
@@ -136,13 +136,13 @@ impl Site {
     }
 
     /// Where the move leads from the old counters `low` to `high`.
-    pub fn image(&self, low: &Value, high: &Value) -> Stretch {
+    pub fn image(&self, low: &Value, high: &Value) -> Interval {
         let (low, high) = if self.slope() < 0 {
             (high, low)
         } else {
             (low, high)
         };
-        Stretch {
+        Interval {
             family: self.family.clone(),
             low: self.from(low).at,
             high: self.from(high).at,
@@ -160,9 +160,9 @@ impl Site {
     }
 }
 
-impl Stretch {
-    pub fn point(site: &Site) -> Stretch {
-        Stretch {
+impl Interval {
+    pub fn point(site: &Site) -> Interval {
+        Interval {
             family: site.family.clone(),
             low: site.at.clone(),
             high: site.at.clone(),
@@ -176,8 +176,8 @@ impl Stretch {
         }
     }
 
-    pub fn between(&self, low: Value, high: Value) -> Stretch {
-        Stretch {
+    pub fn between(&self, low: Value, high: Value) -> Interval {
+        Interval {
             family: self.family.clone(),
             low,
             high,

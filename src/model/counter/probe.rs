@@ -1,6 +1,6 @@
 //! The answers to guards while the counter is a symbol.
 //!
-//! Every guard is answered as it would be at one given site, and each answer bounds the stretch around that site on
+//! Every guard is answered as it would be at one given site, and each answer bounds the interval around that site on
 //! which the rules run the same way.
 
 use super::{Attempt, Halt, Region, counter, evaluate, has_counter, refusal, whole};

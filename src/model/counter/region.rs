@@ -1,10 +1,10 @@
-//! A part of the parameters' domain on which the ends of stretches keep one order.
+//! A part of the parameters' domain on which the ends of intervals keep one order.
 
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 
-use super::{Site, Stretch, counter, map_numbers, refusal, whole};
+use super::{Interval, Site, counter, map_numbers, refusal, whole};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::{Constraint, Range};
 use crate::algebra::{Domain, Relation, Symbol, Value};
@@ -213,21 +213,21 @@ impl Region {
         .clone())
     }
 
-    /// Which of the stretches holds the site.
+    /// Which of the intervals holds the site.
     pub fn locate<'a>(
         &self,
-        stretches: impl IntoIterator<Item = &'a Stretch>,
+        intervals: impl IntoIterator<Item = &'a Interval>,
         site: &Site,
     ) -> Attempt<Option<usize>> {
         let mut doubt = None;
-        for (index, stretch) in stretches
+        for (index, interval) in intervals
             .into_iter()
             .enumerate()
             .filter(|(_, other)| other.family == site.family)
         {
             match (
-                self.in_order(&stretch.low, &site.at),
-                self.in_order(&site.at, &stretch.high),
+                self.in_order(&interval.low, &site.at),
+                self.in_order(&site.at, &interval.high),
             ) {
                 (Ok(true), Ok(true)) => return Ok(Some(index)),
                 (Ok(false), _) | (_, Ok(false)) => {}
@@ -237,17 +237,17 @@ impl Region {
         doubt.map_or(Ok(None), Err)
     }
 
-    /// Whether the stretch is proved to hold the site.
-    pub fn proves_within(&self, stretch: &Stretch, site: &Site) -> bool {
-        stretch.family == site.family
-            && self.proves_order(&stretch.low, &site.at)
-            && self.proves_order(&site.at, &stretch.high)
+    /// Whether the interval is proved to hold the site.
+    pub fn proves_within(&self, interval: &Interval, site: &Site) -> bool {
+        interval.family == site.family
+            && self.proves_order(&interval.low, &site.at)
+            && self.proves_order(&site.at, &interval.high)
     }
 
     /// False only if the two are proved to share no position.
-    pub fn may_meet(&self, a: &Stretch, b: &Stretch) -> bool {
+    pub fn may_meet(&self, a: &Interval, b: &Interval) -> bool {
         let before =
-            |a: &Stretch, b: &Stretch| self.proves_order(&(&a.high + Value::one()), &b.low);
+            |a: &Interval, b: &Interval| self.proves_order(&(&a.high + Value::one()), &b.low);
         a.family == b.family && !before(a, b) && !before(b, a)
     }
 
@@ -259,12 +259,12 @@ impl Region {
             .find_map(|bound| self.in_order(&bound.into(), value).err())
     }
 
-    /// The domain with the counter in a stretch.
-    pub fn over(&self, stretch: &Stretch) -> Domain {
+    /// The domain with the counter in an interval.
+    pub fn over(&self, interval: &Interval) -> Domain {
         let mut domain = self.domain.clone();
         domain.declare(
             counter(),
-            Range::closed(stretch.low.clone(), stretch.high.clone()),
+            Range::closed(interval.low.clone(), interval.high.clone()),
         );
         domain
     }

@@ -17,8 +17,8 @@ use crate::budget;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Branch, Datum, Instance, Outcome, Position, StateId, Target, Visit};
 
-/// How many stretches the guards may cut a draw's range into.
-const MOST_STRETCHES: usize = 24;
+/// How many intervals the guards may cut a draw's range into.
+const MOST_INTERVALS: usize = 24;
 
 /// A game's rules, with a counter chosen for each state that has one.
 pub struct Rules<'a> {
@@ -167,7 +167,7 @@ impl<'a> Rules<'a> {
         })
     }
 
-    /// The moves of a run: for any counter in its stretch, or for one.
+    /// The moves of a run: for any counter in its interval, or for one.
     pub fn moves(&self, run: &Run, at: Option<&Value>) -> Attempt<Vec<Move>> {
         let fix = |value: &Value| at.map_or_else(|| Ok(value.clone()), |at| evaluate(value, at));
         let mut moves = Vec::new();
@@ -211,13 +211,13 @@ impl<'a> Rules<'a> {
         Ok(Outcome::Wins(name.unwrap_or(winner).into()))
     }
 
-    /// A visit. A draw from a range with a symbolic end is followed once for each stretch of values that act alike.
+    /// A visit. A draw from a range with a symbolic end is followed once for each interval of values that act alike.
     fn all_draws(&self, probe: &mut Probe<'_>, family: &Family) -> Attempt<Visit> {
         let mut whole_visit = Visit {
             is_step: true,
             branches: Vec::new(),
         };
-        for _ in 0..MOST_STRETCHES {
+        for _ in 0..MOST_INTERVALS {
             let visit = self
                 .instance
                 .visit_with(family, probe)

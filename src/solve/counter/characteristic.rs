@@ -61,12 +61,12 @@ pub fn polynomial(system: &[Recurrence]) -> Attempt<Vec<Value>> {
     for recurrence in system {
         let mut row: Vec<Value> = system
             .iter()
-            .map(|other| i64::from(other.strip == recurrence.strip).into())
+            .map(|other| i64::from(other.segment == recurrence.segment).into())
             .collect();
-        for (&(strip, shift), coefficient) in &recurrence.terms {
+        for (&(segment, shift), coefficient) in &recurrence.terms {
             let column = system
                 .iter()
-                .position(|other| other.strip == strip)
+                .position(|other| other.segment == segment)
                 .unwrap_or_default();
             row[column] =
                 &row[column] - coefficient * Value::from(root.clone()).pow(&shift.into())?;
@@ -138,10 +138,10 @@ pub fn solve(
             {
                 sum.add(&Value::from(-1), known);
             }
-            for (&(strip, shift), coefficient) in &recurrence.terms {
+            for (&(segment, shift), coefficient) in &recurrence.terms {
                 let column = system
                     .iter()
-                    .position(|other| other.strip == strip)
+                    .position(|other| other.segment == segment)
                     .unwrap_or_default();
                 let weight = -coefficient * base.pow(&shift.into())?;
                 for degree in 0..length {

@@ -1,13 +1,13 @@
 //! Closed forms for games with a counter.
 //!
-//! On a long stretch of the counter the first-step equations are a linear recurrence, in which the value at any fixed
-//! position is an unknown constant. The equations at the stretches' ends then form a small linear system.
+//! On a long interval of the counter the first-step equations are a linear recurrence, in which the value at any fixed
+//! position is an unknown constant. The equations at the intervals' ends then form a small linear system.
 
 pub mod characteristic;
 pub mod linear;
 pub mod recurrence;
 pub mod scaling;
-pub mod strips;
+pub mod segments;
 mod system;
 pub mod table;
 
@@ -19,17 +19,17 @@ use crate::algebra::shape::{is_entangled, plain};
 use crate::algebra::{Expr, Value};
 use crate::budget;
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::counter::{Attempt, Cell, Halt, Layout, Move, Stretch, has_counter, refusal};
+use crate::model::counter::{Attempt, Cell, Halt, Interval, Layout, Move, has_counter, refusal};
 use crate::model::{Instance, Position, Quantity};
 use crate::verify::counter::{self as kernel, Candidate, Piece, Task};
 use crate::verify::{self, Measure, Piecewise, Verified};
-use strips::Plan;
+use segments::Plan;
 use system::System;
 use table::Table;
 
 /// The work that one measure may take.
 const ALLOWANCE: budget::Work = 1_000_000_000;
-/// Stretches of at most this many positions are solved one position at a time: at first, and if that fails.
+/// Intervals of at most this many positions are solved one position at a time: at first, and if that fails.
 const SHORT: [i64; 2] = [3, 24];
 /// How many positions next to its ends a system of recurrences may take to settle into its general solution.
 const MOST_MARGIN: i64 = 2;
@@ -148,7 +148,7 @@ fn note_determinant(task: &Task<'_>, solution: &Solution, forms: &mut Vec<Expr>)
 pub struct Solution {
     pub plan: Plan,
     /// The cells from which play cannot end.
-    pub traps: Vec<Stretch>,
+    pub traps: Vec<Interval>,
     /// One for each power of the measure's total.
     pub tables: Vec<Table>,
 }
@@ -156,7 +156,7 @@ pub struct Solution {
 impl Solution {
     pub fn new(task: &Task<'_>, layout: &Layout) -> Attempt<Solution> {
         let is_middling = |cell: &Cell| {
-            cell.stretch.sites(SHORT[0]).is_none() && cell.stretch.sites(SHORT[1]).is_some()
+            cell.interval.sites(SHORT[0]).is_none() && cell.interval.sites(SHORT[1]).is_some()
         };
         match Solution::with_points(task, layout, SHORT[0]) {
             Err(Halt::Failed(error))
@@ -207,7 +207,7 @@ impl Solution {
                 .map(|table| table.bands[index].formula.clone())
                 .collect();
             pieces.push(Piece {
-                stretch: band.core.clone(),
+                interval: band.core.clone(),
                 values,
             });
         }
@@ -218,7 +218,7 @@ impl Solution {
                 .map(|table| table.at(task, site))
                 .collect::<Attempt<_>>()?;
             pieces.push(Piece {
-                stretch: Stretch::point(site),
+                interval: Interval::point(site),
                 values,
             });
         }

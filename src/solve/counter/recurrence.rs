@@ -1,18 +1,18 @@
-//! The equation of a strip, and its solution by unrolling where its coefficients vary.
+//! The equation of a segment, and its solution by unrolling where its coefficients vary.
 
 use std::collections::BTreeMap;
 
 use super::linear::Linear;
 use crate::algebra::atom::AtomKind;
 use crate::algebra::{SeriesKind, Symbol, Value};
-use crate::model::counter::{Attempt, Region, Stretch, counter, evaluate, has_counter};
+use crate::model::counter::{Attempt, Interval, Region, counter, evaluate, has_counter};
 
-/// For the counter i in `range`, the strip's value is `rest` plus each coefficient times its term.
+/// For the counter i in `range`, the segment's value is `rest` plus each coefficient times its term.
 #[derive(Clone, Debug)]
 pub struct Recurrence {
-    pub strip: usize,
-    pub range: Stretch,
-    /// The coefficient of a strip's value at i plus a shift.
+    pub segment: usize,
+    pub range: Interval,
+    /// The coefficient of a segment's value at i plus a shift.
     pub terms: BTreeMap<(usize, i64), Value>,
     pub rest: Linear,
 }
@@ -32,9 +32,9 @@ impl Recurrence {
         Ok(())
     }
 
-    /// Collects the strip's own value on the left, and divides.
+    /// Collects the segment's own value on the left, and divides.
     pub fn collect(&mut self) -> Attempt<()> {
-        let Some(stay) = self.terms.remove(&(self.strip, 0)) else {
+        let Some(stay) = self.terms.remove(&(self.segment, 0)) else {
             return Ok(());
         };
         let factor = Value::one().over(&(Value::one() - stay))?;
@@ -45,22 +45,22 @@ impl Recurrence {
         Ok(())
     }
 
-    pub fn refers_to(&self, strip: usize) -> bool {
-        self.terms.keys().any(|&(other, _)| other == strip)
+    pub fn refers_to(&self, segment: usize) -> bool {
+        self.terms.keys().any(|&(other, _)| other == segment)
     }
 
-    /// Replaces another strip's values by its equation, which does not refer to that strip.
+    /// Replaces another segment's values by its equation, which does not refer to that segment.
     pub fn substitute(&mut self, region: &Region, other: &Recurrence) -> Attempt<()> {
         let shifts: Vec<i64> = self
             .terms
             .keys()
-            .filter(|term| term.0 == other.strip)
+            .filter(|term| term.0 == other.segment)
             .map(|term| term.1)
             .collect();
         for shift in shifts {
             let weight = self
                 .terms
-                .remove(&(other.strip, shift))
+                .remove(&(other.segment, shift))
                 .unwrap_or_else(Value::zero);
             let there = Value::from(counter()) + Value::from(shift);
             self.narrow(
@@ -71,9 +71,9 @@ impl Recurrence {
                 ),
             )?;
             self.rest.add(&weight, &other.rest.at(&there)?);
-            for (&(strip, further), coefficient) in &other.terms {
+            for (&(segment, further), coefficient) in &other.terms {
                 self.add(
-                    (strip, shift + further),
+                    (segment, shift + further),
                     &weight * evaluate(coefficient, &there)?,
                 );
             }
@@ -85,10 +85,10 @@ impl Recurrence {
         !self.terms.values().any(has_counter)
     }
 
-    /// The general solution of an equation that refers to its own strip alone, if it is of the first order in its
+    /// The general solution of an equation that refers to its own segment alone, if it is of the first order in its
     /// values or in their differences. `constant` makes a new unknown.
     pub fn unrolled(&self, constant: &mut dyn FnMut() -> Linear) -> Attempt<Option<Linear>> {
-        let (one, Stretch { low, high, .. }) = (Value::one(), &self.range);
+        let (one, Interval { low, high, .. }) = (Value::one(), &self.range);
         let terms: Vec<(i64, &Value)> = self
             .terms
             .iter()

@@ -1,4 +1,4 @@
-//! Solving for one power of a measure: a general solution on each strip, and then its constants.
+//! Solving for one power of a measure: a general solution on each segment, and then its constants.
 
 use std::collections::BTreeMap;
 
@@ -6,24 +6,24 @@ use super::characteristic;
 use super::linear::{Elimination, Linear, eliminate};
 use super::recurrence::Recurrence;
 use super::scaling::Scaled;
-use super::strips::{Plan, cramped};
+use super::segments::{Plan, cramped};
 use super::table::{Band, Derivation, Stage, Table};
 use crate::algebra::Value;
-use crate::model::counter::{Attempt, Destination, Layout, Move, Site, Stretch, counter, refusal};
+use crate::model::counter::{Attempt, Destination, Interval, Layout, Move, Site, counter, refusal};
 use crate::verify::counter::Task;
 
-/// How many positions at an end of a strip may need equations of their own.
-const MOST_RIM: i64 = 24;
+/// How many positions at an end of a segment may need equations of their own.
+const MOST_AT_BOUNDARY: i64 = 24;
 
 pub struct System<'a> {
     task: &'a Task<'a>,
     layout: &'a Layout,
     plan: &'a Plan,
     /// The cells from which play cannot end.
-    traps: &'a [Stretch],
+    traps: &'a [Interval],
     /// The lower powers.
     lower: &'a [Table],
-    /// How many more positions at each end of several coupled strips get equations of their own.
+    /// How many more positions at each end of several coupled segments get equations of their own.
     margin: i64,
     bands: Vec<Option<Band<Linear>>>,
     /// The positions whose values are unknowns, with their numbers.
@@ -39,11 +39,11 @@ impl<'a> System<'a> {
         task: &'a Task<'a>,
         layout: &'a Layout,
         plan: &'a Plan,
-        traps: &'a [Stretch],
+        traps: &'a [Interval],
         lower: &'a [Table],
         margin: i64,
     ) -> Self {
-        let bands = vec![None; plan.strips.len()];
+        let bands = vec![None; plan.segments.len()];
         System {
             task,
             layout,
@@ -59,7 +59,7 @@ impl<'a> System<'a> {
         }
     }
 
-    /// `None` if the equations at the ends of the strips cannot all be met.
+    /// `None` if the equations at the ends of the segments cannot all be met.
     pub fn solve(mut self) -> Attempt<Option<Table>> {
         for group in self.plan.groups() {
             self.solve_group(&group)?;
@@ -69,15 +69,15 @@ impl<'a> System<'a> {
             .flatten()
             .collect();
         let mut points = self.plan.points.clone();
-        for (Band { core, .. }, strip) in bands.iter().zip(&self.plan.strips) {
-            let (whole, one) = (&strip.stretch, Value::one());
-            for rim in [
+        for (Band { core, .. }, segment) in bands.iter().zip(&self.plan.segments) {
+            let (whole, one) = (&segment.interval, Value::one());
+            for edge in [
                 whole.between(whole.low.clone(), &core.low - &one),
                 whole.between(&core.high + &one, whole.high.clone()),
             ] {
                 points.extend(
-                    rim.sites(MOST_RIM)
-                        .ok_or_else(|| cramped(self.task, &rim))?,
+                    edge.sites(MOST_AT_BOUNDARY)
+                        .ok_or_else(|| cramped(self.task, &edge))?,
                 );
             }
         }
@@ -85,7 +85,7 @@ impl<'a> System<'a> {
         for site in &points {
             rows.insert(self.number(site), self.first_step(site)?);
         }
-        let outside: Vec<Stretch> = points.iter().map(Stretch::point).collect();
+        let outside: Vec<Interval> = points.iter().map(Interval::point).collect();
         for (site, number) in self
             .sites
             .clone()
@@ -214,27 +214,29 @@ impl<'a> System<'a> {
     }
 
     fn recurrence(&mut self, index: usize) -> Attempt<Recurrence> {
-        let (strip, region) = (&self.plan.strips[index], self.task.region);
+        let (segment, region) = (&self.plan.segments[index], self.task.region);
         let range = self
             .lower
             .last()
-            .map_or(&strip.stretch, |table| &table.bands[index].core)
+            .map_or(&segment.interval, |table| &table.bands[index].core)
             .clone();
         let mut recurrence = Recurrence {
-            strip: index,
+            segment: index,
             range,
             terms: BTreeMap::new(),
             rest: Linear::zero(),
         };
-        if let Some(rest) = self.trapped_value(&strip.stretch.site(strip.stretch.low.clone()))? {
+        if let Some(rest) =
+            self.trapped_value(&segment.interval.site(segment.interval.low.clone()))?
+        {
             return Ok(Recurrence { rest, ..recurrence });
         }
-        for (step, target) in strip.moves.iter().zip(&strip.targets) {
+        for (step, target) in segment.moves.iter().zip(&segment.targets) {
             let (Some(site), &Some(target)) = (step.site(), target) else {
-                self.add_fixed(&mut recurrence.rest, strip.is_step, step)?;
+                self.add_fixed(&mut recurrence.rest, segment.is_step, step)?;
                 continue;
             };
-            let weights = self.task.weights(self.lower.len(), strip.is_step, step);
+            let weights = self.task.weights(self.lower.len(), segment.is_step, step);
             for (order, weight) in weights
                 .into_iter()
                 .enumerate()
@@ -267,17 +269,17 @@ impl<'a> System<'a> {
         Ok(recurrence)
     }
 
-    /// Folds each strip that has no loop of its own into the others, solves what is left, and unfolds.
+    /// Folds each segment that has no loop of its own into the others, solves what is left, and unfolds.
     fn solve_group(&mut self, group: &[usize]) -> Attempt<()> {
         let region = self.task.region;
         let mut system = group
             .iter()
-            .map(|&strip| self.recurrence(strip))
+            .map(|&segment| self.recurrence(segment))
             .collect::<Attempt<Vec<_>>>()?;
         let (single_steps, mut folded) = (system.clone(), Vec::new());
         while let Some(index) = system
             .iter()
-            .rposition(|recurrence| !recurrence.refers_to(recurrence.strip))
+            .rposition(|recurrence| !recurrence.refers_to(recurrence.segment))
         {
             let gone = system.remove(index);
             system
@@ -287,7 +289,7 @@ impl<'a> System<'a> {
         }
         if !system.is_empty() {
             let scaled = self.solve_coupled(&mut system, &single_steps)?;
-            let folded = folded.iter().map(|recurrence| recurrence.strip).collect();
+            let folded = folded.iter().map(|recurrence| recurrence.segment).collect();
             self.stages.push(Stage {
                 system,
                 folded,
@@ -295,8 +297,8 @@ impl<'a> System<'a> {
             });
         }
         for mut recurrence in folded.into_iter().rev() {
-            for ((strip, shift), coefficient) in std::mem::take(&mut recurrence.terms) {
-                let Some(Band { reach, formula, .. }) = &self.bands[strip] else {
+            for ((segment, shift), coefficient) in std::mem::take(&mut recurrence.terms) {
+                let Some(Band { reach, formula, .. }) = &self.bands[segment] else {
                     continue;
                 };
                 let shift = Value::from(shift);
@@ -313,9 +315,12 @@ impl<'a> System<'a> {
                 scaled: None,
             });
             let Recurrence {
-                strip, range, rest, ..
+                segment,
+                range,
+                rest,
+                ..
             } = recurrence;
-            self.bands[strip] = Some(Band {
+            self.bands[segment] = Some(Band {
                 core: range.clone(),
                 reach: range,
                 formula: rest,
@@ -324,16 +329,16 @@ impl<'a> System<'a> {
         Ok(())
     }
 
-    /// Halts unless the stretch holds at least `count` positions.
-    fn hold(&self, stretch: &Stretch, count: i64) -> Attempt<()> {
+    /// Halts unless the interval holds at least `count` positions.
+    fn hold(&self, interval: &Interval, count: i64) -> Attempt<()> {
         let is_long = self
             .task
             .region
-            .in_order(&(&stretch.low + Value::from(count - 1)), &stretch.high)?;
+            .in_order(&(&interval.low + Value::from(count - 1)), &interval.high)?;
         if is_long {
             Ok(())
         } else {
-            Err(cramped(self.task, stretch))
+            Err(cramped(self.task, interval))
         }
     }
 
@@ -396,19 +401,19 @@ impl<'a> System<'a> {
                 recurrence.narrow(region, (&range.low + &margin, &range.high - &margin))
             })?;
         }
-        let shifts = |strip: usize| {
+        let shifts = |segment: usize| {
             system
                 .iter()
                 .flat_map(|other| other.terms.keys())
-                .filter(move |term| term.0 == strip)
+                .filter(move |term| term.0 == segment)
                 .map(|term| term.1)
         };
         let overhangs: Vec<(i64, i64)> = system
             .iter()
             .map(|own| {
                 (
-                    shifts(own.strip).fold(0, i64::min),
-                    shifts(own.strip).fold(0, i64::max),
+                    shifts(own.segment).fold(0, i64::min),
+                    shifts(own.segment).fold(0, i64::max),
                 )
             })
             .collect();
@@ -431,7 +436,7 @@ impl<'a> System<'a> {
             for at in beside {
                 equations.push(formula.at(&at)?.minus(&self.unknown(&core.site(at))));
             }
-            // The one constant of a first-order recurrence gives way to the value next to the strip.
+            // The one constant of a first-order recurrence gives way to the value next to the segment.
             let is_first_order = system.len() == 1 && equations.len() == 1;
             match is_first_order.then(|| {
                 eliminate(equations.clone(), |number, _| {
@@ -442,7 +447,7 @@ impl<'a> System<'a> {
                 _ => self.equations.extend(equations),
             }
             let reach = core.between(&core.low + Value::from(down), &core.high + Value::from(up));
-            self.bands[recurrence.strip] = Some(Band {
+            self.bands[recurrence.segment] = Some(Band {
                 core,
                 reach,
                 formula,

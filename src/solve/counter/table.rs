@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use super::linear::Linear;
 use super::recurrence::Recurrence;
 use super::scaling::Scaled;
-use super::strips::Plan;
+use super::segments::Plan;
 use crate::algebra::Value;
-use crate::model::counter::{Attempt, Site, Stretch, evaluate, refusal};
+use crate::model::counter::{Attempt, Interval, Site, evaluate, refusal};
 use crate::verify::counter::Task;
 
-/// A strip's formula.
+/// A segment's formula.
 #[derive(Clone, Debug)]
 pub struct Band<T> {
-    /// Where it is the solution of a recurrence. The strip's other positions have equations of their own.
-    pub core: Stretch,
+    /// Where it is the solution of a recurrence. The segment's other positions have equations of their own.
+    pub core: Interval,
     /// Where it holds: the core, and the positions next to it to which the recurrence refers.
-    pub reach: Stretch,
+    pub reach: Interval,
     pub formula: T,
 }
 
@@ -33,7 +33,7 @@ pub struct Table {
 pub struct Derivation {
     /// In the order in which they were solved.
     pub stages: Vec<Stage>,
-    /// Each strip's general solution.
+    /// Each segment's general solution.
     pub formulas: Vec<Linear>,
     /// The positions whose values are unknowns, with their numbers. The other unknowns are free constants.
     pub sites: BTreeMap<Site, usize>,
@@ -44,11 +44,11 @@ pub struct Derivation {
     pub pivots: Vec<Value>,
 }
 
-/// Recurrences that were solved together. One without terms only gives its strip in terms of earlier ones.
+/// Recurrences that were solved together. One without terms only gives its segment in terms of earlier ones.
 #[derive(Clone, Debug)]
 pub struct Stage {
     pub system: Vec<Recurrence>,
-    /// The strips whose equations were put into them.
+    /// The segments whose equations were put into them.
     pub folded: Vec<usize>,
     /// The form in which they were solved, if their coefficients first had to be made constant.
     pub scaled: Option<Scaled>,
@@ -56,9 +56,9 @@ pub struct Stage {
 
 impl Table {
     pub fn constant(plan: &Plan, value: &Value) -> Table {
-        let band = |stretch: &Stretch| Band {
-            core: stretch.clone(),
-            reach: stretch.clone(),
+        let band = |interval: &Interval| Band {
+            core: interval.clone(),
+            reach: interval.clone(),
             formula: value.clone(),
         };
         let points = plan
@@ -68,9 +68,9 @@ impl Table {
             .collect();
         Table {
             bands: plan
-                .strips
+                .segments
                 .iter()
-                .map(|strip| band(&strip.stretch))
+                .map(|segment| band(&segment.interval))
                 .collect(),
             points,
             derivation: Derivation::default(),
@@ -94,7 +94,7 @@ impl Table {
         {
             return evaluate(&self.bands[band].formula, &site.at);
         }
-        let points: Vec<Stretch> = self.points.keys().map(Stretch::point).collect();
+        let points: Vec<Interval> = self.points.keys().map(Interval::point).collect();
         let found = task
             .region
             .locate(&points, site)?

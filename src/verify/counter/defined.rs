@@ -7,15 +7,15 @@
 
 use std::collections::BTreeSet;
 
+use super::boundary::ClosedFamily;
 use super::modes::{determinant, modes};
-use super::rims::ClosedFamily;
 use super::{Candidate, Piece, Task};
 use crate::algebra::atom::{AtomKind, Factored};
 use crate::algebra::range::{Constraint, Range};
 use crate::algebra::{Atom, Domain, Function, Relation, Symbol, Value};
 use crate::budget;
 use crate::model::counter::{
-    Attempt, Move, Region, Stretch, counter, evaluate, has_counter, refusal, whole,
+    Attempt, Interval, Move, Region, counter, evaluate, has_counter, refusal, whole,
 };
 
 /// The work allowed for the sign of one divisor.
@@ -115,25 +115,25 @@ impl<'a> Proof<'a> {
         self.region.domain.assume(constraint);
     }
 
-    fn domain(&self, value: &Value, stretch: &Stretch) -> Domain {
+    fn domain(&self, value: &Value, interval: &Interval) -> Domain {
         if has_counter(value) {
-            self.region.over(stretch)
+            self.region.over(interval)
         } else {
             self.region.domain.clone()
         }
     }
 
-    fn is_nonzero(&self, value: &Value, stretch: &Stretch) -> bool {
-        self.divisors.contains(value) || is_nonzero(&self.domain(value, stretch), value)
+    fn is_nonzero(&self, value: &Value, interval: &Interval) -> bool {
+        self.divisors.contains(value) || is_nonzero(&self.domain(value, interval), value)
     }
 
-    /// The irreducible factors of `value` that may be 0 on a stretch. Zeros in the real parameters that can be listed
+    /// The irreducible factors of `value` that may be 0 on an interval. Zeros in the real parameters that can be listed
     /// are set aside, to be solved on their own, and zeros in whole numbers split the region. The sign of a sum that
     /// holds powers or products costs much, and is looked for only if `is_thorough`.
     fn doubtful_factors(
         &mut self,
         value: &Value,
-        stretch: &Stretch,
+        interval: &Interval,
         is_thorough: bool,
     ) -> Attempt<Vec<Value>> {
         let mut doubtful = Vec::new();
@@ -145,12 +145,12 @@ impl<'a> Proof<'a> {
                     .all(|atom| matches!(atom.kind(), AtomKind::Symbol(_) | AtomKind::Member(..)));
             if self.divisors.contains(&factor)
                 || (is_plain || is_thorough || has_counter(&factor))
-                    && self.is_nonzero(&factor, stretch)
+                    && self.is_nonzero(&factor, interval)
             {
                 continue;
             }
             if whole::is_linear(&factor) {
-                for end in [&stretch.low, &stretch.high] {
+                for end in [&interval.low, &interval.high] {
                     self.region
                         .in_order(&Value::one(), &evaluate(&factor, end)?)?;
                     self.region
@@ -166,8 +166,8 @@ impl<'a> Proof<'a> {
         Ok(doubtful)
     }
 
-    fn nonzero(&mut self, value: &Value, stretch: &Stretch) -> Attempt<()> {
-        for factor in self.doubtful_factors(value, stretch, true)? {
+    fn nonzero(&mut self, value: &Value, interval: &Interval) -> Attempt<()> {
+        for factor in self.doubtful_factors(value, interval, true)? {
             if has_counter(&factor) {
                 return Err(refusal(
                     "a formula on the way may divide by 0 at some value of the counter",
@@ -184,9 +184,9 @@ impl<'a> Proof<'a> {
         Ok(())
     }
 
-    /// Fails unless a linear formula is at least 0 on a stretch.
-    fn count(&self, value: &Value, stretch: &Stretch, what: &str) -> Attempt<()> {
-        for end in [&stretch.low, &stretch.high] {
+    /// Fails unless a linear formula is at least 0 on an interval.
+    fn count(&self, value: &Value, interval: &Interval, what: &str) -> Attempt<()> {
+        for end in [&interval.low, &interval.high] {
             if !whole::is_linear(value)
                 || !self
                     .region
@@ -198,27 +198,27 @@ impl<'a> Proof<'a> {
         Ok(())
     }
 
-    fn atom(&mut self, atom: &Atom, stretch: &Stretch) -> Attempt<()> {
+    fn atom(&mut self, atom: &Atom, interval: &Interval) -> Attempt<()> {
         match atom.kind() {
             AtomKind::Symbol(_) | AtomKind::Member(..) => Ok(()),
             AtomKind::Power(base, _) => self
-                .defined(base, stretch)
-                .and_then(|()| self.nonzero(base, stretch)),
+                .defined(base, interval)
+                .and_then(|()| self.nonzero(base, interval)),
             AtomKind::Call(Function::Harmonic | Function::Factorial, arguments) => self.count(
                 &arguments[0],
-                stretch,
+                interval,
                 "the argument of a factorial or a harmonic number",
             ),
             AtomKind::Call(_, arguments) => arguments
                 .iter()
-                .try_for_each(|argument| self.defined(argument, stretch)),
+                .try_for_each(|argument| self.defined(argument, interval)),
             AtomKind::Sqrt(radicand) => {
                 let radicand = Value::from(radicand.clone());
                 let is_real = self
-                    .domain(&radicand, stretch)
+                    .domain(&radicand, interval)
                     .proves(&radicand, Relation::GreaterOrEqual);
                 if is_real {
-                    self.nonzero(&radicand, stretch)
+                    self.nonzero(&radicand, interval)
                 } else {
                     Err(refusal("the characteristic roots may not be real"))
                 }
@@ -232,14 +232,14 @@ impl<'a> Proof<'a> {
             } => {
                 self.count(
                     &(to - from + Value::one()),
-                    stretch,
+                    interval,
                     "the length of a sum or a product",
                 )?;
-                let mut domain = self.region.over(stretch);
+                let mut domain = self.region.over(interval);
                 domain.declare(index.clone(), Range::closed(from.clone(), to.clone()));
                 for divisor in divisors(term) {
                     if !divisor.mentions(index) {
-                        self.nonzero(&divisor, stretch)?;
+                        self.nonzero(&divisor, interval)?;
                     } else if !domain.proves(&divisor, Relation::NotEqual) {
                         return Err(refusal("a term of a sum or a product may divide by 0"));
                     }
@@ -249,29 +249,29 @@ impl<'a> Proof<'a> {
         }
     }
 
-    fn defined(&mut self, value: &Value, stretch: &Stretch) -> Attempt<()> {
+    fn defined(&mut self, value: &Value, interval: &Interval) -> Attempt<()> {
         value
             .atoms()
             .iter()
-            .try_for_each(|atom| self.atom(atom, stretch))?;
-        divisors(value).try_for_each(|divisor| self.nonzero(&divisor, stretch))
+            .try_for_each(|atom| self.atom(atom, interval))?;
+        divisors(value).try_for_each(|divisor| self.nonzero(&divisor, interval))
     }
 
-    /// Checks a move's chance and gains on a stretch, and says whether the chance is positive throughout.
-    pub fn step(&mut self, stretch: &Stretch, step: &Move) -> Attempt<bool> {
+    /// Checks a move's chance and gains on an interval, and says whether the chance is positive throughout.
+    pub fn step(&mut self, interval: &Interval, step: &Move) -> Attempt<bool> {
         for value in step.gains.iter().chain([&step.chance]) {
-            self.defined(value, stretch)?;
-            self.members(value, stretch)?;
+            self.defined(value, interval)?;
+            self.members(value, interval)?;
         }
         let chance = &step.chance;
         if self
-            .domain(chance, stretch)
+            .domain(chance, interval)
             .proves(chance, Relation::Greater)
         {
             return Ok(true);
         }
         if !self
-            .domain(chance, stretch)
+            .domain(chance, interval)
             .proves(chance, Relation::GreaterOrEqual)
         {
             let shown = chance.with(&counter(), &Symbol::integer("counter").into())?;
@@ -281,15 +281,15 @@ impl<'a> Proof<'a> {
         }
         let stays = step
             .site()
-            .is_some_and(|site| site.family == stretch.family && site.shift() == Some(0));
+            .is_some_and(|site| site.family == interval.family && site.shift() == Some(0));
         Ok(!stays
             && self
-                .doubtful_factors(&chance.numerator().into(), stretch, true)?
+                .doubtful_factors(&chance.numerator().into(), interval, true)?
                 .is_empty())
     }
 
     /// Fails unless every member of a family of parameters exists.
-    fn members(&self, value: &Value, stretch: &Stretch) -> Attempt<()> {
+    fn members(&self, value: &Value, interval: &Interval) -> Attempt<()> {
         let instance = self.task.rules.instance;
         for atom in value.atoms() {
             let AtomKind::Member(name, indices) = atom.kind() else {
@@ -308,7 +308,7 @@ impl<'a> Proof<'a> {
                 .iter()
                 .flat_map(|index| [index - Value::one(), &size - index])
             {
-                self.count(&room, stretch, &format!("the index of `{}`", name.name()))?;
+                self.count(&room, interval, &format!("the index of `{}`", name.name()))?;
             }
         }
         Ok(())
@@ -344,9 +344,9 @@ impl<'a> Proof<'a> {
                 value
                     .atoms()
                     .iter()
-                    .try_for_each(|atom| self.atom(atom, &piece.stretch))?;
+                    .try_for_each(|atom| self.atom(atom, &piece.interval))?;
                 for divisor in divisors(value) {
-                    doubtful.extend(self.doubtful_factors(&divisor, &piece.stretch, false)?);
+                    doubtful.extend(self.doubtful_factors(&divisor, &piece.interval, false)?);
                 }
                 doubts.extend((!doubtful.is_empty()).then_some((piece, doubtful)));
             }
@@ -371,7 +371,7 @@ impl<'a> Proof<'a> {
                 } else {
                     doubtful
                         .iter()
-                        .try_for_each(|divisor| self.nonzero(divisor, &piece.stretch))?;
+                        .try_for_each(|divisor| self.nonzero(divisor, &piece.interval))?;
                 }
             }
         }
@@ -395,7 +395,7 @@ impl<'a> Proof<'a> {
                 }
             }
         }
-        let Stretch { low, high, .. } = &piece.stretch;
+        let Interval { low, high, .. } = &piece.interval;
         if !self
             .region
             .in_order(&(low + Value::from(shapes.len() as i64 - 1)), high)?
@@ -411,7 +411,7 @@ impl<'a> Proof<'a> {
         let casoratian = determinant((0..shapes.len() as i64).map(row).collect::<Attempt<_>>()?);
         Ok(!casoratian.is_zero()
             && self
-                .doubtful_factors(&casoratian.numerator().into(), &piece.stretch, true)?
+                .doubtful_factors(&casoratian.numerator().into(), &piece.interval, true)?
                 .is_empty())
     }
 }

@@ -4,7 +4,7 @@ use super::{Candidate, Task};
 use crate::algebra::Value;
 use crate::budget;
 use crate::error::Error;
-use crate::model::counter::{Attempt, Destination, Halt, Move, Site, Stretch, evaluate, refusal};
+use crate::model::counter::{Attempt, Destination, Halt, Interval, Move, Site, evaluate, refusal};
 
 /// A piece of at most this many positions is checked one position at a time.
 const FEW: i64 = 3;
@@ -13,7 +13,7 @@ const WITNESSES: usize = 12;
 
 /// A part of a piece from which each move leads into one piece, or to one outcome.
 pub struct Span {
-    pub stretch: Stretch,
+    pub interval: Interval,
     pub piece: usize,
     pub is_step: bool,
     /// Each move, with the piece that it leads into.
@@ -25,9 +25,9 @@ pub fn fault(what: &str) -> Halt {
 }
 
 fn locate(task: &Task<'_>, candidate: &Candidate, site: &Site) -> Attempt<usize> {
-    let stretches = candidate.pieces.iter().map(|piece| &piece.stretch);
+    let intervals = candidate.pieces.iter().map(|piece| &piece.interval);
     task.region
-        .locate(stretches, site)?
+        .locate(intervals, site)?
         .ok_or_else(|| fault("play reaches a position that has no formula"))
 }
 
@@ -42,24 +42,27 @@ pub fn value_at_start(task: &Task<'_>, candidate: &Candidate) -> Attempt<Value> 
 pub fn spans(task: &Task<'_>, candidate: &Candidate) -> Attempt<Vec<Span>> {
     let (region, mut spans) = (task.region, Vec::new());
     for (index, piece) in candidate.pieces.iter().enumerate() {
-        let stretch = &piece.stretch;
-        for other in candidate.pieces[..index].iter().map(|other| &other.stretch) {
-            if region.may_meet(stretch, other)
-                && region.in_order(&other.low, &stretch.high)?
-                && region.in_order(&stretch.low, &other.high)?
+        let interval = &piece.interval;
+        for other in candidate.pieces[..index]
+            .iter()
+            .map(|other| &other.interval)
+        {
+            if region.may_meet(interval, other)
+                && region.in_order(&other.low, &interval.high)?
+                && region.in_order(&interval.low, &other.high)?
             {
                 return Err(fault("a position has two formulas"));
             }
         }
         if piece.values.len() != task.measure.order() + 1
-            || !region.in_order(&stretch.low, &stretch.high)?
+            || !region.in_order(&interval.low, &interval.high)?
         {
             return Err(fault("a piece is empty"));
         }
-        let mut low = stretch.low.clone();
-        while region.in_order(&low, &stretch.high)? {
+        let mut low = interval.low.clone();
+        while region.in_order(&low, &interval.high)? {
             let span = span_from(task, candidate, index, low)?;
-            low = &span.stretch.high + Value::one();
+            low = &span.interval.high + Value::one();
             spans.push(span);
         }
     }
@@ -69,7 +72,7 @@ pub fn spans(task: &Task<'_>, candidate: &Candidate) -> Attempt<Vec<Span>> {
 /// The longest span of a piece that starts at `low`.
 fn span_from(task: &Task<'_>, candidate: &Candidate, piece: usize, low: Value) -> Attempt<Span> {
     budget::charge(10_000);
-    let (region, whole) = (task.region, &candidate.pieces[piece].stretch);
+    let (region, whole) = (task.region, &candidate.pieces[piece].interval);
     let run = task.rules.run(region, &whole.site(low.clone()))?;
     let mut high = if whole.sites(FEW).is_some() {
         low.clone()
@@ -87,7 +90,7 @@ fn span_from(task: &Task<'_>, candidate: &Candidate, piece: usize, low: Value) -
             .filter_map(Move::site)
             .filter(|site| site.slope() != 0)
         {
-            let target = &candidate.pieces[locate(task, candidate, &site.from(&low))?].stretch;
+            let target = &candidate.pieces[locate(task, candidate, &site.from(&low))?].interval;
             high = region.min(&high, &site.preimage(&target.low, &target.high).1)?;
         }
     }
@@ -100,7 +103,7 @@ fn span_from(task: &Task<'_>, candidate: &Candidate, piece: usize, low: Value) -
         moves.push((step, target));
     }
     Ok(Span {
-        stretch: whole.between(low, high),
+        interval: whole.between(low, high),
         piece,
         is_step: run.is_step,
         moves,
@@ -130,8 +133,8 @@ pub fn substitute(
             .map(|formula| evaluate(formula, at))
             .collect()
     };
-    let own = match span.stretch.is_point() {
-        true => at(span.piece, &span.stretch.low)?,
+    let own = match span.interval.is_point() {
+        true => at(span.piece, &span.interval.low)?,
         false => candidate.pieces[span.piece].values.clone(),
     };
     let ending = |ending| {
@@ -177,7 +180,7 @@ pub fn substitute(
 
 /// Atoms may be related in ways that values do not know, so only a point shows an equation to be false.
 fn unproved(task: &Task<'_>, span: &Span, residue: &Value) -> Halt {
-    let points = task.region.over(&span.stretch).samples(WITNESSES);
+    let points = task.region.over(&span.interval).samples(WITNESSES);
     if points.iter().any(|point| {
         residue
             .substitute(point)

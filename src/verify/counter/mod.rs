@@ -8,12 +8,12 @@
 //! - play ends, or is trapped for good, with probability 1, so that there is no other solution (`paths`);
 //! - its formulas have a value throughout the region (`defined`).
 
+mod boundary;
 mod cases;
 mod defined;
 mod equations;
 pub mod modes;
 mod paths;
-mod rims;
 mod task;
 #[cfg(test)]
 mod tests;
@@ -25,7 +25,7 @@ pub use task::Task;
 use super::{Measure, Piecewise, Verified};
 use crate::algebra::Value;
 use crate::error::{Error, Result};
-use crate::model::counter::{Attempt, Halt, MOST_SPLITS, Region, Rules, Stretch};
+use crate::model::counter::{Attempt, Halt, Interval, MOST_SPLITS, Region, Rules};
 use crate::model::{Instance, Position};
 use cases::Leaf;
 use defined::Conditions;
@@ -38,7 +38,7 @@ pub struct Candidate {
 
 #[derive(Clone, Debug)]
 pub struct Piece {
-    pub stretch: Stretch,
+    pub interval: Interval,
     /// Formulas in the counter: one for each power of the measure's total from 0 on, or just one if it has no total.
     pub values: Vec<Value>,
 }
@@ -87,7 +87,7 @@ impl Claim<'_> {
     fn on(&self, root: &Region) -> Result<Verified<Piecewise>> {
         let mut conditions = Conditions {
             constraints: Vec::new(),
-            families: rims::ClosedFamily::all(self.rules),
+            families: boundary::ClosedFamily::all(self.rules),
         };
         let (mut leaves, guess) = self.leaves(root, &mut conditions)?;
         let mut answer = cases::merged(&mut leaves, guess, &conditions)?;
@@ -98,7 +98,7 @@ impl Claim<'_> {
             .partition(|constraint| defined::is_real(&constraint.value));
         answer.valid_when = listed;
         if !conditions.families.is_empty() {
-            rims::extend(&mut answer, &conditions.families, &leaves, self.measure)?;
+            boundary::extend(&mut answer, &conditions.families, &leaves, self.measure)?;
         }
         let mut nonzero = answer.nonzero;
         let completed = Verified(answer).completed(&root.domain, &mut |point| {
@@ -162,7 +162,7 @@ impl Claim<'_> {
         let round = if conditions.families.is_empty() {
             None
         } else {
-            rims::round(&spans)
+            boundary::round(&spans)
         };
         let mut proof = defined::Proof::new(&task, conditions);
         let graph = paths::Graph::new(&task, &spans, &mut proof)?;

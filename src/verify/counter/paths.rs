@@ -6,7 +6,7 @@ use super::equations::Span;
 use crate::algebra::{Relation, Value};
 use crate::budget;
 use crate::model::Outcome;
-use crate::model::counter::{Attempt, Destination, Stretch, refusal};
+use crate::model::counter::{Attempt, Destination, Interval, refusal};
 use crate::verify::{Extended, Measure};
 
 struct Edge {
@@ -32,7 +32,7 @@ impl Graph {
         for span in spans {
             let mut row = Vec::new();
             for (step, piece) in &span.moves {
-                let is_open = proof.step(&span.stretch, step)?;
+                let is_open = proof.step(&span.interval, step)?;
                 row.push(match &step.to {
                     Destination::End(outcome) => Edge {
                         is_open,
@@ -41,10 +41,10 @@ impl Graph {
                         shift: None,
                     },
                     Destination::Site(site) => {
-                        let image = site.image(&span.stretch.low, &span.stretch.high);
+                        let image = site.image(&span.interval.low, &span.interval.high);
                         let meets = |other: &Span| {
                             Some(other.piece) == *piece
-                                && task.region.may_meet(&image, &other.stretch)
+                                && task.region.may_meet(&image, &other.interval)
                         };
                         let targets = (0..spans.len())
                             .filter(|&other| meets(&spans[other]))
@@ -141,12 +141,12 @@ impl Graph {
         solution: Value,
         proof: &mut Proof<'_>,
     ) -> Attempt<(Extended, bool)> {
-        let start = Stretch::point(&task.start);
+        let start = Interval::point(&task.start);
         let at_start = |good: Vec<bool>| {
             spans
                 .iter()
                 .zip(good)
-                .all(|(span, good)| good || !task.region.may_meet(&start, &span.stretch))
+                .all(|(span, good)| good || !task.region.may_meet(&start, &span.interval))
         };
         let (has_traps, counts_endless) = (self.trapped.contains(&true), task.measure.counts(None));
         match &task.measure {
@@ -192,7 +192,7 @@ impl Graph {
         };
         let always = |relation: Relation| {
             traps().all(|span| {
-                let domain = task.region.over(&span.stretch);
+                let domain = task.region.over(&span.interval);
                 let mut gains = span
                     .moves
                     .iter()

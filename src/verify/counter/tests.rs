@@ -31,10 +31,10 @@ fn submit(game: &str, measure: &Measure, pieces: &Pieces<'_>) -> Result<Piecewis
     let propose = |task: &Task<'_>| -> Attempt<Candidate> {
         let put = |text: &&str| task.region.put(&formula(text));
         let piece = |(low, high, values): &(&str, &str, &[&str])| {
-            let stretch =
-                crate::model::counter::Stretch::point(&task.start).between(put(low)?, put(high)?);
+            let interval =
+                crate::model::counter::Interval::point(&task.start).between(put(low)?, put(high)?);
             Ok(Piece {
-                stretch,
+                interval,
                 values: values.iter().map(put).collect::<Attempt<_>>()?,
             })
         };

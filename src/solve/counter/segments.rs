@@ -2,40 +2,40 @@
 
 use crate::algebra::Value;
 use crate::budget;
-use crate::model::counter::{Attempt, Halt, Layout, Move, Site, Stretch, refusal};
+use crate::model::counter::{Attempt, Halt, Interval, Layout, Move, Site, refusal};
 use crate::verify::counter::Task;
 
-const MOST_STRIPS: usize = 60;
+const MOST_SEGMENTS: usize = 60;
 
 #[derive(Clone, Debug)]
-pub struct Strip {
-    pub stretch: Stretch,
+pub struct Segment {
+    pub interval: Interval,
     pub is_step: bool,
     pub moves: Vec<Move>,
-    /// The strip that each move leads into, unless it ends play or leads to one fixed position.
+    /// The segment that each move leads into, unless it ends play or leads to one fixed position.
     pub targets: Vec<Option<usize>>,
 }
 
 pub struct Plan {
-    pub strips: Vec<Strip>,
-    /// The positions outside the strips.
+    pub segments: Vec<Segment>,
+    /// The positions outside the segments.
     pub points: Vec<Site>,
 }
 
 impl Plan {
-    /// A stretch of at most `short` positions is taken as so many points.
+    /// An interval of at most `short` positions is taken as so many points.
     pub fn new(task: &Task<'_>, layout: &Layout, short: i64) -> Attempt<Plan> {
         let mut plan = Plan {
-            strips: Vec::new(),
+            segments: Vec::new(),
             points: Vec::new(),
         };
         for cell in &layout.cells {
-            match cell.stretch.sites(short) {
+            match cell.interval.sites(short) {
                 Some(sites) => plan.points.extend(sites),
                 None => {
-                    let (stretch, is_step) = (cell.stretch.clone(), cell.run.is_step);
-                    plan.strips.push(Strip {
-                        stretch,
+                    let (interval, is_step) = (cell.interval.clone(), cell.run.is_step);
+                    plan.segments.push(Segment {
+                        interval,
                         is_step,
                         moves: cell.moves(task.rules)?,
                         targets: Vec::new(),
@@ -44,22 +44,22 @@ impl Plan {
             }
         }
         while let Some((index, last)) = plan.next_cut(task)? {
-            if plan.strips.len() > MOST_STRIPS {
+            if plan.segments.len() > MOST_SEGMENTS {
                 return Err(refusal(
                     "the counter's jumps cut its range into ever more parts",
                 ));
             }
-            let strip = plan.strips.remove(index);
-            let Stretch { low, high, .. } = strip.stretch.clone();
+            let segment = plan.segments.remove(index);
+            let Interval { low, high, .. } = segment.interval.clone();
             for (low, high) in [(&last + Value::one(), high), (low, last)] {
-                let stretch = strip.stretch.between(low, high);
-                match stretch.sites(short) {
+                let interval = segment.interval.between(low, high);
+                match interval.sites(short) {
                     Some(sites) => plan.points.extend(sites),
-                    None => plan.strips.insert(
+                    None => plan.segments.insert(
                         index,
-                        Strip {
-                            stretch,
-                            ..strip.clone()
+                        Segment {
+                            interval,
+                            ..segment.clone()
                         },
                     ),
                 }
@@ -68,37 +68,42 @@ impl Plan {
         Ok(plan)
     }
 
-    /// Finds every move's target; or else a strip that must be cut, with the last counter before the cut.
+    /// Finds every move's target; or else a segment that must be cut, with the last counter before the cut.
     fn next_cut(&mut self, task: &Task<'_>) -> Attempt<Option<(usize, Value)>> {
-        for index in 0..self.strips.len() {
-            let (strip, mut targets) = (&self.strips[index], Vec::new());
-            for step in &strip.moves {
+        for index in 0..self.segments.len() {
+            let (segment, mut targets) = (&self.segments[index], Vec::new());
+            for step in &segment.moves {
                 let Some(site) = step.site().filter(|site| site.slope() != 0) else {
                     targets.push(None);
                     continue;
                 };
-                match &self.shares(task, &strip.stretch, site)?[..] {
-                    [] => return Err(cramped(task, &strip.stretch)),
+                match &self.shares(task, &segment.interval, site)?[..] {
+                    [] => return Err(cramped(task, &segment.interval)),
                     [(target, _)] => targets.push(Some(*target)),
                     [(_, a), (_, b), ..] => return Ok(Some((index, task.region.min(a, b)?))),
                 }
             }
-            self.strips[index].targets = targets;
+            self.segments[index].targets = targets;
         }
         Ok(None)
     }
 
-    /// The strips into which a move leads from more than the ends of `from`, each with the last counter that does so.
-    fn shares(&self, task: &Task<'_>, from: &Stretch, site: &Site) -> Attempt<Vec<(usize, Value)>> {
-        budget::charge(1000 * self.strips.len() as u64);
+    /// The segments into which a move leads from more than the ends of `from`, each with the last counter that does so.
+    fn shares(
+        &self,
+        task: &Task<'_>,
+        from: &Interval,
+        site: &Site,
+    ) -> Attempt<Vec<(usize, Value)>> {
+        budget::charge(1000 * self.segments.len() as u64);
         let mut shares = Vec::new();
         for (index, other) in self
-            .strips
+            .segments
             .iter()
             .enumerate()
-            .filter(|(_, other)| other.stretch.family == site.family)
+            .filter(|(_, other)| other.interval.family == site.family)
         {
-            let (low, high) = site.preimage(&other.stretch.low, &other.stretch.high);
+            let (low, high) = site.preimage(&other.interval.low, &other.interval.high);
             if (&low - &from.low).is_rational()
                 && (&high - &from.high).is_rational()
                 && !(&high - &low).is_rational()
@@ -119,12 +124,12 @@ impl Plan {
         Ok(shares)
     }
 
-    /// The strips in groups that lead into one another, each group after those that it leads into.
+    /// The segments in groups that lead into one another, each group after those that it leads into.
     pub fn groups(&self) -> Vec<Vec<usize>> {
-        let count = self.strips.len();
+        let count = self.segments.len();
         let row = |from: usize| {
             (0..count)
-                .map(|to| to == from || self.strips[from].targets.contains(&Some(to)))
+                .map(|to| to == from || self.segments[from].targets.contains(&Some(to)))
                 .collect()
         };
         let mut leads: Vec<Vec<bool>> = (0..count).map(row).collect();
@@ -151,8 +156,8 @@ impl Plan {
     }
 }
 
-/// A stretch is too short for a recurrence: its few lengths are taken one at a time.
-pub fn cramped(task: &Task<'_>, stretch: &Stretch) -> Halt {
-    let narrower = task.region.narrowing(&(&stretch.high - &stretch.low));
+/// An interval is too short for a recurrence: its few lengths are taken one at a time.
+pub fn cramped(task: &Task<'_>, interval: &Interval) -> Halt {
+    let narrower = task.region.narrowing(&(&interval.high - &interval.low));
     narrower.unwrap_or_else(|| refusal("the ranges of the states' counters do not line up"))
 }

@@ -78,14 +78,14 @@ pub fn round(spans: &[Span]) -> Option<Value> {
             .map(|(step, _)| step)
             .filter(|step| step.site().is_some())
             .collect();
-        let (&[step], stretch) = (&onward[..], &span.stretch) else {
+        let (&[step], interval) = (&onward[..], &span.interval) else {
             return None;
         };
         let target = step.site()?;
-        let (first, last) = match target.shift().filter(|_| target.family == stretch.family) {
-            Some(1) => (&stretch.low, &stretch.high),
-            Some(-1) => (&stretch.high, &stretch.low),
-            _ => Some((&stretch.low, &stretch.high)).filter(|_| stretch.is_point())?,
+        let (first, last) = match target.shift().filter(|_| target.family == interval.family) {
+            Some(1) => (&interval.low, &interval.high),
+            Some(-1) => (&interval.high, &interval.low),
+            _ => Some((&interval.low, &interval.high)).filter(|_| interval.is_point())?,
         };
         let index = Symbol::integer("#j");
         let term = evaluate(&step.chance, &index.clone().into()).ok()?;
@@ -93,11 +93,11 @@ pub fn round(spans: &[Span]) -> Option<Value> {
             SeriesKind::Product,
             &term,
             &index,
-            &stretch.low,
-            &stretch.high,
+            &interval.low,
+            &interval.high,
         )
         .ok()?;
-        Some((stretch.site(first.clone()), target.from(last), chance))
+        Some((interval.site(first.clone()), target.from(last), chance))
     };
     let mut legs = spans.iter().map(leg).collect::<Option<Vec<_>>>()?;
     let (start, mut site, mut chance) = legs.pop()?;
