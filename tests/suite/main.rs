@@ -5,6 +5,7 @@ mod cli;
 mod counter;
 mod errors;
 mod finite;
+mod layers;
 mod manual;
 mod penney;
 mod roots;
