@@ -3,12 +3,13 @@
 //! An [`Expr`] keeps the shape that a reader should see; a [`Value`] is canonical.
 
 pub mod atom;
+mod cache;
 mod condition;
 pub mod engine;
 mod expr;
 mod greek;
 pub mod job;
-mod memory;
+
 mod number;
 pub mod poly;
 pub mod range;
@@ -19,6 +20,7 @@ mod symbol;
 pub mod value;
 
 pub use atom::Atom;
+pub use cache::Cache;
 pub use condition::{Condition, Relation};
 pub use expr::{Expr, Function, Series, SeriesKind};
 pub use greek::GREEK;

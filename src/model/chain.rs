@@ -59,6 +59,14 @@ impl Chain {
         &self.edges[index.checked_sub(1).map_or(0, |before| self.ends[before])..self.ends[index]]
     }
 
+    /// The positions that one move can lead to.
+    pub fn successors(&self, index: usize) -> impl Iterator<Item = usize> {
+        self.edges(index).iter().filter_map(|edge| match edge.to {
+            Node::Position(next) => Some(next as usize),
+            Node::Outcome(_) => None,
+        })
+    }
+
     /// The distinct chances.
     pub fn values(&self) -> &[Value] {
         &self.values

@@ -1,5 +1,7 @@
 //! A game as its file describes it.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use super::eval::Evaluator;
 use super::resolve::{self, Declarations, Extent, Names};
 use super::rules::Rules;
@@ -11,8 +13,20 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::source::{Source, Span};
 use crate::syntax::game::Input;
 
+/// Tells one reading of a game, with its clones, from every other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct GameId(u64);
+
+impl GameId {
+    pub(super) fn fresh() -> GameId {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        GameId(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Game {
+    pub(super) id: GameId,
     pub source: Source,
     pub parameters: Vec<Parameter>,
     /// The declared ranges and the `assume` lines.
@@ -60,6 +74,7 @@ impl Game {
             offset: 0,
         })?;
         let mut game = Game {
+            id: GameId::fresh(),
             source: source.clone(),
             parameters: names.parameters.clone(),
             domain: Domain::default(),
@@ -121,6 +136,10 @@ impl Game {
     /// Reads a question such as `P(A wins from turn(2))` in this game's names.
     pub fn question(&self, text: &str) -> Result<Question> {
         resolve::question(&self.names, self.outside(text)).map_err(|error| self.placed(error))
+    }
+
+    pub fn id(&self) -> GameId {
+        self.id
     }
 
     pub fn state_name(&self, state: StateId) -> &str {

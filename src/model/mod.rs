@@ -23,7 +23,7 @@ mod tests;
 pub use chain::{Chain, Edge, Node, ValueId};
 pub use datum::Datum;
 pub use eval::Oracle;
-pub use game::{Game, Parameter};
+pub use game::{Game, GameId, Parameter};
 pub use instance::{Instance, Phrase, Piece};
 pub use position::{Outcome, Position, StateId, Target};
 pub use question::{Event, Quantity, Query, Question, Statistic, Total};

@@ -24,7 +24,7 @@ pub fn gcd_work(a: &Poly, b: &Poly) -> Work {
 
 /// The primitive gcd.
 pub fn gcd(a: &Poly, b: &Poly) -> Poly {
-    let (atoms, work) = (super::atoms_of_both(a, b), gcd_work(a, b));
+    let (atoms, work) = (atoms_of_both(a, b), gcd_work(a, b));
     if work > MOST_GCD_WORK {
         let error =
             Error::limit("a formula here passes the size limit for reducing it to lowest terms");
@@ -89,8 +89,8 @@ pub fn fraction_modulo(n: &Int, modulus: &Int) -> Option<(Int, Int)> {
 }
 
 fn export(poly: &Poly, atoms: &[Atom]) -> polycore::Poly<BigRational> {
-    let terms = super::exponent_rows(poly, atoms)
-        .map(|(n, exponents)| (Monomial::new(exponents), rational(&n)));
+    let terms =
+        exponent_rows(poly, atoms).map(|(n, exponents)| (Monomial::new(exponents), rational(&n)));
     polycore::Poly::new(terms.collect(), atoms.len(), Order::Lex)
 }
 
@@ -100,4 +100,24 @@ fn rational(n: &Int) -> BigRational {
 
 fn import(n: &BigInt) -> Int {
     Int::from_le_bytes(&n.to_signed_bytes_le())
+}
+
+pub fn atoms_of_both(a: &Poly, b: &Poly) -> Vec<Atom> {
+    let mut atoms = [a.atoms(), b.atoms()].concat();
+    atoms.sort();
+    atoms.dedup();
+    atoms
+}
+
+/// Each coefficient with the exponent of every one of `atoms`, as other libraries want them.
+pub fn exponent_rows(poly: &Poly, atoms: &[Atom]) -> impl Iterator<Item = (Int, Vec<u32>)> {
+    poly.terms().into_iter().map(|(n, powers)| {
+        let exponent = |atom| {
+            powers
+                .iter()
+                .find(|(other, _)| other == atom)
+                .map_or(0, |&(_, exponent)| exponent)
+        };
+        (n, atoms.iter().map(exponent).collect())
+    })
 }

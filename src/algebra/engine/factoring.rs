@@ -2,7 +2,9 @@
 
 use dashu_base::{SquareRoot, UnsignedAbs};
 
-use super::{common_factor, crates, gcd};
+use super::checked::Factorisation;
+use super::crates;
+use super::gcd::{self, common_factor};
 use crate::algebra::{Atom, Int, Poly};
 use crate::budget::{self, Work};
 
@@ -12,7 +14,7 @@ const ALLOWANCE: Work = 200_000_000;
 const UNIVARIATE_ALLOWANCE: Work = 30_000_000;
 
 /// Coprime factors of a primitive polynomial whose leading coefficient is positive.
-pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
+pub fn factors(poly: &Poly) -> Factorisation {
     let (powers, rest) = poly.without_monomial();
     let mut done: Vec<_> = powers
         .into_iter()
@@ -24,10 +26,10 @@ pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
             continue;
         }
         match budget::attempt(ALLOWANCE, || split(&poly)) {
-            Ok(Split::Parts(parts)) => {
+            Ok(Splitting::Parts(parts)) => {
                 pending.extend(parts.into_iter().map(|(part, k)| (part, k * multiplicity)))
             }
-            Ok(Split::Final(parts)) => {
+            Ok(Splitting::Final(parts)) => {
                 done.extend(parts.into_iter().map(|part| (part, multiplicity)))
             }
             Err(_) => done.push((poly, multiplicity)),
@@ -37,13 +39,13 @@ pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
 }
 
 /// Coprime factors.
-enum Split {
+enum Splitting {
     /// They may split further.
-    Parts(Vec<(Poly, u32)>),
+    Parts(Factorisation),
     Final(Vec<Poly>),
 }
 
-fn split(poly: &Poly) -> Split {
+fn split(poly: &Poly) -> Splitting {
     let mut atoms: Vec<&Atom> = poly.atoms().iter().collect();
     atoms.sort_by_key(|atom| poly.degree(atom));
     for &atom in &atoms {
@@ -53,34 +55,34 @@ fn split(poly: &Poly) -> Split {
                 .map(|(_, coefficient)| coefficient),
         );
         if let Some(rest) = poly.quotient(&content).filter(|_| !content.is_one()) {
-            return Split::Parts(vec![(content, 1), (rest, 1)]);
+            return Splitting::Parts(vec![(content, 1), (rest, 1)]);
         }
         if poly.degree(atom) == 1 {
-            return Split::Final(vec![poly.clone()]);
+            return Splitting::Final(vec![poly.clone()]);
         }
     }
     // From here on, every factor holds every atom.
     if let Some(parts) = square_free(poly, atoms[0]) {
-        return Split::Parts(parts);
+        return Splitting::Parts(parts);
     }
     let parts = match atoms[..] {
         [atom, ..] if poly.degree(atom) == 2 => quadratic(poly, atom),
         [_] if crates::factoring_work(poly) <= UNIVARIATE_ALLOWANCE => Some(crates::factors(poly)),
         [atom] => match simple_root(poly, atom) {
-            Some(parts) => return Split::Parts(parts),
+            Some(parts) => return Splitting::Parts(parts),
             None => None,
         },
         [atom, other] => homogeneous(poly, atom, other),
         _ => None,
     };
-    Split::Final(parts.unwrap_or_else(|| vec![poly.clone()]))
+    Splitting::Final(parts.unwrap_or_else(|| vec![poly.clone()]))
 }
 
-/// The product of the factors of each multiplicity, or `None` if none is repeated. Every factor holds `atom`.
-fn square_free(poly: &Poly, atom: &Atom) -> Option<Vec<(Poly, u32)>> {
-    let [mut distinct, mut slope] = common_factor(poly, &poly.derivative(atom))?.rests;
+/// The product of the factors of each multiplicity, or `None` if none is repeated (Yun, 1976).
+/// Every factor holds `atom`.
+fn square_free(poly: &Poly, atom: &Atom) -> Option<Factorisation> {
+    let [_, mut distinct, mut slope] = common_factor(poly, &poly.derivative(atom))?.parts();
     let mut parts = Vec::new();
-    // Yun's algorithm.
     for multiplicity in 1.. {
         slope = &slope - &distinct.derivative(atom);
         if slope.is_zero() {
@@ -88,8 +90,9 @@ fn square_free(poly: &Poly, atom: &Atom) -> Option<Vec<(Poly, u32)>> {
             break;
         }
         if let Some(common) = common_factor(&distinct, &slope) {
-            parts.push((common.factor, multiplicity));
-            [distinct, slope] = common.rests;
+            let factor;
+            [factor, distinct, slope] = common.parts();
+            parts.push((factor, multiplicity));
         }
     }
     Some(parts)
@@ -104,24 +107,25 @@ fn quadratic(poly: &Poly, atom: &Atom) -> Option<Vec<Poly>> {
         (b, b),
         (&a.scaled(&Int::from(-4)), c),
     ]))?;
-    let common = common_factor(poly, &(&poly.derivative(atom) + &root))?;
-    let [rest, _] = common.rests;
-    Some(vec![common.factor, rest])
+    let [factor, rest, _] = common_factor(poly, &(&poly.derivative(atom) + &root))?.parts();
+    Some(vec![factor, rest])
 }
 
 fn square_root(poly: &Poly) -> Option<Poly> {
-    if poly.degrees().iter().any(|degree| degree % 2 == 1) {
+    if poly.is_zero() || poly.degrees().iter().any(|degree| degree % 2 == 1) {
         return None;
     }
-    let mut root = Poly::constant(poly.content_within(Int::ZERO).unsigned_abs().sqrt().into());
-    for (factor, multiplicity) in super::factor(poly).1 {
-        root = &root * &factor.pow(multiplicity / 2);
-    }
+    let (content, rest) = poly.primitive();
+    let halves: Factorisation = factors(&rest)
+        .into_iter()
+        .map(|(factor, times)| (factor, times / 2))
+        .collect();
+    let root = Poly::product(&halves).scaled(&content.unsigned_abs().sqrt().into());
     (&root * &root == *poly).then_some(root)
 }
 
 /// Splits off one of the linear factors that chances commonly have.
-fn simple_root(poly: &Poly, atom: &Atom) -> Option<Vec<(Poly, u32)>> {
+fn simple_root(poly: &Poly, atom: &Atom) -> Option<Factorisation> {
     [(1, -1), (1, 1), (2, -1), (1, -2)]
         .into_iter()
         .find_map(|(slope, constant): (i8, i8)| {
@@ -129,7 +133,7 @@ fn simple_root(poly: &Poly, atom: &Atom) -> Option<Vec<(Poly, u32)>> {
                 (slope.into(), vec![(atom.clone(), 1)]),
                 (constant.into(), vec![]),
             ]);
-            let [rest, _] = common_factor(poly, &line)?.rests;
+            let [_, rest, _] = common_factor(poly, &line)?.parts();
             Some(vec![(line, 1), (rest, 1)])
         })
 }
@@ -155,8 +159,7 @@ fn homogeneous(poly: &Poly, atom: &Atom, other: &Atom) -> Option<Vec<Poly>> {
         Poly::from_terms(terms).primitive().1
     };
     Some(
-        super::factor(&Poly::from_terms(terms))
-            .1
+        factors(&Poly::from_terms(terms).primitive().1)
             .into_iter()
             .map(restore)
             .collect(),

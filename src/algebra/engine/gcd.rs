@@ -1,10 +1,15 @@
-//! The open engine's gcd. The cheap cases come first, and nearly every call ends in them.
+//! The open engine's gcd. Images modulo a prime bound its degree in each atom, which settles nearly every call:
+//! the bounds are 0, or they are the degrees of one of the pair. The rest go to a general method.
 
-use super::{Common, crates, heuristic};
+use super::checked::CommonFactor;
+use super::{crates, heuristic};
 use crate::algebra::{Atom, Poly};
 
-/// See [`super::common_factor`].
-pub fn common_factor(a: &Poly, b: &Poly) -> Option<Common> {
+/// The gcd without its integer content, unless that is 1. Neither polynomial is 0.
+pub fn common_factor(a: &Poly, b: &Poly) -> Option<CommonFactor> {
+    if a.is_constant() || b.is_constant() {
+        return None;
+    }
     if a.term_count() > 1 && b.term_count() > 1 {
         let degrees: Vec<(&Atom, u32)> =
             a.gcd_degrees(b).filter(|&(_, degree)| degree > 0).collect();
@@ -12,12 +17,10 @@ pub fn common_factor(a: &Poly, b: &Poly) -> Option<Common> {
             .iter()
             .any(|&(atom, degree)| degree > a.order(atom).min(b.order(atom)))
         {
-            return beyond_monomials(a, b, &degrees).filter(|common| !common.factor.is_constant());
+            return beyond_monomials(a, b, &degrees);
         }
     }
-    Some(common_monomial(a, b))
-        .filter(|factor| !factor.is_one())
-        .and_then(|factor| Common::checked(factor, a, b))
+    CommonFactor::new(common_monomial(a, b), a, b)
 }
 
 fn common_monomial(a: &Poly, b: &Poly) -> Poly {
@@ -36,7 +39,7 @@ fn common_monomial(a: &Poly, b: &Poly) -> Poly {
 }
 
 /// `degrees` bounds the gcd's degree in each atom that it may have.
-fn beyond_monomials(a: &Poly, b: &Poly, degrees: &[(&Atom, u32)]) -> Option<Common> {
+fn beyond_monomials(a: &Poly, b: &Poly, degrees: &[(&Atom, u32)]) -> Option<CommonFactor> {
     let monomial = common_monomial(a, b);
     let bound = |atom: &Atom| {
         let found = degrees.iter().find(|(other, _)| *other == atom);
@@ -51,13 +54,9 @@ fn beyond_monomials(a: &Poly, b: &Poly, degrees: &[(&Atom, u32)]) -> Option<Comm
             .all(|atom| whole.degree(atom) - whole.order(atom) == bound(atom))
         {
             let factor = &bare(whole) * &monomial;
-            let Some(mut common) = Common::checked(factor, other, whole) else {
-                continue;
-            };
-            if swapped {
-                common.rests.reverse();
+            if let Some(common) = CommonFactor::new(factor, other, whole) {
+                return Some(if swapped { common.swapped() } else { common });
             }
-            return Some(common);
         }
     }
     let (bare_a, bare_b) = (bare(a), bare(b));
@@ -75,7 +74,7 @@ fn beyond_monomials(a: &Poly, b: &Poly, degrees: &[(&Atom, u32)]) -> Option<Comm
         ),
         None => general(&bare_a, &bare_b),
     };
-    Some(Common::checked(&factor * &monomial, a, b).expect("a gcd divides both polynomials"))
+    CommonFactor::new(&factor * &monomial, a, b)
 }
 
 /// The gcd of two primitive polynomials, by a dense method unless they are sparse enough for the other to win.
@@ -98,7 +97,8 @@ pub fn of_all(polys: impl Iterator<Item = Poly>) -> Poly {
     polys.sort_by_key(Poly::term_count);
     let first = polys[0].primitive().1;
     let common = polys[1..].iter().try_fold(first, |so_far, poly| {
-        Some(super::common_factor(poly, &so_far)?.factor)
+        let [factor, ..] = common_factor(poly, &so_far)?.parts();
+        Some(factor)
     });
     common.unwrap_or_else(Poly::one)
 }

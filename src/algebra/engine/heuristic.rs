@@ -4,13 +4,14 @@
 use dashu_base::BitTest;
 use num_integer::Integer;
 
+use super::crates::atoms_of_both;
 use super::modular;
 use crate::algebra::{Atom, Int, Poly};
 use crate::budget::{self, Work};
 
 /// The work that [`gcd`] takes, roughly. It depends on the degrees, however few the terms are.
 pub fn work(a: &Poly, b: &Poly) -> Work {
-    let atoms = super::atoms_of_both(a, b);
+    let atoms = atoms_of_both(a, b);
     let mut lengths = atoms
         .iter()
         .map(|atom| Work::from(a.degree(atom).max(b.degree(atom))) + 1);
@@ -26,7 +27,7 @@ pub fn gcd(a: &Poly, b: &Poly) -> Option<Poly> {
     if a.is_constant() || b.is_constant() {
         return Some(Poly::one());
     }
-    let [atom, others @ ..] = &super::atoms_of_both(a, b)[..] else {
+    let [atom, others @ ..] = &atoms_of_both(a, b)[..] else {
         return None;
     };
     if others.is_empty() {

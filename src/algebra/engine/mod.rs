@@ -1,5 +1,10 @@
-//! Gcd, exact division and factoring, behind one small interface.
+//! Gcds and factoring, behind one small interface.
+//!
+//! An engine only proposes: a common factor must divide both polynomials exactly, and factors must multiply back
+//! (`checked`). That a common factor is the greatest, or a factor irreducible, is not checked, and no proof may
+//! rest on it. The open engine starts in `gcd` and `factoring`.
 
+mod checked;
 mod crates;
 mod factoring;
 mod gcd;
@@ -10,16 +15,33 @@ mod symbolica;
 #[cfg(test)]
 mod tests;
 
+use std::cell::Cell;
+
+pub use self::checked::CommonFactor;
+use self::checked::Factorisation;
 pub use self::crates::fraction_modulo;
-use super::memory::Memory;
-use super::{Atom, Int, Poly};
+use super::{Cache, Int, Poly};
 use crate::error::Result;
 
 /// The factors of a longer polynomial are not remembered.
 const MOST_WORDS_KEPT: usize = 1000;
 
+/// What an engine proposes.
+#[derive(Clone, Copy)]
+struct Backend {
+    common_factor: fn(&Poly, &Poly) -> Option<CommonFactor>,
+    /// Of a primitive polynomial whose leading coefficient is positive.
+    factors: fn(&Poly) -> Factorisation,
+}
+
+const OPEN: Backend = Backend {
+    common_factor: gcd::common_factor,
+    factors: factoring::factors,
+};
+
 thread_local! {
-    static FACTORS: Memory<Poly, Vec<(Poly, u32)>> = const { Memory::new() };
+    static BACKEND: Cell<Backend> = const { Cell::new(OPEN) };
+    static FACTORS: Cache<Poly, Factorisation> = const { Cache::new(256) };
 }
 
 /// The polynomial engine that does gcds and factoring.
@@ -35,16 +57,28 @@ pub enum Engine {
 
 /// Runs `job` with `engine` as this thread's engine. Fails if the build lacks it.
 pub fn using<T>(engine: Engine, job: impl FnOnce() -> Result<T>) -> Result<T> {
-    let job = || Memory::during(&FACTORS, job);
-    match engine {
-        Engine::Open => job(),
+    let backend = match engine {
+        Engine::Open => OPEN,
         #[cfg(feature = "symbolica")]
-        Engine::Symbolica => symbolica::using(job),
+        Engine::Symbolica => {
+            symbolica::claim_thread()?;
+            Backend {
+                common_factor: symbolica::common_factor,
+                factors: symbolica::factors,
+            }
+        }
         #[cfg(not(feature = "symbolica"))]
-        Engine::Symbolica => Err(crate::Error::input("this build does not have the Symbolica engine").with_hint(
-            "build with `cargo build --release --features symbolica`; you need your own right to run Symbolica",
-        )),
-    }
+        Engine::Symbolica => {
+            let hint = "build with `cargo build --release --features symbolica`; \
+                you need your own right to run Symbolica";
+            let error = crate::Error::input("this build does not have the Symbolica engine");
+            return Err(error.with_hint(hint));
+        }
+    };
+    let outer = BACKEND.replace(backend);
+    let outcome = Cache::during(&FACTORS, job);
+    BACKEND.set(outer);
+    outcome
 }
 
 /// The greatest common divisor, with a positive leading coefficient.
@@ -58,37 +92,15 @@ pub fn gcd(a: &Poly, b: &Poly) -> Poly {
         };
     }
     let content = a.content_within(b.content_within(Int::ZERO));
-    common_factor(a, b)
-        .map_or_else(Poly::one, |common| common.factor)
-        .scaled(&content)
-}
-
-/// The gcd of two polynomials without its integer content, and each of them divided by it.
-pub struct Common {
-    pub factor: Poly,
-    pub rests: [Poly; 2],
+    match common_factor(a, b).map(CommonFactor::parts) {
+        Some([factor, ..]) => factor.scaled(&content),
+        None => Poly::constant(content),
+    }
 }
 
 /// What two polynomials, neither of them 0, have in common. `None` if that is only a number.
-pub fn common_factor(a: &Poly, b: &Poly) -> Option<Common> {
-    if a.is_constant() || b.is_constant() {
-        return None;
-    }
-    #[cfg(feature = "symbolica")]
-    if symbolica::is_chosen() {
-        return symbolica::common_factor(a, b);
-    }
-    gcd::common_factor(a, b)
-}
-
-impl Common {
-    /// `None` unless `factor` divides both.
-    fn checked(factor: Poly, a: &Poly, b: &Poly) -> Option<Common> {
-        Some(Common {
-            rests: [a.quotient(&factor)?, b.quotient(&factor)?],
-            factor,
-        })
-    }
+pub fn common_factor(a: &Poly, b: &Poly) -> Option<CommonFactor> {
+    (BACKEND.get().common_factor)(a, b)
 }
 
 /// `a / b`, if that is a polynomial.
@@ -98,13 +110,13 @@ pub fn divide(a: &Poly, b: &Poly) -> Option<Poly> {
 
 /// The signed content, and coprime primitive factors with their multiplicities. Their product is
 /// always `a`; where the work allowed runs out, a factor may still be reducible.
-pub fn factor(a: &Poly) -> (Int, Vec<(Poly, u32)>) {
+pub fn factor(a: &Poly) -> (Int, Factorisation) {
     let (content, rest) = a.primitive();
     if rest.is_constant() {
         return (content, Vec::new());
     }
     let sorted = || {
-        let mut factors = primitive_factors(&rest);
+        let mut factors = checked::factors_of(&rest, (BACKEND.get().factors)(&rest));
         factors.sort();
         factors
     };
@@ -115,32 +127,4 @@ pub fn factor(a: &Poly) -> (Int, Vec<(Poly, u32)>) {
         content,
         FACTORS.with(|known| known.recall(rest.clone(), sorted)),
     )
-}
-
-fn primitive_factors(poly: &Poly) -> Vec<(Poly, u32)> {
-    #[cfg(feature = "symbolica")]
-    if symbolica::is_chosen() {
-        return symbolica::factors(poly);
-    }
-    factoring::factors(poly)
-}
-
-fn atoms_of_both(a: &Poly, b: &Poly) -> Vec<Atom> {
-    let mut atoms = [a.atoms(), b.atoms()].concat();
-    atoms.sort();
-    atoms.dedup();
-    atoms
-}
-
-/// Each coefficient with the exponent of every one of `atoms`, as other libraries want them.
-fn exponent_rows(poly: &Poly, atoms: &[Atom]) -> impl Iterator<Item = (Int, Vec<u32>)> {
-    poly.terms().into_iter().map(|(n, powers)| {
-        let exponent = |atom| {
-            powers
-                .iter()
-                .find(|(other, _)| other == atom)
-                .map_or(0, |&(_, exponent)| exponent)
-        };
-        (n, atoms.iter().map(exponent).collect())
-    })
 }

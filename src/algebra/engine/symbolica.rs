@@ -1,6 +1,5 @@
 //! Gcd and full factorisation by Symbolica, through its public interface.
 
-use std::cell::Cell;
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, ThreadId};
 
@@ -8,24 +7,16 @@ use symbolica::prelude::{
     Factorize, Integer, IntegerRing, MultivariatePolynomial, PolyVariable, Z, symbol,
 };
 
-use super::Common;
+use super::checked::{CommonFactor, Factorisation};
+use super::crates::{atoms_of_both, exponent_rows};
 use crate::algebra::{Atom, Poly};
 use crate::budget::{self, Work};
 use crate::error::{Error, Result};
 
 type Foreign = MultivariatePolynomial<IntegerRing, u32>;
 
-thread_local! {
-    static CHOSEN: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Whether this thread's job runs on Symbolica.
-pub fn is_chosen() -> bool {
-    CHOSEN.get()
-}
-
 /// Without a licence key Symbolica allows one thread, so the first thread to ask is the only one served.
-pub fn using<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
+pub fn claim_thread() -> Result<()> {
     static OWNER: OnceLock<ThreadId> = OnceLock::new();
     if *OWNER.get_or_init(|| thread::current().id()) != thread::current().id() {
         let error =
@@ -34,44 +25,26 @@ pub fn using<T>(job: impl FnOnce() -> Result<T>) -> Result<T> {
             error.with_hint("make every call that uses it from one thread, or use the open engine")
         );
     }
-    let _restore = Restore(CHOSEN.replace(true));
-    job()
+    Ok(())
 }
 
-/// Puts the earlier choice back, also when a job is stopped.
-struct Restore(bool);
-
-impl Drop for Restore {
-    fn drop(&mut self) {
-        CHOSEN.set(self.0);
-    }
-}
-
-/// See [`super::common_factor`].
-pub fn common_factor(a: &Poly, b: &Poly) -> Option<Common> {
-    let atoms = super::atoms_of_both(a, b);
+/// The gcd without its integer content.
+pub fn common_factor(a: &Poly, b: &Poly) -> Option<CommonFactor> {
+    let atoms = atoms_of_both(a, b);
     let gcd = import(&export(a, &atoms).gcd(&export(b, &atoms)), &atoms)
         .primitive()
         .1;
-    (!gcd.is_constant())
-        .then(|| Common::checked(gcd, a, b).expect("a gcd divides both polynomials"))
+    CommonFactor::new(gcd, a, b)
 }
 
 /// The irreducible factors of a primitive polynomial whose leading coefficient is positive.
-pub fn factors(poly: &Poly) -> Vec<(Poly, u32)> {
+pub fn factors(poly: &Poly) -> Factorisation {
     let factors = export(poly, poly.atoms()).factor().into_iter();
     let factors = factors
         .map(|(factor, exponent)| (import(&factor, poly.atoms()).primitive().1, exponent as u32));
-    let factors: Vec<_> = factors
-        .filter(|(factor, _)| !factor.is_constant())
-        .collect();
-    let product = factors
-        .iter()
-        .fold(Poly::one(), |product, (factor, exponent)| {
-            &product * &factor.pow(*exponent)
-        });
-    assert!(product == *poly, "factors multiply to the polynomial");
     factors
+        .filter(|(factor, _)| !factor.is_constant())
+        .collect()
 }
 
 fn export(poly: &Poly, atoms: &[Atom]) -> Foreign {
@@ -81,7 +54,7 @@ fn export(poly: &Poly, atoms: &[Atom]) -> Foreign {
         .map(|index| PolyVariable::Symbol(symbol!(format!("x{index}"))))
         .collect();
     let mut foreign = Foreign::new(&Z, Some(poly.term_count()), Arc::new(variables));
-    for (n, exponents) in super::exponent_rows(poly, atoms)
+    for (n, exponents) in exponent_rows(poly, atoms)
         .collect::<Vec<_>>()
         .into_iter()
         .rev()

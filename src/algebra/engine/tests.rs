@@ -1,9 +1,11 @@
 //! Gcds and factors of polynomials that are built from known parts.
 
-use super::{crates, factor, gcd, heuristic};
+use super::{BACKEND, Backend, CommonFactor, crates, factor, gcd, heuristic};
 use crate::algebra::poly::residue::PRIME;
 use crate::algebra::poly::tests::{Dice, Size, atom, size};
-use crate::algebra::{Int, Poly};
+use crate::algebra::range::testing::{domain, value};
+use crate::algebra::roots::by_square_roots;
+use crate::algebra::{Int, Poly, Signs, Value};
 
 const SIZES: [Size; 5] = [
     size(1, 3, 4, 2),
@@ -34,14 +36,6 @@ fn polynomial(coefficients: &[i64]) -> Poly {
             .zip(0..)
             .map(|(&n, exponent)| (n.into(), vec![(atom(0), exponent)])),
     )
-}
-
-fn product(factors: &[(Poly, u32)]) -> Poly {
-    factors
-        .iter()
-        .fold(Poly::one(), |product, (factor, exponent)| {
-            &product * &factor.pow(*exponent)
-        })
 }
 
 #[test]
@@ -94,13 +88,13 @@ fn factors_are_coprime_and_multiply_back() {
         .cycle()
         .take(120)
     {
-        let poly = product(&[
+        let poly = Poly::product(&[
             (dice.poly(size), 1),
             (dice.poly(size), 1),
             (dice.poly(size), 2),
         ]);
         let (content, factors) = factor(&poly);
-        assert_eq!(product(&factors).scaled(&content), poly);
+        assert_eq!(Poly::product(&factors).scaled(&content), poly);
         for (index, (one, _)) in factors.iter().enumerate() {
             assert!(!one.is_constant() && one.primitive().0.is_one(), "{one:?}");
             assert!(
@@ -130,7 +124,7 @@ fn irreducible_factors_in_one_atom_are_recovered() {
         let mut expected: Vec<_> = (0..3).map(|_| (irreducible(), 1)).collect();
         expected.sort();
         expected.dedup();
-        assert_eq!(factor(&product(&expected)), (Int::ONE, expected));
+        assert_eq!(factor(&Poly::product(&expected)), (Int::ONE, expected));
     }
 }
 
@@ -145,7 +139,7 @@ fn cheap_factors_in_several_atoms_are_found() {
         vec![(&(&x.pow(3) + &y.pow(3)) + &one, 2), (&(&x + &y) - &one, 3)],
     ] {
         expected.sort();
-        assert_eq!(factor(&product(&expected)).1, expected);
+        assert_eq!(factor(&Poly::product(&expected)).1, expected);
     }
 }
 
@@ -153,8 +147,30 @@ fn cheap_factors_in_several_atoms_are_found() {
 fn a_hard_factorisation_is_left_unfinished() {
     let round = &Poly::one() - &polynomial(&[1, -1]).pow(60);
     let (content, factors) = crate::budget::attempt(1_000_000_000, || factor(&round)).unwrap();
-    assert_eq!(product(&factors).scaled(&content), round);
+    assert_eq!(Poly::product(&factors).scaled(&content), round);
     assert!(
         factors.contains(&(polynomial(&[0, 1]), 1)) && factors.contains(&(polynomial(&[-2, 1]), 1))
     );
+}
+
+#[test]
+fn a_lying_engine_loses_results_and_falsifies_none() {
+    BACKEND.set(Backend {
+        common_factor: |a, b| CommonFactor::new(value("p + 7").numerator(), a, b),
+        factors: |_| vec![(value("2*p - 1").numerator(), 2)],
+    });
+    let quadratic = value("9*p^2 - 9*p + 2");
+    assert_eq!(
+        factor(&quadratic.numerator()).1,
+        [(quadratic.numerator(), 1)]
+    );
+    let chances = domain("0 < p, p < 1, 0 < r, r < 1");
+    assert_eq!(chances.signs(&value("9*p^2 - 9*p*r + 2*r^2")), Signs::ANY);
+    let zeros = chances.zeros(&quadratic).unwrap();
+    let zeros = Vec::from_iter(zeros.iter().flat_map(|zero| zero.symbols.values().cloned()));
+    assert_eq!(zeros, ["1/3", "2/3"].map(value));
+    assert_eq!(by_square_roots(&[-2, 0, 0, 1].map(Value::from)), None);
+    // No factor is ever cancelled, yet sums are still right.
+    let share = value("1/(p - 1) * 1/(p - 1) + 1/(p^2 - 1)");
+    assert!((share * value("(p - 1)^2*(p + 1)") - value("2*p")).is_zero());
 }

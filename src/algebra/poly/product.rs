@@ -61,6 +61,15 @@ impl Poly {
         }
     }
 
+    /// The product of these powers.
+    pub fn product(powers: &[(Poly, u32)]) -> Poly {
+        powers
+            .iter()
+            .fold(Poly::one(), |product, (base, exponent)| {
+                &product * &base.pow(*exponent)
+            })
+    }
+
     pub fn scaled(&self, factor: &Int) -> Poly {
         if factor.is_one() {
             self.clone()

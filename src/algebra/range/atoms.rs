@@ -241,7 +241,7 @@ impl Prover<'_> {
             return;
         }
         // A fresh index, so that it meets no symbol of the domain, nor the index of an enclosing series.
-        let fresh = Symbol::integer(&format!("#index{}", self.domain.declarations.len()));
+        let fresh = Symbol::integer(&format!("#term{}", self.domain.declarations.len()));
         let Ok(general) = term.with(index, &fresh.clone().into()) else {
             return;
         };

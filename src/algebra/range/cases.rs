@@ -28,7 +28,7 @@ impl Prover<'_> {
         }
         let quick = self.domain.prover(Effort::Quick);
         for fact in self.facts().iter().filter(|fact| !is_linear(&fact.poly)) {
-            if !fact.signs.zero && engine::divide(&fact.poly, poly).is_some() {
+            if !fact.signs.zero && fact.poly.quotient(poly).is_some() {
                 signs = signs & Signs::NONZERO;
             }
             let terms = poly.terms();

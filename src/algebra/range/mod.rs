@@ -107,6 +107,12 @@ pub struct Constraint {
     pub relation: Relation,
 }
 
+impl Constraint {
+    pub fn new(value: Value, relation: Relation) -> Constraint {
+        Constraint { value, relation }
+    }
+}
+
 /// `poly` takes only these signs.
 #[derive(Clone, Debug)]
 struct Fact {
@@ -130,6 +136,14 @@ pub struct Domain {
     /// Exponents, each with whether it is odd. Only case splits set these.
     parities: Vec<(Value, bool)>,
     knowledge: Arc<OnceLock<Arc<Knowledge>>>,
+}
+
+/// Equal as described. The same set may be described in other ways.
+impl PartialEq for Domain {
+    fn eq(&self, other: &Domain) -> bool {
+        (&self.declarations, &self.assumptions, &self.parities)
+            == (&other.declarations, &other.assumptions, &other.parities)
+    }
 }
 
 impl Domain {
@@ -182,6 +196,14 @@ impl Domain {
             .iter()
             .find(|known| known.symbol == *symbol)
             .map(|known| &known.range)
+    }
+
+    pub fn family_size(&self, family: &Symbol) -> Option<&Value> {
+        self.declarations
+            .iter()
+            .find(|known| known.symbol == *family)?
+            .family
+            .as_ref()
     }
 
     /// The assumptions, and the ranges of the symbols that are not families.
@@ -281,6 +303,23 @@ impl Domain {
             self.prover(Effort::Quick).is_empty() || self.has_false_assumption()
         })
         .unwrap_or(false)
+    }
+
+    /// True only if every point of this domain is proved to meet all that `wider` requires.
+    pub fn is_within(&self, wider: &Domain) -> bool {
+        let holds = |given: &Constraint| {
+            self.assumptions.contains(given) || self.proves(&given.value, given.relation)
+        };
+        let is_met = |wanted: &Declaration| {
+            self.declarations.contains(wanted)
+                || wanted.family.is_none()
+                    && wanted
+                        .range
+                        .constraints(&wanted.symbol.clone().into())
+                        .iter()
+                        .all(holds)
+        };
+        wider.declarations.iter().all(is_met) && wider.assumptions.iter().all(holds)
     }
 
     /// The signs of `value` wherever it is defined in the domain. Sound, and as sharp as it can be.

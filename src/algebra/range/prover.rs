@@ -1,32 +1,26 @@
 //! The signs of a polynomial, by eliminating its atoms from the last to the first.
 
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
-
-use rustc_hash::FxHashMap;
+use std::sync::{Arc, OnceLock};
 
 use super::atoms::{Bounds, depth};
 use super::linear::{System, is_linear};
 use super::sample::PROBES;
 use super::{Bound, Constraint, Declaration, Domain, Fact, Signs, line};
 use crate::algebra::atom::{Assignment, AtomKind};
-use crate::algebra::memory::Memory;
-use crate::algebra::{Atom, Int, Poly, Value};
+use crate::algebra::{Atom, Cache, Int, Poly, Value};
 use crate::budget::{Work, charge};
-
-/// Past this many remembered results, all are forgotten.
-const MOST_REMEMBERED: usize = 20_000;
 
 /// All that tells one domain from another.
 type Description = (Vec<Declaration>, Vec<Constraint>, Vec<(Value, bool)>);
 
 thread_local! {
     /// The solver, the kernel and the worked solution each build the same domains anew.
-    static KNOWN: Memory<Description, Arc<Knowledge>> = const { Memory::new() };
+    static KNOWN: Cache<Description, Arc<Knowledge>> = const { Cache::new(256) };
 }
 
 /// Runs a job in which equal domains share what is proved on them.
 pub fn remembering<T>(job: impl FnOnce() -> T) -> T {
-    Memory::during(&KNOWN, job)
+    Cache::during(&KNOWN, job)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -43,7 +37,7 @@ pub struct Knowledge {
     /// The linear inequalities in triangular form, and the other facts as given.
     facts: Vec<Fact>,
     probes: [OnceLock<Option<Assignment>>; PROBES],
-    proved: Mutex<FxHashMap<(Poly, Effort), Signs>>,
+    proved: Cache<(Poly, Effort), Signs>,
 }
 
 impl Knowledge {
@@ -107,12 +101,8 @@ impl Knowledge {
             system,
             facts,
             probes: Default::default(),
-            proved: Mutex::default(),
+            proved: Cache::default(),
         }
-    }
-
-    fn proved(&self) -> MutexGuard<'_, FxHashMap<(Poly, Effort), Signs>> {
-        self.proved.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
@@ -228,17 +218,8 @@ impl Prover<'_> {
         }
         charge(500 + 50 * poly.term_count() as Work);
         let (content, poly) = poly.primitive();
-        let key = (poly, self.effort);
-        let remembered = self.known.proved().get(&key).copied();
-        let signs = remembered.unwrap_or_else(|| {
-            let signs = self.work_out(&key.0);
-            let mut proved = self.known.proved();
-            if proved.len() >= MOST_REMEMBERED {
-                proved.clear();
-            }
-            proved.insert(key, signs);
-            signs
-        });
+        let key = (poly.clone(), self.effort);
+        let signs = self.known.proved.recall(key, || self.work_out(&poly));
         signs * content.cmp(&Int::ZERO).into()
     }
 

@@ -62,7 +62,9 @@ impl Domain {
                 relation,
             });
             let on_a_zero = || {
-                let zeros = domain.zeros(value).filter(|_| Signs::from(relation).zero)?;
+                let zeros = domain
+                    .possible_zeros(value)
+                    .filter(|_| Signs::from(relation).zero)?;
                 zeros
                     .iter()
                     .filter_map(|zero| domain.completed(zero))
@@ -142,14 +144,12 @@ impl Domain {
             3 * count + 8
         };
         let points = (0..tries).filter_map(move |round| self.point(round, shares));
-        points
-            .filter(move |point| {
-                !given.contains(point) && {
-                    given.push(point.clone());
-                    true
-                }
-            })
-            .take(count)
+        let is_new = move |point: &Assignment| {
+            let is_new = !given.contains(point);
+            given.extend(is_new.then(|| point.clone()));
+            is_new
+        };
+        points.filter(is_new).take(count)
     }
 
     fn point(&self, round: usize, shares: &[(i64, i64)]) -> Option<Assignment> {

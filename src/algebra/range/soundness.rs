@@ -126,7 +126,8 @@ fn no_sign_or_zero_that_occurs_is_ruled_out() {
             assert_within(signs, &formula, &points);
             narrowed += usize::from(signs != Signs::ANY);
             if !signs.is_mixed()
-                && let Ok(Some(zeros)) = budget::attempt(2_000_000, || domain.zeros(&formula))
+                && let Ok(Some(zeros)) =
+                    budget::attempt(2_000_000, || domain.possible_zeros(&formula))
             {
                 for point in points
                     .iter()

@@ -1,7 +1,11 @@
 //! Where a value is 0.
+//!
+//! The numerator is split into factors that multiply back, and need not be irreducible. A factor is solved for a
+//! symbol, or by the quadratic formula; or else special values are set aside, each solved on its own, until the
+//! sign tests exclude 0 on the rest. A factor that none of these accounts for makes the whole list unknown.
 
 use super::{Constraint, Domain};
-use crate::algebra::atom::{Assignment, AtomKind};
+use crate::algebra::atom::Assignment;
 use crate::algebra::roots::of_low_degree;
 use crate::algebra::{Poly, Relation, Symbol, Value, engine};
 use crate::budget::{self, Work};
@@ -13,9 +17,25 @@ const MOST_SET_ASIDE: usize = 8;
 const MOST_SMALL_NUMBERS: usize = 3;
 
 impl Domain {
-    /// Where `value` is 0, as assignments such as p = 1/2, r = p, or a = 0 and b = 0, which together are
-    /// proved to cover every zero in the domain. `None` if the zeros cannot be written so.
+    /// Where the numerator of `value` is 0, as assignments such as p = 1/2, r = p, or a = 0 and b = 0. Each is
+    /// proved to be a zero, and every zero in the domain is proved to be among them.
     pub fn zeros(&self, value: &Value) -> Option<Vec<Assignment>> {
+        let top = Value::from(value.numerator());
+        let is_zero = |point: &Assignment| {
+            top.substitute(point).is_ok_and(|there| {
+                there.is_zero()
+                    || self
+                        .at(point)
+                        .is_none_or(|face| face.proves(&there, Relation::Equal))
+            })
+        };
+        self.possible_zeros(value)
+            .filter(|points| points.iter().all(is_zero))
+    }
+
+    /// Assignments that are proved to cover every zero, if any are found. One may take in other points too:
+    /// p = 0 covers the zeros of pᵏ, which is 1 there if k is 0.
+    pub fn possible_zeros(&self, value: &Value) -> Option<Vec<Assignment>> {
         let mut found = budget::attempt(ALLOWANCE, || {
             self.around(value).zeros_of(&value.numerator())
         })
@@ -113,9 +133,7 @@ impl Domain {
     /// The zeros of a quadratic in one real symbol.
     fn surd_zeros(&self, factor: &Poly) -> Option<Vec<Assignment>> {
         let [atom] = factor.atoms() else { return None };
-        let AtomKind::Symbol(symbol) = atom.kind() else {
-            return None;
-        };
+        let symbol = atom.as_symbol().filter(|symbol| !symbol.is_integer())?;
         let point = |root| Assignment::of(symbol, &root);
         Some(
             of_low_degree(factor, atom)?

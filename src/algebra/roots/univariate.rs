@@ -4,7 +4,8 @@ use dashu_base::{BitTest, UnsignedAbs};
 use num_traits::Zero;
 use std::cmp::Ordering;
 
-use crate::algebra::{Atom, Int, Poly, Rational, Symbol, engine, whole};
+use crate::algebra::engine::{self, CommonFactor};
+use crate::algebra::{Atom, Int, Poly, Rational, Symbol, whole};
 use crate::budget::{Work, charge};
 
 /// Integer coefficients, the constant first. The last is not 0.
@@ -92,39 +93,39 @@ impl Univariate {
         whole(Int::ONE << (largest.unwrap_or(0) + 1))
     }
 
-    /// The same roots, each once.
+    /// The same roots, each once. Any divisor of the derivative leaves every root in place.
     pub fn square_free(&self) -> Univariate {
-        self.through_engine(self, |f, _| {
-            engine::divide(f, &engine::gcd(f, &f.derivative(&variable())))
-        })
+        let poly = self.in_x();
+        match engine::common_factor(&poly, &poly.derivative(&variable())).map(CommonFactor::parts) {
+            Some([_, distinct, _]) => Univariate::from_x(&distinct),
+            None => self.clone(),
+        }
     }
 
     pub fn gcd(&self, other: &Univariate) -> Univariate {
-        self.through_engine(other, |f, g| Some(engine::gcd(f, g)))
+        Univariate::from_x(&engine::gcd(&self.in_x(), &other.in_x()))
     }
 
     pub fn times(&self, other: &Univariate) -> Univariate {
-        self.through_engine(other, |f, g| Some(f * g))
+        Univariate::from_x(&(&self.in_x() * &other.in_x()))
     }
 
-    /// The quotient by the linear factor that gives `root`.
+    /// This polynomial, which is not 0, with the linear factor of `root` divided out as often as it goes.
     pub fn without(&self, root: &Rational) -> Univariate {
-        self.through_engine(
-            &Univariate(vec![-root.numer(), root.denom().clone()]),
-            engine::divide,
-        )
+        let line = Univariate(vec![-root.numer(), root.denom().clone()]).in_x();
+        let mut rest = self.in_x();
+        while let Some(quotient) = rest.quotient(&line) {
+            rest = quotient;
+        }
+        Univariate::from_x(&rest)
     }
 
-    fn through_engine(
-        &self,
-        other: &Univariate,
-        operation: impl Fn(&Poly, &Poly) -> Option<Poly>,
-    ) -> Univariate {
-        let result = operation(&self.poly(&variable()), &other.poly(&variable()));
-        result
-            .as_ref()
-            .and_then(Univariate::of)
-            .expect("a known factor divides exactly")
+    fn in_x(&self) -> Poly {
+        self.poly(&variable())
+    }
+
+    fn from_x(poly: &Poly) -> Univariate {
+        Univariate::of(poly).expect("arithmetic brings in no second atom")
     }
 
     fn reversed(mut self) -> Univariate {

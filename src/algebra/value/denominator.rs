@@ -5,8 +5,9 @@ use std::cmp::Ordering;
 use smallvec::SmallVec;
 
 use super::number;
+use crate::algebra::engine::{self, CommonFactor};
 use crate::algebra::poly::residue::Residue;
-use crate::algebra::{Int, Poly, engine};
+use crate::algebra::{Int, Poly};
 use crate::budget::{self, Work};
 
 /// A positive integer times powers of coprime primitive polynomials whose leading coefficients are positive.
@@ -67,13 +68,7 @@ impl Denominator {
     }
 
     pub fn expanded(&self) -> Poly {
-        let powers = self
-            .factors
-            .iter()
-            .map(|(factor, exponent)| factor.pow(*exponent));
-        powers.fold(Poly::constant(self.scale.clone()), |product, power| {
-            &product * &power
-        })
+        Poly::product(&self.factors).scaled(&self.scale)
     }
 
     /// An order of the products, however they are split.
@@ -162,10 +157,8 @@ impl Denominator {
                 kept.push((factor, exponent - shared));
                 continue;
             }
-            let Some(engine::Common {
-                factor: shared,
-                rests: [rest, other],
-            }) = engine::common_factor(&top, &factor)
+            let Some([shared, rest, other]) =
+                engine::common_factor(&top, &factor).map(CommonFactor::parts)
             else {
                 kept.push((factor, exponent));
                 continue;
@@ -212,7 +205,7 @@ impl Basis {
             let mut new = Vec::new();
             for (factor, exponent) in &one.factors {
                 match basis.0.iter_mut().find(|(known, _)| known == factor) {
-                    Some((_, exponents)) => exponents[owner] = *exponent,
+                    Some((_, exponents)) => exponents[owner] += *exponent,
                     None => new.push((factor, *exponent)),
                 }
             }
@@ -245,16 +238,10 @@ impl Basis {
             }
             let mut known = self.0.iter().enumerate();
             match known.find_map(|(place, (known, _))| {
-                Some((place, engine::common_factor(known, &factor)?))
+                Some((place, engine::common_factor(known, &factor)?.parts()))
             }) {
                 None => self.0.push((factor, exponents)),
-                Some((
-                    place,
-                    engine::Common {
-                        factor: shared,
-                        rests: [old, new],
-                    },
-                )) => {
+                Some((place, [shared, old, new])) => {
                     let (_, old_exponents) = self.0.swap_remove(place);
                     let both = old_exponents
                         .iter()

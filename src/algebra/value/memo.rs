@@ -1,16 +1,11 @@
 //! Remembers recent results on small formulas. A proof asks for `n − i + 1` and its like thousands of times.
 
-use std::cell::RefCell;
 use std::convert::Infallible;
-use std::hash::BuildHasher;
-
-use rustc_hash::FxBuildHasher;
 
 use super::Value;
-use crate::algebra::{Atom, Symbol};
+use crate::algebra::{Atom, Cache, Symbol};
 use crate::budget::{self, Work};
 
-const SLOTS: usize = 1 << 12;
 /// Larger operands seldom come again, and would be costly to compare and to keep.
 const MOST_WORDS: usize = 24;
 const LOOKING_UP: Work = 50;
@@ -26,23 +21,8 @@ pub enum Operation {
     Variable(Symbol),
 }
 
-struct Entry {
-    operation: Operation,
-    operands: [Value; 2],
-    result: Value,
-}
-
 thread_local! {
-    /// Empty outside a job.
-    static RECENT: RefCell<Vec<Option<Box<Entry>>>> = const { RefCell::new(Vec::new()) };
-}
-
-/// Runs a job with a memory of its own, so that its counted work does not depend on earlier jobs.
-pub fn remembering<T>(job: impl FnOnce() -> T) -> T {
-    let outer = RECENT.replace(std::iter::repeat_with(|| None).take(SLOTS).collect());
-    let outcome = job();
-    RECENT.set(outer);
-    outcome
+    pub static RECENT: Cache<(Operation, Value, Value), Value> = const { Cache::new(1 << 13) };
 }
 
 /// The remembered result, or else what `work` gives.
@@ -79,23 +59,13 @@ fn look_up<E>(
     work: impl FnOnce() -> Result<Value, E>,
 ) -> Result<Value, E> {
     budget::charge(LOOKING_UP);
-    let slot = FxBuildHasher.hash_one((&operation, a, b)) as usize % SLOTS;
-    let is_same = |entry: &&Entry| {
-        entry.operation == operation && entry.operands[0] == *a && entry.operands[1] == *b
-    };
-    let known = RECENT
-        .with_borrow(|recent| Some(recent.get(slot)?.as_deref().filter(is_same)?.result.clone()));
-    if let Some(known) = known {
+    let is_key = |key: &(Operation, Value, Value)| key.0 == operation && key.1 == *a && key.2 == *b;
+    if let Some(known) = RECENT.with(|recent| recent.find((&operation, a, b), is_key)) {
         return Ok(known);
     }
     let result = work()?;
     if result.words() <= 4 * MOST_WORDS {
-        let entry = Box::new(Entry {
-            operation,
-            operands: [a.clone(), b.clone()],
-            result: result.clone(),
-        });
-        RECENT.with_borrow_mut(|recent| recent.get_mut(slot).map(|place| place.replace(entry)));
+        RECENT.with(|recent| recent.insert((operation, a.clone(), b.clone()), result.clone()));
     }
     Ok(result)
 }

@@ -195,7 +195,7 @@ impl Ruler {
                 let branches = sketch.arrow(from.clone(), to.clone());
                 match branches.first() {
                     Some(first) if is_gap && first.chance != told.chance => {
-                        drop(mixed.insert((from.clone(), to)))
+                        mixed.insert((from.clone(), to));
                     }
                     Some(_) if is_gap => {}
                     _ => branches.push(Branch {
