@@ -8,6 +8,7 @@ use super::{Answer, counter, finite};
 use crate::algebra::atom::Assignment;
 use crate::algebra::{Expr, Relation, Symbol, Value};
 use crate::budget;
+use crate::equation::Reduction;
 use crate::error::{Error, Result};
 use crate::model::{Chain, Game, Instance, Parameter, Position, Quantity, Question, Statistic};
 use crate::source::Span;
@@ -211,6 +212,38 @@ impl<'a> Solver<'a> {
         }
         explored.tables.push((measure.clone(), table.clone()));
         Ok(table)
+    }
+
+    /// A quantity at every position of the chain from its start, where it is finite. Its events do not mention `steps`.
+    pub fn everywhere(
+        &mut self,
+        point: &Assignment,
+        quantity: &Quantity,
+    ) -> Result<Vec<Option<Value>>> {
+        let Reduction {
+            joint,
+            mean,
+            condition,
+        } = Reduction::of(quantity);
+        let size = self.chain(point, &quantity.from)?.size();
+        let mut table = |measure: Measure| self.table(point, &quantity.from, &measure);
+        let condition = condition.map(&mut table).transpose()?;
+        let mean = mean.map(&mut table).transpose()?;
+        let joint = table(joint)?;
+        let at = |position| {
+            let given = |table: &Table| match &condition {
+                Some(chance) => table
+                    .value(position)
+                    .finite()?
+                    .checked_div(chance.value(position).finite()?),
+                None => table.value(position).finite().cloned(),
+            };
+            match &mean {
+                Some(mean) => Some(given(&joint)? - given(mean)?.powi(2)?),
+                None => given(&joint),
+            }
+        };
+        Ok((0..size).map(at).collect())
     }
 
     pub fn quantity(

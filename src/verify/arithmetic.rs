@@ -2,11 +2,11 @@
 
 use super::Extended::{self, Finite, Infinite, MinusInfinite, Undefined};
 use super::piecewise::by_sign;
-use super::region::equations;
 use super::{Piecewise, Verified};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Expr, Function, Relation, Value, atom};
 use crate::error::{Error, Result};
+use crate::region::equations;
 
 /// The value of a formula in which each of the `quantities` stands for its proved answer.
 pub fn formula(

@@ -1,11 +1,11 @@
 //! Filling in the points that a general proof leaves out.
 
-use super::region::{Region, equations};
 use super::{Extended, Piecewise, Verified};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation};
 use crate::error::{ErrorKind, Result};
+use crate::region::{Region, equations};
 
 /// Answers the same question with some more parameters fixed.
 type Again<'a> = dyn FnMut(&Assignment) -> Result<Verified<Piecewise>> + 'a;

@@ -1,12 +1,12 @@
 //! Answers that differ from one part of the parameters' range to another.
 
-use super::region::{Region, equations};
 use super::{Extended, Verified};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
 use crate::budget;
 use crate::error::Result;
+use crate::region::{Region, equations};
 
 type Case = (Vec<Constraint>, Extended);
 
@@ -109,9 +109,7 @@ impl Piecewise {
                 continue;
             };
             // A formula has a value wherever it applies, so one that has none here is overridden throughout.
-            let Some(value) = region
-                .restrict(&value)
-                .filter(|_| !is_covered(&region, &cases))
+            let Some(value) = restrict(&region, &value).filter(|_| !is_covered(&region, &cases))
             else {
                 continue;
             };
@@ -143,13 +141,13 @@ impl Piecewise {
     fn pole_of_general(&self, domain: &Domain, index: usize) -> Option<Case> {
         let (when, value) = &self.cases[index];
         let region = Region::new(domain, when)
-            .filter(|it| it.restrict(&self.general).as_ref() == Some(value))?;
+            .filter(|it| restrict(it, &self.general).as_ref() == Some(value))?;
         let divisor = Value::from(self.general.finite()?.denominator())
             .substitute(&region.pins)
             .ok()?;
         let [pole] = <[_; 1]>::try_from(region.domain.zeros(&divisor)?).ok()?;
         let narrow = Region::new(domain, &[when.clone(), equations(&pole)].concat())?;
-        let value = narrow.restrict(value)?;
+        let value = restrict(&narrow, value)?;
         Some((narrow.constraints, value))
     }
 
@@ -166,8 +164,7 @@ impl Piecewise {
                 continue;
             }
             let agrees = |on: &Region| {
-                on.restrict(fallback)
-                    .is_some_and(|fallback| Some(fallback) == on.restrict(value))
+                restrict(on, fallback).is_some_and(|fallback| Some(fallback) == restrict(on, value))
             };
             let same = agrees(&region)
                 || uncovered(domain, &region, earlier).is_some_and(|rest| agrees(&rest));
@@ -203,11 +200,15 @@ fn meetings(domain: &Domain, operands: &[&Piecewise]) -> Vec<(Region, Vec<Extend
         let region = Region::new(domain, &when)?;
         let values = values
             .into_iter()
-            .map(|value| region.restrict(value))
+            .map(|value| restrict(&region, value))
             .collect::<Option<_>>()?;
         Some((region, values))
     };
     choices.into_iter().filter_map(restrict).collect()
+}
+
+fn restrict(region: &Region, value: &Extended) -> Option<Extended> {
+    value.try_map(|value| region.restrict(value))
 }
 
 fn is_covered(region: &Region, cases: &[Case]) -> bool {

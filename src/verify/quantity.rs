@@ -2,12 +2,12 @@
 
 use super::Extended::{Finite, Infinite, Undefined};
 use super::arithmetic::{add, subtract, unless_zero};
-use super::event::{IMPOSSIBLE, SURE, collect_cuts, settle};
 use super::{Measure, Piecewise, Verified};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
 use crate::budget;
+use crate::equation::event::{IMPOSSIBLE, SURE, collect_cuts, settle};
 use crate::error::{Error, Result};
 use crate::model::{Event, Instance, Quantity, Statistic};
 

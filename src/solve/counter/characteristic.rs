@@ -10,8 +10,9 @@ use super::linear::{Linear, eliminate};
 use super::recurrence::Recurrence;
 use crate::algebra::roots::by_square_roots;
 use crate::algebra::{Atom, Symbol, Value};
+use crate::matrix::determinant;
 use crate::model::counter::{Attempt, counter, evaluate, has_counter, refusal};
-use crate::verify::counter::modes::{determinant, modes};
+use crate::verify::counter::modes::modes;
 
 /// The characteristic polynomial grows too fast with more states than this.
 const MOST_STATES: usize = 6;

@@ -1,6 +1,5 @@
 //! Linear systems over values.
 
-mod components;
 mod fraction_free;
 mod lifting;
 mod lu;
@@ -11,7 +10,8 @@ mod tests;
 use self::lu::Lu;
 use crate::algebra::Value;
 use crate::algebra::poly::limits::Held;
-use crate::budget;
+pub use crate::matrix::solve as dense;
+use crate::{budget, graph};
 
 /// One unknown's equation: it equals `constant` plus each coefficient times its unknown.
 #[derive(Clone, Debug)]
@@ -26,7 +26,9 @@ type Row<T> = Vec<(usize, T)>;
 /// Solves x = Ax + b for every unknown, where A holds chances of a chain that play leaves. `None` if a pivot is 0.
 pub fn fixed_point(mut equations: Vec<Equation>) -> Option<Vec<Value>> {
     let count = equations.len();
-    let components = components::in_order(&equations);
+    let components = graph::components(count, |row| {
+        equations[row].terms.iter().map(|&(unknown, _)| unknown)
+    });
     let mut values = vec![Value::zero(); count];
     let mut places = vec![None; count];
     let mut done = 0;
@@ -103,29 +105,4 @@ fn without_gcds(rows: &[Row<Value>], constants: &[Value], fill: bool) -> Option<
     let lifted = if fill { lifting::solve(&system) } else { None };
     let (bottom, tops) = lifted.or_else(|| fraction_free::solve(&system))?;
     Value::all_over(tops, &bottom, &common)
-}
-
-/// Solves a small square system of any kind, whose rows end in their right sides. `None` if it is singular.
-pub fn dense(mut rows: Vec<Vec<Value>>) -> Option<Vec<Value>> {
-    let (size, one) = (rows.len(), Value::one());
-    for column in 0..size {
-        let candidates = (column..size).filter(|&row| !rows[row][column].is_zero());
-        let simplest = candidates.min_by_key(|&row| rows[row][column].words())?;
-        rows.swap(column, simplest);
-        let inverse = one.checked_div(&rows[column][column])?;
-        let pivot: Vec<Value> = rows[column].iter().map(|entry| entry * &inverse).collect();
-        for row in &mut rows[column + 1..] {
-            let factor = -&row[column];
-            for (entry, above) in row.iter_mut().zip(&pivot).skip(column + 1) {
-                *entry = Value::sum_of_products(&[(&one, entry), (&factor, above)]);
-            }
-        }
-        rows[column] = pivot;
-    }
-    let mut values = vec![Value::zero(); size];
-    for (index, row) in rows.iter().enumerate().rev() {
-        let later: Vec<_> = row.iter().zip(&values).skip(index + 1).collect();
-        values[index] = &row[size] - Value::sum_of_products(&later);
-    }
-    Some(values)
 }

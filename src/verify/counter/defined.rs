@@ -8,12 +8,13 @@
 use std::collections::BTreeSet;
 
 use super::boundary::ClosedFamily;
-use super::modes::{determinant, modes};
+use super::modes::modes;
 use super::{Candidate, Piece, Task};
 use crate::algebra::atom::{AtomKind, Factored};
 use crate::algebra::range::{Constraint, Range};
 use crate::algebra::{Atom, Domain, Function, Relation, Symbol, Value};
 use crate::budget;
+use crate::matrix::determinant;
 use crate::model::counter::{
     Attempt, Interval, Move, Region, counter, evaluate, has_counter, refusal, whole,
 };

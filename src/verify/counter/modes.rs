@@ -41,30 +41,3 @@ pub fn modes(formula: &Value) -> Vec<(Value, Value)> {
     };
     groups.into_iter().filter_map(mode).collect()
 }
-
-/// The determinant of a small square matrix.
-pub fn determinant(mut rows: Vec<Vec<Value>>) -> Value {
-    let mut product = Value::one();
-    for column in 0..rows.len() {
-        let Some(found) = (column..rows.len()).find(|&row| !rows[row][column].is_zero()) else {
-            return Value::zero();
-        };
-        rows.swap(column, found);
-        let pivot = rows[column].clone();
-        product = product
-            * if found == column {
-                pivot[column].clone()
-            } else {
-                -&pivot[column]
-            };
-        for row in &mut rows[column + 1..] {
-            let ratio = row[column]
-                .checked_div(&pivot[column])
-                .unwrap_or_else(Value::zero);
-            row.iter_mut()
-                .zip(&pivot)
-                .for_each(|(entry, above)| *entry = &*entry - &ratio * above);
-        }
-    }
-    product
-}

@@ -8,7 +8,7 @@ use crate::algebra::range::{Constraint, Range, Signs};
 use crate::algebra::roots::{RealRoot, Univariate};
 use crate::algebra::{Domain, Function, Poly, Relation, Value, fraction};
 use crate::error::Result;
-use crate::verify::region::Region;
+use crate::region::Region;
 
 impl Search<'_> {
     /// Records `root` as a solution wherever it lies in the range and in `region`, or as rejected.

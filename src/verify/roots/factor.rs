@@ -6,7 +6,7 @@ use crate::algebra::range::{Bound, Constraint};
 use crate::algebra::roots::{RealRoot, Univariate, discriminant, isolate};
 use crate::algebra::{Atom, Domain, Poly, Rational, Relation, Value, fraction};
 use crate::error::{Error, Result};
-use crate::verify::region::equations;
+use crate::region::equations;
 
 /// Up to this degree, roots outside the range are found too, so that a solution can say why they are rejected.
 const LOW_DEGREE: usize = 4;

@@ -3,7 +3,7 @@
 use crate::algebra::atom::AtomKind;
 use crate::algebra::{Relation, Value};
 use crate::error::{Error, Result};
-use crate::model::{Event, Outcome};
+use crate::model::{Datum, Event, Outcome};
 
 pub const SURE: Event = Event::And(Vec::new());
 pub const IMPOSSIBLE: Event = Event::Or(Vec::new());
@@ -23,13 +23,32 @@ pub fn holds(event: &Event, ending: Option<&Outcome>) -> bool {
     }
 }
 
-pub fn winners(event: &Event) -> Vec<Value> {
+pub(super) fn winners(event: &Event) -> Vec<Value> {
     match event {
         Event::Outcome(Outcome::Wins(winner)) => winner.value().into_iter().collect(),
         Event::Not(inner) => winners(inner),
         Event::And(parts) | Event::Or(parts) => parts.iter().flat_map(winners).collect(),
         _ => Vec::new(),
     }
+}
+
+pub(super) fn map_winners<E>(
+    event: &Event,
+    change: &dyn Fn(&Value) -> std::result::Result<Value, E>,
+) -> std::result::Result<Event, E> {
+    let all = |parts: &[Event]| {
+        let parts = parts.iter().map(|part| map_winners(part, change));
+        parts.collect::<std::result::Result<_, E>>()
+    };
+    Ok(match event {
+        Event::Outcome(Outcome::Wins(Datum::Number(winner))) => {
+            Event::Outcome(Outcome::Wins(change(winner)?.into()))
+        }
+        Event::Not(inner) => Event::Not(Box::new(map_winners(inner, change)?)),
+        Event::And(parts) => Event::And(all(parts)?),
+        Event::Or(parts) => Event::Or(all(parts)?),
+        other => other.clone(),
+    })
 }
 
 /// Adds each whole number c such that the event may differ between c steps and c + 1.

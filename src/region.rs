@@ -1,10 +1,10 @@
 //! The part of a domain on which some constraints hold.
 
-use super::Extended;
 use crate::algebra::atom::{Assignment, AtomKind};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Symbol, Value};
 
+#[derive(Clone, Debug)]
 pub struct Region {
     /// The symbols that equations fix, in terms of the others.
     pub pins: Assignment,
@@ -53,13 +53,8 @@ impl Region {
     }
 
     /// The value on this region; `None` if it has none anywhere there.
-    pub fn restrict(&self, value: &Extended) -> Option<Extended> {
-        match value {
-            Extended::Finite(value) => Some(Extended::Finite(
-                value.substitute(&self.pins).ok()?.settled(&self.domain),
-            )),
-            other => Some(other.clone()),
-        }
+    pub fn restrict(&self, value: &Value) -> Option<Value> {
+        Some(value.substitute(&self.pins).ok()?.settled(&self.domain))
     }
 
     /// Whether the constraint is proved to hold on the whole region.
@@ -74,6 +69,18 @@ impl Region {
         self.constraints.contains(&constraint)
             || self.domain.proves(&constraint.value, constraint.relation)
     }
+}
+
+/// The point with `more` parameters fixed, which its old values may mention. `None` if one of those loses its value.
+pub fn joined(point: &Assignment, more: &Assignment) -> Option<Assignment> {
+    let mut both = point.clone();
+    let members = both.families.values_mut().flatten();
+    for old in both.symbols.values_mut().chain(members) {
+        *old = old.substitute(more).ok()?;
+    }
+    both.symbols.extend(more.symbols.clone());
+    both.families.extend(more.families.clone());
+    Some(both)
 }
 
 /// The equations that say that each symbol, and each member of a family, has its value.
