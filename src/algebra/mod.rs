@@ -1,6 +1,8 @@
 //! Exact algebra. It lies under every phase and knows none of them.
 //!
-//! An [`Expr`] keeps the shape that a reader should see; a [`Value`] is canonical.
+//! An [`Expr`] keeps the shape that a reader should see. A [`Value`] is canonical: a quotient of polynomials
+//! ([`Poly`]) in atoms ([`Atom`]), all three defined in `repr`. `atom` goes from the one to the other, and `shape`
+//! back. A [`Domain`] proves signs, `roots` solves polynomials, and `engine` proposes gcds and factors.
 
 pub mod atom;
 mod cache;
@@ -13,6 +15,7 @@ pub mod job;
 mod number;
 pub mod poly;
 pub mod range;
+mod repr;
 pub mod roots;
 pub mod shape;
 mod spelling;

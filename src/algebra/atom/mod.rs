@@ -3,6 +3,7 @@
 //! Every rewrite here holds wherever both of its sides are defined, so an identity between values is a
 //! proof. A value may be undefined at a point where its formula is not, but it never differs there.
 
+mod assignment;
 mod calls;
 mod domain;
 mod evaluate;
@@ -17,55 +18,27 @@ mod sum;
 pub mod testing;
 #[cfg(test)]
 pub mod tests;
+mod undefined;
 
 use std::cmp::Ordering;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::hash::{BuildHasher, Hash, Hasher};
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxBuildHasher;
 
+pub use assignment::Assignment;
 pub use parts::{Factored, lone_atom, monomial, orient};
+pub use undefined::Undefined;
+use undefined::{out_of_range, too_large};
 
-use super::{Function, Poly, SeriesKind, Symbol, Value};
+use super::repr::AtomNode;
+pub use super::repr::{Atom, AtomKind};
+use super::{Function, Poly, Symbol, Value};
 
 /// Atoms share their parts, so a short formula can stand for a huge tree, which comparing or printing would walk.
 const MOST_NESTED: usize = 20_000;
-
-/// A variable of a polynomial. Atoms are made in a normal form, so that equal things meet.
-#[derive(Clone)]
-pub struct Atom(Arc<Node>);
-
-/// Atoms nest, and are hashed and searched far more often than they are made.
-struct Node {
-    kind: AtomKind,
-    hash: u64,
-    /// How many atoms it holds when written out, itself included.
-    size: usize,
-    symbols: OnceLock<BTreeSet<Symbol>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum AtomKind {
-    Symbol(Symbol),
-    /// `p[i]`, or an indexed unknown.
-    Member(Symbol, Vec<Value>),
-    /// A base to a symbolic exponent. Where it could be split, the base is −1, a prime or an irreducible
-    /// polynomial, and the exponent a monomial. A power of 0 keeps its whole exponent.
-    Power(Value, Value),
-    /// The root of a prime, or of a polynomial with no square factor.
-    Sqrt(Poly),
-    Call(Function, Vec<Value>),
-    /// The index has a name that no user can type. A range that runs backwards subtracts, or divides.
-    Series {
-        kind: SeriesKind,
-        term: Value,
-        index: Symbol,
-        from: Value,
-        to: Value,
-    },
-}
 
 impl AtomKind {
     fn arguments(&self) -> Vec<Value> {
@@ -89,7 +62,7 @@ impl Atom {
                 MOST_NESTED,
             );
         }
-        Atom(Arc::new(Node {
+        Atom(Arc::new(AtomNode {
             hash: FxBuildHasher.hash_one(&kind),
             kind,
             size,
@@ -224,33 +197,6 @@ impl From<AtomKind> for Value {
     }
 }
 
-/// Why a formula has no value.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Undefined {
-    DivisionByZero,
-    /// Such as the root of a negative number, or a member that the family lacks. Holds the reason in words.
-    OutOfRange(String),
-    /// Words, dots, a quantity, a list or infinity.
-    NotAValue,
-}
-
-/// Values for symbols and for whole families.
-#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Assignment {
-    pub symbols: BTreeMap<Symbol, Value>,
-    /// Members in order, from index 1.
-    pub families: BTreeMap<Symbol, Vec<Value>>,
-}
-
-impl Assignment {
-    pub fn of(symbol: &Symbol, value: &Value) -> Assignment {
-        Assignment {
-            symbols: [(symbol.clone(), value.clone())].into(),
-            families: BTreeMap::new(),
-        }
-    }
-}
-
 impl Value {
     pub fn member(family: &Symbol, indices: Vec<Value>) -> Value {
         AtomKind::Member(family.clone(), indices).into()
@@ -292,15 +238,4 @@ impl Value {
     fn raised(&self, exponent: i64) -> Result<Value, Undefined> {
         self.powi(exponent).ok_or(Undefined::DivisionByZero)
     }
-}
-
-fn out_of_range<T>(reason: impl Into<String>) -> Result<T, Undefined> {
-    Err(Undefined::OutOfRange(reason.into()))
-}
-
-fn too_large(what: &str, limit: impl std::fmt::Display) -> ! {
-    crate::budget::too_large(
-        crate::error::Error::limit(format!("{what} is too large: the limit is {limit}"))
-            .with_hint("use smaller numbers"),
-    )
 }

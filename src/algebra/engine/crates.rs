@@ -22,7 +22,8 @@ pub fn gcd_work(a: &Poly, b: &Poly) -> Work {
     ((a.words() + b.words()) as Work * 80).saturating_mul(degrees + 100)
 }
 
-/// The primitive gcd.
+/// The primitive gcd, by sparse interpolation: one image modulo a prime shows which terms occur, and further
+/// images give their coefficients (Zippel, 1979).
 pub fn gcd(a: &Poly, b: &Poly) -> Poly {
     let (atoms, work) = (atoms_of_both(a, b), gcd_work(a, b));
     if work > MOST_GCD_WORK {
@@ -70,17 +71,13 @@ pub fn factors(poly: &Poly) -> Vec<Poly> {
     let factors = polyfactor::factor(&Uni::new(coefficients))
         .into_iter()
         .map(|(factor, _)| {
-            let terms = factor.primitive().0.into_iter().zip(0..);
-            Poly::from_terms(
-                terms.map(|(c, exponent)| (import(c.numer()), vec![(atom.clone(), exponent)])),
-            )
-            .primitive()
-            .1
+            let integers = Vec::from_iter(factor.primitive().0.iter().map(|c| import(c.numer())));
+            Poly::from_dense(atom, &integers).primitive().1
         });
     factors.collect()
 }
 
-/// The small fraction that is `n` modulo `modulus`, if there is one. Its denominator is positive.
+/// The small fraction that is `n` modulo `modulus`, if there is one (Wang, 1981). Its denominator is positive.
 pub fn fraction_modulo(n: &Int, modulus: &Int) -> Option<(Int, Int)> {
     let words = modulus.as_sign_words().1.len() as Work;
     budget::charge(words * (500 + 10 * words));

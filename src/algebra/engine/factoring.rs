@@ -68,10 +68,10 @@ fn split(poly: &Poly) -> Splitting {
     let parts = match atoms[..] {
         [atom, ..] if poly.degree(atom) == 2 => quadratic(poly, atom),
         [_] if crates::factoring_work(poly) <= UNIVARIATE_ALLOWANCE => Some(crates::factors(poly)),
-        [atom] => match simple_root(poly, atom) {
-            Some(parts) => return Splitting::Parts(parts),
-            None => None,
-        },
+        [atom] => {
+            return simple_root(poly, atom)
+                .map_or(Splitting::Final(vec![poly.clone()]), Splitting::Parts);
+        }
         [atom, other] => homogeneous(poly, atom, other),
         _ => None,
     };
@@ -129,10 +129,7 @@ fn simple_root(poly: &Poly, atom: &Atom) -> Option<Factorisation> {
     [(1, -1), (1, 1), (2, -1), (1, -2)]
         .into_iter()
         .find_map(|(slope, constant): (i8, i8)| {
-            let line = Poly::from_terms([
-                (slope.into(), vec![(atom.clone(), 1)]),
-                (constant.into(), vec![]),
-            ]);
+            let line = Poly::from_dense(atom, &[constant.into(), slope.into()]);
             let [_, rest, _] = common_factor(poly, &line)?.parts();
             Some(vec![(line, 1), (rest, 1)])
         })

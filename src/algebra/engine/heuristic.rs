@@ -1,4 +1,4 @@
-//! The heuristic gcd of Char, Geddes and Gonnet: put a large power of 2 for an atom, take the gcd of the
+//! The heuristic gcd (Char, Geddes and Gonnet, 1989): put a large power of 2 for an atom, take the gcd of the
 //! results, and read the polynomial off its digits. A candidate that divides both is the gcd.
 
 use dashu_base::BitTest;
@@ -31,7 +31,7 @@ pub fn gcd(a: &Poly, b: &Poly) -> Option<Poly> {
         return None;
     };
     if others.is_empty() {
-        return Some(modular::gcd(a, b, atom));
+        return modular::gcd(a, b, atom);
     }
     // The base must be more than twice the coefficients of one of the two.
     let least = a.bits().min(b.bits()) + 8;

@@ -1,4 +1,5 @@
-//! The gcd in one atom: take it modulo one prime after another, and combine the results until they settle.
+//! The gcd in one atom (Brown, 1971): take it modulo one prime after another, and combine the results until they
+//! settle on a polynomial that divides both.
 
 use dashu_base::RemEuclid;
 use num_integer::Integer;
@@ -10,14 +11,8 @@ use crate::algebra::{Atom, Int, Poly};
 use crate::budget::{self, Work};
 
 /// The gcd of two primitive polynomials in `atom` alone.
-pub fn gcd(a: &Poly, b: &Poly, atom: &Atom) -> Poly {
-    let dense = |poly: &Poly| {
-        poly.coefficients(atom)
-            .iter()
-            .map(Poly::leading_coefficient)
-            .collect::<Vec<_>>()
-    };
-    let (left, right) = (dense(a), dense(b));
+pub fn gcd(a: &Poly, b: &Poly, atom: &Atom) -> Option<Poly> {
+    let (left, right) = (a.dense_coefficients()?, b.dense_coefficients()?);
     // The gcd's own leading coefficient divides this, so images that are scaled to it are of one polynomial.
     let lead = a.leading_coefficient().gcd(&b.leading_coefficient());
     let (mut known, mut modulus) = (Vec::new(), Int::ONE);
@@ -37,17 +32,13 @@ pub fn gcd(a: &Poly, b: &Poly, atom: &Atom) -> Poly {
             (known, modulus) = (vec![Int::ZERO; image.len()], Int::ONE);
         }
         if !combine(&mut known, &mut modulus, &image, prime) {
-            let terms = known
-                .iter()
-                .zip(0..)
-                .map(|(n, exponent)| (n.clone(), vec![(atom.clone(), exponent)]));
-            let candidate = Poly::from_terms(terms).primitive().1;
+            let candidate = Poly::from_dense(atom, &known).primitive().1;
             if a.quotient(&candidate).is_some() && b.quotient(&candidate).is_some() {
-                return candidate;
+                return Some(candidate);
             }
         }
     }
-    unreachable!("there are more primes than a polynomial within the size limits can need")
+    None
 }
 
 /// Chinese remaindering, to the integers nearest to 0. Returns whether any of them changed.

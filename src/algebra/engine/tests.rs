@@ -30,11 +30,9 @@ fn planted(seed: u64, count: usize) -> impl Iterator<Item = (Poly, Poly, Poly)> 
 }
 
 fn polynomial(coefficients: &[i64]) -> Poly {
-    Poly::from_terms(
-        coefficients
-            .iter()
-            .zip(0..)
-            .map(|(&n, exponent)| (n.into(), vec![(atom(0), exponent)])),
+    Poly::from_dense(
+        &atom(0),
+        &Vec::from_iter(coefficients.iter().map(|&n| n.into())),
     )
 }
 

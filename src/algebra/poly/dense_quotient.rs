@@ -1,15 +1,14 @@
 //! Exact division on a grid, where both polynomials are treated as having one variable.
 
 use super::Poly;
-use super::grid::{self, Grid};
-use super::limbs::{self, Limbs};
+use super::grid::{self, DenseGrid};
+use super::limbs::{self, Limbs, exactly};
 use super::limits::MOST_WORDS;
 use super::product::LONG_PRODUCT_WORK;
-use super::quotient::exactly;
 use crate::algebra::Int;
 use crate::budget::{self, Work};
 
-pub enum Outcome {
+pub enum Division {
     Exact(Poly),
     Inexact,
     /// The polynomials are too sparse, or the quotient's coefficients outgrew their cells.
@@ -23,14 +22,14 @@ struct Placed<'a> {
 }
 
 /// No degree of `divisor` may pass that of `dividend`.
-pub fn divide(dividend: &Poly, divisor: &Poly) -> Outcome {
+pub fn divide(dividend: &Poly, divisor: &Poly) -> Division {
     // The products of the divisor's terms with the quotient's must fit, and the first guess is that they barely grow.
     let spare = divisor.term_count().ilog2() as usize + 2;
     let narrow = limbs::width_for(dividend.bits().max(divisor.bits()) + spare + 12);
     let wide = limbs::width_for(dividend.bits() + divisor.bits() + spare + 64);
     let most = (64 * dividend.term_count()).min(MOST_WORDS / wide);
-    let Some(grid) = Grid::new(&dividend.0.layout, &dividend.0.degrees, most) else {
-        return Outcome::Unsettled;
+    let Some(grid) = DenseGrid::new(&dividend.0.layout, &dividend.0.degrees, most) else {
+        return Division::Unsettled;
     };
     let [top, bottom] = [dividend, divisor].map(|poly| Placed {
         poly,
@@ -41,7 +40,7 @@ pub fn divide(dividend: &Poly, divisor: &Poly) -> Outcome {
         .checked_sub(grid::span(&bottom.slots) - 1)
         .filter(|&count| count > 0);
     let (Some(first), Some(count)) = (first, count) else {
-        return Outcome::Inexact;
+        return Division::Inexact;
     };
     for width in [narrow, wide] {
         let (cells, exact) = if divisor.0.coefficients.words.len() > 3 * LONG_PRODUCT_WORK {
@@ -51,13 +50,13 @@ pub fn divide(dividend: &Poly, divisor: &Poly) -> Outcome {
         };
         if cells.bits() + divisor.bits() + spare < 64 * width {
             return if exact {
-                Outcome::Exact(grid.collect(&cells, first))
+                Division::Exact(grid.collect(&cells, first))
             } else {
-                Outcome::Inexact
+                Division::Inexact
             };
         }
     }
-    Outcome::Unsettled
+    Division::Unsettled
 }
 
 /// The quotient's cells by one division of long integers, and whether it left nothing.
@@ -112,7 +111,7 @@ fn long_division(top: &Placed, bottom: &Placed, count: usize, width: usize) -> (
 }
 
 /// One word of one of the divisor's later terms.
-struct Step {
+struct DivisorWord {
     /// How many cells the term lies below the leading one.
     distance: usize,
     shift: usize,
@@ -120,7 +119,7 @@ struct Step {
     negative: bool,
 }
 
-fn steps(divisor: &Placed) -> Vec<Step> {
+fn steps(divisor: &Placed) -> Vec<DivisorWord> {
     let mut steps = Vec::new();
     for (slot, cell) in divisor
         .slots
@@ -133,7 +132,7 @@ fn steps(divisor: &Placed) -> Vec<Step> {
             .into_iter()
             .enumerate()
             .filter(|&(_, word)| word != 0);
-        steps.extend(words.map(|(shift, word)| Step {
+        steps.extend(words.map(|(shift, word)| DivisorWord {
             distance,
             shift,
             word,

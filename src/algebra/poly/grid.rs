@@ -1,4 +1,7 @@
 //! Dense polynomials: a cell for every monomial up to given degrees.
+//!
+//! Numbering the cells turns several variables into one, and reading the cells as the digits of an integer turns a
+//! product of polynomials into one of integers. Both steps are Kronecker's substitution (1882).
 
 use std::sync::Arc;
 
@@ -7,20 +10,20 @@ use dashu_int::UBig;
 use smallvec::SmallVec;
 
 use super::Poly;
-use super::layout::{Exponents, Layout};
 use super::limbs::{self, Limbs};
 use crate::algebra::Int;
+use crate::algebra::repr::{Exponents, KeyLayout};
 
 /// Numbers the monomials so that multiplying them adds their numbers. The monomial 1 is cell 0.
-pub struct Grid {
-    layout: Arc<Layout>,
+pub struct DenseGrid {
+    layout: Arc<KeyLayout>,
     degrees: Exponents,
     strides: SmallVec<[u32; 4]>,
 }
 
-impl Grid {
+impl DenseGrid {
     /// `None` if it would have more than `most` cells.
-    pub fn new(layout: &Arc<Layout>, degrees: &Exponents, most: usize) -> Option<Grid> {
+    pub fn new(layout: &Arc<KeyLayout>, degrees: &Exponents, most: usize) -> Option<DenseGrid> {
         let mut strides = SmallVec::from_elem(0, degrees.len());
         let mut size = 1usize;
         for (stride, &degree) in strides.iter_mut().zip(degrees).rev() {
@@ -29,7 +32,7 @@ impl Grid {
                 .checked_mul(degree as usize + 1)
                 .filter(|&size| size <= most)?;
         }
-        Some(Grid {
+        Some(DenseGrid {
             layout: layout.clone(),
             degrees: degrees.clone(),
             strides,

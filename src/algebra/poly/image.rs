@@ -1,13 +1,11 @@
-//! Images of a polynomial in one variable modulo a prime. They prove most pairs coprime without a gcd.
+//! Images of a polynomial in one variable modulo a prime. They prove most pairs coprime without a gcd: the image
+//! of a gcd divides the gcd of the images, and keeps its degree while a leading coefficient survives.
 
 use super::Poly;
 use super::residue::{self, Residue};
 use crate::algebra::Atom;
+use crate::algebra::repr::Images;
 use crate::budget::{self, Work};
-
-/// For each atom, the coefficients of its powers when every atom is multiplied by its own fixed point and
-/// the others are then set to 1.
-pub type Images = Vec<Vec<Residue>>;
 
 impl Poly {
     /// For each atom of both, a proved upper bound on the degree of their gcd. It is nearly always exact.

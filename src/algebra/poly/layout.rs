@@ -1,6 +1,7 @@
 //! How a monomial's exponents are packed into a key.
 //!
-//! Keys compare as their monomials do in lexicographic order, and add as their monomials multiply.
+//! Keys compare as their monomials do in lexicographic order, and add as their monomials multiply
+//! (as in Monagan and Pearce, 2007).
 
 use std::borrow::Cow;
 use std::sync::{Arc, LazyLock};
@@ -9,36 +10,22 @@ use smallvec::SmallVec;
 
 use super::Poly;
 use crate::algebra::Atom;
+use crate::algebra::repr::{Exponents, KeyLayout};
 
-/// One exponent for each atom of a layout.
-pub type Exponents = SmallVec<[u32; 4]>;
-
-/// The atoms of a polynomial, and the place of each in a key. Polynomials share it where they can.
-#[derive(Debug)]
-pub struct Layout {
-    pub atoms: Vec<Atom>,
-    /// The bits in each field.
-    pub bits: u32,
-    /// The words in each key.
-    pub words: usize,
-    /// Each field's word and shift.
-    places: SmallVec<[(usize, u32); 4]>,
-}
-
-impl Layout {
-    pub fn constant() -> Arc<Layout> {
-        static EMPTY: LazyLock<Arc<Layout>> = LazyLock::new(|| Layout::new(Vec::new(), &[]));
+impl KeyLayout {
+    pub fn constant() -> Arc<KeyLayout> {
+        static EMPTY: LazyLock<Arc<KeyLayout>> = LazyLock::new(|| KeyLayout::new(Vec::new(), &[]));
         EMPTY.clone()
     }
 
     /// The one layout for these atoms and degrees.
-    pub fn new(atoms: Vec<Atom>, degrees: &[u32]) -> Arc<Layout> {
+    pub fn new(atoms: Vec<Atom>, degrees: &[u32]) -> Arc<KeyLayout> {
         let bits = field_bits(degrees);
         let per_word = (64 / bits) as usize;
         let places = (0..atoms.len())
             .map(|i| (i / per_word, 64 - bits * (i % per_word + 1) as u32))
             .collect();
-        Arc::new(Layout {
+        Arc::new(KeyLayout {
             bits,
             words: atoms.len().div_ceil(per_word).max(1),
             places,
@@ -47,22 +34,22 @@ impl Layout {
     }
 
     /// This layout if it is the one for `degrees`, or else the one that is.
-    pub fn fitted(self: Arc<Layout>, degrees: &[u32]) -> Arc<Layout> {
+    pub fn fitted(self: Arc<KeyLayout>, degrees: &[u32]) -> Arc<KeyLayout> {
         if self.bits == field_bits(degrees) {
             self
         } else {
-            Layout::new(self.atoms.clone(), degrees)
+            KeyLayout::new(self.atoms.clone(), degrees)
         }
     }
 
     /// A layout with the atoms of all these polynomials. Its fields may be too narrow until it is `fitted`.
-    pub fn covering<'a>(polys: impl Iterator<Item = &'a Poly> + Clone) -> Arc<Layout> {
+    pub fn covering<'a>(polys: impl Iterator<Item = &'a Poly> + Clone) -> Arc<KeyLayout> {
         let Some(widest) = polys
             .clone()
             .map(|poly| &poly.0.layout)
             .max_by_key(|layout| layout.atoms.len())
         else {
-            return Layout::constant();
+            return KeyLayout::constant();
         };
         let others = polys
             .filter(|poly| !Arc::ptr_eq(&poly.0.layout, widest))
@@ -78,7 +65,7 @@ impl Layout {
         atoms.sort();
         atoms.dedup();
         let degrees = Exponents::from_elem(0, atoms.len());
-        Layout::new(atoms, &degrees)
+        KeyLayout::new(atoms, &degrees)
     }
 
     pub fn position(&self, atom: &Atom) -> Option<usize> {
@@ -86,7 +73,7 @@ impl Layout {
     }
 
     /// Where the atoms of `part`, all of which are here, stand in this layout.
-    pub fn positions(&self, part: &Layout) -> SmallVec<[usize; 4]> {
+    pub fn positions(&self, part: &KeyLayout) -> SmallVec<[usize; 4]> {
         if self.atoms.len() == part.atoms.len() {
             return (0..self.atoms.len()).collect();
         }
@@ -182,7 +169,7 @@ impl Layout {
     }
 
     /// Keys of the layout `from` in this one. Atoms that this one lacks are dropped.
-    pub fn repack<'a>(&self, from: &Layout, keys: &'a [u64]) -> Cow<'a, [u64]> {
+    pub fn repack<'a>(&self, from: &KeyLayout, keys: &'a [u64]) -> Cow<'a, [u64]> {
         if std::ptr::eq(self, from) || (self.bits == from.bits && self.atoms == from.atoms) {
             return Cow::Borrowed(keys);
         }

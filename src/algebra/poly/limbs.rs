@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use dashu_base::{BitTest, Sign};
+use dashu_base::{BitTest, DivRem, Sign};
 use dashu_int::UBig;
 use smallvec::SmallVec;
 
@@ -190,4 +190,10 @@ fn scatter_word(
             add_multiple::<false>(sum, cell, factor)
         }
     }
+}
+
+/// The quotient, if nothing is left over.
+pub fn exactly(n: Int, divisor: &Int) -> Option<Int> {
+    let (quotient, remainder) = n.div_rem(divisor);
+    remainder.is_zero().then_some(quotient)
 }

@@ -1,13 +1,13 @@
 //! Polynomials in atoms, with integer coefficients.
 //!
-//! A polynomial is two flat arrays, of packed exponents and of fixed-width coefficients, so arithmetic
-//! allocates nothing for a single term.
+//! A polynomial is two flat arrays, of packed exponents (`layout`) and of fixed-width coefficients (`limbs`), so
+//! arithmetic allocates nothing for a single term. Start at `product`, which does `+`, `-` and `*`, and `quotient`.
 
 mod dense_quotient;
 mod grid;
 mod image;
 mod layout;
-mod limbs;
+pub(super) mod limbs;
 pub mod limits;
 mod parts;
 mod product;
@@ -23,29 +23,13 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock, OnceLock};
 
-use self::layout::{Exponents, Layout};
 use self::limbs::Limbs;
 use self::limits::Held;
 use self::sparse::Monomials;
+pub use super::repr::Poly;
+use super::repr::{AtomKind, KeyLayout, Terms};
 use super::{Atom, Int};
 use crate::budget::{self, Work};
-
-/// A polynomial, cheap to clone. It carries its own variables, in their structural order, so it needs no context.
-#[derive(Clone)]
-pub struct Poly(Arc<Terms>);
-
-/// Equal polynomials have equal fields: every atom occurs, no coefficient is 0, and the widths are the least.
-struct Terms {
-    layout: Arc<Layout>,
-    degrees: Exponents,
-    /// In falling order.
-    keys: Vec<u64>,
-    coefficients: Limbs,
-    /// No coefficient is larger in size than 2 to this power.
-    bits: usize,
-    images: OnceLock<image::Images>,
-    _held: Held,
-}
 
 /// What a polynomial takes up beside its terms.
 const HEADER_WORDS: usize = 32;
@@ -53,7 +37,7 @@ const HEADER_WORDS: usize = 32;
 impl Poly {
     pub fn zero() -> Poly {
         static ZERO: LazyLock<Poly> =
-            LazyLock::new(|| Poly::assemble(Layout::constant(), vec![], Limbs::zeros(0, 1)));
+            LazyLock::new(|| Poly::assemble(KeyLayout::constant(), vec![], Limbs::zeros(0, 1)));
         ZERO.clone()
     }
 
@@ -63,7 +47,7 @@ impl Poly {
 
     pub fn constant(n: Int) -> Poly {
         static SMALL: [OnceLock<Poly>; 256] = [const { OnceLock::new() }; 256];
-        let make = || Poly::term(Layout::constant(), vec![0], &n);
+        let make = || Poly::term(KeyLayout::constant(), vec![0], &n);
         match i8::try_from(&n) {
             Ok(0) => Poly::zero(),
             Ok(small) => SMALL[usize::from(small.cast_unsigned())]
@@ -74,7 +58,7 @@ impl Poly {
     }
 
     pub fn atom(atom: Atom) -> Poly {
-        let (layout, mut key) = (Layout::new(vec![atom], &[1]), vec![0]);
+        let (layout, mut key) = (KeyLayout::new(vec![atom], &[1]), vec![0]);
         layout.raise(&mut key, 0, 1);
         Poly::term(layout, key, &Int::ONE)
     }
@@ -97,7 +81,7 @@ impl Poly {
             }
         }
         let degrees = vec![most; atoms.len()];
-        let layout = Layout::new(atoms, &degrees);
+        let layout = KeyLayout::new(atoms, &degrees);
         let (mut monomials, mut sums) = (Monomials::new(layout.words, terms.len()), Vec::new());
         let (mut key, unit) = (vec![0; layout.words], vec![0; layout.words]);
         for (n, powers) in terms {
@@ -203,12 +187,12 @@ impl Poly {
         self.integers().next().unwrap_or_default()
     }
 
-    fn term(layout: Arc<Layout>, key: Vec<u64>, coefficient: &Int) -> Poly {
+    fn term(layout: Arc<KeyLayout>, key: Vec<u64>, coefficient: &Int) -> Poly {
         Poly::assemble(layout, key, Limbs::from_ints([coefficient].into_iter()))
     }
 
     /// Makes a polynomial from falling keys and coefficients that are not 0, in any layout and width that hold them.
-    fn assemble(mut layout: Arc<Layout>, mut keys: Vec<u64>, mut coefficients: Limbs) -> Poly {
+    fn assemble(mut layout: Arc<KeyLayout>, mut keys: Vec<u64>, mut coefficients: Limbs) -> Poly {
         let mut degrees = layout.degrees_of(&keys);
         let least = if degrees.contains(&0) {
             let used = layout
@@ -218,7 +202,7 @@ impl Poly {
                 .filter(|(_, degree)| **degree > 0);
             let atoms = used.map(|(atom, _)| atom.clone()).collect();
             degrees.retain(|degree| *degree > 0);
-            Layout::new(atoms, &degrees)
+            KeyLayout::new(atoms, &degrees)
         } else {
             layout.clone().fitted(&degrees)
         };
@@ -246,7 +230,7 @@ impl Poly {
         self.0.keys.chunks_exact(self.0.layout.words)
     }
 
-    fn keys_in(&self, layout: &Layout) -> Cow<'_, [u64]> {
+    fn keys_in(&self, layout: &KeyLayout) -> Cow<'_, [u64]> {
         layout.repack(&self.0.layout, &self.0.keys)
     }
 
@@ -306,9 +290,7 @@ impl fmt::Debug for Poly {
             write!(f, "{}{n}", if index > 0 { " + " } else { "" })?;
             for (atom, exponent) in powers {
                 match atom.kind() {
-                    super::atom::AtomKind::Symbol(symbol) => {
-                        write!(f, "*{}^{exponent}", symbol.name())?
-                    }
+                    AtomKind::Symbol(symbol) => write!(f, "*{}^{exponent}", symbol.name())?,
                     kind => write!(f, "*{kind:?}^{exponent}")?,
                 }
             }

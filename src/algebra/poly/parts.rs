@@ -21,6 +21,25 @@ impl Poly {
         coefficients
     }
 
+    /// The integer coefficients, the constant first, unless there are several atoms.
+    pub fn dense_coefficients(&self) -> Option<Vec<Int>> {
+        match self.atoms() {
+            [] => Some(vec![self.leading_coefficient()]),
+            [atom] => self
+                .coefficients(atom)
+                .iter()
+                .map(Poly::as_constant)
+                .collect(),
+            _ => None,
+        }
+    }
+
+    /// Undoes [`Poly::dense_coefficients`].
+    pub fn from_dense(atom: &Atom, coefficients: &[Int]) -> Poly {
+        let terms = coefficients.iter().zip(0..).filter(|(n, _)| !n.is_zero());
+        Poly::from_terms(terms.map(|(n, exponent)| (n.clone(), vec![(atom.clone(), exponent)])))
+    }
+
     /// The exponents of `atom` that occur, rising, each with its coefficient.
     pub fn by_powers(&self, atom: &Atom) -> Vec<(u32, Poly)> {
         let layout = &self.0.layout;

@@ -1,4 +1,6 @@
 //! Sums of products: the one loop behind `+`, `-` and `*`.
+//!
+//! A few terms are sorted, dense polynomials are added up on a `grid`, and the rest in a hash table (`sparse`).
 
 use std::cmp::Reverse;
 use std::ops::{Add, Mul, Neg, Sub};
@@ -7,12 +9,12 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::Poly;
-use super::grid::{self, Grid};
-use super::layout::{Exponents, Layout};
+use super::grid::{self, DenseGrid};
 use super::limbs::{self, Limbs};
 use super::limits::{self, MOST_WORDS};
 use super::sparse::Monomials;
 use crate::algebra::Int;
+use crate::algebra::repr::{Exponents, KeyLayout};
 use crate::budget::{self, Work};
 
 /// The work for each word of a product of two long integers.
@@ -55,7 +57,7 @@ impl Poly {
         if pairs <= FEW_PAIRS && width == 1 && layout.words == 1 {
             return in_words(&products, layout);
         }
-        match Grid::new(&layout, &degrees, (8 * pairs + 32).min(MOST_WORDS / width)) {
+        match DenseGrid::new(&layout, &degrees, (8 * pairs + 32).min(MOST_WORDS / width)) {
             Some(grid) => dense(&products, &grid, width),
             None => sparse(&products, layout, width),
         }
@@ -121,8 +123,8 @@ impl Poly {
 }
 
 /// A layout that holds every product, and bounds on the degrees.
-fn frame(products: &[(&Poly, &Poly)]) -> (Arc<Layout>, Exponents) {
-    let layout = Layout::covering(products.iter().flat_map(|&(a, b)| [a, b]));
+fn frame(products: &[(&Poly, &Poly)]) -> (Arc<KeyLayout>, Exponents) {
+    let layout = KeyLayout::covering(products.iter().flat_map(|&(a, b)| [a, b]));
     let mut degrees = Exponents::from_elem(0, layout.atoms.len());
     for (a, b) in products {
         for ((most, a), b) in degrees
@@ -156,7 +158,7 @@ fn row_work(a: &Poly, b: &Poly, width: usize) -> usize {
     b.term_count() * (a.0.coefficients.width * width + 1)
 }
 
-fn times_term(poly: &Poly, term: &Poly, layout: Arc<Layout>, width: usize) -> Poly {
+fn times_term(poly: &Poly, term: &Poly, layout: Arc<KeyLayout>, width: usize) -> Poly {
     limits::check_size(poly.term_count(), width + layout.words);
     budget::charge(3 * row_work(term, poly, width) as Work);
     let mut keys = poly.keys_in(&layout).into_owned();
@@ -174,7 +176,7 @@ fn times_term(poly: &Poly, term: &Poly, layout: Arc<Layout>, width: usize) -> Po
 }
 
 /// For a few terms whose keys, and all sums of whose coefficients, fit in one word.
-fn in_words(products: &[(&Poly, &Poly)], layout: Arc<Layout>) -> Poly {
+fn in_words(products: &[(&Poly, &Poly)], layout: Arc<KeyLayout>) -> Poly {
     let mut terms = SmallVec::<[(u64, u64); FEW_PAIRS]>::new();
     for (a, b) in products {
         let columns = b.keys_in(&layout);
@@ -223,7 +225,7 @@ fn of_integers(products: &[(&Poly, &Poly)], width: usize) -> Poly {
     )
 }
 
-fn dense(products: &[(&Poly, &Poly)], grid: &Grid, width: usize) -> Poly {
+fn dense(products: &[(&Poly, &Poly)], grid: &DenseGrid, width: usize) -> Poly {
     let slots: SmallVec<[_; 4]> = products
         .iter()
         .map(|(a, b)| (grid.slots(a), grid.slots(b)))
@@ -270,7 +272,7 @@ fn dense(products: &[(&Poly, &Poly)], grid: &Grid, width: usize) -> Poly {
     grid.collect(&sums, first)
 }
 
-fn sparse(products: &[(&Poly, &Poly)], layout: Arc<Layout>, width: usize) -> Poly {
+fn sparse(products: &[(&Poly, &Poly)], layout: Arc<KeyLayout>, width: usize) -> Poly {
     let longest = products
         .iter()
         .map(|(a, b)| a.term_count().max(b.term_count()))

@@ -2,18 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use dashu_base::DivRem;
 use smallvec::SmallVec;
 
 use super::Poly;
-use super::dense_quotient::{self, Outcome};
-use super::layout::{Exponents, Layout};
-use super::limbs::{self, Limbs};
+use super::dense_quotient::{self, Division};
+use super::limbs::{self, Limbs, exactly};
 use super::limits;
 use crate::algebra::Int;
+use crate::algebra::repr::{Exponents, KeyLayout};
 use crate::budget::{self, Work};
 
-type Key = SmallVec<[u64; 2]>;
+type PackedKey = SmallVec<[u64; 2]>;
 
 impl Poly {
     /// `self / divisor`, if that is a polynomial.
@@ -50,14 +49,14 @@ impl Poly {
         }
         match dense_quotient::divide(self, divisor) {
             // On a grid the exponents of one atom can spill into the next, but not if the degrees fit.
-            Outcome::Exact(quotient) => layout
+            Division::Exact(quotient) => layout
                 .degrees(&quotient)
                 .iter()
                 .zip(&room)
                 .all(|(a, b)| a <= b)
                 .then_some(quotient),
-            Outcome::Inexact => None,
-            Outcome::Unsettled => self.over_sparse(divisor, &room),
+            Division::Inexact => None,
+            Division::Unsettled => self.over_sparse(divisor, &room),
         }
     }
 
@@ -103,11 +102,11 @@ impl Poly {
         let (lead_key, lead) = rest.next()?;
         let rest: Vec<(&[u64], Int)> = rest.collect();
         let term_work = 80 + self.0.coefficients.width * divisor.0.coefficients.width;
-        // Mignotte's bound on the coefficients of a factor.
+        // Mignotte's bound (1974) on the coefficients of a factor.
         let most_words = limbs::width_for(self.0.bits + room.iter().sum::<u32>() as usize + 64);
 
         let mut dividend = self.keys().zip(self.integers()).peekable();
-        let mut owed: BTreeMap<Key, Int> = BTreeMap::new();
+        let mut owed: BTreeMap<PackedKey, Int> = BTreeMap::new();
         let (mut keys, mut quotients) = (Vec::new(), Vec::new());
         loop {
             let next = dividend.next_if(|(key, _)| {
@@ -116,7 +115,7 @@ impl Poly {
             });
             let (key, n) = match next {
                 Some((key, n)) => (
-                    Key::from_slice(key),
+                    PackedKey::from_slice(key),
                     n + owed.remove(key).unwrap_or_default(),
                 ),
                 None if owed.is_empty() => break,
@@ -149,7 +148,12 @@ impl Poly {
 }
 
 /// The quotient of two monomials, if it is one whose exponents are within `room`.
-fn key_over(layout: &Layout, mut key: Key, divisor: &[u64], room: &[u32]) -> Option<Key> {
+fn key_over(
+    layout: &KeyLayout,
+    mut key: PackedKey,
+    divisor: &[u64],
+    room: &[u32],
+) -> Option<PackedKey> {
     for (field, &room) in room.iter().enumerate() {
         let by = layout.get(divisor, field);
         layout
@@ -159,9 +163,4 @@ fn key_over(layout: &Layout, mut key: Key, divisor: &[u64], room: &[u32]) -> Opt
         layout.lower(&mut key, field, by);
     }
     Some(key)
-}
-
-pub fn exactly(n: Int, divisor: &Int) -> Option<Int> {
-    let (quotient, remainder) = n.div_rem(divisor);
-    remainder.is_zero().then_some(quotient)
 }

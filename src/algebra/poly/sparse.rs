@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use super::Poly;
-use super::layout::Layout;
 use super::limbs::{self, Limbs};
+use crate::algebra::repr::KeyLayout;
 
 const VACANT: u32 = u32::MAX;
 
 /// Numbers keys in order of first appearance. The table holds numbers only, so a key of any length is stored once.
+/// Probing it is the inner loop of a sparse product, and so it is written out here.
 pub struct Monomials {
     words: usize,
     count: usize,
@@ -49,7 +50,7 @@ impl Monomials {
     }
 
     /// The polynomial that has these cells as the coefficients of the monomials.
-    pub fn collect(&self, layout: Arc<Layout>, cells: &Limbs) -> Poly {
+    pub fn collect(&self, layout: Arc<KeyLayout>, cells: &Limbs) -> Poly {
         let mut order: Vec<usize> = (0..self.count)
             .filter(|&slot| !limbs::is_zero(cells.cell(slot)))
             .collect();

@@ -1,7 +1,8 @@
 //! The bounds that an atom has by its nature.
 
-use super::prover::Prover;
-use super::{Bound, Range, Signs};
+use super::constraint::Bounds;
+use super::prover::{SignProver, is_plain};
+use super::{Range, Signs};
 use crate::algebra::atom::AtomKind;
 use crate::algebra::{Atom, Function, Relation, SeriesKind, Symbol, Value, fraction};
 
@@ -9,54 +10,7 @@ use crate::algebra::{Atom, Function, Relation, SeriesKind, Symbol, Value, fracti
 pub const FARTHEST_NUMBER: i64 = 5000;
 pub const FARTHEST_FORMULA: i64 = 12;
 
-#[derive(Default)]
-pub struct Bounds {
-    pub low: Vec<Bound>,
-    pub high: Vec<Bound>,
-}
-
-impl Bounds {
-    /// Records that the atom less `value` takes only these signs.
-    pub fn add(&mut self, value: Value, signs: Signs) {
-        let bound = Bound {
-            value,
-            included: signs.zero,
-        };
-        if !signs.negative {
-            self.low.push(bound.clone());
-        }
-        if !signs.positive {
-            self.high.push(bound);
-        }
-    }
-
-    fn know(&mut self, relation: Relation, value: Value) {
-        self.add(value, relation.into());
-    }
-}
-
-/// How deeply atoms nest in this one. A symbol has depth 0.
-pub fn depth(atom: &Atom) -> usize {
-    match atom.kind() {
-        AtomKind::Symbol(_) => 0,
-        _ => {
-            1 + atom
-                .arguments()
-                .iter()
-                .flat_map(Value::atoms)
-                .map(|inner| depth(&inner))
-                .max()
-                .unwrap_or(0)
-        }
-    }
-}
-
-/// Whether every atom of `value` is a symbol.
-pub fn is_plain(value: &Value) -> bool {
-    value.atoms().iter().all(|atom| atom.as_symbol().is_some())
-}
-
-impl Prover<'_> {
+impl SignProver<'_> {
     /// `peers` are earlier atoms that stand beside this one, and may be used in its bounds.
     pub fn natural_bounds(&self, atom: &Atom, peers: &[Atom]) -> Bounds {
         let mut bounds = Bounds::default();

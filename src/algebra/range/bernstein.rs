@@ -1,21 +1,21 @@
-//! Eliminates one atom: between two bounds, a polynomial is a weighted mean of its Bernstein coefficients.
+//! Eliminates one atom by its bounds.
+//!
+//! Between two bounds a polynomial is a weighted mean of its Bernstein coefficients, so it has any sign that they all
+//! share (Cargo and Shisha, 1966). They are polynomials in the earlier atoms, whose signs are found in the same way.
 
-use super::prover::{Effort, Prover};
+use super::domain::Effort;
+use super::prover::SignProver;
 use super::{Bound, Signs};
 use crate::algebra::atom::AtomKind;
-use crate::algebra::roots::{discriminant, shifted};
+use crate::algebra::roots::{coefficients_in, discriminant, shifted};
 use crate::algebra::{Atom, Poly, Value, fraction};
 
 /// How often a thorough search halves an interval.
 const HALVINGS: u32 = 3;
 
-impl Prover<'_> {
+impl SignProver<'_> {
     pub fn eliminate(&self, poly: &Poly, atom: &Atom) -> Signs {
-        let coefficients: Vec<Value> = poly
-            .coefficients(atom)
-            .into_iter()
-            .map(Value::from)
-            .collect();
+        let coefficients = coefficients_in(poly, atom);
         if let (AtomKind::Sqrt(radicand), [a, b]) = (atom.kind(), &coefficients[..]) {
             return self.with_root(a, b, radicand);
         }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::atoms::is_plain;
+use super::domain::Effort;
 use super::linear::is_linear;
-use super::prover::{Effort, Prover};
+use super::prover::{SignProver, is_plain, odd_divisors};
 use super::{Constraint, Domain, Range, Signs};
 use crate::algebra::atom::{Assignment, AtomKind};
-use crate::algebra::{Poly, Relation, Symbol, Value, engine};
+use crate::algebra::{Atom, Poly, Relation, Symbol, Value, engine};
 use crate::budget::{self, Work};
 
 /// How many cuts may follow one another.
@@ -15,7 +15,7 @@ const MOST_CUTS: u32 = 3;
 /// Compound atoms have many bounds, so a thorough search among them is stopped in time to try a cut.
 const THOROUGH_WITH_ATOMS: Work = 4_000_000;
 
-impl Prover<'_> {
+impl SignProver<'_> {
     /// The product of the factors' signs; and the signs of a multiple of a fact plus a remainder.
     pub fn by_factors(&self, poly: &Poly) -> Signs {
         let (content, factors) = engine::factor(poly);
@@ -26,7 +26,7 @@ impl Prover<'_> {
                 signs * self.poly(factor).pow(*power)
             });
         }
-        let quick = self.domain.prover(Effort::Quick);
+        let quick = self.quick();
         for fact in self.facts().iter().filter(|fact| !is_linear(&fact.poly)) {
             if !fact.signs.zero && fact.poly.quotient(poly).is_some() {
                 signs = signs & Signs::NONZERO;
@@ -59,12 +59,7 @@ impl Domain {
             signs if (signs & sought).is_settled() || prover.is_exact_for(poly) => signs & sought,
             signs => signs & sought & self.by_cases(&poly.clone().into(), MOST_CUTS),
         };
-        let odd = value
-            .denominator_factors()
-            .1
-            .into_iter()
-            .filter(|(_, power)| power % 2 == 1);
-        let below = odd.fold(Signs::POSITIVE, |signs, (factor, _)| {
+        let below = odd_divisors(value).fold(Signs::POSITIVE, |signs, factor| {
             signs * part(&factor, Signs::NONZERO)
         });
         if below.is_mixed() {
@@ -87,16 +82,12 @@ impl Domain {
     /// The part of the domain that constraints link to the symbols of `value`.
     pub(super) fn around(&self, value: &Value) -> Domain {
         let declared = self.declarations.iter().map(|known| {
-            let ends = known
+            let used = known
                 .range
-                .low
-                .iter()
-                .chain(&known.range.high)
-                .map(|end| &end.value);
-            ends.chain(&known.family)
-                .flat_map(Value::symbols)
-                .chain([known.symbol.clone()])
-                .collect()
+                .ends()
+                .chain(&known.family)
+                .flat_map(Value::symbols);
+            used.chain([known.symbol.clone()]).collect()
         });
         let links: Vec<BTreeSet<Symbol>> = declared
             .chain(self.assumptions.iter().map(|given| given.value.symbols()))
@@ -112,10 +103,7 @@ impl Domain {
         if links.iter().all(|link| link.is_subset(&linked)) {
             return self.clone();
         }
-        let mut part = Domain {
-            knowledge: Default::default(),
-            ..self.clone()
-        };
+        let mut part = self.afresh();
         part.declarations
             .retain(|known| linked.contains(&known.symbol));
         part.assumptions
@@ -129,10 +117,13 @@ impl Domain {
             return signs;
         }
         if let Some(point) = self.assumptions.iter().find_map(|given| self.solved(given)) {
-            let (Some(rest), Ok(there)) = (self.at(&point), value.substitute(&point)) else {
-                return Signs::NONE;
+            let is_series = |atom: &Atom| matches!(atom.kind(), AtomKind::Series { .. });
+            return match (self.at(&point), value.substitute(&point)) {
+                (Some(rest), Ok(there)) => signs & rest.by_cases(&there, cuts),
+                // A series whose term has no value still has one itself where it is empty.
+                (Some(_), Err(_)) if value.any_atom(&is_series) => signs,
+                _ => Signs::NONE,
             };
-            return signs & rest.by_cases(&there, cuts);
         }
         let seen = self.seen(value, signs, |_| true);
         let done = |signs: Signs| signs.is_settled() || signs.within(seen);
@@ -186,10 +177,7 @@ impl Domain {
             if found != Signs::ANY && Signs::from(relation).within(possible) {
                 found = found
                     | self
-                        .assuming(Constraint {
-                            value: pivot.clone(),
-                            relation,
-                        })
+                        .assuming(Constraint::new(pivot.clone(), relation))
                         .by_cases(value, cuts);
             }
         }
@@ -214,11 +202,10 @@ impl Domain {
                 .map(|(_, smaller)| (larger, smaller))
         })?;
         let symbol = larger
-            .symbols()
-            .pop_first()
-            .filter(|s| Value::from(s.clone()) == *larger && !smaller.mentions(s))?;
+            .as_symbol()
+            .filter(|symbol| !smaller.mentions(symbol))?;
         let gap = Symbol::integer(&format!("#gap{}", symbol.name()));
-        let point = Assignment::of(&symbol, &(smaller + Value::from(gap.clone())));
+        let point = Assignment::of(symbol, &(smaller + Value::from(gap.clone())));
         let mut wider = self.clone();
         wider.declare(gap, Range::default());
         Some((wider.at(&point)?, value.substitute(&point).ok()?))
@@ -245,10 +232,7 @@ impl Domain {
             .enumerate()
             .filter(|(_, given)| is_hard(given));
         hard.any(|(place, given)| {
-            let mut others = Domain {
-                knowledge: Default::default(),
-                ..self.clone()
-            };
+            let mut others = self.afresh();
             others.assumptions.remove(place);
             others
                 .prover(Effort::Quick)

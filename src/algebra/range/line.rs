@@ -1,6 +1,8 @@
-//! The exact signs of a polynomial in one symbol.
+//! The exact signs of a polynomial in one symbol. Its roots, and those of the facts, cut the line into intervals on
+//! which no sign changes, so one point of each is enough.
 
-use super::{Fact, Signs};
+use super::Signs;
+use super::constraint::Fact;
 use crate::algebra::roots::{RealRoot, Univariate, isolate, midpoint};
 use crate::algebra::{Atom, Poly, Rational, fraction, whole};
 
@@ -9,7 +11,7 @@ pub fn signs(poly: &Poly, atom: &Atom, facts: &[Fact]) -> Signs {
     let Some(poly) = Univariate::of(poly) else {
         return Signs::ANY;
     };
-    let line = Line::new(atom, facts);
+    let line = NumberLine::new(atom, facts);
     let (points, roots) = line.pieces(&poly);
     let on_roots = roots.iter().filter(|root| {
         line.facts
@@ -25,7 +27,7 @@ pub fn signs(poly: &Poly, atom: &Atom, facts: &[Fact]) -> Signs {
 
 /// Points that `facts` allow, in rising order: at least two in every interval that they leave.
 pub fn allowed_points(atom: &Atom, facts: &[Fact]) -> Vec<Rational> {
-    let mut points = Line::new(atom, facts)
+    let mut points = NumberLine::new(atom, facts)
         .pieces(&Univariate::new(vec![1.into()]))
         .0;
     points.sort();
@@ -33,7 +35,7 @@ pub fn allowed_points(atom: &Atom, facts: &[Fact]) -> Vec<Rational> {
     points
 }
 
-struct Line {
+struct NumberLine {
     facts: Vec<(Univariate, Signs)>,
     /// The ends that linear facts give.
     low: Option<Rational>,
@@ -43,9 +45,9 @@ struct Line {
     whole: bool,
 }
 
-impl Line {
-    fn new(atom: &Atom, facts: &[Fact]) -> Line {
-        let mut line = Line {
+impl NumberLine {
+    fn new(atom: &Atom, facts: &[Fact]) -> NumberLine {
+        let mut line = NumberLine {
             facts: Vec::new(),
             low: None,
             high: None,
@@ -59,14 +61,7 @@ impl Line {
             let Some(poly) = Univariate::of(&fact.poly) else {
                 continue;
             };
-            match Vec::from_iter(
-                fact.poly
-                    .coefficients(atom)
-                    .iter()
-                    .filter_map(Poly::as_constant),
-            )
-            .as_slice()
-            {
+            match &fact.poly.dense_coefficients().unwrap_or_default()[..] {
                 [rest, slope] if !fact.signs.is_mixed() => {
                     let (end, side) = (
                         Rational::new(-rest, slope.clone()),

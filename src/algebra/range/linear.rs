@@ -1,10 +1,15 @@
-//! Linear constraints, by Fourier–Motzkin elimination with rounding for whole numbers.
+//! Linear constraints, by Fourier–Motzkin elimination (Fourier, 1826; Motzkin, 1936).
+//!
+//! An atom is eliminated by pairing each of its lower bounds with each upper bound. A system has no solution if that
+//! ends in a false inequality between numbers. Inequalities in whole numbers are rounded on the way, which finds more
+//! contradictions, though not all.
 
 use num_integer::Integer;
 use num_traits::Signed;
 use smallvec::SmallVec;
 
-use super::{Fact, Signs};
+use super::Signs;
+use super::constraint::Fact;
 use crate::algebra::{Atom, Int, Poly};
 use crate::budget::{Work, charge};
 
@@ -14,16 +19,16 @@ const MOST_EXCLUSIONS: usize = 10;
 
 /// Σ coefficient · atom + constant ≥ 0, or > 0 if strict.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-struct Row {
+struct Inequality {
     /// In the order of the atoms.
     terms: SmallVec<[(Atom, Int); 3]>,
     constant: Int,
     strict: bool,
 }
 
-impl Row {
-    fn of(poly: &Poly) -> Option<Row> {
-        let mut row = Row {
+impl Inequality {
+    fn of(poly: &Poly) -> Option<Inequality> {
+        let mut row = Inequality {
             terms: SmallVec::new(),
             constant: Int::ZERO,
             strict: false,
@@ -49,13 +54,13 @@ impl Row {
     }
 
     /// The inequality that the row's sum, times `sign`, is at least (or above) 0.
-    fn directed(&self, sign: i8, strict: bool) -> Row {
+    fn directed(&self, sign: i8, strict: bool) -> Inequality {
         let terms = self
             .terms
             .iter()
             .map(|(atom, coefficient)| (atom.clone(), coefficient * sign))
             .collect();
-        Row {
+        Inequality {
             terms,
             constant: &self.constant * sign,
             strict,
@@ -63,7 +68,7 @@ impl Row {
         .tightened()
     }
 
-    fn tightened(mut self) -> Row {
+    fn tightened(mut self) -> Inequality {
         let gcd = |a: Int, b: &Int| {
             if a.is_one() || b.is_one() {
                 Int::ONE
@@ -100,7 +105,7 @@ impl Row {
     }
 
     /// What this lower bound on `atom` and that upper bound imply without it.
-    fn combined(&self, upper: &Row, atom: &Atom) -> Option<Row> {
+    fn combined(&self, upper: &Inequality, atom: &Atom) -> Option<Inequality> {
         charge(300 * (self.terms.len() + upper.terms.len()) as Work);
         let (mine, theirs) = (-upper.coefficient(atom)?, self.coefficient(atom)?);
         let mut terms: SmallVec<[_; 3]> = self
@@ -117,7 +122,7 @@ impl Row {
         terms.retain(|(_, coefficient)| !coefficient.is_zero());
         let constant = &self.constant * mine + &upper.constant * theirs;
         Some(
-            Row {
+            Inequality {
                 terms,
                 constant,
                 strict: self.strict || upper.strict,
@@ -148,24 +153,24 @@ pub fn is_linear(poly: &Poly) -> bool {
 
 /// The linear facts of a domain.
 #[derive(Clone, Debug, Default)]
-pub struct System {
-    rows: Vec<Row>,
+pub struct LinearSystem {
+    rows: Vec<Inequality>,
     /// Sums that are not 0.
-    exclusions: Vec<Row>,
+    exclusions: Vec<Inequality>,
 }
 
-impl System {
-    pub fn new(facts: &[Fact]) -> System {
-        let mut system = System::default();
+impl LinearSystem {
+    pub fn new(facts: &[Fact]) -> LinearSystem {
+        let mut system = LinearSystem::default();
         for fact in facts {
-            if let Some(row) = Row::of(&fact.poly) {
+            if let Some(row) = Inequality::of(&fact.poly) {
                 system.add(row, fact.signs);
             }
         }
         system
     }
 
-    fn add(&mut self, row: Row, signs: Signs) {
+    fn add(&mut self, row: Inequality, signs: Signs) {
         if !signs.negative {
             self.rows.push(row.directed(1, !signs.zero));
         }
@@ -183,7 +188,7 @@ impl System {
 
     /// `None` if `poly` is not linear.
     pub fn signs(&self, poly: &Poly) -> Option<Signs> {
-        let row = Row::of(poly)?;
+        let row = Inequality::of(poly)?;
         let near = self.around(&row);
         let possible = |signs: &Signs| {
             let mut system = near.clone();
@@ -200,10 +205,10 @@ impl System {
     }
 
     /// The part of the system that is linked to the atoms of `row`.
-    fn around(&self, row: &Row) -> System {
+    fn around(&self, row: &Inequality) -> LinearSystem {
         let mut linked: Atoms<'_> = row.atoms().collect();
         let touches =
-            |row: &Row, linked: &Atoms<'_>| row.atoms().any(|atom| linked.contains(&atom));
+            |row: &Inequality, linked: &Atoms<'_>| row.atoms().any(|atom| linked.contains(&atom));
         loop {
             charge(100 * self.rows.len() as Work);
             let known = linked.len();
@@ -213,13 +218,13 @@ impl System {
                 }
             }
             if linked.len() == known {
-                let near = |rows: &[Row]| {
+                let near = |rows: &[Inequality]| {
                     rows.iter()
                         .filter(|row| touches(row, &linked))
                         .cloned()
                         .collect()
                 };
-                return System {
+                return LinearSystem {
                     rows: near(&self.rows),
                     exclusions: near(&self.exclusions),
                 };
@@ -229,7 +234,7 @@ impl System {
 
     /// Turns each `≠` whose one side is impossible into an inequality.
     pub fn sharpen(&mut self) {
-        let open = |system: &System, row: &Row, sign: i8| {
+        let open = |system: &LinearSystem, row: &Inequality, sign: i8| {
             let mut rows = system.around(row).rows;
             rows.push(row.directed(sign, true));
             !contradictory(rows, &[])
@@ -251,7 +256,7 @@ impl System {
             facts.extend(
                 rows.iter()
                     .filter(|row| row.coefficient(atom).is_some())
-                    .map(Row::fact),
+                    .map(Inequality::fact),
             );
             rows = eliminate(rows, atom);
         }
@@ -262,7 +267,7 @@ impl System {
 type Atoms<'a> = SmallVec<[&'a Atom; 8]>;
 
 /// Adds the row's atoms to those that are listed in order.
-fn include<'a>(atoms: &mut Atoms<'a>, row: &'a Row) {
+fn include<'a>(atoms: &mut Atoms<'a>, row: &'a Inequality) {
     for atom in row.atoms() {
         if !atoms.contains(&atom) {
             atoms.insert(atoms.partition_point(|known| *known < atom), atom);
@@ -270,7 +275,7 @@ fn include<'a>(atoms: &mut Atoms<'a>, row: &'a Row) {
     }
 }
 
-fn contradictory(rows: Vec<Row>, exclusions: &[Row]) -> bool {
+fn contradictory(rows: Vec<Inequality>, exclusions: &[Inequality]) -> bool {
     let Some((first, rest)) = exclusions.split_first() else {
         return has_no_solution(rows);
     };
@@ -279,9 +284,9 @@ fn contradictory(rows: Vec<Row>, exclusions: &[Row]) -> bool {
     has_no_solution(rows.clone()) || [1, -1].into_iter().all(side_fails)
 }
 
-fn has_no_solution(mut rows: Vec<Row>) -> bool {
+fn has_no_solution(mut rows: Vec<Inequality>) -> bool {
     loop {
-        if rows.iter().any(Row::is_false) {
+        if rows.iter().any(Inequality::is_false) {
             return true;
         }
         rows = strongest(rows);
@@ -300,7 +305,7 @@ fn has_no_solution(mut rows: Vec<Row>) -> bool {
 }
 
 /// Real atoms go first, and then whole ones with coefficients of ±1, whose elimination loses nothing.
-fn cost(rows: &[Row], atom: &Atom) -> (bool, bool, usize) {
+fn cost(rows: &[Inequality], atom: &Atom) -> (bool, bool, usize) {
     // For the upper bounds and for the lower.
     let (mut counts, mut units) = ([0; 2], [true; 2]);
     for coefficient in rows.iter().filter_map(|row| row.coefficient(atom)) {
@@ -315,8 +320,8 @@ fn cost(rows: &[Row], atom: &Atom) -> (bool, bool, usize) {
     )
 }
 
-fn eliminate(mut rows: Vec<Row>, atom: &Atom) -> Vec<Row> {
-    let bounds: Vec<Row> = rows
+fn eliminate(mut rows: Vec<Inequality>, atom: &Atom) -> Vec<Inequality> {
+    let bounds: Vec<Inequality> = rows
         .extract_if(.., |row| row.coefficient(atom).is_some())
         .collect();
     let side = |is_lower: bool| {
@@ -331,7 +336,7 @@ fn eliminate(mut rows: Vec<Row>, atom: &Atom) -> Vec<Row> {
 }
 
 /// Of rows that differ only in their constants, keeps the one that says most.
-fn strongest(mut rows: Vec<Row>) -> Vec<Row> {
+fn strongest(mut rows: Vec<Inequality>) -> Vec<Inequality> {
     rows.sort_by(|a, b| {
         (&a.terms, &a.constant, !a.strict).cmp(&(&b.terms, &b.constant, !b.strict))
     });

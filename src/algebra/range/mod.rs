@@ -1,10 +1,15 @@
 //! Where the parameters lie, and the signs of values there.
 //!
-//! Every rule here only rules signs out, so the results of different rules may be intersected.
+//! Start at [`Domain::signs`]. The `prover` eliminates atoms one by one: linear facts go to `linear`, one symbol to
+//! `line`, and the rest to `bernstein`, with the bounds that `atoms` and `power` know. Where that is not enough,
+//! `cases` cuts the domain. Every rule only rules signs out, so results may be intersected, and running out of work
+//! is safe. `sample` finds points, and `zeros` lists where a value is 0.
 
 mod atoms;
 mod bernstein;
 mod cases;
+mod constraint;
+mod domain;
 mod line;
 mod linear;
 mod pivots;
@@ -20,283 +25,20 @@ pub mod testing;
 mod tests;
 mod zeros;
 
-use std::sync::{Arc, OnceLock};
-
+pub use constraint::{Bound, Constraint, Range};
+pub use domain::Domain;
 pub use prover::remembering;
 pub use signs::Signs;
 
-use super::atom::Assignment;
-use super::{Poly, Relation, Symbol, Value};
+use super::{Relation, Value};
 use crate::budget::{self, Work};
-use prover::{Effort, Knowledge};
+use domain::{Declaration, Effort};
 
 /// The work allowed for each of the two tries at a sign, beyond what the size of the value earns.
 const ALLOWANCE: Work = 30_000_000;
 const ALLOWANCE_PER_TERM: Work = 200_000;
 
-/// One end of a range.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Bound {
-    pub value: Value,
-    pub included: bool,
-}
-
-/// The range of a symbol, or of every member of a family. A missing end is infinite.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Range {
-    pub low: Option<Bound>,
-    pub high: Option<Bound>,
-}
-
-impl Range {
-    /// From `low` to `high`, both included.
-    pub fn closed(low: Value, high: Value) -> Range {
-        Range {
-            low: Some(Bound {
-                value: low,
-                included: true,
-            }),
-            high: Some(Bound {
-                value: high,
-                included: true,
-            }),
-        }
-    }
-
-    /// What it takes for `value` to lie in the range.
-    pub fn constraints(&self, value: &Value) -> Vec<Constraint> {
-        let above = |value, included| Constraint {
-            value,
-            relation: if included {
-                Relation::GreaterOrEqual
-            } else {
-                Relation::Greater
-            },
-        };
-        let low = self
-            .low
-            .iter()
-            .map(|low| above(value - &low.value, low.included));
-        low.chain(
-            self.high
-                .iter()
-                .map(|high| above(&high.value - value, high.included)),
-        )
-        .collect()
-    }
-
-    fn at(&self, assignment: &Assignment) -> Range {
-        let end = |end: &Option<Bound>| {
-            let end = end.as_ref()?;
-            Some(Bound {
-                value: end.value.substitute(assignment).ok()?,
-                included: end.included,
-            })
-        };
-        Range {
-            low: end(&self.low),
-            high: end(&self.high),
-        }
-    }
-}
-
-/// `value` stands in `relation` to 0.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Constraint {
-    pub value: Value,
-    pub relation: Relation,
-}
-
-impl Constraint {
-    pub fn new(value: Value, relation: Relation) -> Constraint {
-        Constraint { value, relation }
-    }
-}
-
-/// `poly` takes only these signs.
-#[derive(Clone, Debug)]
-struct Fact {
-    poly: Poly,
-    signs: Signs,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Declaration {
-    symbol: Symbol,
-    /// The size, if this is a family.
-    family: Option<Value>,
-    range: Range,
-}
-
-/// A set of parameter values: a range for each symbol, cut down by constraints.
-#[derive(Clone, Debug, Default)]
-pub struct Domain {
-    declarations: Vec<Declaration>,
-    assumptions: Vec<Constraint>,
-    /// Exponents, each with whether it is odd. Only case splits set these.
-    parities: Vec<(Value, bool)>,
-    knowledge: Arc<OnceLock<Arc<Knowledge>>>,
-}
-
-/// Equal as described. The same set may be described in other ways.
-impl PartialEq for Domain {
-    fn eq(&self, other: &Domain) -> bool {
-        (&self.declarations, &self.assumptions, &self.parities)
-            == (&other.declarations, &other.assumptions, &other.parities)
-    }
-}
-
 impl Domain {
-    /// The ends may use other symbols.
-    pub fn declare(&mut self, symbol: Symbol, range: Range) {
-        self.add(Declaration {
-            symbol,
-            family: None,
-            range,
-        });
-    }
-
-    /// Declares `family[1]` to `family[size]`.
-    pub fn declare_family(&mut self, family: Symbol, size: Value, range: Range) {
-        self.add(Declaration {
-            symbol: family,
-            family: Some(size),
-            range,
-        });
-    }
-
-    /// A second declaration of a symbol replaces the first.
-    fn add(&mut self, declaration: Declaration) {
-        self.knowledge = Arc::default();
-        match self
-            .declarations
-            .iter_mut()
-            .find(|known| known.symbol == declaration.symbol)
-        {
-            Some(known) => *known = declaration,
-            None => self.declarations.push(declaration),
-        }
-    }
-
-    pub fn assume(&mut self, constraint: Constraint) {
-        if !self.assumptions.contains(&constraint) {
-            self.knowledge = Arc::default();
-            self.assumptions.push(constraint);
-        }
-    }
-
-    pub fn assuming(&self, constraint: Constraint) -> Domain {
-        let mut domain = self.clone();
-        domain.assume(constraint);
-        domain
-    }
-
-    pub fn range(&self, symbol: &Symbol) -> Option<&Range> {
-        self.declarations
-            .iter()
-            .find(|known| known.symbol == *symbol)
-            .map(|known| &known.range)
-    }
-
-    pub fn family_size(&self, family: &Symbol) -> Option<&Value> {
-        self.declarations
-            .iter()
-            .find(|known| known.symbol == *family)?
-            .family
-            .as_ref()
-    }
-
-    /// The assumptions, and the ranges of the symbols that are not families.
-    pub fn constraints(&self) -> Vec<Constraint> {
-        let single = self
-            .declarations
-            .iter()
-            .filter(|known| known.family.is_none());
-        let ranges = single.flat_map(|known| known.range.constraints(&known.symbol.clone().into()));
-        ranges.chain(self.assumptions.iter().cloned()).collect()
-    }
-
-    /// The domain without `symbol`, and without the constraints that mention it.
-    pub fn without(&self, symbol: &Symbol) -> Domain {
-        let mut rest = Domain::default();
-        let free = |end: &Option<Bound>| end.clone().filter(|end| !end.value.mentions(symbol));
-        for known in self
-            .declarations
-            .iter()
-            .filter(|known| known.symbol != *symbol)
-        {
-            let range = Range {
-                low: free(&known.range.low),
-                high: free(&known.range.high),
-            };
-            rest.declarations.push(Declaration {
-                range,
-                ..known.clone()
-            });
-        }
-        rest.assumptions.extend(
-            self.assumptions
-                .iter()
-                .filter(|given| !given.value.mentions(symbol))
-                .cloned(),
-        );
-        rest
-    }
-
-    /// What is left for the other symbols once some have values. `None` if that is proved to be nothing.
-    pub fn at(&self, assignment: &Assignment) -> Option<Domain> {
-        let (mut rest, mut constraints) = (Domain::default(), Vec::new());
-        for Declaration {
-            symbol,
-            family,
-            range,
-        } in &self.declarations
-        {
-            let range = range.at(assignment);
-            let family = family
-                .as_ref()
-                .map(|size| size.substitute(assignment))
-                .transpose()
-                .ok()?;
-            if let (Some(size), Some(members)) = (&family, assignment.families.get(symbol)) {
-                constraints.push(Constraint {
-                    value: size - Value::from(members.len() as i64),
-                    relation: Relation::Equal,
-                });
-                constraints.extend(members.iter().flat_map(|member| range.constraints(member)));
-            } else if let Some(value) = assignment.symbols.get(symbol) {
-                if symbol.is_integer()
-                    && value
-                        .as_rational()
-                        .is_some_and(|number| !number.is_integer())
-                {
-                    return None;
-                }
-                constraints.extend(range.constraints(value));
-            } else {
-                rest.declarations.push(Declaration {
-                    symbol: symbol.clone(),
-                    family,
-                    range,
-                });
-            }
-        }
-        for Constraint { value, relation } in &self.assumptions {
-            constraints.push(Constraint {
-                value: value.substitute(assignment).ok()?,
-                relation: *relation,
-            });
-        }
-        for constraint in constraints {
-            match constraint.value.as_rational() {
-                Some(number) if constraint.relation.accepts(number.numer().cmp(&0.into())) => {}
-                Some(_) => return None,
-                None => rest.assume(constraint),
-            }
-        }
-        (!rest.is_empty()).then_some(rest)
-    }
-
     /// True only if the domain is proved to hold no point.
     pub fn is_empty(&self) -> bool {
         budget::attempt(ALLOWANCE, || {
@@ -352,8 +94,8 @@ impl Domain {
         enough: impl Fn(Signs) -> bool,
         hopeful: impl Fn(Signs) -> bool,
     ) -> Signs {
-        if let Some(number) = value.as_rational() {
-            return number.numer().cmp(&0.into()).into();
+        if let Some(sign) = value.sign() {
+            return sign.into();
         }
         let factors = value.denominator_factors().1;
         let terms = value.numerator().term_count()

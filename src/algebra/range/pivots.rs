@@ -1,8 +1,8 @@
 //! The places at which it may help to cut a domain.
 
-use super::atoms::is_plain;
+use super::domain::Effort;
 use super::power::with_joined_powers;
-use super::prover::Effort;
+use super::prover::is_plain;
 use super::{Constraint, Domain};
 use crate::algebra::atom::{Assignment, AtomKind};
 use crate::algebra::{Atom, Function, Relation, Symbol, Value};
@@ -17,17 +17,13 @@ impl Domain {
         let mut atoms = poly.atoms().to_vec();
         atoms.sort_by_key(|atom| (!atom.is_integer(), self.rank(atom)));
         atoms.iter().rev().find_map(|atom| {
-            let AtomKind::Symbol(symbol) = atom.kind() else {
-                return None;
-            };
+            let symbol = atom.as_symbol()?;
             let [rest, slope] = &poly.coefficients(atom)[..] else {
                 return None;
             };
             let value = Value::from(-rest).checked_div(&slope.clone().into())?;
-            let fits = !symbol.is_integer() || value.is_integer() || value.as_rational().is_some();
-            (fits
-                && !value.symbols().contains(symbol)
-                && !self.prover(Effort::Quick).poly(slope).zero)
+            let fits = !symbol.is_integer() || value.is_integer() || value.is_rational();
+            (fits && !value.mentions(symbol) && !self.prover(Effort::Quick).poly(slope).zero)
                 .then(|| Assignment::of(symbol, &value))
         })
     }

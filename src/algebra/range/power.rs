@@ -1,16 +1,17 @@
 //! The bounds of powers with a symbolic exponent.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::Signs;
-use super::atoms::{Bounds, FARTHEST_FORMULA, FARTHEST_NUMBER};
-use super::prover::{Effort, Prover};
+use super::atoms::{FARTHEST_FORMULA, FARTHEST_NUMBER};
+use super::constraint::Bounds;
+use super::domain::Effort;
+use super::prover::{SignProver, odd_divisors};
 use crate::algebra::atom::AtomKind;
 use crate::algebra::{Atom, Poly, Relation, Value};
 
 /// A power whose base keeps one sign: the atom is `sign · base^exponent`, and `base` ≥ 0.
-struct Power {
+struct SignedPower {
     sign: Value,
     base: Value,
     exponent: Value,
@@ -45,8 +46,8 @@ pub fn with_joined_powers(poly: &Poly) -> Option<Poly> {
     Some(Poly::from_terms(terms)).filter(|joined| joined != poly)
 }
 
-impl Prover<'_> {
-    /// Like [`Prover::value`], but it first tries the powers joined. Elimination must not call this: joining
+impl SignProver<'_> {
+    /// Like [`SignProver::value`], but it first tries the powers joined. Elimination must not call this: joining
     /// makes new atoms, which may rank above the one just eliminated.
     pub fn joined(&self, value: &Value) -> Signs {
         let of = |poly: &Poly| match with_joined_powers(poly)
@@ -55,12 +56,7 @@ impl Prover<'_> {
             signs if signs.is_settled() => signs,
             signs => signs & self.poly(poly),
         };
-        let odd = value
-            .denominator_factors()
-            .1
-            .into_iter()
-            .filter(|(_, power)| power % 2 == 1);
-        odd.fold(of(&value.numerator()), |signs, (factor, _)| {
+        odd_divisors(value).fold(of(&value.numerator()), |signs, factor| {
             signs * (of(&factor) & Signs::NONZERO)
         })
     }
@@ -77,9 +73,9 @@ impl Prover<'_> {
             _ => None,
         })?;
         let case = |odd| {
-            let mut domain = self.domain.clone();
+            let mut domain = self.domain.afresh();
             domain.parities.push((exponent.clone(), odd));
-            domain.knowledge = Arc::default();
+
             domain.prover(self.effort).poly(poly)
         };
         Some(match case(false) {
@@ -96,7 +92,7 @@ impl Prover<'_> {
             .map(|(_, odd)| *odd)
     }
 
-    fn power(&self, atom: &Atom) -> Option<Power> {
+    fn power(&self, atom: &Atom) -> Option<SignedPower> {
         let AtomKind::Power(base, exponent) = atom.kind() else {
             return None;
         };
@@ -112,7 +108,7 @@ impl Prover<'_> {
             ),
             _ => return None,
         };
-        Some(Power {
+        Some(SignedPower {
             size: &sign * Value::from(atom.clone()),
             sign,
             base,
@@ -121,7 +117,7 @@ impl Prover<'_> {
     }
 
     /// A small whole number that the exponent never falls below, of its parity if that is known.
-    fn least_exponent(&self, Power { base, exponent, .. }: &Power) -> Option<i64> {
+    fn least_exponent(&self, SignedPower { base, exponent, .. }: &SignedPower) -> Option<i64> {
         let least = self.least(
             exponent,
             if base.atoms().is_empty() {
@@ -140,7 +136,7 @@ impl Prover<'_> {
         };
         let flip = self.value(&power.sign);
         let mut add = |size: Value, signs: Signs| bounds.add(size * &power.sign, signs * flip);
-        let Power { base, exponent, .. } = &power;
+        let SignedPower { base, exponent, .. } = &power;
         let size = self.value(base) | Signs::POSITIVE;
         let growth = self.compare(base, &Value::one());
         add(Value::zero(), size);

@@ -1,21 +1,21 @@
 //! The signs of a polynomial, by eliminating its atoms from the last to the first.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use super::atoms::{Bounds, depth};
-use super::linear::{System, is_linear};
-use super::sample::PROBES;
-use super::{Bound, Constraint, Declaration, Domain, Fact, Signs, line};
-use crate::algebra::atom::{Assignment, AtomKind};
+use super::constraint::{Bounds, Fact};
+use super::domain::{Declaration, Effort, Knowledge};
+use super::linear::{LinearSystem, is_linear};
+use super::{Bound, Constraint, Domain, Signs, line};
+use crate::algebra::atom::Assignment;
 use crate::algebra::{Atom, Cache, Int, Poly, Value};
 use crate::budget::{Work, charge};
 
 /// All that tells one domain from another.
-type Description = (Vec<Declaration>, Vec<Constraint>, Vec<(Value, bool)>);
+type DomainKey = (Vec<Declaration>, Vec<Constraint>, Vec<(Value, bool)>);
 
 thread_local! {
     /// The solver, the kernel and the worked solution each build the same domains anew.
-    static KNOWN: Cache<Description, Arc<Knowledge>> = const { Cache::new(256) };
+    static KNOWN: Cache<DomainKey, Arc<Knowledge>> = const { Cache::new(256) };
 }
 
 /// Runs a job in which equal domains share what is proved on them.
@@ -23,65 +23,44 @@ pub fn remembering<T>(job: impl FnOnce() -> T) -> T {
     Cache::during(&KNOWN, job)
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Effort {
-    Quick,
-    /// Also factors, subdivides intervals and uses nonlinear facts.
-    Thorough,
-}
-
-/// What follows from a domain's constraints. It is worked out when the first question is asked.
-#[derive(Debug)]
-pub struct Knowledge {
-    system: System,
-    /// The linear inequalities in triangular form, and the other facts as given.
-    facts: Vec<Fact>,
-    probes: [OnceLock<Option<Assignment>>; PROBES],
-    proved: Cache<(Poly, Effort), Signs>,
-}
-
 impl Knowledge {
     fn of(domain: &Domain) -> Knowledge {
-        let mut facts: Vec<Fact> = Vec::new();
         let (whole, fractions): (Vec<_>, Vec<_>) = domain
             .constraints()
             .into_iter()
             .partition(|given| given.value.denominator_factors().1.is_empty());
-        facts.extend(whole.iter().map(|given| Fact {
+        let fact = |given: &Constraint| Fact {
             poly: given.value.numerator(),
             signs: given.relation.into(),
-        }));
+        };
+        let mut facts: Vec<Fact> = whole.iter().map(fact).collect();
         if !fractions.is_empty() {
-            let simple = Prover {
+            let simple = SignProver {
                 domain,
                 known: &Knowledge::from_facts(domain, &facts),
                 effort: Effort::Quick,
             };
             for given in fractions {
-                let (top, bottom, signs) = (
-                    given.value.numerator(),
-                    given.value.denominator(),
-                    Signs::from(given.relation),
-                );
-                let below = simple.denominator(&given.value);
-                if (signs * below).each().count() == signs.each().count() {
-                    facts.push(Fact {
+                let (top, signs) = (given.value.numerator(), Signs::from(given.relation));
+                let turned = signs * simple.denominator(&given.value);
+                facts.push(if turned.each().count() == signs.each().count() {
+                    Fact {
                         poly: top,
-                        signs: signs * below,
-                    });
+                        signs: turned,
+                    }
                 } else {
-                    facts.push(Fact {
-                        poly: &top * &bottom,
+                    Fact {
+                        poly: &top * &given.value.denominator(),
                         signs,
-                    });
-                }
+                    }
+                });
             }
         }
         Knowledge::from_facts(domain, &facts)
     }
 
     fn from_facts(domain: &Domain, given: &[Fact]) -> Knowledge {
-        let mut system = System::new(given);
+        let mut system = LinearSystem::new(given);
         system.sharpen();
         let mut order: Vec<Atom> = given
             .iter()
@@ -107,7 +86,7 @@ impl Knowledge {
 }
 
 impl Domain {
-    pub(super) fn prover(&self, effort: Effort) -> Prover<'_> {
+    pub(super) fn prover(&self, effort: Effort) -> SignProver<'_> {
         let recalled = || {
             let description = (
                 self.declarations.clone(),
@@ -116,7 +95,7 @@ impl Domain {
             );
             KNOWN.with(|known| known.recall(description, || Arc::new(Knowledge::of(self))))
         };
-        Prover {
+        SignProver {
             domain: self,
             known: self.knowledge.get_or_init(recalled),
             effort,
@@ -125,13 +104,11 @@ impl Domain {
 
     /// An atom is bounded only by atoms of lower rank, so elimination ends.
     pub(super) fn rank(&self, atom: &Atom) -> (usize, usize, Atom) {
-        let place = match atom.kind() {
-            AtomKind::Symbol(symbol) => self
-                .declarations
+        let place = atom.as_symbol().and_then(|symbol| {
+            self.declarations
                 .iter()
-                .position(|known| known.symbol == *symbol),
-            _ => None,
-        };
+                .position(|known| known.symbol == *symbol)
+        });
         (depth(atom), place.unwrap_or(usize::MAX), atom.clone())
     }
 
@@ -141,13 +118,20 @@ impl Domain {
 }
 
 #[derive(Clone, Copy)]
-pub struct Prover<'a> {
+pub struct SignProver<'a> {
     pub domain: &'a Domain,
     known: &'a Knowledge,
     pub effort: Effort,
 }
 
-impl Prover<'_> {
+impl SignProver<'_> {
+    pub fn quick(self) -> Self {
+        SignProver {
+            effort: Effort::Quick,
+            ..self
+        }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.known.system.is_empty()
     }
@@ -194,16 +178,8 @@ impl Prover<'_> {
     }
 
     pub fn denominator(&self, value: &Value) -> Signs {
-        let factors = value.denominator_factors().1;
-        let of = |(factor, power): &(Poly, u32)| {
-            if power % 2 == 0 {
-                Signs::POSITIVE
-            } else {
-                self.poly(factor)
-            }
-        };
-        factors.iter().fold(Signs::POSITIVE, |signs, factor| {
-            signs * (of(factor) & Signs::NONZERO)
+        odd_divisors(value).fold(Signs::POSITIVE, |signs, factor| {
+            signs * (self.poly(&factor) & Signs::NONZERO)
         })
     }
 
@@ -231,11 +207,7 @@ impl Prover<'_> {
             Effort::Quick => {
                 self.known.system.signs(poly).unwrap_or(Signs::ANY) & self.stated(poly)
             }
-            Effort::Thorough => Prover {
-                effort: Effort::Quick,
-                ..*self
-            }
-            .poly(poly),
+            Effort::Thorough => self.quick().poly(poly),
         };
         if signs.is_settled() || self.is_linear_problem(poly) {
             return signs;
@@ -322,10 +294,7 @@ impl Prover<'_> {
 
     /// Drops the bounds that another implies. A tighter one differs from a looser by the sign `inward`.
     fn tightest(&self, bounds: Vec<Bound>, inward: Signs) -> Vec<Bound> {
-        let quick = Prover {
-            effort: Effort::Quick,
-            ..*self
-        };
+        let quick = self.quick();
         let implies = |a: &Bound, b: &Bound| {
             quick.compare(&a.value, &b.value).within(Signs {
                 zero: !a.included || b.included,
@@ -349,4 +318,32 @@ impl Prover<'_> {
 
 fn is_number(bound: &Bound) -> bool {
     bound.value.as_rational().is_some()
+}
+
+/// How deeply atoms nest in this one. A symbol has depth 0.
+fn depth(atom: &Atom) -> usize {
+    if atom.as_symbol().is_some() {
+        return 0;
+    }
+    1 + atom
+        .arguments()
+        .iter()
+        .flat_map(Value::each_atom)
+        .map(depth)
+        .max()
+        .unwrap_or(0)
+}
+
+/// Whether every atom of `value` is a symbol.
+pub fn is_plain(value: &Value) -> bool {
+    value.atoms().iter().all(|atom| atom.as_symbol().is_some())
+}
+
+/// The factors of the denominator that may change its sign.
+pub fn odd_divisors(value: &Value) -> impl Iterator<Item = Poly> {
+    value
+        .denominator_factors()
+        .1
+        .into_iter()
+        .filter_map(|(factor, power)| (power % 2 == 1).then_some(factor))
 }

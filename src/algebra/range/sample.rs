@@ -1,7 +1,7 @@
 //! Points of a domain: friendly ones, and ones at which a value has a given sign.
 
-use super::prover::Effort;
-use super::{Bound, Constraint, Declaration, Domain, Range, Signs, line};
+use super::domain::{Declaration, Effort};
+use super::{Bound, Constraint, Domain, Range, Signs, line};
 use crate::algebra::atom::Assignment;
 use crate::algebra::{Atom, Rational, Relation, Symbol, Value, fraction, whole};
 use crate::budget::{self, Work};
@@ -32,7 +32,6 @@ const EXTREMES: [(i64, i64); 7] = [
     (1, 10_000),
     (9_999, 10_000),
 ];
-pub const PROBES: usize = 10;
 const LARGEST_FAMILY: i64 = 10_000;
 const WITNESS_SAMPLES: usize = 24;
 const WITNESS_ALLOWANCE: Work = 200_000_000;
@@ -57,10 +56,7 @@ impl Domain {
             if domain.decide(value, relation) == Some(false) {
                 return None;
             }
-            let within = domain.assuming(Constraint {
-                value: value.clone(),
-                relation,
-            });
+            let within = domain.assuming(Constraint::new(value.clone(), relation));
             let on_a_zero = || {
                 let zeros = domain
                     .possible_zeros(value)
@@ -129,7 +125,7 @@ impl Domain {
 
     /// A point that agrees with `part`.
     fn completed(&self, part: &Assignment) -> Option<Assignment> {
-        super::zeros::composed(part, &self.at(part)?.samples(1).pop()?)
+        part.then(&self.at(part)?.samples(1).pop()?)
     }
 
     fn points<'a>(
@@ -167,7 +163,7 @@ impl Domain {
     /// Picks from the declared ranges alone, and keeps the point if it meets every constraint.
     fn guess(&self, round: usize, shares: &[(i64, i64)]) -> Option<Assignment> {
         budget::charge(3000 * self.declarations.len() as Work);
-        let (mut point, mut dice) = (Assignment::default(), Dice::new(round, shares));
+        let (mut point, mut picker) = (Assignment::default(), Picker::new(round, shares));
         for Declaration {
             symbol,
             family,
@@ -177,7 +173,7 @@ impl Domain {
             if family.is_some() || *range == Range::default() && !self.assumptions.is_empty() {
                 return None;
             }
-            let value = dice.pick(symbol, &range.at(&point)).into();
+            let value = picker.pick(symbol, &range.at(&point)).into();
             point.symbols.insert(symbol.clone(), value);
         }
         let meets = |given: &Constraint| {
@@ -194,50 +190,45 @@ impl Domain {
     /// Gives the symbols values one after another, each within what the earlier ones leave.
     fn construct(&self, round: usize, shares: &[(i64, i64)]) -> Option<Assignment> {
         budget::charge(20_000 * self.declarations.len() as Work);
-        let (mut rest, mut point, mut dice) = (
+        let (mut rest, mut point, mut picker) = (
             self.clone(),
             Assignment::default(),
-            Dice::new(round, shares),
+            Picker::new(round, shares),
         );
         for Declaration { symbol, .. } in self.sampling_order() {
-            let Declaration { family, range, .. } = rest
-                .declarations
-                .iter()
-                .find(|known| known.symbol == *symbol)?;
+            let Declaration { family, range, .. } = rest.declaration(symbol)?;
             let mut steps = Vec::new();
             if let Some(size) = family {
                 let size = size.as_i64().filter(|size| *size <= LARGEST_FAMILY)?;
-                let members = (0..size).map(|_| dice.pick(symbol, range).into()).collect();
+                let members = (0..size)
+                    .map(|_| picker.pick(symbol, range).into())
+                    .collect();
                 steps.push(Assignment {
                     families: [(symbol.clone(), members)].into(),
                     ..Assignment::default()
                 });
             } else {
                 let step = |x: Rational| Assignment::of(symbol, &x.into());
-                steps.extend(rest.candidates(symbol, &mut dice).into_iter().map(step));
+                steps.extend(rest.candidates(symbol, &mut picker).into_iter().map(step));
             }
             let step;
             (rest, step) = steps
                 .into_iter()
                 .find_map(|step| Some((rest.at(&step)?, step)))?;
-            point.symbols.extend(step.symbols);
-            point.families.extend(step.families);
+            point = point.and(&step);
         }
         rest.at(&Assignment::default()).map(|_| point)
     }
 
     /// Values to try for `symbol`, the preferred one first.
-    fn candidates(&self, symbol: &Symbol, dice: &mut Dice<'_>) -> Vec<Rational> {
-        let mut first = Domain {
-            knowledge: Default::default(),
-            ..self.clone()
-        };
+    fn candidates(&self, symbol: &Symbol, picker: &mut Picker<'_>) -> Vec<Rational> {
+        let mut first = self.afresh();
         first
             .declarations
             .sort_by_key(|known| known.symbol != *symbol);
         let (prover, atom) = (first.prover(Effort::Quick), Atom::symbol(symbol.clone()));
         let bounds = prover.bounds(&atom, &[]);
-        let preferred = dice.pick(
+        let preferred = picker.pick(
             symbol,
             &Range {
                 low: bounds.low.last().cloned(),
@@ -251,9 +242,9 @@ impl Domain {
         if !self.assumptions.is_empty() {
             // Nonlinear facts cut the range in ways that its bounds do not show.
             let allowed = line::allowed_points(&atom, prover.facts());
-            let share = dice.last_share.clone();
-            let stretches = allowed.windows(2).filter(|_| !symbol.is_integer());
-            candidates.extend(stretches.map(|ends| &ends[0] + (&ends[1] - &ends[0]) * &share));
+            let share = picker.last_share.clone();
+            let intervals = allowed.windows(2).filter(|_| !symbol.is_integer());
+            candidates.extend(intervals.map(|ends| &ends[0] + (&ends[1] - &ends[0]) * &share));
             candidates.extend(allowed);
         }
         candidates
@@ -261,7 +252,7 @@ impl Domain {
 }
 
 /// Makes the choices for one point, differently in each round.
-struct Dice<'a> {
+struct Picker<'a> {
     round: usize,
     shares: &'a [(i64, i64)],
     reals: usize,
@@ -269,9 +260,9 @@ struct Dice<'a> {
     last_share: Rational,
 }
 
-impl<'a> Dice<'a> {
-    fn new(round: usize, shares: &'a [(i64, i64)]) -> Dice<'a> {
-        Dice {
+impl<'a> Picker<'a> {
+    fn new(round: usize, shares: &'a [(i64, i64)]) -> Picker<'a> {
+        Picker {
             round,
             shares,
             reals: 0,

@@ -8,6 +8,8 @@ use rand_chacha::ChaCha8Rng;
 use super::testing::{domain, value};
 use super::tests::shown;
 use super::*;
+use crate::algebra::Symbol;
+use crate::algebra::atom::Assignment;
 use crate::algebra::fraction;
 
 const RANGES: [&str; 5] = [

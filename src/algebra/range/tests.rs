@@ -2,6 +2,8 @@
 
 use super::testing::{domain, value};
 use super::*;
+use crate::algebra::Symbol;
+use crate::algebra::atom::Assignment;
 
 const COIN: &str = "0 < p, p < 1, 0 < r, r < 1, n >= 2, m >= 1";
 const CLOSED: &str = "0 <= p, p <= 1, 0 <= r, r <= 1, n >= 1";
@@ -320,10 +322,7 @@ fn families() {
     );
     assert_eq!(open.signs(&(&round - value("a[1]"))), Signs::POSITIVE);
     assert_eq!(closed.zeros(&round), None);
-    let someone_can_hit = closed.assuming(Constraint {
-        value: round.clone(),
-        relation: Relation::NotEqual,
-    });
+    let someone_can_hit = closed.assuming(Constraint::new(round.clone(), Relation::NotEqual));
     assert_eq!(someone_can_hit.signs(&round), Signs::POSITIVE);
     for point in open.samples(6) {
         let size = point.symbols[&Symbol::integer("n")].as_i64();

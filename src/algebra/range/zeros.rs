@@ -72,12 +72,8 @@ impl Domain {
             if !signs.zero {
                 return Some(found);
             }
-            let equation = |value: &Value| {
-                rest.solved(&Constraint {
-                    value: value.clone(),
-                    relation: Relation::Equal,
-                })
-            };
+            let equation =
+                |value: &Value| rest.solved(&Constraint::new(value.clone(), Relation::Equal));
             // A value of one sign is 0 only on an edge, which says more than solving for a symbol does.
             let direct = || {
                 equation(&value)
@@ -118,14 +114,11 @@ impl Domain {
                 found.extend(
                     there
                         .iter()
-                        .map(|more| composed(&point, more))
+                        .map(|more| point.then(more))
                         .collect::<Option<Vec<_>>>()?,
                 );
             }
-            rest.assume(Constraint {
-                value: pivot,
-                relation: Relation::NotEqual,
-            });
+            rest.assume(Constraint::new(pivot, Relation::NotEqual));
         }
         None
     }
@@ -142,16 +135,6 @@ impl Domain {
                 .collect(),
         )
     }
-}
-
-/// `first`, and then `second` for the symbols that are left.
-pub fn composed(first: &Assignment, second: &Assignment) -> Option<Assignment> {
-    let mut both = second.clone();
-    for (symbol, value) in &first.symbols {
-        both.symbols
-            .insert(symbol.clone(), value.substitute(second).ok()?);
-    }
-    Some(both)
 }
 
 pub fn covers(wider: &Assignment, point: &Assignment) -> bool {

@@ -1,4 +1,7 @@
 //! Real roots, each in an interval that is proved to hold no other.
+//!
+//! An interval is halved until Descartes' rule finds at most one root in it (Collins and Akritas, 1976). The engine's
+//! gcd only makes that end: one that is too small costs work, and misplaces no root.
 
 use std::cmp::Ordering;
 

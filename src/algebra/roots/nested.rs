@@ -1,6 +1,7 @@
-//! Roots that need one square root inside another.
+//! Roots that need one square root inside another. They are proposals, which the caller must check.
 
-use super::{Value, discriminant, factored, of_low_degree, shifted};
+use super::formula::{discriminant, factored, of_low_degree, shifted};
+use crate::algebra::Value;
 
 /// Real roots of the polynomial with these coefficients (constant first): those of a quadratic, of a
 /// polynomial in a square, or of a quartic by Ferrari's method. Some may be missing.

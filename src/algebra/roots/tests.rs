@@ -5,15 +5,10 @@ use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::algebra::range::testing::value;
-use crate::algebra::{Rational, fraction, whole};
+use crate::algebra::{Atom, Rational, Symbol, Value, fraction, whole};
 
 fn coefficients(text: &str) -> Vec<Value> {
-    value(text)
-        .numerator()
-        .coefficients(&Atom::symbol(Symbol::real("x")))
-        .into_iter()
-        .map(Value::from)
-        .collect()
+    coefficients_in(&value(text).numerator(), &Atom::symbol(Symbol::real("x")))
 }
 
 #[test]

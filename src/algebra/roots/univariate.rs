@@ -22,30 +22,7 @@ impl Univariate {
 
     /// `None` if `poly` has more than one atom.
     pub fn of(poly: &Poly) -> Option<Univariate> {
-        let coefficients = match poly.atoms() {
-            [] => vec![poly.as_constant()?],
-            [atom] => poly
-                .coefficients(atom)
-                .iter()
-                .map(Poly::as_constant)
-                .collect::<Option<_>>()?,
-            _ => return None,
-        };
-        Some(Univariate::new(coefficients))
-    }
-
-    pub fn poly(&self, atom: &Atom) -> Poly {
-        let terms = self
-            .0
-            .iter()
-            .zip(0..)
-            .filter(|(coefficient, _)| !coefficient.is_zero());
-        Poly::from_terms(terms.map(|(c, power)| {
-            (
-                c.clone(),
-                Vec::from_iter((power > 0).then(|| (atom.clone(), power))),
-            )
-        }))
+        poly.dense_coefficients().map(Univariate::new)
     }
 
     pub fn degree(&self) -> usize {
@@ -65,7 +42,8 @@ impl Univariate {
         total.cmp(&Int::ZERO)
     }
 
-    /// Descartes' bound on the number of roots strictly between `low` and `high`. It is exact if it is 0 or 1.
+    /// A bound on the number of roots strictly between `low` and `high`, which is exact if it is 0 or 1. The interval
+    /// is mapped onto the positive numbers, where Descartes' rule counts the sign changes of the coefficients.
     pub fn variations(&self, low: &Rational, high: &Rational) -> usize {
         charge(1500);
         let start = low.numer() * high.denom();
@@ -82,7 +60,7 @@ impl Univariate {
             .sign_changes()
     }
 
-    /// Fujiwara's bound: a power of 2 that exceeds the size of every root.
+    /// Fujiwara's bound (1916): a power of 2 that exceeds the size of every root.
     pub fn root_bound(&self) -> Rational {
         let bits = |n: &Int| n.unsigned_abs().bit_len();
         let leading = self.0.last().map_or(0, bits);
@@ -121,7 +99,7 @@ impl Univariate {
     }
 
     fn in_x(&self) -> Poly {
-        self.poly(&variable())
+        Poly::from_dense(&variable(), &self.0)
     }
 
     fn from_x(poly: &Poly) -> Univariate {

@@ -4,8 +4,7 @@ use std::borrow::Cow;
 
 use smallvec::SmallVec;
 
-use super::fraction::Fraction;
-use super::{Denominator, Repr, Value, View, number, radicals};
+use super::{Denominator, Fraction, Repr, UNIT, Value, View, number, radicals};
 use crate::algebra::poly::limits;
 use crate::algebra::{Atom, Int, Poly, Rational};
 use crate::budget::{self, Work};
@@ -48,13 +47,13 @@ impl Value {
         budget::charge(SMALL_WORK);
         match (&self.0, &other.0) {
             (Repr::Small(0, _), _) | (_, Repr::Small(0, _)) => return Value::zero(),
-            (Repr::Small(1, super::UNIT), _) => return other.clone(),
-            (_, Repr::Small(1, super::UNIT)) => return self.clone(),
+            (Repr::Small(1, UNIT), _) => return other.clone(),
+            (_, Repr::Small(1, UNIT)) => return self.clone(),
             _ if self.is_pending() && other.unreduced().is_none() => {
                 return self.as_made().times(&other.fraction()).deferred();
             }
             _ if other.is_pending() && self.unreduced().is_none() => return other.times(self),
-            (Repr::Small(-1, super::UNIT), _) if !other.is_rational() => return other.negated(),
+            (Repr::Small(-1, UNIT), _) if !other.is_rational() => return other.negated(),
             _ => {}
         }
         if let (View::Small(a, b), View::Small(c, d)) = (self.view(), other.view()) {
@@ -162,13 +161,13 @@ impl Value {
         if live().count() <= 1 || live().all(|(a, b)| a.is_small() && b.is_small()) {
             return live().fold(Value::zero(), |sum, (a, b)| sum.plus(&a.times(b)));
         }
-        if live().any(|(a, b)| !a.is_rational() || !b.is_rational()) {
-            return combine(products, Value::fraction).reduced();
+        if live().all(|(a, b)| a.is_rational() && b.is_rational())
+            && let Some((top, bottom)) =
+                combine_numbers(products, |value| Some(value.as_rational()?.into_raw()))
+        {
+            return number::reduced(top, bottom);
         }
-        match combine_numbers(products, |value| Some(value.as_rational()?.into_raw())) {
-            Some((top, bottom)) => number::reduced(top, bottom),
-            None => combine(products, Value::fraction).reduced(),
-        }
+        combine(products, Value::fraction).reduced()
     }
 
     /// Whether the sum of these products is 0. The sum is never reduced, so the kernel can afford it.

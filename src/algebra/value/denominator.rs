@@ -1,23 +1,17 @@
 //! Denominators, kept as products of coprime factors.
+//!
+//! Nothing is factored. Where two factors have a gcd they are split by it, until all are coprime (factor refinement:
+//! Bach, Driscoll and Shallit, 1993).
 
 use std::cmp::Ordering;
 
 use smallvec::SmallVec;
 
-use super::number;
+use super::{Denominator, number};
 use crate::algebra::engine::{self, CommonFactor};
 use crate::algebra::poly::residue::Residue;
 use crate::algebra::{Int, Poly};
 use crate::budget::{self, Work};
-
-/// A positive integer times powers of coprime primitive polynomials whose leading coefficients are positive.
-/// How far it is split depends on how it arose, so `==` here is stricter than equality of the products.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Denominator {
-    scale: Int,
-    /// In order.
-    factors: Vec<(Poly, u32)>,
-}
 
 impl Denominator {
     pub fn whole(scale: Int) -> Denominator {
@@ -191,11 +185,11 @@ fn checked_exponent(factor: &Poly, exponent: u64) -> u32 {
 }
 
 /// A factor, and its exponent in each of several denominators.
-type Entry = (Poly, SmallVec<[u32; 4]>);
+type BasisFactor = (Poly, SmallVec<[u32; 4]>);
 
 /// Coprime factors of which each of several denominators is a product.
 #[derive(Default)]
-struct Basis(Vec<Entry>);
+struct Basis(Vec<BasisFactor>);
 
 impl Basis {
     fn of(all: &[&Denominator]) -> Basis {
@@ -231,7 +225,7 @@ impl Basis {
     }
 
     /// Adds entries, and splits any two that share a factor.
-    fn refine(&mut self, mut pending: Vec<Entry>) {
+    fn refine(&mut self, mut pending: Vec<BasisFactor>) {
         while let Some((factor, exponents)) = pending.pop() {
             if factor.is_constant() || exponents.iter().all(|&exponent| exponent == 0) {
                 continue;

@@ -6,15 +6,8 @@ use std::sync::OnceLock;
 
 use smallvec::SmallVec;
 
-use super::{Denominator, Large, Value, number, radicals};
+use super::{Denominator, Fraction, Large, Value, number, radicals};
 use crate::algebra::{Int, Poly};
-
-/// Comparison and hashing suppose lowest terms, and do not depend on how the denominator is split.
-#[derive(Clone)]
-pub struct Fraction {
-    pub top: Poly,
-    pub bottom: Denominator,
-}
 
 impl Fraction {
     pub fn reduced(self) -> Value {

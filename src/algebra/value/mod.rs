@@ -1,4 +1,7 @@
 //! Canonical values: rational functions of atoms.
+//!
+//! Start at `arithmetic`. It sends plain numbers to `number`, and the rest to `fraction`, whose `denominator` is kept
+//! in factors so that few gcds are needed. A value is 0 exactly when its numerator is, whatever the gcds found.
 
 mod arithmetic;
 mod denominator;
@@ -15,49 +18,15 @@ use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::num::NonZeroI64;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-pub use self::denominator::Denominator;
-use self::fraction::Fraction;
 use super::poly::limits::Held;
+pub use super::repr::{Denominator, Value};
+use super::repr::{Fraction, Large, Repr, UNIT, View};
 use super::{Atom, Int, Poly, Rational, Symbol};
-
-/// A rational function in lowest terms, cheap to clone. Equal functions are `==`. The order is
-/// structural, not by size. Atoms that have a [`Atom::square`] are reduced by it.
-///
-/// `+ - *` work on values and references in any mix; division is [`Value::checked_div`].
-#[derive(Clone)]
-pub struct Value(Repr);
-
-#[derive(Clone)]
-enum Repr {
-    /// In lowest terms, with a positive denominator. Every number that fits is held so.
-    Small(i64, NonZeroI64),
-    Large(Arc<(Large, Held)>),
-}
-
-enum Large {
-    Number(Rational),
-    Function(Fraction),
-    /// A quotient that is put in lowest terms when it is first looked at. A solver makes one for every state,
-    /// and most are only ever seen by [`Value::products_cancel`], which takes them as they are.
-    /// Until it is looked at, its sums and multiples are deferred too.
-    Deferred(Fraction, OnceLock<Value>),
-}
-
-/// A value in lowest terms.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum View<'a> {
-    Small(i64, i64),
-    Number(&'a Int, &'a Int),
-    Function(&'a Fraction),
-}
 
 /// What a large value takes up beside its digits and terms.
 const HEADER_WORDS: usize = 20;
-
-const UNIT: NonZeroI64 = NonZeroI64::new(1).unwrap();
 
 impl Value {
     pub const fn zero() -> Value {

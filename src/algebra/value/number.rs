@@ -1,4 +1,4 @@
-//! Values that are rational numbers. Gcds are taken of the smallest parts that will do (Henrici's method).
+//! Values that are rational numbers. Gcds are taken of the smallest parts that will do (Henrici, 1956).
 
 use std::num::NonZeroI64;
 

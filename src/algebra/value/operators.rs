@@ -8,9 +8,8 @@ use super::memo::{Operation, recall};
 
 macro_rules! operator {
     ($trait:ident, $method:ident, $operation:expr, $body:expr) => {
-        operator!(
-            $trait, $method, $operation, $body, (&Value, &Value), (&Value, Value), (Value, &Value), (Value, Value)
-        );
+        operator!($trait, $method, $operation, $body, (&Value, &Value), (&Value, Value));
+        operator!($trait, $method, $operation, $body, (Value, &Value), (Value, Value));
     };
     ($trait:ident, $method:ident, $operation:expr, $body:expr, $(($left:ty, $right:ty)),*) => {$(
         impl $trait<$right> for $left {

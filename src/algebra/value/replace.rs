@@ -1,7 +1,6 @@
 //! Putting values for atoms.
 
-use super::fraction::Fraction;
-use super::{Denominator, Value, View};
+use super::{Denominator, Fraction, Value, View};
 use crate::algebra::{Atom, Int, Poly};
 
 /// A linear formula of at most this many words is added up term by term.
