@@ -33,13 +33,13 @@ struct Details {
     hint: Option<String>,
     span: Option<Span>,
     file: Option<String>,
-    place: Option<Place>,
+    place: Option<SourceMark>,
     missing: Option<String>,
 }
 
-/// A marked stretch of one source line.
+/// The marked part of one source line.
 #[derive(Clone, Debug)]
-pub(crate) struct Place {
+pub(crate) struct SourceMark {
     pub line: usize,
     pub column: usize,
     /// How many characters are marked.
@@ -95,6 +95,17 @@ impl Error {
         self
     }
 
+    /// The same fault in other words.
+    pub(crate) fn reworded(mut self, message: String) -> Error {
+        self.0.message = message;
+        self
+    }
+
+    pub(crate) fn unplaced(mut self) -> Error {
+        (self.0.span, self.0.file, self.0.place) = (None, None, None);
+        self
+    }
+
     /// Names the file, unless one is named already.
     pub(crate) fn in_file(mut self, name: &str) -> Error {
         self.0.file.get_or_insert_with(|| name.to_owned());
@@ -110,7 +121,7 @@ impl Error {
                 .chars()
                 .take_while(|&c| c != '\n')
                 .count();
-            self.0.place = Some(Place {
+            self.0.place = Some(SourceMark {
                 line,
                 column,
                 width,
@@ -124,7 +135,7 @@ impl Error {
         self.0.span
     }
 
-    pub(crate) fn place(&self) -> Option<&Place> {
+    pub(crate) fn place(&self) -> Option<&SourceMark> {
         self.0.place.as_ref()
     }
 

@@ -1,6 +1,6 @@
 //! A finite game, explored.
 
-use super::run::Positions;
+use super::positions::Positions;
 use super::{Outcome, Position};
 use crate::algebra::Value;
 

@@ -17,7 +17,7 @@ pub enum Datum {
     Number(Value),
     Label(Arc<str>),
     /// The value of a condition, as in `let tiebreak = g == 6`.
-    Truth(bool),
+    Boolean(bool),
     List(Arc<[Datum]>),
     /// Sorted, with no repeats.
     Set(Arc<[Datum]>),
@@ -26,6 +26,10 @@ pub enum Datum {
 impl Datum {
     pub fn label(name: &str) -> Datum {
         Datum::Label(name.into())
+    }
+
+    pub(super) fn list_of(values: &[Value]) -> Datum {
+        Datum::List(values.iter().cloned().map(Datum::from).collect())
     }
 
     /// The number, if it is one.
@@ -119,7 +123,7 @@ impl Datum {
         let kind = match self {
             Datum::Integer(_) | Datum::Number(_) => "number",
             Datum::Label(_) => "label",
-            Datum::Truth(_) => return "a condition".to_owned(),
+            Datum::Boolean(_) => return "a condition".to_owned(),
             Datum::List(_) => "list",
             Datum::Set(_) => "set",
         };
@@ -158,7 +162,7 @@ impl Display for Datum {
             Datum::Integer(n) => n.fmt(f),
             Datum::Number(value) => plain(value).fmt(f),
             Datum::Label(name) => name.fmt(f),
-            Datum::Truth(truth) => truth.fmt(f),
+            Datum::Boolean(truth) => truth.fmt(f),
             Datum::List(items) => write!(f, "[{}]", joined(items.iter())),
             Datum::Set(items) => write!(f, "{{{}}}", joined(items.iter())),
         }

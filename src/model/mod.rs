@@ -1,4 +1,9 @@
-//! Games with their names resolved and their shorthands lowered to states, and the running of their rules.
+//! Games with their names resolved, and the running of their rules.
+//!
+//! Start at [`Game::read`]: `resolve` turns the syntax tree into `rules` made of `term`s. [`Game::at`] gives an
+//! [`Instance`], in which some parameters have values and a shorthand is lowered to a state (`lower`). `eval` works
+//! out terms, and `run` follows a state's lines, to a whole [`Chain`] or to one [`Visit`]. `counter` does so with
+//! one argument left a symbol.
 
 mod chain;
 pub mod counter;
@@ -7,14 +12,19 @@ mod eval;
 mod game;
 mod instance;
 mod lower;
+mod names;
 mod point;
 mod position;
+mod positions;
+mod quantity;
 mod query;
 mod question;
 mod ranges;
+mod read;
 mod resolve;
 mod rules;
 mod run;
+mod setup;
 mod story;
 mod term;
 #[cfg(test)]
@@ -23,9 +33,12 @@ mod tests;
 pub use chain::{Chain, Edge, Node, ValueId};
 pub use datum::Datum;
 pub use eval::Oracle;
-pub use game::{Game, GameId, Parameter};
+pub use game::{Game, GameId};
 pub use instance::{Instance, Phrase, Piece};
+pub use names::Parameter;
 pub use position::{Outcome, Position, StateId, Target};
-pub use question::{Event, Quantity, Query, Question, Statistic, Total};
-pub use run::{Branch, Move, Play, Visit};
-pub use story::{Aim, Contest, Face, Players, Race, Situation, Story};
+pub use quantity::{Event, Quantity, Statistic, Total};
+pub use question::{Query, Question};
+pub use rules::Story;
+pub use run::{Branch, PlayedMove, RandomPlay, Visit};
+pub use story::{Aim, Contest, Face, Players, Race, Situation};

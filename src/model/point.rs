@@ -16,13 +16,11 @@ pub(super) fn spelt(point: &Assignment) -> String {
     let singles = point
         .symbols
         .iter()
-        .map(|(symbol, value)| format!("{symbol} = {}", Datum::from(value.clone())));
-    let lists = point.families.iter().map(|(symbol, members)| {
-        format!(
-            "{symbol} = {}",
-            Datum::List(members.iter().cloned().map(Datum::from).collect())
-        )
-    });
+        .map(|(symbol, value)| format!("{symbol} = {value}"));
+    let lists = point
+        .families
+        .iter()
+        .map(|(symbol, members)| format!("{symbol} = {}", Datum::list_of(members)));
     joined(singles.chain(lists))
 }
 
@@ -35,7 +33,7 @@ impl Game {
                 brief(spelt(point))
             ))
         };
-        let domain = if *point == Assignment::default() {
+        let domain = if point.is_empty() {
             self.domain.clone()
         } else {
             self.domain.at(point).ok_or_else(outside)?
@@ -53,13 +51,9 @@ impl Game {
                 .ok()
                 .and_then(|rest| self.solved(&rest))
             {
-                let step = Assignment {
-                    symbols: [(symbol.clone(), value.clone())].into(),
-                    ..Assignment::default()
-                };
+                let step = Assignment::of(&symbol, &value);
                 instance.domain = instance.domain.at(&step).ok_or_else(outside)?;
-                put(&mut instance.values, &step).ok_or_else(outside)?;
-                instance.values.symbols.insert(symbol, value);
+                instance.values = instance.values.then(&step).ok_or_else(outside)?;
             }
         }
         Ok(instance)
@@ -75,8 +69,7 @@ impl Game {
                 let slope = equation.derivative(&Atom::symbol(parameter.symbol.clone()));
                 slope.as_rational()?;
                 let value = Value::from(parameter.symbol.clone()) - equation.checked_div(&slope)?;
-                (!value.symbols().contains(&parameter.symbol))
-                    .then(|| (parameter.symbol.clone(), value))
+                (!value.mentions(&parameter.symbol)).then(|| (parameter.symbol.clone(), value))
             })
     }
 
@@ -155,7 +148,7 @@ impl Game {
             ))
             .with_hint(format!("write `{symbol} = {example}`"))
         })?;
-        if values.iter().any(|value| value.symbols().contains(symbol)) {
+        if values.iter().any(|value| value.mentions(symbol)) {
             return Err(
                 Error::input(format!("`{symbol}` is given in terms of itself"))
                     .with_hint("leave it out to keep it a symbol"),
@@ -165,10 +158,10 @@ impl Game {
             Some(_) => _ = step.families.insert(symbol.clone(), values),
             None => _ = step.symbols.insert(symbol.clone(), values.remove(0)),
         }
-        put(point, &step)
+        *point = point
+            .then(&step)
             .ok_or_else(|| Error::input("this value makes an earlier one divide by zero"))?;
-        point.symbols.extend(step.symbols);
-        point.families.extend(step.families);
+
         Ok(())
     }
 
@@ -194,8 +187,8 @@ impl Game {
             return Err(error.with_hint("the list must give each of them a value"));
         }
         for value in values {
-            let shown = brief(Datum::from(value.clone()));
-            if symbol.is_integer() && value.as_rational().is_some_and(|x| !x.is_integer()) {
+            let shown = brief(&value);
+            if symbol.is_integer() && value.is_rational() && !value.is_integer() {
                 let error = Error::input(format!("`{symbol}` must be a whole number, not {shown}"));
                 return Err(error.with_hint(
                     "a range with `..` holds whole numbers; a real one is written `(0, 1)`",
@@ -239,27 +232,15 @@ fn commas_first(error: Error, setting: &Setting) -> Error {
         .at(setting.span)
 }
 
-/// Puts `step` into the values of `point`.
-fn put(point: &mut Assignment, step: &Assignment) -> Option<()> {
-    for value in point
-        .symbols
-        .values_mut()
-        .chain(point.families.values_mut().flatten())
-    {
-        *value = value.substitute(step).ok()?;
-    }
-    Some(())
-}
-
 fn inequalities(symbol: &Symbol, range: &Range) -> String {
     let sign = |bound: &Bound| if bound.included { "<=" } else { "<" };
     let low = range
         .low
         .iter()
-        .map(|low| format!("{} {} ", Datum::from(low.value.clone()), sign(low)));
+        .map(|low| format!("{} {} ", low.value, sign(low)));
     let high = range
         .high
         .iter()
-        .map(|high| format!(" {} {}", sign(high), Datum::from(high.value.clone())));
+        .map(|high| format!(" {} {}", sign(high), high.value));
     low.chain([symbol.to_string()]).chain(high).collect()
 }

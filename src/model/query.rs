@@ -1,19 +1,17 @@
 //! Questions with the parameters' values put in, and the outcomes that they may name.
 
-use std::fmt::{self, Display, Formatter};
 use std::sync::Arc;
 
 use super::datum::{brief, joined};
 use super::eval::Evaluator;
 use super::instance::Seating;
-use super::rules::{Destination, Ending, Line, Shorthand};
-use super::term::{EventTerm, Kind, QuantityTerm, StatisticTerm, Term};
+use super::rules::{Destination, Line, Shorthand};
+use super::term::{Ending, EventTerm, QuantityTerm, StatisticTerm, Term, TermKind};
 use super::{
     Datum, Event, Instance, Outcome, Players, Quantity, Query, Question, Statistic, Story, Total,
 };
-use crate::algebra::atom::Assignment;
+use crate::algebra::Expr;
 use crate::algebra::shape::plain;
-use crate::algebra::{Expr, Relation};
 use crate::error::{Error, Result};
 use crate::source::Span;
 
@@ -80,11 +78,11 @@ impl Instance<'_> {
             .map_or_else(Span::default, |state| state.span);
         let text = format!("P({outcome})");
         let ending = match outcome {
-            Outcome::Wins(player) => Ending::Wins(Term::new(Kind::Constant(player), span)),
+            Outcome::Wins(player) => Ending::Wins(Term::new(TermKind::Constant(player), span)),
             plain => Ending::Plain(plain),
         };
         let statistic = StatisticTerm::Probability(EventTerm::Outcome(ending, span));
-        let kind = Kind::Quantity(Box::new(QuantityTerm {
+        let kind = TermKind::Quantity(Box::new(QuantityTerm {
             statistic,
             given: None,
             from: None,
@@ -121,10 +119,10 @@ impl Instance<'_> {
             .flat_map(|state| &state.lines)
             .flat_map(Line::exits);
         let ending = |target: &Destination| match target {
-            Destination::Place(_) => None,
+            Destination::Position(_) => None,
             Destination::Ending(Ending::Plain(outcome)) => Some(Some(outcome.clone())),
             Destination::Ending(Ending::Wins(Term {
-                kind: Kind::Constant(player),
+                kind: TermKind::Constant(player),
                 ..
             })) => Some(Some(Outcome::Wins(player.clone()))),
             Destination::Ending(Ending::Wins(_)) => Some(None),
@@ -286,9 +284,7 @@ impl Evaluator<'_> {
             EventTerm::Never => Event::Never,
             EventTerm::Steps(relation, bound) => Event::Steps(*relation, self.number(bound)?),
             // `3 wins` is an outcome of a game for n players, and has probability 0 at n = 2.
-            EventTerm::Outcome(Ending::Wins(player), _)
-                if self.instance.point != Assignment::default() =>
-            {
+            EventTerm::Outcome(Ending::Wins(player), _) if !self.instance.point.is_empty() => {
                 Event::Outcome(Outcome::Wins(self.datum(player)?))
             }
             EventTerm::Outcome(ending, span) => {
@@ -299,32 +295,5 @@ impl Evaluator<'_> {
                 Event::Outcome(outcome)
             }
         })
-    }
-}
-
-/// As a user would type it.
-impl Display for Event {
-    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let part = |event: &Event| {
-            if matches!(event, Event::And(_) | Event::Or(_)) {
-                format!("({event})")
-            } else {
-                event.to_string()
-            }
-        };
-        match self {
-            Event::Outcome(outcome) => outcome.fmt(f),
-            Event::Ends => f.write_str("ends"),
-            Event::Never => f.write_str("never"),
-            Event::Steps(Relation::Equal, bound) => write!(f, "steps = {}", plain(bound)),
-            Event::Steps(relation, bound) => write!(f, "steps {relation} {}", plain(bound)),
-            Event::Not(inner) => write!(f, "not {}", part(inner)),
-            Event::And(parts) => {
-                f.write_str(&parts.iter().map(part).collect::<Vec<_>>().join(" and "))
-            }
-            Event::Or(parts) => {
-                f.write_str(&parts.iter().map(part).collect::<Vec<_>>().join(" or "))
-            }
-        }
     }
 }

@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
+use super::Quantity;
 use super::term::Term;
-use super::{Outcome, Position};
-use crate::algebra::{Expr, Relation, Symbol, Value};
+use crate::algebra::{Expr, Symbol};
 use crate::source::Span;
 
 /// One `find` or `solve` line.
@@ -26,39 +26,4 @@ pub struct Query {
     pub formula: Expr,
     /// Each such `Expr::Quantity`, with its meaning.
     pub quantities: Vec<(Expr, Quantity)>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Quantity {
-    pub statistic: Statistic,
-    pub given: Option<Event>,
-    pub from: Position,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Statistic {
-    Probability(Event),
-    Mean(Total),
-    Variance(Total),
-    /// `E(z^steps)`, with its z.
-    Generating(Value),
-}
-
-/// Something that adds up during play.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Total {
-    Steps,
-    /// An index into [`Game::tallies`].
-    Tally(usize),
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Event {
-    Outcome(Outcome),
-    Ends,
-    Never,
-    Steps(Relation, Value),
-    Not(Box<Event>),
-    And(Vec<Event>),
-    Or(Vec<Event>),
 }

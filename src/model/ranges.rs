@@ -1,8 +1,8 @@
 //! The parameters' ranges and the `assume` lines, as a domain.
 
 use super::eval::Evaluator;
-use super::resolve::Extent;
-use super::term::{Kind, Term};
+use super::rules::RangeTerms;
+use super::term::{Term, TermKind};
 use super::{Game, Instance};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::{Bound, Constraint, Range};
@@ -67,13 +67,7 @@ impl Game {
             let before = waiting.len();
             waiting.retain(|&index| {
                 let (range, size) = &extents[index];
-                let mut uses = range
-                    .low
-                    .iter()
-                    .chain(&range.high)
-                    .map(|bound| &bound.value)
-                    .chain(size)
-                    .flat_map(Value::symbols);
+                let mut uses = range.ends().chain(size).flat_map(Value::symbols);
                 let is_ready = uses.all(|symbol| declared.contains(&symbol));
                 if is_ready {
                     order.push(index);
@@ -100,7 +94,7 @@ impl Game {
 /// A parameter's range, and a family's size.
 pub(super) fn range(
     evaluator: &mut Evaluator<'_>,
-    extent: &Extent,
+    extent: &RangeTerms,
 ) -> Result<(Range, Option<Value>)> {
     let mut bound = |end: &Option<(Term, bool)>| {
         end.as_ref()
@@ -145,7 +139,7 @@ pub(super) fn is_empty(range: &Range, domain: &Domain) -> bool {
     } else {
         domain
     };
-    domain.decide(&width, fails) == Some(true)
+    domain.proves(&width, fails)
 }
 
 /// The comparisons that must all hold if the term does. A choice between several adds none: it is checked at points.
@@ -156,22 +150,20 @@ fn collect_constraints(
     all: &mut Vec<Constraint>,
 ) -> Result<()> {
     match (&term.bare().kind, negated) {
-        (Kind::Not(inner), _) => collect_constraints(evaluator, inner, !negated, all),
-        (Kind::And(parts), false) | (Kind::Or(parts), true) => parts
+        (TermKind::Not(inner), _) => collect_constraints(evaluator, inner, !negated, all),
+        (TermKind::And(parts), false) | (TermKind::Or(parts), true) => parts
             .iter()
             .try_for_each(|part| collect_constraints(evaluator, part, negated, all)),
-        (Kind::Compare(first, links), _) if !negated || links.len() == 1 => {
+        (TermKind::Compare(first, links), _) if !negated || links.len() == 1 => {
             let mut left = evaluator.number(first)?;
             for (relation, term) in links {
                 let right = evaluator.number(term)?;
-                all.push(Constraint {
-                    value: left - &right,
-                    relation: if negated {
-                        relation.negated()
-                    } else {
-                        *relation
-                    },
-                });
+                let relation = if negated {
+                    relation.negated()
+                } else {
+                    *relation
+                };
+                all.push(Constraint::new(left - &right, relation));
                 left = right;
             }
             Ok(())

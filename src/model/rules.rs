@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use super::term::Term;
-use super::{Datum, Outcome, StateId};
+use super::Datum;
+use super::term::{Ending, PositionTerm, Term};
 use crate::algebra::Symbol;
 use crate::source::Span;
 
@@ -15,10 +15,33 @@ pub struct Rules {
     /// Each is a player, or a list of them.
     pub players: Vec<Term>,
     pub assumptions: Vec<Term>,
-    pub start: Option<Place>,
+    pub start: Option<PositionTerm>,
     /// Empty for a shorthand, whose state depends on the parameters' values.
     pub states: Vec<State>,
     pub shorthand: Option<Shorthand>,
+}
+
+/// Which story the worked solution tells. The equations never depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Story {
+    States,
+    /// See [`super::Instance::contest`].
+    Turns,
+    /// See [`super::Instance::contest`].
+    Together {
+        /// Whether a round in which several reach the goal is undone.
+        replay: bool,
+    },
+    /// See [`super::Instance::race`].
+    Race,
+}
+
+/// A parameter's range, whose ends come with whether they are included; and a family's size.
+#[derive(Clone, Debug)]
+pub struct RangeTerms {
+    pub low: Option<(Term, bool)>,
+    pub high: Option<(Term, bool)>,
+    pub size: Option<Term>,
 }
 
 /// A user's text, with its values still to be filled in.
@@ -65,22 +88,8 @@ pub struct Exit {
 
 #[derive(Clone, Debug)]
 pub enum Destination {
-    Place(Place),
+    Position(PositionTerm),
     Ending(Ending),
-}
-
-/// A state with terms for its arguments.
-#[derive(Clone, Debug)]
-pub struct Place {
-    pub state: StateId,
-    pub arguments: Vec<Term>,
-    pub span: Span,
-}
-
-#[derive(Clone, Debug)]
-pub enum Ending {
-    Plain(Outcome),
-    Wins(Term),
 }
 
 #[derive(Clone, Debug)]

@@ -3,25 +3,10 @@
 use super::eval::{Evaluator, numbers};
 use super::instance::Seating;
 use super::rules::{AimRule, RaceRules, Shorthand, Template};
-use super::term::Kind;
-use super::{Datum, Instance, Piece, Position};
+use super::term::TermKind;
+use super::{Datum, Instance, Piece, Position, Story};
 use crate::algebra::{Expr, Symbol, Value};
 use crate::error::Result;
-
-/// Which story the worked solution tells. The equations never depend on it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Story {
-    States,
-    /// See [`Instance::contest`].
-    Turns,
-    /// See [`Instance::contest`].
-    Together {
-        /// Whether a round in which several reach the goal is undone.
-        replay: bool,
-    },
-    /// See [`Instance::race`].
-    Race,
-}
 
 /// Who can win.
 #[derive(Clone, Debug, PartialEq)]
@@ -185,7 +170,8 @@ impl Instance<'_> {
             evaluator.shown(&rule.chance)?,
         );
         let mut on = None;
-        if let (Kind::ChanceOf(wanted, source), Some(spelling)) = (&rule.chance.kind, &rule.source)
+        if let (TermKind::ChanceOf(wanted, source), Some(spelling)) =
+            (&rule.chance.kind, &rule.source)
         {
             let faces = evaluator.law(source)?.faces()?;
             on = Some((evaluator.hits(wanted, &faces)?, spelling.clone()));

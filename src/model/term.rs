@@ -2,15 +2,14 @@
 
 use std::sync::Arc;
 
-use super::rules::{Ending, Place};
-use super::{Datum, Total};
+use super::{Datum, Outcome, StateId, Total};
 use crate::algebra::{Function, Relation, SeriesKind, Symbol};
 use crate::source::Span;
 use crate::syntax::game::Operator;
 
 #[derive(Clone, Debug)]
 pub struct Term {
-    pub kind: Kind,
+    pub kind: TermKind,
     pub span: Span,
     /// Whether it may stand for a source that is not also a value.
     pub is_source: bool,
@@ -19,7 +18,7 @@ pub struct Term {
 }
 
 #[derive(Clone, Debug)]
-pub enum Kind {
+pub enum TermKind {
     Constant(Datum),
     /// A number with the digits that were typed for it.
     Decimal(Datum, String),
@@ -41,7 +40,7 @@ pub enum Kind {
     Product(Vec<(Operator, Term)>),
     Negative(Box<Term>),
     Power(Box<Term>, Box<Term>),
-    Series(Box<Series>),
+    Series(Box<SeriesTerm>),
     Range(Box<Term>, Box<Term>),
     List(Vec<Term>),
     Set(Vec<Term>),
@@ -73,7 +72,7 @@ pub enum Builtin {
 }
 
 #[derive(Clone, Debug)]
-pub struct Series {
+pub struct SeriesTerm {
     pub kind: SeriesKind,
     pub index: Symbol,
     pub slot: usize,
@@ -100,7 +99,7 @@ pub enum SourceTerm {
 pub struct QuantityTerm {
     pub statistic: StatisticTerm,
     pub given: Option<EventTerm>,
-    pub from: Option<Place>,
+    pub from: Option<PositionTerm>,
 }
 
 #[derive(Clone, Debug)]
@@ -122,12 +121,26 @@ pub enum EventTerm {
     Or(Vec<EventTerm>),
 }
 
+/// A state with terms for its arguments.
+#[derive(Clone, Debug)]
+pub struct PositionTerm {
+    pub state: StateId,
+    pub arguments: Vec<Term>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    Plain(Outcome),
+    Wins(Term),
+}
+
 impl Term {
-    pub fn new(kind: Kind, span: Span) -> Term {
+    pub fn new(kind: TermKind, span: Span) -> Term {
         let is_source = match &kind {
-            Kind::Source(_) | Kind::Alias(_) => true,
-            Kind::Apply(body, _) => body.is_source,
-            Kind::Cases(cases, otherwise) => {
+            TermKind::Source(_) | TermKind::Alias(_) => true,
+            TermKind::Apply(body, _) => body.is_source,
+            TermKind::Cases(cases, otherwise) => {
                 otherwise.is_source || cases.iter().any(|(_, term)| term.is_source)
             }
             _ => false,
@@ -143,7 +156,7 @@ impl Term {
     /// The term without the cell that keeps its value.
     pub fn bare(&self) -> &Term {
         match &self.kind {
-            Kind::Fixed(_, inner) => inner,
+            TermKind::Fixed(_, inner) => inner,
             _ => self,
         }
     }

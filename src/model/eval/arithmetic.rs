@@ -3,32 +3,20 @@
 use dashu_base::BitTest;
 use num_traits::Signed;
 
-use super::{Evaluator, depends_on, mismatch};
+use super::{Evaluator, depends_on, mismatch, undefined};
 use crate::algebra::atom::Undefined;
-use crate::algebra::shape::plain;
 use crate::algebra::{Function, Relation, SeriesKind, Symbol, Value};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::model::Datum;
 use crate::model::datum::brief;
-use crate::model::term::{Series, Term};
+use crate::model::term::{SeriesTerm, Term};
 use crate::syntax::game::Operator;
 
 /// The most binary digits in a power, and the most terms in a sum or a product that is worked out term by term.
 const MOST_BITS: u64 = 1 << 22;
 pub(super) const MOST_TERMS: i64 = 1_000_000;
 const MOST_NESTED_TERMS: u64 = 25_000_000;
-
-pub(super) fn undefined(why: Undefined) -> Error {
-    match why {
-        Undefined::DivisionByZero => Error::input("division by zero")
-            .with_hint("deal with this case first, with an `if` or a narrower range"),
-        Undefined::OutOfRange(reason) => {
-            Error::input(reason).with_hint("keep the arguments within the function's range")
-        }
-        Undefined::NotAValue => Error::input("this is not a number"),
-    }
-}
 
 fn values(left: &Datum, right: &Datum) -> (Value, Value) {
     left.value()
@@ -124,13 +112,13 @@ impl Evaluator<'_> {
         if let (Some(a), Some(b)) = (value.as_rational(), modulus.as_rational()) {
             return Ok(Value::from(&a - (&a / &b).floor() * b));
         }
-        let surely =
-            |value: &Value, relation| self.instance.domain.decide(value, relation) == Some(true);
+        let domain = &self.instance.domain;
         let mut near = [0, 1, -1]
             .into_iter()
             .map(|turns| value - Value::from(turns) * modulus);
         if let Some(rest) = near.find(|rest| {
-            surely(rest, Relation::GreaterOrEqual) && surely(&(rest - modulus), Relation::Less)
+            domain.proves(rest, Relation::GreaterOrEqual)
+                && domain.proves(&(rest - modulus), Relation::Less)
         }) {
             return Ok(rest);
         }
@@ -148,7 +136,7 @@ impl Evaluator<'_> {
                 };
                 Err(depends_on(
                     symbolic,
-                    &format!("the remainder of {} by {}", plain(value), plain(modulus)),
+                    &format!("the remainder of {value} by {modulus}"),
                 ))
             }
         }
@@ -182,17 +170,14 @@ impl Evaluator<'_> {
         if self.outside_rules {
             return Ok(());
         }
-        let error = Error::input(format!(
-            "a rule cannot use the root `{}`",
-            brief(plain(root))
-        ));
+        let error = Error::input(format!("a rule cannot use the root `{}`", brief(root)));
         Err(error.with_hint("make it a parameter; roots may stand in questions"))
     }
 
     /// The first and the last index, if both are known.
     pub(super) fn indices_of(
         &mut self,
-        series: &Series,
+        series: &SeriesTerm,
     ) -> Result<Option<std::ops::RangeInclusive<i64>>> {
         Ok(match (self.whole(&series.from)?, self.whole(&series.to)?) {
             (Datum::Integer(from), Datum::Integer(to)) if to.saturating_sub(from) < MOST_TERMS => {
@@ -202,7 +187,7 @@ impl Evaluator<'_> {
         })
     }
 
-    pub(super) fn series(&mut self, series: &Series) -> Result<Datum> {
+    pub(super) fn series(&mut self, series: &SeriesTerm) -> Result<Datum> {
         let Some(mut indices) = self.indices_of(series)? else {
             return self.symbolic_series(series);
         };
@@ -229,7 +214,7 @@ impl Evaluator<'_> {
         total
     }
 
-    fn symbolic_series(&mut self, series: &Series) -> Result<Datum> {
+    fn symbolic_series(&mut self, series: &SeriesTerm) -> Result<Datum> {
         let (from, to) = (self.number(&series.from)?, self.number(&series.to)?);
         if !self.holds(&(&to - &from + Value::one()), Relation::GreaterOrEqual)? {
             return Ok(Datum::Integer(i64::from(
@@ -259,11 +244,7 @@ impl Evaluator<'_> {
     }
 
     fn is_in_use(&self, symbol: &Symbol) -> bool {
-        let mentions = |datum: &Datum| {
-            datum
-                .value()
-                .is_some_and(|value| value.symbols().contains(symbol))
-        };
+        let mentions = |datum: &Datum| datum.value().is_some_and(|value| value.mentions(symbol));
         let is_parameter = self
             .instance
             .game

@@ -1,8 +1,8 @@
 //! The built-in functions.
 
-use super::arithmetic::{add, subtract, undefined};
+use super::arithmetic::{add, subtract};
 use super::lists::{list, overlap};
-use super::{Evaluator, mismatch};
+use super::{Evaluator, mismatch, undefined};
 use crate::algebra::{Function, Relation, Value};
 use crate::budget;
 use crate::error::{Error, Result};
@@ -180,9 +180,9 @@ impl Evaluator<'_> {
         let seating = self.instance.seating()?;
         let surely_less = |a: &Datum, b: &Datum| match subtract(a, b) {
             Datum::Integer(difference) => difference < 0,
-            other => other.value().is_some_and(|difference| {
-                self.instance.domain.decide(&difference, Relation::Less) == Some(true)
-            }),
+            other => other
+                .value()
+                .is_some_and(|difference| self.instance.domain.proves(&difference, Relation::Less)),
         };
         let is_stranger = match seating {
             Seating::Listed(players) => {

@@ -3,13 +3,12 @@
 use std::mem::discriminant;
 
 use super::{Evaluator, depends_on, mismatch};
-use crate::algebra::shape::plain;
 use crate::algebra::{Relation, Value};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::model::Datum;
 use crate::model::datum::brief;
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Term, TermKind};
 
 fn same_kind(left: &Datum, right: &Datum) -> bool {
     (left.is_number() && right.is_number()) || discriminant(left) == discriminant(right)
@@ -20,7 +19,7 @@ fn incomparable(left: &Datum, right: &Datum) -> Error {
         (Datum::List(_) | Datum::Set(_), _) | (_, Datum::List(_) | Datum::Set(_)) => {
             "`x in xs` asks whether x is among the items, and `sorted(xs)` makes a list of a set"
         }
-        (Datum::Truth(_), _) | (_, Datum::Truth(_)) => {
+        (Datum::Boolean(_), _) | (_, Datum::Boolean(_)) => {
             "a condition stands alone, or with `and`, `or` and `not`"
         }
         _ => "compare labels with labels, and numbers with numbers",
@@ -36,17 +35,17 @@ fn incomparable(left: &Datum, right: &Datum) -> Error {
 impl Evaluator<'_> {
     pub fn truth(&mut self, term: &Term) -> Result<bool> {
         match &term.kind {
-            Kind::Compare(first, links) => self
+            TermKind::Compare(first, links) => self
                 .chain(first, links)
                 .map_err(|error| error.at(term.span)),
-            Kind::In(item, items) => self
+            TermKind::In(item, items) => self
                 .contains(items, item)
                 .map_err(|error| error.at(term.span)),
-            Kind::Not(inner) => Ok(!self.truth(inner)?),
-            Kind::And(parts) => Ok(!self.any(parts, |it, part| Ok(!it.truth(part)?))?),
-            Kind::Or(parts) => self.any(parts, Self::truth),
+            TermKind::Not(inner) => Ok(!self.truth(inner)?),
+            TermKind::And(parts) => Ok(!self.any(parts, |it, part| Ok(!it.truth(part)?))?),
+            TermKind::Or(parts) => self.any(parts, Self::truth),
             _ => match self.datum(term)? {
-                Datum::Truth(truth) => Ok(truth),
+                Datum::Boolean(truth) => Ok(truth),
                 other => Err(Error::input(format!(
                     "this must be a condition, but it is {}",
                     other.described()
@@ -131,12 +130,7 @@ impl Evaluator<'_> {
 
     pub fn holds(&mut self, value: &Value, relation: Relation) -> Result<bool> {
         let settled = self.settle(value, relation)?;
-        settled.ok_or_else(|| {
-            depends_on(
-                value,
-                &format!("whether {} {relation} 0", brief(plain(value))),
-            )
-        })
+        settled.ok_or_else(|| depends_on(value, &format!("whether {} {relation} 0", brief(value))))
     }
 
     /// Things of different kinds are simply unequal here, so that a list may mix them.
@@ -165,19 +159,19 @@ impl Evaluator<'_> {
     /// A range or a set that is written out is not built, since its size may depend on a symbol.
     fn contains(&mut self, items: &Term, item: &Term) -> Result<bool> {
         let kept = match &items.kind {
-            Kind::Fixed(cell, _) => self.instance.cells[*cell].get().cloned(),
+            TermKind::Fixed(cell, _) => self.instance.cells[*cell].get().cloned(),
             _ => None,
         };
         let datum = self.datum(item)?;
         let all = match (kept, &items.bare().kind) {
-            (_, Kind::Range(from, to)) => {
+            (_, TermKind::Range(from, to)) => {
                 let (from, to) = (self.whole(from)?, self.whole(to)?);
                 let inside = self.compare(&datum, Relation::GreaterOrEqual, &from)?
                     && self.compare(&datum, Relation::LessOrEqual, &to)?;
                 return Ok(inside && self.is_whole(&datum)?);
             }
             (Some(kept), _) => kept,
-            (None, Kind::Set(listed)) => match self.data::<Vec<_>>(listed)? {
+            (None, TermKind::Set(listed)) => match self.data::<Vec<_>>(listed)? {
                 listed if listed.iter().any(Datum::is_symbolic) => Datum::List(listed.into()),
                 _ => self.datum(items)?,
             },

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use num_integer::IterBinomial;
+
 use super::lists::MOST_ITEMS;
 use crate::algebra::{Int, Rational, Value, fraction};
 use crate::budget;
@@ -119,14 +121,6 @@ fn dice(count: u64, sides: u64) -> Result<Vec<(Datum, Int)>> {
     Ok((count as i64..).map(Datum::Integer).zip(ways).collect())
 }
 
-/// The binomial coefficients of one row.
-pub(super) fn pascal_row(trials: u64) -> impl Iterator<Item = Int> {
-    (0..=trials).scan(Int::from(1), move |ways, k| {
-        let next = &*ways * (trials - k) / (k + 1);
-        Some(std::mem::replace(ways, next))
-    })
-}
-
 fn binomial(trials: u64, chance: &Value) -> Result<Vec<(Datum, Value)>> {
     if trials > MOST_TRIALS {
         return Err(too_large(&format!("{MOST_TRIALS} trials")));
@@ -137,7 +131,8 @@ fn binomial(trials: u64, chance: &Value) -> Result<Vec<(Datum, Value)>> {
             .collect::<Vec<_>>()
     };
     let (successes, failures) = (powers(chance.clone()), powers(Value::one() - chance));
-    let chances = pascal_row(trials).zip(successes.iter().zip(failures.iter().rev()));
+    let chances =
+        IterBinomial::new(Int::from(trials)).zip(successes.iter().zip(failures.iter().rev()));
     Ok((0..)
         .map(Datum::Integer)
         .zip(chances.map(|(ways, (hits, misses))| Value::from(ways) * hits * misses))

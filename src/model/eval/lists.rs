@@ -164,9 +164,7 @@ impl Evaluator<'_> {
     pub(super) fn parameter(&mut self, index: usize) -> Result<Datum> {
         let symbol = &self.instance.game.parameters[index].symbol;
         if let Some(members) = self.instance.values.families.get(symbol) {
-            return Ok(Datum::List(
-                members.iter().cloned().map(Datum::from).collect(),
-            ));
+            return Ok(Datum::list_of(members));
         }
         let Some(size) = self.instance.family_size(index) else {
             return Ok(self
@@ -203,8 +201,7 @@ impl Evaluator<'_> {
             .instance
             .family_size(family)
             .expect("only a family has members");
-        let surely =
-            |value: Value| self.instance.domain.decide(&value, Relation::Less) == Some(true);
+        let surely = |value: Value| self.instance.domain.proves(&value, Relation::Less);
         // While the ranges are still being read, the size stands at 0.
         if surely(&place - Value::one()) || (!size.is_zero() && surely(&size - &place)) {
             return Err(no_item(&place.into(), &size.into()).at(index.span));

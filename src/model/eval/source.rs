@@ -1,27 +1,28 @@
 //! From a source as written to its law, and to the way that a teacher would write each face's chance.
 
+use num_integer::IterBinomial;
+
 use super::arithmetic::add;
-use super::law::{Law, pascal_row};
+use super::law::Law;
 use super::written::{fraction, rest_of_one, tidy_sum};
 use super::{Evaluator, mismatch};
-use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Int, Relation, Value};
 use crate::error::{Error, Result};
 use crate::model::Datum;
 use crate::model::datum::{brief, joined};
-use crate::model::term::{Kind, SourceTerm, Term};
+use crate::model::term::{SourceTerm, Term, TermKind};
 
 /// A chance as it arose: so many ways out of a total, times some other factors.
 #[derive(Clone, Debug)]
-pub struct Share {
+pub struct WrittenChance {
     pub ways: Int,
     pub total: Int,
     pub factors: Vec<Expr>,
 }
 
-impl From<Expr> for Share {
-    fn from(chance: Expr) -> Share {
-        Share {
+impl From<Expr> for WrittenChance {
+    fn from(chance: Expr) -> WrittenChance {
+        WrittenChance {
             ways: 1.into(),
             total: 1.into(),
             factors: vec![chance],
@@ -29,17 +30,17 @@ impl From<Expr> for Share {
     }
 }
 
-impl Share {
+impl WrittenChance {
     /// Both happen.
-    pub fn and(mut self, other: &Share) -> Share {
+    pub fn and(mut self, other: &WrittenChance) -> WrittenChance {
         self.ways *= &other.ways;
         self.total *= &other.total;
         self.factors.extend(other.factors.iter().cloned());
         self
     }
 
-    pub fn certain() -> Share {
-        Share {
+    pub fn certain() -> WrittenChance {
+        WrittenChance {
             ways: 1.into(),
             total: 1.into(),
             factors: Vec::new(),
@@ -47,8 +48,8 @@ impl Share {
     }
 
     /// Adds this to the shares of other ways in which the same thing happens.
-    pub fn join(self, others: &mut Vec<Share>) {
-        let sorted = |share: &Share| {
+    pub fn join(self, others: &mut Vec<WrittenChance>) {
+        let sorted = |share: &WrittenChance| {
             let mut factors = share.factors.clone();
             factors.sort();
             factors
@@ -86,22 +87,15 @@ impl Evaluator<'_> {
     /// Follows names and choices to the source that they stand for.
     fn at_source<T>(&mut self, term: &Term, read: fn(&mut Self, &Term) -> Result<T>) -> Result<T> {
         match &term.kind {
-            Kind::Alias(inner) => self.at_source(inner, read),
-            Kind::Apply(body, arguments) => self.calling(arguments, |it| it.at_source(body, read)),
-            Kind::Cases(cases, otherwise) => self
+            TermKind::Alias(inner) => self.at_source(inner, read),
+            TermKind::Apply(body, arguments) => {
+                self.calling(arguments, |it| it.at_source(body, read))
+            }
+            TermKind::Cases(cases, otherwise) => self
                 .case(cases, otherwise)
                 .and_then(|chosen| self.at_source(chosen, read)),
             _ => read(self, term).map_err(|error| error.at(term.span)),
         }
-    }
-
-    fn calling<T>(
-        &mut self,
-        arguments: &[Term],
-        body: impl FnOnce(&mut Self) -> Result<T>,
-    ) -> Result<T> {
-        let arguments = self.data(arguments)?;
-        self.framed(arguments, body)
     }
 
     /// The oracle's value for a draw from a range with a symbolic end; `None` for any other draw.
@@ -110,7 +104,7 @@ impl Evaluator<'_> {
             return Ok(None);
         }
         self.at_source(term, |it, term| {
-            let Kind::Range(from, to) = &term.bare().kind else {
+            let TermKind::Range(from, to) = &term.bare().kind else {
                 return Ok(None);
             };
             let ends = it.whole(from)?.value().zip(it.whole(to)?.value());
@@ -130,8 +124,8 @@ impl Evaluator<'_> {
 
     fn plain_law(&mut self, term: &Term) -> Result<Law> {
         let source = match &term.bare().kind {
-            Kind::Source(source) => source,
-            Kind::Range(from, to) => {
+            TermKind::Source(source) => source,
+            TermKind::Range(from, to) => {
                 let (from, to) = (
                     self.integer(from, "the range of this draw")?,
                     self.integer(to, "the range of this draw")?,
@@ -181,7 +175,7 @@ impl Evaluator<'_> {
                 (faces, total) if total.is_one() => Ok(Law::Weights(faces)),
                 (_, total) => Err(Error::input(format!(
                     "these chances total {}, not 1",
-                    brief(plain(&total))
+                    brief(&total)
                 ))
                 .with_hint("nothing is rescaled; for counts or proportions write `urn {…}`")),
             },
@@ -203,11 +197,8 @@ impl Evaluator<'_> {
     fn weight(&mut self, term: &Term) -> Result<Value> {
         let weight = self.number(term)?;
         if weight.is_rational() && self.holds(&weight, Relation::Less)? {
-            let error = Error::input(format!(
-                "this is {}, which is negative",
-                brief(plain(&weight))
-            ))
-            .at(term.span);
+            let error = Error::input(format!("this is {}, which is negative", brief(&weight)))
+                .at(term.span);
             return Err(error.with_hint("a chance or a count must be 0 or more"));
         }
         Ok(weight)
@@ -218,7 +209,7 @@ impl Evaluator<'_> {
         if chance.is_rational() && self.holds(&(&chance - Value::one()), Relation::Greater)? {
             let error = Error::input(format!(
                 "this chance is {}, which is more than 1",
-                brief(plain(&chance))
+                brief(&chance)
             ))
             .at(term.span);
             return Err(error.with_hint("a percentage needs its sign, as in `30%`"));
@@ -236,12 +227,12 @@ impl Evaluator<'_> {
     }
 
     /// One for each of the law's faces, in their order.
-    pub fn shares(&mut self, term: &Term) -> Result<Vec<Share>> {
+    pub fn shares(&mut self, term: &Term) -> Result<Vec<WrittenChance>> {
         self.at_source(term, Self::plain_shares)
     }
 
-    fn plain_shares(&mut self, term: &Term) -> Result<Vec<Share>> {
-        let counted = |ways: Int, total: &Int| Share {
+    fn plain_shares(&mut self, term: &Term) -> Result<Vec<WrittenChance>> {
+        let counted = |ways: Int, total: &Int| WrittenChance {
             ways,
             total: total.clone(),
             factors: Vec::new(),
@@ -253,11 +244,11 @@ impl Evaluator<'_> {
                 .map(|(_, ways)| counted(ways, &total))
                 .collect());
         }
-        let Kind::Source(source) = &term.kind else {
+        let TermKind::Source(source) = &term.kind else {
             unreachable!("lists and ranges count their cases")
         };
         Ok(match (&**source, law) {
-            (SourceTerm::Coin(heads), _) => self.both_ways(heads)?.map(Share::from).into(),
+            (SourceTerm::Coin(heads), _) => self.both_ways(heads)?.map(WrittenChance::from).into(),
             (SourceTerm::Binomial(_, chance), Law::Binomial(trials, _)) => {
                 let [hit, miss] = self.both_ways(chance)?;
                 let share = |(hits, ways): (u64, Int)| {
@@ -268,13 +259,16 @@ impl Evaluator<'_> {
                     } else {
                         powers.into()
                     };
-                    Share {
+                    WrittenChance {
                         ways,
                         total: 1.into(),
                         factors,
                     }
                 };
-                (0..).zip(pascal_row(trials)).map(share).collect()
+                (0..)
+                    .zip(IterBinomial::new(Int::from(trials)))
+                    .map(share)
+                    .collect()
             }
             (SourceTerm::Urn(entries), _) => {
                 let counts = entries
@@ -292,13 +286,13 @@ impl Evaluator<'_> {
                     .fold(Datum::Integer(0), |total, count| add(&total, count));
                 let share = |count: &Datum| match (whole(count), whole(&total)) {
                     (Some(ways), Some(total)) => counted(ways, &total),
-                    _ => Share::from(count.expr() / total.expr()),
+                    _ => WrittenChance::from(count.expr() / total.expr()),
                 };
                 counts.iter().map(share).collect()
             }
             (SourceTerm::Table(entries), _) => entries
                 .iter()
-                .map(|(_, chance)| self.shown(chance).map(Share::from))
+                .map(|(_, chance)| self.shown(chance).map(WrittenChance::from))
                 .collect::<Result<_>>()?,
             _ => unreachable!("every other source counts its cases"),
         })
@@ -362,6 +356,6 @@ impl Evaluator<'_> {
         self.hitting(wanted, source)?
             .into_iter()
             .for_each(|(place, _)| shares[place].clone().join(&mut hitting));
-        Ok(tidy_sum(hitting.iter().map(Share::expr).collect()))
+        Ok(tidy_sum(hitting.iter().map(WrittenChance::expr).collect()))
     }
 }

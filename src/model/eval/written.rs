@@ -4,15 +4,14 @@
 
 use num_traits::{One, Signed};
 
-use super::arithmetic::undefined;
-use super::{Arguments, Evaluator};
+use super::{Arguments, Evaluator, undefined};
 use crate::algebra::atom::Undefined;
 use crate::algebra::shape::{length, plain};
 use crate::algebra::{Expr, Function, Int, Rational, SeriesKind, Value};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::model::Datum;
-use crate::model::term::{Builtin, Kind, Series, Term};
+use crate::model::term::{Builtin, SeriesTerm, Term, TermKind};
 use crate::syntax::game::Operator;
 
 /// The most parts in a chance as written, and in a question.
@@ -167,9 +166,9 @@ impl Evaluator<'_> {
 
     fn write_kind(&mut self, term: &Term) -> Result<Expr> {
         Ok(match &term.kind {
-            Kind::Decimal(_, digits) => Expr::Decimal(digits.clone()),
-            Kind::Named(_, inner) | Kind::Fixed(_, inner) => self.write(inner)?,
-            Kind::Local(slot) => match self
+            TermKind::Decimal(_, digits) => Expr::Decimal(digits.clone()),
+            TermKind::Named(_, inner) | TermKind::Fixed(_, inner) => self.write(inner)?,
+            TermKind::Local(slot) => match self
                 .shapes
                 .iter()
                 .rev()
@@ -181,19 +180,19 @@ impl Evaluator<'_> {
                 }
                 None => self.numeric(term)?.expr(),
             },
-            Kind::Apply(body, arguments) => self.write_call(body, arguments)?,
-            Kind::Cases(cases, otherwise) => self
+            TermKind::Apply(body, arguments) => self.write_call(body, arguments)?,
+            TermKind::Cases(cases, otherwise) => self
                 .case(cases, otherwise)
                 .and_then(|chosen| self.write(chosen))?,
-            Kind::Negative(inner) => -self.operand(inner, term)?,
-            Kind::Sum(terms) => {
+            TermKind::Negative(inner) => -self.operand(inner, term)?,
+            TermKind::Sum(terms) => {
                 let signed = |(minus, part): &(bool, Term)| {
                     self.operand(part, term)
                         .map(|part| if *minus { -part } else { part })
                 };
                 tidy_sum(terms.iter().map(signed).collect::<Result<_>>()?)
             }
-            Kind::Product(factors)
+            TermKind::Product(factors)
                 if term.asks
                     || factors
                         .iter()
@@ -201,7 +200,7 @@ impl Evaluator<'_> {
             {
                 self.write_product(factors, term)?
             }
-            Kind::Power(base, exponent) => {
+            TermKind::Power(base, exponent) => {
                 match (self.operand(base, term)?, self.operand(exponent, term)?) {
                     (base, exponent) if whole(&base).and(whole(&exponent)).is_some() => {
                         self.numeric(term)?.expr()
@@ -209,7 +208,7 @@ impl Evaluator<'_> {
                     (base, exponent) => base.pow(exponent),
                 }
             }
-            Kind::Builtin(Builtin::Math(function), arguments)
+            TermKind::Builtin(Builtin::Math(function), arguments)
                 if term.asks || self.stays_a_call(*function, term)? =>
             {
                 Expr::Call(
@@ -220,9 +219,9 @@ impl Evaluator<'_> {
                         .collect::<Result<_>>()?,
                 )
             }
-            Kind::Series(series) if term.asks => self.write_series(series)?,
-            Kind::ChanceOf(wanted, source) => self.write_chance_of(wanted, source)?,
-            Kind::Quantity(quantity) => self.quantity(quantity)?,
+            TermKind::Series(series) if term.asks => self.write_series(series)?,
+            TermKind::ChanceOf(wanted, source) => self.write_chance_of(wanted, source)?,
+            TermKind::Quantity(quantity) => self.quantity(quantity)?,
             _ => self.numeric(term)?.expr(),
         })
     }
@@ -281,7 +280,7 @@ impl Evaluator<'_> {
         Ok(product)
     }
 
-    fn write_series(&mut self, series: &Series) -> Result<Expr> {
+    fn write_series(&mut self, series: &SeriesTerm) -> Result<Expr> {
         let (from, to) = (
             self.integer(&series.from, "the number of terms")?,
             self.integer(&series.to, "the number of terms")?,

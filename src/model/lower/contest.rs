@@ -2,15 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{Maker, exit, wins, words};
+use super::{TermBuilder, exit, wins, words};
 use crate::algebra::Relation;
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::model::datum::brief;
 use crate::model::eval::{Evaluator, known, numbers};
 use crate::model::instance::Seating;
-use crate::model::rules::{ContestRules, Destination, Ending, Line, Part, State, Template};
-use crate::model::term::{Builtin, Kind, SourceTerm, Term};
+use crate::model::rules::{ContestRules, Destination, Line, Part, State, Template};
+use crate::model::term::{Builtin, Ending, SourceTerm, Term, TermKind};
 use crate::model::{Datum, Instance, Outcome, Story};
 
 /// The most players who keep scores or play together.
@@ -18,12 +18,12 @@ const MOST_SEATS: usize = 200;
 /// With more players than this, a round's event does not say what each of them did.
 const MOST_NAMED: usize = 3;
 
-impl Maker {
+impl TermBuilder {
     /// The chance that `player` hits.
     fn aim(self, rules: &ContestRules, player: &Term) -> Term {
         let of = |chance: &Arc<Term>| {
             Term::new(
-                Kind::Apply(chance.clone(), vec![player.clone()]),
+                TermKind::Apply(chance.clone(), vec![player.clone()]),
                 chance.span,
             )
         };
@@ -41,7 +41,7 @@ impl Maker {
         if cases.is_empty() {
             otherwise
         } else {
-            self.term(Kind::Cases(cases, Box::new(otherwise)))
+            self.term(TermKind::Cases(cases, Box::new(otherwise)))
         }
     }
 }
@@ -66,7 +66,7 @@ fn joint(place: usize, count: usize) -> &'static str {
 }
 
 /// "A has 1 and B has 0", from the slots that begin at `first`.
-fn standing(make: Maker, players: &[Datum], first: usize) -> Template {
+fn standing(make: TermBuilder, players: &[Datum], first: usize) -> Template {
     let one = |(seat, player)| {
         [
             words(format!(
@@ -146,10 +146,10 @@ impl Instance<'_> {
     }
 
     pub(super) fn lower_turns(&self, rules: &ContestRules) -> Result<State> {
-        let (make, (hit, miss)) = (Maker(rules.span), verbs(rules));
+        let (make, (hit, miss)) = (TermBuilder(rules.span), verbs(rules));
         let (player, next) = (
             make.local(0),
-            make.term(Kind::Builtin(Builtin::Next, vec![make.local(0)])),
+            make.term(TermKind::Builtin(Builtin::Next, vec![make.local(0)])),
         );
         let is_numbered = !matches!(self.seating()?, Seating::Listed(players) if !players.iter().all(Datum::is_number));
         let mut description = vec![
@@ -173,7 +173,7 @@ impl Instance<'_> {
                 let turn_of =
                     |seat: usize| make.equal(player.clone(), make.constant(players[seat].clone()));
                 let scores = (0..players.len()).map(|seat| (turn_of(seat), make.local(seat + 1)));
-                let score = make.term(Kind::Cases(scores.collect(), Box::new(make.integer(0))));
+                let score = make.term(TermKind::Cases(scores.collect(), Box::new(make.integer(0))));
                 let is_last = make.equal(make.sum([score, make.integer(1)]), goal.clone());
                 let raised = (0..players.len())
                     .map(|seat| make.sum([make.local(seat + 1), make.count([turn_of(seat)])]));
@@ -211,7 +211,7 @@ impl Instance<'_> {
     }
 
     pub(super) fn lower_together(&self, rules: &ContestRules, replay: bool) -> Result<State> {
-        let (make, (hit, miss), players) = (Maker(rules.span), verbs(rules), self.seats()?);
+        let (make, (hit, miss), players) = (TermBuilder(rules.span), verbs(rules), self.seats()?);
         let kept = if rules.goal.is_some() {
             players.len()
         } else {
@@ -251,7 +251,7 @@ impl Instance<'_> {
         for (seat, player) in players.iter().enumerate() {
             let aim = make.aim(rules, &make.constant(player.clone()));
             let source = Term::new(
-                Kind::Source(Box::new(SourceTerm::Coin(aim.clone()))),
+                TermKind::Source(Box::new(SourceTerm::Coin(aim.clone()))),
                 aim.span,
             );
             lines.push(Line::Draw {

@@ -1,10 +1,11 @@
-//! Shorthands, lowered to one ordinary state each. How many scores that state holds may depend on a parameter.
+//! Shorthands, lowered to one ordinary state each: `contest` for players who take turns or play together, and `race`
+//! for patterns. This is done for each instance, since the number of scores may depend on a parameter.
 
 mod contest;
 mod race;
 
-use super::rules::{Destination, Ending, Exit, Part, Place, Shorthand, State, Template};
-use super::term::{Kind, Term};
+use super::rules::{Destination, Exit, Part, Shorthand, State, Template};
+use super::term::{Ending, PositionTerm, Term, TermKind};
 use super::{Datum, Instance, Position, StateId, Story};
 use crate::algebra::Relation;
 use crate::error::Result;
@@ -12,15 +13,15 @@ use crate::source::Span;
 
 /// Makes terms, all of which point at the shorthand's line.
 #[derive(Clone, Copy)]
-struct Maker(Span);
+struct TermBuilder(Span);
 
-impl Maker {
-    fn term(self, kind: Kind) -> Term {
+impl TermBuilder {
+    fn term(self, kind: TermKind) -> Term {
         Term::new(kind, self.0)
     }
 
     fn constant(self, datum: Datum) -> Term {
-        self.term(Kind::Constant(datum))
+        self.term(TermKind::Constant(datum))
     }
 
     fn integer(self, n: i64) -> Term {
@@ -28,17 +29,17 @@ impl Maker {
     }
 
     fn local(self, slot: usize) -> Term {
-        self.term(Kind::Local(slot))
+        self.term(TermKind::Local(slot))
     }
 
     fn sum(self, terms: impl IntoIterator<Item = Term>) -> Term {
-        self.term(Kind::Sum(
+        self.term(TermKind::Sum(
             terms.into_iter().map(|term| (false, term)).collect(),
         ))
     }
 
     fn compare(self, left: Term, relation: Relation, right: Term) -> Term {
-        self.term(Kind::Compare(Box::new(left), vec![(relation, right)]))
+        self.term(TermKind::Compare(Box::new(left), vec![(relation, right)]))
     }
 
     fn equal(self, left: Term, right: Term) -> Term {
@@ -46,7 +47,7 @@ impl Maker {
     }
 
     fn either(self, condition: Term, yes: Term, no: Term) -> Term {
-        self.term(Kind::Cases(vec![(condition, yes)], Box::new(no)))
+        self.term(TermKind::Cases(vec![(condition, yes)], Box::new(no)))
     }
 
     /// How many of the conditions hold.
@@ -59,7 +60,7 @@ impl Maker {
     }
 
     fn again(self, arguments: Vec<Term>) -> Destination {
-        Destination::Place(Place {
+        Destination::Position(PositionTerm {
             state: StateId(0),
             arguments,
             span: self.0,

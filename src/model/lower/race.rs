@@ -1,14 +1,15 @@
-//! Pattern races.
+//! Pattern races. A position is the longest end of the draws that starts a pattern, as in the string-matching
+//! automaton of Aho and Corasick (1975).
 
 use std::sync::Arc;
 
-use super::{Maker, exit, wins, words};
+use super::{TermBuilder, exit, wins, words};
 use crate::algebra::Relation;
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::model::eval::{Evaluator, overlap};
-use crate::model::rules::{Destination, Ending, Line, Part, RaceRules, State};
-use crate::model::term::{Builtin, Kind};
+use crate::model::rules::{Destination, Line, Part, RaceRules, State};
+use crate::model::term::{Builtin, Ending, TermKind};
 use crate::model::{Datum, Instance, Outcome};
 
 /// A race has a position for each start of a pattern, and each visit compares it with every pattern.
@@ -17,19 +18,19 @@ const MOST_DRAWS: usize = 2000;
 
 impl Instance<'_> {
     pub(super) fn lower_race(&self, rules: &RaceRules) -> Result<State> {
-        let (make, patterns) = (Maker(rules.source.span), self.patterns(rules)?);
+        let (make, patterns) = (TermBuilder(rules.source.span), self.patterns(rules)?);
         let faces = self.check_race(rules, &patterns)?;
         let (seen, drawn, all) = (0, 1, 2);
         let list = |faces: &[Datum]| Datum::List(faces.into());
         let ends_in = |faces: &[Datum]| {
-            let end = make.term(Kind::Builtin(
+            let end = make.term(TermKind::Builtin(
                 Builtin::Last,
                 vec![make.local(all), make.integer(faces.len() as i64)],
             ));
             make.equal(end, make.constant(list(faces)))
         };
         let finishes = |player: &Datum| {
-            make.term(Kind::Or(
+            make.term(TermKind::Or(
                 patterns
                     .iter()
                     .filter(|(owner, _)| owner == player)
@@ -61,7 +62,7 @@ impl Instance<'_> {
                 all,
                 Arc::new(make.sum([
                     make.local(seen),
-                    make.term(Kind::List(vec![make.local(drawn)])),
+                    make.term(TermKind::List(vec![make.local(drawn)])),
                 ])),
             ),
             Line::If(
@@ -81,7 +82,7 @@ impl Instance<'_> {
         let patterns = make.constant(Datum::List(
             patterns.iter().map(|(_, faces)| list(faces)).collect(),
         ));
-        let progress = make.term(Kind::Builtin(
+        let progress = make.term(TermKind::Builtin(
             Builtin::Overlap,
             vec![make.local(all), patterns],
         ));

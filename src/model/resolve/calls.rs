@@ -1,11 +1,12 @@
 //! Functions, and the names that are built in.
 
 use super::Resolver;
-use super::names::Meaning;
+
 use crate::algebra::{Function, SeriesKind, Symbol};
 use crate::error::{Error, Result};
 use crate::model::Datum;
-use crate::model::term::{Builtin, Kind, Series, SourceTerm};
+use crate::model::names::NameKind;
+use crate::model::term::{Builtin, SeriesTerm, SourceTerm, TermKind};
 use crate::source::Span;
 use crate::syntax::game::{Call, Name, Node, closest, decimal_comma};
 
@@ -86,7 +87,7 @@ impl Resolver<'_> {
     /// Whether a bracket after this name holds arguments, rather than a factor.
     pub(super) fn is_called(&self, name: &str) -> bool {
         let is_function = self.local(name).is_none()
-            && matches!(self.names.global.get(name), Some(Meaning::Function(..)));
+            && matches!(self.names.global.get(name), Some(NameKind::Function(..)));
         is_function || !self.is_declared(name) || self.is_quantity(name)
     }
 
@@ -94,13 +95,13 @@ impl Resolver<'_> {
         matches!(name, "P" | "E" | "Var") && (self.frame.is_question || !self.is_declared(name))
     }
 
-    pub(super) fn builtin_value(&self, name: &str, span: Span) -> Result<Kind> {
+    pub(super) fn builtin_value(&self, name: &str, span: Span) -> Result<TermKind> {
         if let Some(faces) = faces(name) {
-            return Ok(Kind::Source(Box::new(SourceTerm::Faces(faces.into()))));
+            return Ok(TermKind::Source(Box::new(SourceTerm::Faces(faces.into()))));
         }
         match &*name.to_lowercase() {
-            "true" => Ok(Kind::Constant(Datum::Truth(true))),
-            "false" => Ok(Kind::Constant(Datum::Truth(false))),
+            "true" => Ok(TermKind::Constant(Datum::Boolean(true))),
+            "false" => Ok(TermKind::Constant(Datum::Boolean(false))),
             lower if FUNCTIONS.iter().any(|(usage, ..)| name_in(usage) == lower) => {
                 Err(not_called(name, span))
             }
@@ -108,7 +109,7 @@ impl Resolver<'_> {
         }
     }
 
-    pub(super) fn call(&mut self, call: &Call, span: Span) -> Result<Kind> {
+    pub(super) fn call(&mut self, call: &Call, span: Span) -> Result<TermKind> {
         let name = &call.name.text;
         if self.is_quantity(name) {
             return self.quantity(call, span);
@@ -121,9 +122,9 @@ impl Resolver<'_> {
             self.names.global.get(name).copied(),
             builtin,
         ) {
-            (true, Some(Meaning::Function(index, count)), _) => {
+            (true, Some(NameKind::Function(index, count)), _) => {
                 self.check_arguments(call, span, (count, count), "see its `let` line")?;
-                Ok(Kind::Apply(
+                Ok(TermKind::Apply(
                     self.definition(index, call.name.span)?,
                     self.terms(&call.arguments)?,
                 ))
@@ -209,19 +210,21 @@ impl Resolver<'_> {
             .at(span))
     }
 
-    fn builtin(&mut self, callee: Callee, arguments: &[Node]) -> Result<Kind> {
+    fn builtin(&mut self, callee: Callee, arguments: &[Node]) -> Result<TermKind> {
         let source = match callee {
-            Callee::Builtin(builtin) => return Ok(Kind::Builtin(builtin, self.terms(arguments)?)),
+            Callee::Builtin(builtin) => {
+                return Ok(TermKind::Builtin(builtin, self.terms(arguments)?));
+            }
             Callee::Series(kind) => return self.series(kind, arguments),
             Callee::Coin => SourceTerm::Coin(self.term(&arguments[0])?),
             Callee::Binomial => {
                 SourceTerm::Binomial(self.term(&arguments[0])?, self.term(&arguments[1])?)
             }
         };
-        Ok(Kind::Source(Box::new(source)))
+        Ok(TermKind::Source(Box::new(source)))
     }
 
-    fn series(&mut self, kind: SeriesKind, arguments: &[Node]) -> Result<Kind> {
+    fn series(&mut self, kind: SeriesKind, arguments: &[Node]) -> Result<TermKind> {
         let span = arguments[1].span;
         let text = arguments[1].name().map(str::to_owned).ok_or_else(|| {
             Error::input("the second argument names the index")
@@ -230,12 +233,12 @@ impl Resolver<'_> {
         })?;
         let (from, to) = (self.term(&arguments[2])?, self.term(&arguments[3])?);
         let index = self.fresh_symbol(&text);
-        let slot = self.bind(&Name { text, span }, Kind::Local)?;
+        let slot = self.bind(&Name { text, span }, TermKind::Local)?;
         let term = self.term(&arguments[0])?;
         self.frame.scope.pop();
         // The index has a slot in this frame, even if the term does not use it.
         self.frame.local_uses += 1;
-        Ok(Kind::Series(Box::new(Series {
+        Ok(TermKind::Series(Box::new(SeriesTerm {
             kind,
             index,
             slot,
@@ -248,7 +251,7 @@ impl Resolver<'_> {
     /// A whole-number symbol named like `name` that is not a parameter.
     pub(super) fn fresh_symbol(&self, name: &str) -> Symbol {
         let mut name = name.to_owned();
-        while matches!(self.names.global.get(&name), Some(Meaning::Parameter(_))) {
+        while matches!(self.names.global.get(&name), Some(NameKind::Parameter(_))) {
             name.push('0');
         }
         Symbol::integer(&name)
@@ -269,7 +272,7 @@ impl Resolver<'_> {
     }
 
     /// The declared names that have such a meaning.
-    pub(super) fn declared(&self, wanted: fn(&Meaning) -> bool) -> impl Iterator<Item = &str> {
+    pub(super) fn declared(&self, wanted: fn(&NameKind) -> bool) -> impl Iterator<Item = &str> {
         self.names
             .global
             .iter()

@@ -3,37 +3,30 @@
 use std::sync::Arc;
 
 use super::calls::faces;
-use super::layout::{Layout, layout};
-use super::names::Meaning;
-use super::{Names, Resolver};
+use super::outline::{Outline, outline};
+
+use super::Resolver;
 use crate::algebra::{Symbol, Value};
 use crate::error::{Error, Result};
-use crate::model::rules::{Rules, Shorthand};
-use crate::model::term::{Kind, Term};
+use crate::model::names::{NameKind, NameTable};
+use crate::model::rules::{RangeTerms, Rules, Shorthand};
+use crate::model::term::{Term, TermKind};
 use crate::model::{Datum, Parameter, Question, StateId, Story};
 use crate::source::Span;
 use crate::syntax::game::{self as syntax, File, Input, Name, Node, NodeKind, Statement};
 
 /// All that a file says, with nothing worked out yet.
 pub struct Declarations {
-    pub names: Names,
+    pub names: NameTable,
     pub rules: Rules,
     pub story: Story,
     pub tallies: Vec<String>,
     pub questions: Vec<Question>,
     /// One for each parameter.
-    pub extents: Vec<Extent>,
+    pub extents: Vec<RangeTerms>,
     /// The `let` names that take no arguments.
     pub values: Vec<(String, Arc<Term>)>,
     pub points: Vec<Vec<Setting>>,
-}
-
-/// A parameter's range, whose ends come with whether they are included; and a family's size.
-#[derive(Clone, Debug)]
-pub struct Extent {
-    pub low: Option<(Term, bool)>,
-    pub high: Option<(Term, bool)>,
-    pub size: Option<Term>,
 }
 
 /// One `p = 1/3`.
@@ -47,22 +40,22 @@ pub struct Setting {
 
 pub fn declarations(input: Input<'_>) -> Result<Declarations> {
     let file = syntax::file(input)?;
-    let layout = layout(&file.statements)?;
-    let mut resolver = Resolver::new(input, Names::default(), true);
-    resolver.definitions.clone_from(&layout.definitions);
+    let outline = outline(&file.statements)?;
+    let mut resolver = Resolver::new(input, NameTable::default(), true);
+    resolver.definitions.clone_from(&outline.definitions);
     let mut all = Declarations {
         tallies: resolver.declare_values(&file)?,
-        names: Names::default(),
+        names: NameTable::default(),
         rules: Rules::default(),
-        story: layout.story,
+        story: outline.story,
         questions: Vec::new(),
         extents: Vec::new(),
         values: Vec::new(),
         points: Vec::new(),
     };
     resolver.declare_labels(&file)?;
-    resolver.declare_states(&layout)?;
-    for (index, definition) in layout.definitions.iter().enumerate() {
+    resolver.declare_states(&outline)?;
+    for (index, definition) in outline.definitions.iter().enumerate() {
         let term = resolver.definition(index, definition.name.span)?;
         all.values.extend(
             definition
@@ -74,14 +67,14 @@ pub fn declarations(input: Input<'_>) -> Result<Declarations> {
     for (span, statement) in &file.statements {
         resolver.statement(statement, *span, &mut all)?;
     }
-    all.rules.states = layout
+    all.rules.states = outline
         .blocks
         .iter()
         .map(|block| resolver.state(block))
         .collect::<Result<_>>()?;
-    if matches!(layout.story, Story::Turns | Story::Together { .. }) {
+    if matches!(outline.story, Story::Turns | Story::Together { .. }) {
         all.rules.shorthand = Some(Shorthand::Contest(
-            resolver.contest(&file.statements, layout.span)?,
+            resolver.contest(&file.statements, outline.span)?,
         ));
     }
     Ok(Declarations {
@@ -99,7 +92,7 @@ impl Resolver<'_> {
                 Statement::Param(declared, extent) => {
                     for (name, indices) in declared {
                         self.names
-                            .declare(name, Meaning::Parameter(self.names.parameters.len()))?;
+                            .declare(name, NameKind::Parameter(self.names.parameters.len()))?;
                         let symbol = if extent.integer {
                             Symbol::integer(&name.text)
                         } else {
@@ -116,7 +109,7 @@ impl Resolver<'_> {
                 }
                 Statement::Tally(names) => {
                     for name in names {
-                        self.names.declare(name, Meaning::Tally(tallies.len()))?;
+                        self.names.declare(name, NameKind::Tally(tallies.len()))?;
                         tallies.push(name.text.clone());
                     }
                 }
@@ -125,8 +118,8 @@ impl Resolver<'_> {
         }
         for (index, definition) in self.definitions.iter().enumerate() {
             let formals = definition.formals.as_ref();
-            let meaning = formals.map_or(Meaning::Value(index), |formals| {
-                Meaning::Function(index, formals.len())
+            let meaning = formals.map_or(NameKind::Value(index), |formals| {
+                NameKind::Function(index, formals.len())
             });
             self.names.declare(&definition.name, meaning)?;
             self.names.defined.push(None);
@@ -140,20 +133,20 @@ impl Resolver<'_> {
             match statement {
                 Statement::Labels(names) => names
                     .iter()
-                    .try_for_each(|name| self.names.declare(name, Meaning::Label))?,
+                    .try_for_each(|name| self.names.declare(name, NameKind::Label))?,
                 Statement::Players(players, _) => {
                     for Node { kind, span } in players {
                         // A `let` may name the list of players.
                         if let NodeKind::Name(text) = kind
                             && (players.len() > 1
-                                || !matches!(self.names.global.get(text), Some(Meaning::Value(_))))
+                                || !matches!(self.names.global.get(text), Some(NameKind::Value(_))))
                         {
                             self.names.declare(
                                 &Name {
                                     text: text.clone(),
                                     span: *span,
                                 },
-                                Meaning::Label,
+                                NameKind::Label,
                             )?;
                         }
                     }
@@ -181,14 +174,14 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn declare_states(&mut self, layout: &Layout<'_>) -> Result<()> {
-        let only = match layout.story {
+    fn declare_states(&mut self, outline: &Outline<'_>) -> Result<()> {
+        let only = match outline.story {
             Story::States => None,
             Story::Turns => Some("turn"),
             Story::Together { .. } => Some("round"),
             Story::Race => Some("seen"),
         };
-        let own = layout
+        let own = outline
             .blocks
             .iter()
             .map(|block| (block.header.name.clone(), Some(block.header.formals.len())));
@@ -196,7 +189,7 @@ impl Resolver<'_> {
             (
                 Name {
                     text: text.to_owned(),
-                    span: layout.span,
+                    span: outline.span,
                 },
                 None,
             )
@@ -251,7 +244,7 @@ impl Resolver<'_> {
                         .as_ref()
                         .map(|indices| self.family_size(indices))
                         .transpose()?;
-                    all.extents.push(Extent {
+                    all.extents.push(RangeTerms {
                         low: low.clone(),
                         high: high.clone(),
                         size,
@@ -283,7 +276,7 @@ impl Resolver<'_> {
 
     fn family_size(&mut self, indices: &Node) -> Result<Term> {
         if let NodeKind::Range(from, to) = &indices.kind
-            && matches!(self.term(from)?.kind, Kind::Constant(Datum::Integer(1)))
+            && matches!(self.term(from)?.kind, TermKind::Constant(Datum::Integer(1)))
         {
             return self.term(to);
         }

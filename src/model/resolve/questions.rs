@@ -1,10 +1,10 @@
 //! Questions, their quantities and their events; and `at` lines.
 
-use super::names::Meaning;
 use super::{Resolver, Setting};
 use crate::algebra::Relation;
 use crate::error::{Error, Result};
-use crate::model::term::{EventTerm, Kind, QuantityTerm, StatisticTerm};
+use crate::model::names::NameKind;
+use crate::model::term::{EventTerm, QuantityTerm, StatisticTerm, TermKind};
 use crate::model::{Question, Total};
 use crate::source::Span;
 use crate::syntax::game::{Asked, Call, Name, Node, NodeKind, closest};
@@ -34,7 +34,7 @@ impl Resolver<'_> {
                 .names
                 .global
                 .get(&name.text)
-                .filter(|meaning| **meaning != Meaning::Label);
+                .filter(|meaning| **meaning != NameKind::Label);
             let earlier = self
                 .names
                 .answers
@@ -62,7 +62,7 @@ impl Resolver<'_> {
     }
 
     fn parameter(&self, name: &Name) -> Result<usize> {
-        if let Some(&Meaning::Parameter(index)) = self.names.global.get(&name.text) {
+        if let Some(&NameKind::Parameter(index)) = self.names.global.get(&name.text) {
             return Ok(index);
         }
         let hint = match self.names.global.get(&name.text) {
@@ -75,7 +75,7 @@ impl Resolver<'_> {
         Err(Self::not_among(
             name,
             "a parameter",
-            self.declared(|meaning| matches!(meaning, Meaning::Parameter(_))),
+            self.declared(|meaning| matches!(meaning, NameKind::Parameter(_))),
             hint,
         ))
     }
@@ -102,7 +102,7 @@ impl Resolver<'_> {
         settings.iter().map(&mut setting).collect()
     }
 
-    pub(super) fn quantity(&mut self, call: &Call, span: Span) -> Result<Kind> {
+    pub(super) fn quantity(&mut self, call: &Call, span: Span) -> Result<TermKind> {
         let head = &call.name.text;
         if !self.frame.is_question {
             let error = Error::input(format!("`{head}(…)` stands only in a question")).at(span);
@@ -132,7 +132,7 @@ impl Resolver<'_> {
             .map(|from| self.place(from, false))
             .transpose()?;
         self.frame.quantities += 1;
-        Ok(Kind::Quantity(Box::new(QuantityTerm {
+        Ok(TermKind::Quantity(Box::new(QuantityTerm {
             statistic,
             given,
             from,
@@ -154,7 +154,7 @@ impl Resolver<'_> {
                 .map_or_else(|| self.typed(node.span), str::to_owned),
             span: node.span,
         };
-        if let Some(&Meaning::Tally(index)) = self.names.global.get(&name.text) {
+        if let Some(&NameKind::Tally(index)) = self.names.global.get(&name.text) {
             return Ok(Total::Tally(index));
         }
         let hint = match node.kind {
@@ -165,7 +165,7 @@ impl Resolver<'_> {
             _ => "declare a running total with `tally`, and add to it in the rules",
         };
         let tallies = self
-            .declared(|meaning| matches!(meaning, Meaning::Tally(_)))
+            .declared(|meaning| matches!(meaning, NameKind::Tally(_)))
             .chain(["steps"]);
         Err(Self::not_among(
             &name,

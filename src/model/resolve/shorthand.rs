@@ -3,23 +3,24 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use super::names::Meaning;
+
 use crate::error::{Error, Result};
 use crate::model::Datum;
+use crate::model::names::NameKind;
 use crate::model::rules::{AimRule, ContestRules, PatternRule, RaceRules};
-use crate::model::term::{Kind, Term};
+use crate::model::term::{Term, TermKind};
 use crate::source::Span;
 use crate::syntax::game::{Entrant, Hits, Name, Node, NodeKind, Pattern, Statement, Who};
 
 /// The list of faces that a run of characters stands for.
-pub(super) fn run_of_faces(run: &str) -> Kind {
+pub(super) fn run_of_faces(run: &str) -> TermKind {
     let face = |c: char| {
         c.to_digit(10).map_or_else(
             || Datum::label(&c.to_string()),
             |digit| Datum::Integer(digit.into()),
         )
     };
-    Kind::Constant(Datum::List(run.chars().map(face).collect()))
+    TermKind::Constant(Datum::List(run.chars().map(face).collect()))
 }
 
 impl Resolver<'_> {
@@ -66,7 +67,7 @@ impl Resolver<'_> {
                 }
                 Statement::Goal(goal) => {
                     rules.goal = Some(self.term(goal)?)
-                        .filter(|goal| !matches!(goal.kind, Kind::Constant(Datum::Integer(1))));
+                        .filter(|goal| !matches!(goal.kind, TermKind::Constant(Datum::Integer(1))));
                 }
                 Statement::Words(hit, miss) => {
                     rules.words = Some((self.template(hit)?, self.template(miss)?))
@@ -87,7 +88,7 @@ impl Resolver<'_> {
             let Some(source) = &hits.source else {
                 return Ok(value);
             };
-            let kind = Kind::ChanceOf(Box::new(value), Box::new(it.term(source)?));
+            let kind = TermKind::ChanceOf(Box::new(value), Box::new(it.term(source)?));
             Ok(Term::new(kind, hits.value.span.to(source.span)))
         })?;
         let source = hits
@@ -113,7 +114,7 @@ impl Resolver<'_> {
         for Entrant { name, pattern } in entrants {
             let player = match (name, pattern) {
                 (Some(name), _) => {
-                    self.names.declare(name, Meaning::Label)?;
+                    self.names.declare(name, NameKind::Label)?;
                     name.text.clone()
                 }
                 (None, Pattern::Run(run)) if run.text.chars().all(char::is_alphabetic) => {

@@ -3,28 +3,29 @@
 use std::sync::Arc;
 
 use super::Resolver;
-use super::names::Meaning;
+
 use super::shorthand::run_of_faces;
 use crate::error::{Error, Result};
 use crate::model::Outcome;
-use crate::model::rules::{Destination, Ending, Exit, Line, Place, State};
-use crate::model::term::{Kind, Term};
+use crate::model::names::NameKind;
+use crate::model::rules::{Destination, Exit, Line, State};
+use crate::model::term::{Ending, PositionTerm, Term, TermKind};
 use crate::source::Span;
 use crate::syntax::game::{self as syntax, Definition, Gain, Header, Name, Node, NodeKind};
 
 /// A state's header, and the lines under it.
-pub(super) struct Block<'a> {
+pub(super) struct StateBlock<'a> {
     pub header: &'a Header,
-    pub lines: Vec<(Span, Entry<'a>)>,
+    pub lines: Vec<(Span, StateEntry<'a>)>,
 }
 
-pub(super) enum Entry<'a> {
+pub(super) enum StateEntry<'a> {
     Let(&'a Definition),
     Line(&'a syntax::Line),
 }
 
 impl Resolver<'_> {
-    pub(super) fn state(&mut self, block: &Block<'_>) -> Result<State> {
+    pub(super) fn state(&mut self, block: &StateBlock<'_>) -> Result<State> {
         let Header {
             name,
             formals,
@@ -44,8 +45,8 @@ impl Resolver<'_> {
                     return Err(error.with_hint("move it up, or begin a new `state` before it"));
                 }
                 match entry {
-                    Entry::Let(definition) => lines.extend(it.local_definition(definition)?),
-                    Entry::Line(line) => it.line(line, *span, &mut lines)?,
+                    StateEntry::Let(definition) => lines.extend(it.local_definition(definition)?),
+                    StateEntry::Line(line) => it.line(line, *span, &mut lines)?,
                 }
             }
             if lines.iter().all(|line| line.exits().is_empty()) {
@@ -67,10 +68,10 @@ impl Resolver<'_> {
         let term = Arc::new(self.term(&definition.body)?);
         if term.is_source {
             return self
-                .bind(&definition.name, |_| Kind::Alias(term))
+                .bind(&definition.name, |_| TermKind::Alias(term))
                 .map(|_| None);
         }
-        let slot = self.bind(&definition.name, |slot| Kind::Named(slot, term.clone()))?;
+        let slot = self.bind(&definition.name, |slot| TermKind::Named(slot, term.clone()))?;
         Ok(Some(Line::Let(slot, term)))
     }
 
@@ -112,7 +113,7 @@ impl Resolver<'_> {
     }
 
     fn gain(&mut self, Gain { tally, amount }: &Gain) -> Result<(usize, Term)> {
-        if let Some(&Meaning::Tally(index)) = self.names.global.get(&tally.text) {
+        if let Some(&NameKind::Tally(index)) = self.names.global.get(&tally.text) {
             return Ok((index, self.term(amount)?));
         }
         let hint = match self.local(&tally.text) {
@@ -125,7 +126,7 @@ impl Resolver<'_> {
         Err(Self::not_among(
             tally,
             "a tally",
-            self.declared(|meaning| matches!(meaning, Meaning::Tally(_))),
+            self.declared(|meaning| matches!(meaning, NameKind::Tally(_))),
             hint,
         ))
     }
@@ -142,7 +143,7 @@ impl Resolver<'_> {
             .is_some_and(|name| self.names.states.contains_key(name));
         let target = match self.ending(&exit.target)? {
             Some(ending) if !is_state => Destination::Ending(ending),
-            _ => Destination::Place(self.place(&exit.target, true)?),
+            _ => Destination::Position(self.place(&exit.target, true)?),
         };
         Ok(Exit {
             event,
@@ -179,12 +180,12 @@ impl Resolver<'_> {
             .find(|racer| spelt(&racer.to_string()) == typed)
             .cloned();
         Ok(Some(Ending::Wins(match racer {
-            Some(racer) => Term::new(Kind::Constant(racer), player.span),
+            Some(racer) => Term::new(TermKind::Constant(racer), player.span),
             None => self.term(&player)?,
         })))
     }
 
-    pub(super) fn place(&mut self, node: &Node, may_end: bool) -> Result<Place> {
+    pub(super) fn place(&mut self, node: &Node, may_end: bool) -> Result<PositionTerm> {
         let (node, span) = (node.ungrouped(), node.span);
         let (name, arguments) = match &node.kind {
             NodeKind::Name(text) => (
@@ -237,7 +238,7 @@ impl Resolver<'_> {
         } else {
             self.seen(arguments, span)?
         };
-        Ok(Place {
+        Ok(PositionTerm {
             state,
             arguments,
             span,
@@ -274,7 +275,7 @@ impl Resolver<'_> {
             {
                 run_of_faces(self.input.slice(run.span))
             }
-            faces => Kind::List(self.terms(faces)?),
+            faces => TermKind::List(self.terms(faces)?),
         };
         Ok(vec![Term::new(kind, span)])
     }

@@ -3,14 +3,15 @@
 use num_traits::Pow;
 
 use super::Resolver;
-use super::names::Meaning;
+
 use crate::algebra::{Int, Rational, Value};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::model::Datum;
 use crate::model::datum::brief;
+use crate::model::names::NameKind;
 use crate::model::rules::{Part, Template};
-use crate::model::term::{Kind, SourceTerm, Term};
+use crate::model::term::{SourceTerm, Term, TermKind};
 use crate::source::Span;
 use crate::syntax::game::{self as syntax, Node, NodeKind, Operator};
 
@@ -28,7 +29,7 @@ impl Resolver<'_> {
         term.asks = self.frame.quantities > before.1;
         let is_plain = matches!(
             term.kind,
-            Kind::Constant(_) | Kind::Decimal(..) | Kind::Fixed(..)
+            TermKind::Constant(_) | TermKind::Decimal(..) | TermKind::Fixed(..)
         );
         Ok(
             if is_plain || before != (self.frame.local_uses, self.frame.quantities) {
@@ -54,7 +55,7 @@ impl Resolver<'_> {
             .collect()
     }
 
-    fn kind(&mut self, node: &Node) -> Result<Kind> {
+    fn kind(&mut self, node: &Node) -> Result<TermKind> {
         if let Some(factors) = self.side_by_side(node) {
             return self.product(
                 &factors
@@ -69,33 +70,33 @@ impl Resolver<'_> {
             NodeKind::Name(name) => self.name(name, node.span)?,
             NodeKind::Call(call) => self.call(call, node.span)?,
             NodeKind::Group(inner) => self.kind(inner)?,
-            NodeKind::List(items) => Kind::List(self.terms(items)?),
-            NodeKind::Set(items) => Kind::Set(self.terms(items)?),
+            NodeKind::List(items) => TermKind::List(self.terms(items)?),
+            NodeKind::Set(items) => TermKind::Set(self.terms(items)?),
             NodeKind::Table(entries) => {
-                Kind::Source(Box::new(SourceTerm::Table(self.weighted(entries)?)))
+                TermKind::Source(Box::new(SourceTerm::Table(self.weighted(entries)?)))
             }
             NodeKind::Urn(entries) => {
-                Kind::Source(Box::new(SourceTerm::Urn(self.weighted(entries)?)))
+                TermKind::Source(Box::new(SourceTerm::Urn(self.weighted(entries)?)))
             }
             NodeKind::Index(list, index) => match list.name().and_then(|name| self.family(name)) {
-                Some(family) => Kind::Member(family, self.boxed(index)?),
-                None => Kind::Index(self.boxed(list)?, self.boxed(index)?),
+                Some(family) => TermKind::Member(family, self.boxed(index)?),
+                None => TermKind::Index(self.boxed(list)?, self.boxed(index)?),
             },
             NodeKind::Power(base, exponent) => {
-                Kind::Power(self.boxed(base)?, self.boxed(exponent)?)
+                TermKind::Power(self.boxed(base)?, self.boxed(exponent)?)
             }
-            NodeKind::Negative(inner) => Kind::Negative(self.boxed(inner)?),
+            NodeKind::Negative(inner) => TermKind::Negative(self.boxed(inner)?),
             NodeKind::Product(factors) => self.product(factors)?,
-            NodeKind::Sum(terms) => Kind::Sum(self.signed(terms)?),
-            NodeKind::Range(from, to) => Kind::Range(self.boxed(from)?, self.boxed(to)?),
+            NodeKind::Sum(terms) => TermKind::Sum(self.signed(terms)?),
+            NodeKind::Range(from, to) => TermKind::Range(self.boxed(from)?, self.boxed(to)?),
             NodeKind::Compare(first, links) => {
-                Kind::Compare(self.boxed(first)?, self.signed(links)?)
+                TermKind::Compare(self.boxed(first)?, self.signed(links)?)
             }
-            NodeKind::In(item, items) => Kind::In(self.boxed(item)?, self.boxed(items)?),
-            NodeKind::Not(inner) => Kind::Not(self.boxed(inner)?),
-            NodeKind::And(parts) => Kind::And(self.terms(parts)?),
-            NodeKind::Or(parts) => Kind::Or(self.terms(parts)?),
-            NodeKind::If(parts) => Kind::Cases(
+            NodeKind::In(item, items) => TermKind::In(self.boxed(item)?, self.boxed(items)?),
+            NodeKind::Not(inner) => TermKind::Not(self.boxed(inner)?),
+            NodeKind::And(parts) => TermKind::And(self.terms(parts)?),
+            NodeKind::Or(parts) => TermKind::Or(self.terms(parts)?),
+            NodeKind::If(parts) => TermKind::Cases(
                 vec![(self.term(&parts[0])?, self.term(&parts[1])?)],
                 self.boxed(&parts[2])?,
             ),
@@ -122,28 +123,28 @@ impl Resolver<'_> {
             .get(name)
             .filter(|_| self.local(name).is_none())
         {
-            Some(&Meaning::Parameter(index)) if self.names.parameters[index].family.is_some() => {
+            Some(&NameKind::Parameter(index)) if self.names.parameters[index].family.is_some() => {
                 Some(index)
             }
             _ => None,
         }
     }
 
-    fn name(&mut self, name: &str, span: Span) -> Result<Kind> {
+    fn name(&mut self, name: &str, span: Span) -> Result<TermKind> {
         if let Some(local) = self.local(name).cloned() {
             self.frame.local_uses += 1;
             return Ok(local);
         }
         match self.names.global.get(name).copied() {
-            Some(Meaning::Parameter(index)) => Ok(Kind::Parameter(index)),
-            Some(Meaning::Value(index)) => Ok(self.definition(index, span)?.kind.clone()),
-            Some(Meaning::Label) => Ok(Kind::Constant(Datum::label(name))),
-            Some(Meaning::Function(..)) => Err(super::calls::not_called(name, span)),
-            Some(Meaning::Tally(_)) if self.frame.is_question => {
+            Some(NameKind::Parameter(index)) => Ok(TermKind::Parameter(index)),
+            Some(NameKind::Value(index)) => Ok(self.definition(index, span)?.kind.clone()),
+            Some(NameKind::Label) => Ok(TermKind::Constant(Datum::label(name))),
+            Some(NameKind::Function(..)) => Err(super::calls::not_called(name, span)),
+            Some(NameKind::Tally(_)) if self.frame.is_question => {
                 let error = Error::input(format!("the tally `{name}` has no one value")).at(span);
                 Err(error.with_hint(format!("ask for `E({name})` or `Var({name})`")))
             }
-            Some(Meaning::Tally(_)) => {
+            Some(NameKind::Tally(_)) => {
                 let error =
                     Error::input(format!("the tally `{name}` can be added to, but not read"))
                         .at(span);
@@ -153,7 +154,7 @@ impl Resolver<'_> {
                 Some(answer) => {
                     self.frame.quantities += 1;
                     self.reach(answer.height, span)
-                        .map(|()| Kind::Apply(answer.term, Vec::new()))
+                        .map(|()| TermKind::Apply(answer.term, Vec::new()))
                 }
                 None => self.builtin_value(name, span),
             },
@@ -168,7 +169,7 @@ impl Resolver<'_> {
                     let error = Error::input(format!("`{name}` is listed twice")).at(key.span);
                     return Err(error.with_hint("list each value once, with its whole weight"));
                 }
-                NodeKind::Name(name) => Term::new(Kind::Constant(Datum::label(name)), key.span),
+                NodeKind::Name(name) => Term::new(TermKind::Constant(Datum::label(name)), key.span),
                 _ => self.term(key)?,
             };
             Ok((face, self.term(weight)?))
@@ -228,7 +229,7 @@ impl Resolver<'_> {
         Some(factors)
     }
 
-    fn product(&mut self, factors: &[(Operator, Node)]) -> Result<Kind> {
+    fn product(&mut self, factors: &[(Operator, Node)]) -> Result<TermKind> {
         let mut terms: Vec<(Operator, Term)> = Vec::new();
         let mut last = (Operator::Times, factors[0].1.span);
         for (operator, node) in factors {
@@ -252,7 +253,7 @@ impl Resolver<'_> {
                 last = (operator, factor.span);
             }
         }
-        Ok(Kind::Product(terms))
+        Ok(TermKind::Product(terms))
     }
 
     /// The error for `1/2p`.
@@ -278,7 +279,7 @@ impl Resolver<'_> {
     }
 }
 
-fn number(text: &str, span: Span) -> Result<Kind> {
+fn number(text: &str, span: Span) -> Result<TermKind> {
     if text.len() > MOST_DIGITS {
         let error = Error::input(format!(
             "this number is too large: the limit is {MOST_DIGITS} digits"
@@ -306,13 +307,13 @@ fn number(text: &str, span: Span) -> Result<Kind> {
         after
     };
     Ok(if after.is_empty() {
-        Kind::Constant(datum)
+        TermKind::Constant(datum)
     } else {
-        Kind::Decimal(datum, format!("{before}.{after}"))
+        TermKind::Decimal(datum, format!("{before}.{after}"))
     })
 }
 
-fn dice(text: &str, span: Span) -> Result<Kind> {
+fn dice(text: &str, span: Span) -> Result<TermKind> {
     let (count, sides) = text.split_once('d').expect("the grammar puts a d in dice");
     let [count, sides] =
         [if count.is_empty() { "1" } else { count }, sides].map(|n| n.parse().unwrap_or(u64::MAX));
@@ -321,5 +322,8 @@ fn dice(text: &str, span: Span) -> Result<Kind> {
             .with_hint("write `d6`, or `2d6` for two")
             .at(span));
     }
-    Ok(Kind::Source(Box::new(SourceTerm::Dice { count, sides })))
+    Ok(TermKind::Source(Box::new(SourceTerm::Dice {
+        count,
+        sides,
+    })))
 }

@@ -14,7 +14,7 @@ pub fn memory_for(value: &Value) -> usize {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Operation {
+enum ChanceOperation {
     Add,
     Subtract,
     Multiply,
@@ -23,7 +23,8 @@ enum Operation {
 pub struct Chances {
     values: Vec<Value>,
     ids: FxHashMap<Datum, ValueId>,
-    results: FxHashMap<(Operation, ValueId, ValueId), ValueId>,
+    /// Not a [`crate::algebra::Cache`]: it is read for every edge of a chain, where a lock would tell.
+    results: FxHashMap<(ChanceOperation, ValueId, ValueId), ValueId>,
     checked: Vec<bool>,
     memory: usize,
 }
@@ -76,7 +77,7 @@ impl Chances {
         if a == ZERO {
             b
         } else {
-            self.apply(Operation::Add, a, b)
+            self.apply(ChanceOperation::Add, a, b)
         }
     }
 
@@ -84,26 +85,26 @@ impl Chances {
         if b == ZERO {
             a
         } else {
-            self.apply(Operation::Subtract, a, b)
+            self.apply(ChanceOperation::Subtract, a, b)
         }
     }
 
     pub fn multiply(&mut self, a: ValueId, b: ValueId) -> ValueId {
         match (a, b) {
             (ONE, other) | (other, ONE) => other,
-            _ => self.apply(Operation::Multiply, a, b),
+            _ => self.apply(ChanceOperation::Multiply, a, b),
         }
     }
 
-    fn apply(&mut self, operation: Operation, a: ValueId, b: ValueId) -> ValueId {
+    fn apply(&mut self, operation: ChanceOperation, a: ValueId, b: ValueId) -> ValueId {
         if let Some(&known) = self.results.get(&(operation, a, b)) {
             return known;
         }
         let (left, right) = (self.value(a), self.value(b));
         let result = self.id(Datum::from(match operation {
-            Operation::Add => left + right,
-            Operation::Subtract => left - right,
-            Operation::Multiply => left * right,
+            ChanceOperation::Add => left + right,
+            ChanceOperation::Subtract => left - right,
+            ChanceOperation::Multiply => left * right,
         }));
         self.results.insert((operation, a, b), result);
         result

@@ -74,7 +74,7 @@ impl Instance<'_> {
                 budget::progress("finding the states", index as u64, None);
             }
             let state = explorer.chain.positions.read(index, &mut arguments);
-            walker.visit(state, &arguments, &mut |walker: &mut _, path, exit| {
+            walker.visit(state, &arguments, &mut |walker, path, exit| {
                 explorer.add(walker, path, exit)
             })?;
             explorer.close_visit(walker);
@@ -117,7 +117,7 @@ impl Explorer {
 
     fn add<'a>(&mut self, walker: &mut Walker<'a>, path: Path<'a>, exit: &'a Exit) -> Result<()> {
         let to = match &exit.target {
-            Destination::Place(place) => {
+            Destination::Position(place) => {
                 self.scratch.clear();
                 for argument in &place.arguments {
                     self.scratch.push(walker.evaluator.datum(argument)?);

@@ -2,12 +2,10 @@
 
 use super::chances::ONE;
 use super::walk::Walker;
-use crate::algebra::shape::plain;
 use crate::algebra::{Domain, Relation, Symbol, Value};
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::datum::{brief, joined};
 use crate::model::eval::{Evaluator, depends_on};
-use crate::model::game::reworded;
 use crate::model::point::spelt;
 use crate::model::rules::{Line, State};
 use crate::model::{Datum, Instance, Position, ValueId};
@@ -17,10 +15,6 @@ enum Evidence {
     Always,
     /// The values of the parameters, in words.
     At(String),
-}
-
-fn shown(value: &Value) -> String {
-    brief(plain(value))
 }
 
 impl Walker<'_> {
@@ -59,16 +53,10 @@ impl Walker<'_> {
         let Some(mut point) = witness else {
             return Ok(None);
         };
-        let mut whole = point.clone();
-        whole
-            .symbols
-            .extend(instance.values.symbols.iter().map(|(symbol, value)| {
-                (
-                    symbol.clone(),
-                    value.substitute(&point).unwrap_or(value.clone()),
-                )
-            }));
-        whole.families.extend(instance.values.families.clone());
+        let whole = instance
+            .values
+            .then(&point)
+            .unwrap_or_else(|| point.and(&instance.values));
         let there = Instance::new(instance.game, whole, Domain::default());
         let mut evaluator = Evaluator::for_formulas(&there);
         if instance
@@ -113,7 +101,7 @@ impl Walker<'_> {
         let Some(evidence) = self.negative(rest)? else {
             return Ok(());
         };
-        let total = shown(&(Value::one() - self.chances.value(rest)));
+        let total = brief(Value::one() - self.chances.value(rest));
         let subject = if is_alone {
             format!("this chance is {total}")
         } else {
@@ -138,7 +126,7 @@ impl Walker<'_> {
         let (lost, draws) = (self.chances.value(self.lost.0), &self.lost.1);
         let is_nothing = match self.evaluator.oracle {
             Some(_) => self.evaluator.holds(lost, Relation::Equal)?,
-            None => self.evaluator.instance.domain.decide(lost, Relation::Equal) == Some(true),
+            None => self.evaluator.instance.domain.proves(lost, Relation::Equal),
         };
         if is_nothing {
             return Ok(());
@@ -162,8 +150,8 @@ impl Walker<'_> {
         } else {
             format!(
                 "the chances in `{name}` total {}, so {} is left over",
-                shown(&(Value::one() - lost)),
-                shown(lost)
+                brief(Value::one() - lost),
+                brief(lost)
             )
         };
         Err(Error::input(message)
@@ -181,15 +169,12 @@ impl Walker<'_> {
             error.message(),
             brief(self.evaluator.instance.spell(position))
         );
-        error
-            .span()
-            .into_iter()
-            .fold(reworded(&error, message), Error::at)
+        error.reworded(message)
     }
 }
 
 fn is_negative(subject: &str, chance: &Value, evidence: Evidence) -> Error {
-    let chance = shown(chance);
+    let chance = brief(chance);
     match evidence {
         Evidence::Always => Error::input(format!("{subject} is {chance}, which is negative"))
             .with_hint("a chance lies between 0 and 1"),

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use num_traits::Signed;
 
-use super::Positions;
 use crate::error::Error;
 use crate::model::datum::brief;
+use crate::model::positions::Positions;
 use crate::model::{Datum, Instance, StateId};
 
 /// The most items, or binary digits, in one position.

@@ -8,7 +8,7 @@ use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Value};
 use crate::budget;
 use crate::error::Result;
-use crate::model::eval::{Oracle, Share};
+use crate::model::eval::{Oracle, WrittenChance};
 use crate::model::rules::Exit;
 use crate::model::{Datum, Instance, Phrase, Position, Target, ValueId};
 
@@ -43,7 +43,7 @@ pub struct Branch {
 
 /// What makes two ways out of a state one branch.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Key {
+struct BranchKey {
     /// The line, and the place among its alternatives.
     rule: (usize, usize),
     event: Option<Phrase>,
@@ -51,22 +51,22 @@ struct Key {
     gains: Vec<Datum>,
 }
 
-struct Gathered {
-    key: Key,
+struct GatheredBranch {
+    key: BranchKey,
     chance: ValueId,
-    shares: Vec<Share>,
+    shares: Vec<WrittenChance>,
     draws: (Vec<String>, Vec<Vec<Datum>>),
 }
 
 #[derive(Default)]
-struct Gatherer {
+struct BranchGatherer {
     is_step: bool,
-    places: FxHashMap<Key, usize>,
-    branches: Vec<Gathered>,
+    places: FxHashMap<BranchKey, usize>,
+    branches: Vec<GatheredBranch>,
     ways: usize,
 }
 
-impl Gatherer {
+impl BranchGatherer {
     fn add<'a>(&mut self, walker: &mut Walker<'a>, path: Path<'a>, exit: &'a Exit) -> Result<()> {
         budget::charge(1000);
         let alternative = path.state.lines[path.line]
@@ -78,7 +78,7 @@ impl Gatherer {
             .as_ref()
             .map(|event| walker.evaluator.phrase(event))
             .transpose()?;
-        let mut key = Key {
+        let mut key = BranchKey {
             rule: (path.line, alternative.unwrap_or(0)),
             event,
             target: walker.target(exit)?,
@@ -90,7 +90,7 @@ impl Gatherer {
                 .draws(path)
                 .map(|(name, _)| name.to_owned())
                 .collect();
-            self.branches.push(Gathered {
+            self.branches.push(GatheredBranch {
                 key: key.clone(),
                 chance: ZERO,
                 shares: Vec::new(),
@@ -105,7 +105,7 @@ impl Gatherer {
                 .shares
                 .iter()
                 .flatten()
-                .fold(Share::certain(), Share::and)
+                .fold(WrittenChance::certain(), WrittenChance::and)
                 .join(&mut branch.shares);
         }
         (self.is_step, self.ways) = (path.is_step, self.ways + 1);
@@ -120,7 +120,7 @@ impl Gatherer {
 
     fn finish(mut self, walker: &Walker<'_>) -> Visit {
         self.branches.sort_by_key(|branch| branch.key.rule);
-        let branch = |Gathered {
+        let branch = |GatheredBranch {
                           key,
                           chance,
                           shares,
@@ -132,7 +132,7 @@ impl Gatherer {
                 written: if is_plain {
                     plain(&chance)
                 } else {
-                    Expr::sum(shares.iter().map(Share::expr))
+                    Expr::sum(shares.iter().map(WrittenChance::expr))
                 },
                 chance,
                 event: key.event,
@@ -166,12 +166,12 @@ impl Instance<'_> {
 }
 
 fn tell<'a>(mut walker: Walker<'a>, position: &Position) -> Result<Visit> {
-    let mut gatherer = Gatherer::default();
+    let mut gatherer = BranchGatherer::default();
     walker.shares = Some(Vec::new());
     walker.visit(
         position.state,
         &position.arguments,
-        &mut |walker: &mut Walker<'a>, path, exit| gatherer.add(walker, path, exit),
+        &mut |walker, path, exit| gatherer.add(walker, path, exit),
     )?;
     Ok(gatherer.finish(&walker))
 }

@@ -6,13 +6,13 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::chances::{Chances, ONE, ZERO};
-use super::play::Luck;
+use super::sampler::Sampler;
 use crate::algebra::{Expr, Value};
 use crate::budget;
 use crate::error::{Error, Result};
-use crate::model::eval::{Evaluator, Law, Oracle, Share, add, rest_of_one};
+use crate::model::eval::{Evaluator, Law, Oracle, WrittenChance, add, rest_of_one};
 use crate::model::rules::{Destination, Exit, Line, State};
-use crate::model::term::{Kind, SourceTerm, Term};
+use crate::model::term::{SourceTerm, Term, TermKind};
 use crate::model::{Datum, Instance, Position, StateId, Target, ValueId};
 
 /// The most combinations of draws in one visit, and the most faces of sources that are remembered.
@@ -34,17 +34,17 @@ pub struct Path<'a> {
 }
 
 /// Is told of each way out of a state, while the draws and names that led there are still set.
-pub trait Listener<'a>: FnMut(&mut Walker<'a>, Path<'a>, &'a Exit) -> Result<()> {}
-impl<'a, F: FnMut(&mut Walker<'a>, Path<'a>, &'a Exit) -> Result<()>> Listener<'a> for F {}
+type Listener<'l, 'a> = &'l mut dyn FnMut(&mut Walker<'a>, Path<'a>, &'a Exit) -> Result<()>;
 
 pub struct Walker<'a> {
     pub evaluator: Evaluator<'a>,
     pub chances: Chances,
     /// The chances along the branch as they arose, if those are wanted.
-    pub shares: Option<Vec<Share>>,
+    pub shares: Option<Vec<WrittenChance>>,
     /// If this is set, only one branch is followed.
-    pub luck: Option<Luck>,
+    pub sampler: Option<Sampler>,
     states: &'a [State],
+    /// Not a [`crate::algebra::Cache`]: it is limited by its faces in all, not by its entries.
     laws: FxHashMap<Law, Faces>,
     faces_kept: usize,
     gains: Vec<(usize, Datum)>,
@@ -61,13 +61,13 @@ pub struct Walker<'a> {
 /// Whether the source has the same faces whatever was drawn before.
 fn is_constant(source: &Term) -> bool {
     match &source.kind {
-        Kind::Source(source) => {
+        TermKind::Source(source) => {
             matches!(
                 **source,
                 SourceTerm::Dice { .. } | SourceTerm::Faces(_) | SourceTerm::Coin(_)
             )
         }
-        other => matches!(other, Kind::Fixed(..)),
+        other => matches!(other, TermKind::Fixed(..)),
     }
 }
 
@@ -80,7 +80,7 @@ impl<'a> Walker<'a> {
             evaluator: Evaluator::for_rules(instance, oracle),
             chances: Chances::new(),
             shares: None,
-            luck: None,
+            sampler: None,
             states: instance.states()?,
             laws: FxHashMap::default(),
             faces_kept: 0,
@@ -97,7 +97,7 @@ impl<'a> Walker<'a> {
         &mut self,
         id: StateId,
         arguments: &[Datum],
-        listener: &mut impl Listener<'a>,
+        listener: Listener<'_, 'a>,
     ) -> Result<()> {
         let state = &self.states[id.0 as usize];
         self.evaluator.enter(arguments);
@@ -107,16 +107,14 @@ impl<'a> Walker<'a> {
             state: id,
             arguments: arguments.to_vec(),
         };
-        match self.run(
-            Path {
-                state,
-                line: 0,
-                chance: ONE,
-                is_step: false,
-                breadth: 1,
-            },
-            listener,
-        ) {
+        let start = Path {
+            state,
+            line: 0,
+            chance: ONE,
+            is_step: false,
+            breadth: 1,
+        };
+        match self.run(start, listener) {
             Ok(()) if self.lost.0 == ZERO => Ok(()),
             Ok(()) => self.check_nothing_lost(state, &position()),
             Err(error) => Err(self.in_position(error, &position())),
@@ -124,7 +122,7 @@ impl<'a> Walker<'a> {
         .map_err(|error| self.evaluator.instance.game.placed(error))
     }
 
-    fn run(&mut self, mut path: Path<'a>, listener: &mut impl Listener<'a>) -> Result<()> {
+    fn run(&mut self, mut path: Path<'a>, listener: Listener<'_, 'a>) -> Result<()> {
         while let Some(line) = path.state.lines.get(path.line) {
             budget::charge(20);
             match line {
@@ -137,28 +135,8 @@ impl<'a> Walker<'a> {
                 }
                 Line::If(condition, _) if !self.evaluator.truth(condition)? => {}
                 Line::If(_, exit) | Line::Else(exit) => return listener(self, path, exit),
-                Line::Draw { slot, source, .. } => {
-                    return self.draw(
-                        Path {
-                            is_step: true,
-                            ..path
-                        },
-                        *slot,
-                        source,
-                        listener,
-                    );
-                }
-                Line::Chances(alternatives) => {
-                    return self.choose(
-                        Path {
-                            is_step: true,
-                            breadth: 1,
-                            ..path
-                        },
-                        alternatives,
-                        listener,
-                    );
-                }
+                Line::Draw { slot, source, .. } => return self.draw(path, *slot, source, listener),
+                Line::Chances(alternatives) => return self.choose(path, alternatives, listener),
             }
             (path.line, path.breadth) = (path.line + 1, 1);
         }
@@ -176,9 +154,9 @@ impl<'a> Walker<'a> {
     fn branch(
         &mut self,
         mut path: Path<'a>,
-        (chance, share): (ValueId, Option<Share>),
+        (chance, share): (ValueId, Option<WrittenChance>),
         exit: Option<&'a Exit>,
-        listener: &mut impl Listener<'a>,
+        listener: Listener<'_, 'a>,
     ) -> Result<()> {
         path.chance = self.chances.multiply(path.chance, chance);
         let gains = self.gains.len();
@@ -188,13 +166,10 @@ impl<'a> Walker<'a> {
             .for_each(|(shares, share)| shares.push(share));
         match exit {
             Some(exit) => listener(self, path, exit)?,
-            None => self.run(
-                Path {
-                    line: path.line + 1,
-                    ..path
-                },
-                listener,
-            )?,
+            None => {
+                path.line += 1;
+                self.run(path, listener)?
+            }
         }
         self.gains.truncate(gains);
         self.shares.as_mut().map(Vec::pop);
@@ -206,17 +181,18 @@ impl<'a> Walker<'a> {
         mut path: Path<'a>,
         slot: usize,
         source: &Term,
-        listener: &mut impl Listener<'a>,
+        listener: Listener<'_, 'a>,
     ) -> Result<()> {
+        path.is_step = true;
         if let Some(face) = self.evaluator.picked(source)? {
             self.evaluator.set(slot, face);
             return self.branch(path, (ONE, None), None, listener);
         }
         let law = self.evaluator.law(source)?;
-        if let Some(luck) = &mut self.luck {
+        if let Some(sampler) = &mut self.sampler {
             self.evaluator.set(
                 slot,
-                luck.draw(&law).map_err(|error| error.at(source.span))?,
+                sampler.draw(&law).map_err(|error| error.at(source.span))?,
             );
             return self.branch(path, (ONE, None), None, listener);
         }
@@ -282,10 +258,11 @@ impl<'a> Walker<'a> {
 
     fn choose(
         &mut self,
-        path: Path<'a>,
+        mut path: Path<'a>,
         alternatives: &'a [(Term, Exit)],
-        listener: &mut impl Listener<'a>,
+        listener: Listener<'_, 'a>,
     ) -> Result<()> {
+        (path.is_step, path.breadth) = (true, 1);
         // Each alternative's chance, and what is left of 1 after it.
         let (mut chances, mut rest) = (SmallVec::<[(ValueId, ValueId); 8]>::new(), ONE);
         for (term, _) in alternatives {
@@ -298,8 +275,8 @@ impl<'a> Walker<'a> {
                 .map_err(|error| error.at(term.span))?;
             chances.push((chance, rest));
         }
-        if let Some(luck) = &mut self.luck {
-            let picked = luck
+        if let Some(sampler) = &mut self.sampler {
+            let picked = sampler
                 .pick(chances.iter().map(|&(_, rest)| rest), &self.chances)
                 .map_err(|error| error.at(alternatives[0].0.span))?;
             return self.branch(
@@ -323,7 +300,7 @@ impl<'a> Walker<'a> {
             );
             self.branch(
                 path,
-                (chance, written.last().cloned().map(Share::from)),
+                (chance, written.last().cloned().map(WrittenChance::from)),
                 Some(exit),
                 listener,
             )?;
@@ -350,7 +327,7 @@ impl<'a> Walker<'a> {
 
     pub fn target(&mut self, exit: &Exit) -> Result<Target> {
         Ok(match &exit.target {
-            Destination::Place(place) => Target::Position(Position {
+            Destination::Position(place) => Target::Position(Position {
                 state: place.state,
                 arguments: self.evaluator.data(&place.arguments)?,
             }),

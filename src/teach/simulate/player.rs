@@ -4,7 +4,7 @@ use crate::budget;
 use crate::document::{Block, Step, StepKind, Text, text};
 use crate::error::{ErrorKind, Result};
 use crate::explain::words::{Words, capital, datum, phrase};
-use crate::model::{Datum, Instance, Move, Outcome, Play, Position, Target};
+use crate::model::{Datum, Instance, Outcome, PlayedMove, Position, RandomPlay, Target};
 use crate::teach::points::rough;
 
 /// Free visits are no steps, but they too may go on for ever.
@@ -21,7 +21,7 @@ pub struct Played {
 
 pub struct Player<'a> {
     instance: &'a Instance<'a>,
-    play: Play<'a>,
+    play: RandomPlay<'a>,
     max_steps: u64,
 }
 
@@ -69,7 +69,7 @@ impl<'a> Player<'a> {
         ))
     }
 
-    fn told(&self, words: &Words<'_>, position: &Position, made: &Move) -> Result<Text> {
+    fn told(&self, words: &Words<'_>, position: &Position, made: &PlayedMove) -> Result<Text> {
         let drawn = made.draws.iter().map(|(name, face)| match &made.draws[..] {
             [_] => text!["the result is ", datum(face)],
             _ => text![name, " is ", datum(face)],
@@ -103,7 +103,7 @@ impl<'a> Player<'a> {
     fn run(
         &mut self,
         from: &Position,
-        mut story: Option<&mut Vec<(Position, Move)>>,
+        mut story: Option<&mut Vec<(Position, PlayedMove)>>,
     ) -> Result<Played> {
         let mut played = Played {
             outcome: None,

@@ -1,85 +1,20 @@
-//! What each name means, and what to say of one that means nothing.
+//! Looking names up, and what to say of one that means nothing.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::Resolver;
 use super::calls::builtin_names;
 use crate::error::{Error, Result};
-use crate::model::term::{Kind, Term};
-use crate::model::{Datum, Parameter, StateId};
+use crate::model::names::Defined;
+use crate::model::term::{Term, TermKind};
 use crate::source::Span;
-use crate::syntax::game::{MOST_NESTING, Name, closest, too_deep};
+use crate::syntax::game::{MOST_NESTING, closest, too_deep};
 
 /// One level of brackets can hold this many levels of a tree: a sum of products of negated powers, and so on.
 const NODES_IN_A_LEVEL: usize = 6;
 
-#[derive(Clone, Debug, Default)]
-pub struct Names {
-    pub(super) global: BTreeMap<String, Meaning>,
-    /// Each state with its number of arguments, which a shorthand leaves open.
-    pub(super) states: BTreeMap<String, (StateId, Option<usize>)>,
-    pub(super) defined: Vec<Option<Defined>>,
-    /// The questions that have names.
-    pub(super) answers: BTreeMap<String, Defined>,
-    /// The players of a race, who may be spelt like numbers or lists.
-    pub(super) racers: Vec<Datum>,
-    pub state_names: Vec<String>,
-    pub parameters: Vec<Parameter>,
-    /// How many values an instance may keep.
-    pub cells: usize,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Meaning {
-    Parameter(usize),
-    Value(usize),
-    /// A definition and its number of arguments.
-    Function(usize, usize),
-    Tally(usize),
-    Label,
-}
-
-#[derive(Clone, Debug)]
-pub(super) struct Defined {
-    /// A function's body, or the whole term for a value.
-    pub term: Arc<Term>,
-    pub height: usize,
-}
-
-impl Meaning {
-    pub fn noun(self) -> &'static str {
-        match self {
-            Meaning::Parameter(_) => "a parameter",
-            Meaning::Value(_) => "a `let` name",
-            Meaning::Function(..) => "a function",
-            Meaning::Tally(_) => "a tally",
-            Meaning::Label => "a label",
-        }
-    }
-}
-
-impl Names {
-    pub(super) fn declare(&mut self, name: &Name, meaning: Meaning) -> Result<()> {
-        match self.global.insert(name.text.clone(), meaning) {
-            Some(earlier) if (earlier, meaning) != (Meaning::Label, Meaning::Label) => {
-                let error = Error::input(format!("`{}` is already {}", name.text, earlier.noun()));
-                Err(error
-                    .with_hint("give one of the two another name")
-                    .at(name.span))
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Makes a label of a name that has no other meaning.
-    pub(super) fn offer_label(&mut self, name: &str) {
-        self.global.entry(name.to_owned()).or_insert(Meaning::Label);
-    }
-}
-
 impl Resolver<'_> {
-    pub(super) fn local(&self, name: &str) -> Option<&Kind> {
+    pub(super) fn local(&self, name: &str) -> Option<&TermKind> {
         self.frame
             .scope
             .iter()
@@ -139,11 +74,12 @@ impl Resolver<'_> {
                 it.term(&definition.body)
             })?;
             Ok(match (&definition.formals, &body.kind) {
-                (Some(_), _) | (None, Kind::Fixed(..) | Kind::Constant(_) | Kind::Decimal(..)) => {
+                (Some(_), _)
+                | (None, TermKind::Fixed(..) | TermKind::Constant(_) | TermKind::Decimal(..)) => {
                     body
                 }
                 (None, _) => it.keep(Term::new(
-                    Kind::Apply(Arc::new(body), Vec::new()),
+                    TermKind::Apply(Arc::new(body), Vec::new()),
                     definition.body.span,
                 )),
             })

@@ -224,7 +224,7 @@ mod tests {
         .map(Datum::Integer);
         let others = [
             Datum::label("A"),
-            Datum::Truth(true),
+            Datum::Boolean(true),
             half,
             Datum::List([].into()),
             Datum::Set([].into()),

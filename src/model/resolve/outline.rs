@@ -1,13 +1,13 @@
 //! Which lines belong together, and which cannot stand in one file.
 
-use super::states::{Block, Entry};
+use super::states::{StateBlock, StateEntry};
 use crate::error::{Error, Result};
 use crate::model::Story;
 use crate::source::Span;
 use crate::syntax::game::{Definition, Manner, Statement};
 
-pub(super) struct Layout<'a> {
-    pub blocks: Vec<Block<'a>>,
+pub(super) struct Outline<'a> {
+    pub blocks: Vec<StateBlock<'a>>,
     /// The `let` lines that are not local.
     pub definitions: Vec<&'a Definition>,
     pub story: Story,
@@ -15,15 +15,15 @@ pub(super) struct Layout<'a> {
     pub span: Span,
 }
 
-pub(super) fn layout(statements: &[(Span, Statement)]) -> Result<Layout<'_>> {
+pub(super) fn outline(statements: &[(Span, Statement)]) -> Result<Outline<'_>> {
     check_single(statements)?;
     let (mut blocks, mut definitions, mut undecided) =
-        (Vec::<Block<'_>>::new(), Vec::new(), Vec::new());
+        (Vec::<StateBlock<'_>>::new(), Vec::new(), Vec::new());
     for (span, statement) in statements {
         match statement {
             Statement::State(header) => {
                 definitions.extend(undecided.drain(..).map(|(_, definition)| definition));
-                blocks.push(Block {
+                blocks.push(StateBlock {
                     header,
                     lines: Vec::new(),
                 });
@@ -39,9 +39,9 @@ pub(super) fn layout(statements: &[(Span, Statement)]) -> Result<Layout<'_>> {
                 block.lines.extend(
                     undecided
                         .drain(..)
-                        .map(|(span, definition)| (span, Entry::Let(definition))),
+                        .map(|(span, definition)| (span, StateEntry::Let(definition))),
                 );
-                block.lines.push((*span, Entry::Line(line)));
+                block.lines.push((*span, StateEntry::Line(line)));
             }
             _ => {}
         }
@@ -49,7 +49,7 @@ pub(super) fn layout(statements: &[(Span, Statement)]) -> Result<Layout<'_>> {
     definitions.extend(undecided.into_iter().map(|(_, definition)| definition));
     definitions.sort_by_key(|definition| definition.name.span.start);
     let (story, span) = story(statements)?;
-    Ok(Layout {
+    Ok(Outline {
         blocks,
         definitions,
         story,
