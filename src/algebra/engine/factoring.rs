@@ -4,7 +4,7 @@ use dashu_base::{SquareRoot, UnsignedAbs};
 
 use super::checked::Factorisation;
 use super::crates;
-use super::gcd::{self, common_factor};
+use super::gcd::{common_factor, of_all};
 use crate::algebra::{Atom, Int, Poly};
 use crate::budget::{self, Work};
 
@@ -49,7 +49,7 @@ fn split(poly: &Poly) -> Splitting {
     let mut atoms: Vec<&Atom> = poly.atoms().iter().collect();
     atoms.sort_by_key(|atom| poly.degree(atom));
     for &atom in &atoms {
-        let content = gcd::of_all(
+        let content = of_all(
             poly.by_powers(atom)
                 .into_iter()
                 .map(|(_, coefficient)| coefficient),
