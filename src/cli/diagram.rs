@@ -2,58 +2,39 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use firststep::DiagramFormat;
 
-use super::exit::{Exit, Outcome};
-use super::flags::{FormatName, Job, Output, read};
+use super::exit::{CommandResult, ExitStatus};
+use super::flags::{SharedFlags, read};
+use super::formats::{self, FormatName};
 
 /// Draw a game's state diagram
 #[derive(Args)]
+#[command(mut_arg("format", |flag| flag.value_parser(formats::parser(formats::OF_DIAGRAMS))))]
 #[command(
     after_help = "Examples:\n  firststep diagram craps.game -o craps.svg\n  \
                   firststep diagram ring.game --at n=4 --format tikz"
 )]
-pub struct Arguments {
+pub struct DiagramArgs {
     /// The game file; - is standard input
     game: PathBuf,
     #[command(flatten)]
-    output: Output<Name>,
-    #[command(flatten)]
-    job: Job,
+    flags: SharedFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Name {
-    Svg,
-    Tikz,
-    Latex,
-    Dot,
-}
-
-impl FormatName for Name {
-    fn extensions(self) -> &'static [&'static str] {
-        match self {
-            Name::Svg => &["svg"],
-            Name::Tikz => &["tikz"],
-            Name::Latex => &["tex"],
-            Name::Dot => &["dot", "gv"],
-        }
-    }
-}
-
-pub fn run(arguments: &Arguments) -> Outcome {
-    let format = match arguments.output.name()? {
-        Name::Svg => DiagramFormat::Svg,
-        Name::Latex if !arguments.output.fragment => DiagramFormat::Latex,
-        Name::Tikz | Name::Latex => DiagramFormat::Tikz,
-        Name::Dot => DiagramFormat::Dot,
+pub fn run(args: &DiagramArgs) -> CommandResult {
+    let format = match args.flags.format(formats::OF_DIAGRAMS)? {
+        Some(FormatName::Latex) if !args.flags.fragment => DiagramFormat::Latex,
+        Some(FormatName::Tikz | FormatName::Latex) => DiagramFormat::Tikz,
+        Some(FormatName::Dot) => DiagramFormat::Dot,
+        _ => DiagramFormat::Svg,
     };
-    let destination = arguments.output.destination([&arguments.game])?;
-    destination.write(&firststep::diagram(
-        &read(&arguments.game)?,
+    let sink = args.flags.sink([&args.game])?;
+    sink.write(&firststep::diagram(
+        &read(&args.game)?,
         format,
-        &arguments.job.options(),
+        &args.flags.options(),
     )?)?;
-    Ok(Exit::Done)
+    Ok(ExitStatus::Done)
 }

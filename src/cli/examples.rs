@@ -3,16 +3,17 @@
 use std::path::PathBuf;
 
 use clap::Args;
+use firststep::Example;
 
-use super::exit::{Exit, Outcome};
-use super::output::Destination;
+use super::exit::{CommandResult, ExitStatus};
+use super::sink::Sink;
 
 /// List the built-in games, or print one
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  firststep examples\n  firststep examples craps | firststep solve -"
 )]
-pub struct Arguments {
+pub struct ExamplesArgs {
     /// The game to print
     name: Option<String>,
     /// Write to this file instead of standard output
@@ -20,14 +21,12 @@ pub struct Arguments {
     output: Option<PathBuf>,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let text = match &arguments.name {
+pub fn run(args: &ExamplesArgs) -> CommandResult {
+    let line = |example: &Example| format!("{:18}{}\n", example.name(), example.summary());
+    let text = match &args.name {
         Some(name) => firststep::example(name)?.text().to_owned(),
-        None => firststep::examples()
-            .iter()
-            .map(|example| format!("{:18}{}\n", example.name(), example.summary()))
-            .collect(),
+        None => firststep::examples().iter().map(line).collect(),
     };
-    Destination::new(arguments.output.as_deref(), [])?.write(&text)?;
-    Ok(Exit::Done)
+    Sink::new(args.output.as_deref(), [])?.write(&text)?;
+    Ok(ExitStatus::Done)
 }

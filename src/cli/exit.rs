@@ -9,7 +9,7 @@ use firststep::{Error, ErrorKind};
 
 /// How a run ended. With several inputs, the greatest counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Exit {
+pub enum ExitStatus {
     Done,
     NoAnswer,
     WrongLine,
@@ -17,14 +17,14 @@ pub enum Exit {
     Unverified,
 }
 
-impl From<Exit> for ExitCode {
-    fn from(exit: Exit) -> ExitCode {
+impl From<ExitStatus> for ExitCode {
+    fn from(exit: ExitStatus) -> ExitCode {
         ExitCode::from(match exit {
-            Exit::Done => 0,
-            Exit::WrongLine => 1,
-            Exit::BadInput => 2,
-            Exit::NoAnswer => 3,
-            Exit::Unverified => 4,
+            ExitStatus::Done => 0,
+            ExitStatus::WrongLine => 1,
+            ExitStatus::BadInput => 2,
+            ExitStatus::NoAnswer => 3,
+            ExitStatus::Unverified => 4,
         })
     }
 }
@@ -39,7 +39,7 @@ pub enum Failure {
     },
 }
 
-pub type Outcome<T = Exit> = Result<T, Failure>;
+pub type CommandResult<T = ExitStatus> = Result<T, Failure>;
 
 impl From<Error> for Failure {
     fn from(error: Error) -> Failure {
@@ -55,7 +55,7 @@ impl Failure {
         }
     }
 
-    pub fn report(&self) -> Exit {
+    pub fn report(&self) -> ExitStatus {
         match self {
             Failure::Job(error) => report(error),
             Failure::Usage { message, hint } => {
@@ -66,19 +66,19 @@ impl Failure {
                 say(&format!(
                     "{alarm}error{alarm:#}: {bold}{message}{bold:#}\n  = {bold}help{bold:#}: {hint}\n"
                 ));
-                Exit::BadInput
+                ExitStatus::BadInput
             }
         }
     }
 }
 
 /// Prints an error, and gives the exit code that goes with it.
-pub fn report(error: &Error) -> Exit {
+pub fn report(error: &Error) -> ExitStatus {
     say(&error.report(AutoStream::choice(&std::io::stderr()) != ColorChoice::Never));
     match error.kind() {
-        ErrorKind::Input => Exit::BadInput,
-        ErrorKind::Unverified => Exit::Unverified,
-        _ => Exit::NoAnswer,
+        ErrorKind::Input => ExitStatus::BadInput,
+        ErrorKind::Unverified => ExitStatus::Unverified,
+        _ => ExitStatus::NoAnswer,
     }
 }
 

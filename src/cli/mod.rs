@@ -1,22 +1,25 @@
-//! Arguments, files and exit codes.
+//! The command line: arguments, files and exit codes. It sees only the library's public API.
+//!
+//! Start at [`run`]. Each command has a file with its own arguments, and `flags` has those that they share.
 
 mod check;
-mod completions;
 mod diagram;
 mod examples;
 mod exit;
 mod flags;
-mod output;
+mod formats;
 mod penney;
 mod plot;
 mod progress;
 mod sheet;
 mod simulate;
+mod sink;
 mod solve;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
+use clap_complete::Shell;
 
-use exit::Exit;
+use exit::{CommandResult, ExitStatus};
 
 /// Solves games of chance by first-step analysis, writes the worked solution, and checks hand derivations.
 #[derive(Parser)]
@@ -24,33 +27,46 @@ use exit::Exit;
 #[command(after_help = "Example:\n  firststep examples passing-the-coin | firststep solve -")]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 }
 
 #[derive(Subcommand)]
-enum Command {
-    Solve(solve::Arguments),
-    Check(check::Arguments),
-    Penney(penney::Arguments),
-    Simulate(simulate::Arguments),
-    Plot(plot::Arguments),
-    Diagram(diagram::Arguments),
-    Sheet(sheet::Arguments),
-    Examples(examples::Arguments),
-    Completions(completions::Arguments),
+enum CliCommand {
+    Solve(solve::SolveArgs),
+    Check(check::CheckArgs),
+    Penney(penney::PenneyArgs),
+    Simulate(simulate::SimulateArgs),
+    Plot(plot::PlotArgs),
+    Diagram(diagram::DiagramArgs),
+    Sheet(sheet::SheetArgs),
+    Examples(examples::ExamplesArgs),
+    /// Print shell completions
+    #[command(after_help = "Example:
+  firststep completions bash > ~/.local/share/bash-completion/completions/firststep")]
+    Completions {
+        /// The shell
+        shell: Shell,
+    },
 }
 
-pub fn run() -> Exit {
-    let outcome = match Cli::parse().command {
-        Command::Solve(arguments) => solve::run(&arguments),
-        Command::Check(arguments) => check::run(&arguments),
-        Command::Penney(arguments) => penney::run(&arguments),
-        Command::Simulate(arguments) => simulate::run(&arguments),
-        Command::Plot(arguments) => plot::run(&arguments),
-        Command::Diagram(arguments) => diagram::run(&arguments),
-        Command::Sheet(arguments) => sheet::run(&arguments),
-        Command::Examples(arguments) => examples::run(&arguments),
-        Command::Completions(arguments) => completions::run(&arguments),
+pub fn run() -> ExitStatus {
+    let result = match Cli::parse().command {
+        CliCommand::Solve(args) => solve::run(&args),
+        CliCommand::Check(args) => check::run(&args),
+        CliCommand::Penney(args) => penney::run(&args),
+        CliCommand::Simulate(args) => simulate::run(&args),
+        CliCommand::Plot(args) => plot::run(&args),
+        CliCommand::Diagram(args) => diagram::run(&args),
+        CliCommand::Sheet(args) => sheet::run(&args),
+        CliCommand::Examples(args) => examples::run(&args),
+        CliCommand::Completions { shell } => completions(shell),
     };
-    outcome.unwrap_or_else(|failure| failure.report())
+    result.unwrap_or_else(|failure| failure.report())
+}
+
+fn completions(shell: Shell) -> CommandResult {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "firststep", &mut script);
+    sink::Sink::StandardOutput.write(&String::from_utf8_lossy(&script))?;
+    Ok(ExitStatus::Done)
 }

@@ -3,17 +3,19 @@
 use clap::Args;
 use firststep::Penney;
 
-use super::exit::{Exit, Outcome};
-use super::flags::{Extra, Job, OrDocument, Output};
+use super::exit::{CommandResult, ExitStatus};
+use super::flags::SharedFlags;
+use super::formats;
 
 /// Work out Penney's game: every pairing, the replies to one pattern, or the race of two
 #[derive(Args)]
+#[command(mut_arg("format", |flag| flag.value_parser(formats::parser(formats::OF_PENNEY))))]
 #[command(mut_arg("at", |flag| flag.hide(true)))]
 #[command(after_help = "Examples:
   firststep penney --length 4 --format csv
   firststep penney HHT
   firststep penney THH HHT --heads p")]
-pub struct Arguments {
+pub struct PenneyArgs {
     /// A pattern of H and T, to rank every reply to it
     #[arg(value_name = "PATTERN")]
     first: Option<String>,
@@ -27,32 +29,21 @@ pub struct Arguments {
     #[arg(long, value_name = "P", default_value = "1/2")]
     heads: String,
     #[command(flatten)]
-    output: Output<OrDocument<Csv>>,
-    #[command(flatten)]
-    job: Job,
+    flags: SharedFlags,
 }
 
-#[derive(Clone, Copy)]
-struct Csv;
-
-impl Extra for Csv {
-    const NAME: &'static str = "csv";
-    const EXTENSIONS: &'static [&'static str] = &["csv"];
-    const ALL: &'static [OrDocument<Csv>] = &OrDocument::all(Csv);
-}
-
-pub fn run(arguments: &Arguments) -> Outcome {
-    let format = arguments.output.document_or_extra()?;
-    let destination = arguments.output.destination([])?;
-    let request = match (&arguments.first, &arguments.second) {
+pub fn run(args: &PenneyArgs) -> CommandResult {
+    let format = args.flags.document_among(formats::OF_PENNEY)?;
+    let sink = args.flags.sink([])?;
+    let request = match (&args.first, &args.second) {
         (Some(first), Some(second)) => Penney::race(first, second),
         (Some(pattern), None) => Penney::replies_to(pattern),
-        (None, _) => Penney::of_length(arguments.length),
+        (None, _) => Penney::of_length(args.length),
     };
-    let (request, options) = (request.heads(&arguments.heads), arguments.job.options());
-    destination.write(&match format {
+    let (request, options) = (request.heads(&args.heads), args.flags.options());
+    sink.write(&match format {
         Some(format) => firststep::penney(&request, &options)?.render(format),
         None => firststep::penney_csv(&request, &options)?,
     })?;
-    Ok(Exit::Done)
+    Ok(ExitStatus::Done)
 }

@@ -2,19 +2,21 @@
 
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
+use clap::Args;
 use firststep::Axis;
 
-use super::exit::{Exit, Outcome};
-use super::flags::{FormatName, Job, Output, read};
+use super::exit::{CommandResult, ExitStatus};
+use super::flags::{SharedFlags, read};
+use super::formats;
 
 /// Plot each question against a parameter, or the distribution of the game's length
 #[derive(Args)]
+#[command(mut_arg("format", |flag| flag.value_parser(formats::parser(formats::OF_PLOTS))))]
 #[command(mut_arg("fragment", |flag| flag.hide(true)))]
 #[command(after_help = "Examples:
   firststep plot ring.game --over p --at n=2 --at n=5 -o ring.svg
   firststep plot craps.game --steps -o length.svg")]
-pub struct Arguments {
+pub struct PlotArgs {
     /// The game file; - is standard input
     game: PathBuf,
     /// The parameter along the axis; the others come from --at or the `at` lines, with a curve for each
@@ -40,37 +42,21 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "over")]
     steps: bool,
     #[command(flatten)]
-    output: Output<Name>,
-    #[command(flatten)]
-    job: Job,
+    flags: SharedFlags,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum Name {
-    Svg,
-}
-
-impl FormatName for Name {
-    fn extensions(self) -> &'static [&'static str] {
-        &["svg"]
-    }
-}
-
-pub fn run(arguments: &Arguments) -> Outcome {
-    let Name::Svg = arguments.output.name()?;
-    let destination = arguments.output.destination([&arguments.game])?;
-    let axis = arguments
-        .over
-        .as_ref()
-        .map_or_else(Axis::steps, Axis::parameter);
-    let axis = arguments
+pub fn run(args: &PlotArgs) -> CommandResult {
+    args.flags.format(formats::OF_PLOTS)?; // There is only one, but another extension is refused.
+    let sink = args.flags.sink([&args.game])?;
+    let axis = args.over.as_ref().map_or_else(Axis::steps, Axis::parameter);
+    let axis = args
         .to
         .iter()
-        .fold(arguments.from.iter().fold(axis, Axis::from), Axis::to);
-    destination.write(&firststep::plot(
-        &read(&arguments.game)?,
+        .fold(args.from.iter().fold(axis, Axis::from), Axis::to);
+    sink.write(&firststep::plot(
+        &read(&args.game)?,
         &axis,
-        &arguments.job.options(),
+        &args.flags.options(),
     )?)?;
-    Ok(Exit::Done)
+    Ok(ExitStatus::Done)
 }

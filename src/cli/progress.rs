@@ -21,15 +21,14 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 /// The same options, showing progress if standard error is a terminal.
 pub fn watched(options: Options) -> Options {
     let start = Instant::now();
-    if std::io::stderr().is_terminal() {
-        options.progress(move |progress| {
-            if start.elapsed() > QUIET {
-                show(progress);
-            }
-        })
-    } else {
-        options
+    if !std::io::stderr().is_terminal() {
+        return options;
     }
+    options.progress(move |progress| {
+        if start.elapsed() > QUIET {
+            show(progress);
+        }
+    })
 }
 
 fn show(progress: Progress<'_>) {
@@ -46,11 +45,8 @@ fn show(progress: Progress<'_>) {
             (None, 0) => "{spinner} {msg}",
             (None, _) => "{spinner} {msg}: {human_pos}",
         };
-        bar.set_style(
-            ProgressStyle::with_template(template)
-                .unwrap_or_else(|_| ProgressStyle::default_spinner())
-                .progress_chars("=> "),
-        );
+        let style = ProgressStyle::with_template(template).expect("the templates are well formed");
+        bar.set_style(style.progress_chars("=> "));
         bar.set_message(progress.phase.to_owned());
         progress
             .total

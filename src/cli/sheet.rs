@@ -5,16 +5,18 @@ use std::path::PathBuf;
 use clap::Args;
 use firststep::{Input, SheetPlan};
 
-use super::exit::{Exit, Failure, Outcome, report};
-use super::flags::{Extra, Job, OrDocument, Output, read};
-use super::output::Destination;
+use super::exit::{CommandResult, ExitStatus, Failure, report};
+use super::flags::{SharedFlags, read};
+use super::formats;
+use super::sink::Sink;
 
 /// Make a numbered problem sheet and its key, or a Moodle quiz
 #[derive(Args)]
+#[command(mut_arg("format", |flag| flag.value_parser(formats::parser(formats::OF_SHEETS))))]
 #[command(after_help = "Examples:
   firststep sheet duel.game craps.game -o sheet.tex --key key.tex
   firststep sheet duel.game --variants 30 --seed 7 -o quiz.xml")]
-pub struct Arguments {
+pub struct SheetArgs {
     /// Game files, one for each problem; - is standard input
     #[arg(value_name = "GAME", required = true)]
     games: Vec<PathBuf>,
@@ -31,33 +33,22 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE")]
     key: Option<PathBuf>,
     #[command(flatten)]
-    output: Output<OrDocument<Moodle>>,
-    #[command(flatten)]
-    job: Job,
+    flags: SharedFlags,
 }
 
-#[derive(Clone, Copy)]
-struct Moodle;
-
-impl Extra for Moodle {
-    const NAME: &'static str = "moodle";
-    const EXTENSIONS: &'static [&'static str] = &["xml"];
-    const ALL: &'static [OrDocument<Moodle>] = &OrDocument::all(Moodle);
-}
-
-pub fn run(arguments: &Arguments) -> Outcome {
-    let format = arguments.output.document_or_extra()?;
-    let destination = arguments.output.destination(&arguments.games)?;
-    let key = key_destination(arguments, format.is_some())?;
-    let plan = arguments
+pub fn run(args: &SheetArgs) -> CommandResult {
+    let format = args.flags.document_among(formats::OF_SHEETS)?;
+    let sink = args.flags.sink(&args.games)?;
+    let key = key_sink(args, format.is_some())?;
+    let plan = args
         .variants
         .into_iter()
-        .fold(SheetPlan::new().seed(arguments.seed), SheetPlan::variants);
+        .fold(SheetPlan::new().seed(args.seed), SheetPlan::variants);
     let (plan, options) = (
-        arguments.title.iter().fold(plan, SheetPlan::title),
-        arguments.job.options(),
+        args.title.iter().fold(plan, SheetPlan::title),
+        args.flags.options(),
     );
-    let inputs: Vec<_> = arguments.games.iter().map(|path| read(path)).collect();
+    let inputs: Vec<_> = args.games.iter().map(|path| read(path)).collect();
     if let Some(exit) = inputs
         .iter()
         .filter_map(|input| input.as_ref().err())
@@ -68,45 +59,40 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
     let games: Vec<Input> = inputs.into_iter().flatten().collect();
     let Some(format) = format else {
-        return destination
+        return sink
             .write(&firststep::moodle_quiz(&games, &plan, &options)?)
-            .map(|()| Exit::Done);
+            .map(|()| ExitStatus::Done);
     };
     let sheet = firststep::sheet(&games, &plan, &options)?;
     match key {
         Some(key) => key
             .write(&sheet.key(format))
-            .and_then(|()| destination.write(&sheet.problems(format)))?,
-        None => destination.write(&sheet.render(format))?,
+            .and_then(|()| sink.write(&sheet.problems(format)))?,
+        None => sink.write(&sheet.render(format))?,
     }
-    Ok(Exit::Done)
+    Ok(ExitStatus::Done)
 }
 
-fn key_destination(arguments: &Arguments, has_key: bool) -> Outcome<Option<Destination>> {
-    let Some(key) = &arguments.key else {
+fn key_sink(args: &SheetArgs, has_key: bool) -> CommandResult<Option<Sink>> {
+    let Some(key) = &args.key else {
         return Ok(None);
     };
     if !has_key {
-        return Err(Failure::usage(
-            "a Moodle quiz has no separate key",
-            "leave out --key: the solutions are its feedback",
-        ));
+        let hint = "leave out --key: the solutions are its feedback";
+        return Err(Failure::usage("a Moodle quiz has no separate key", hint));
     }
     let whole = |path: &PathBuf| std::path::absolute(path).ok();
-    if arguments
-        .output
+    if args
+        .flags
         .output
         .as_ref()
         .is_some_and(|sheet| whole(sheet) == whole(key))
     {
+        let hint = "give --key another name than -o";
         return Err(Failure::usage(
             "the sheet and the key would go to the same file",
-            "give --key another name than -o",
+            hint,
         ));
     }
-    Destination::new(
-        Some(key),
-        arguments.games.iter().chain(&arguments.output.output),
-    )
-    .map(Some)
+    Sink::new(Some(key), args.games.iter().chain(&args.flags.output)).map(Some)
 }

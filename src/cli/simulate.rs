@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use clap::Args;
 use firststep::Runs;
 
-use super::exit::{Exit, Outcome};
-use super::flags::{Job, Output, read};
+use super::exit::{CommandResult, ExitStatus};
+use super::flags::{SharedFlags, read};
 
 /// Play a game many times, and set the estimates beside the exact values
 #[derive(Args)]
@@ -14,7 +14,7 @@ use super::flags::{Job, Output, read};
     after_help = "Examples:\n  firststep simulate craps.game --runs 100000 --seed 7\n  \
                   firststep simulate ring.game --at n=5,p=1/3 --show 3"
 )]
-pub struct Arguments {
+pub struct SimulateArgs {
     /// The game file; - is standard input
     game: PathBuf,
     /// How many plays
@@ -30,21 +30,17 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 10_000)]
     max_steps: u64,
     #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
-    job: Job,
+    flags: SharedFlags,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let format = arguments.output.format()?;
-    let destination = arguments.output.destination([&arguments.game])?;
-    let runs = Runs::new(arguments.runs)
-        .seed(arguments.seed)
-        .show(arguments.show)
-        .max_steps(arguments.max_steps);
-    destination.write(
-        &firststep::simulate(&read(&arguments.game)?, &runs, &arguments.job.options())?
-            .render(format),
-    )?;
-    Ok(Exit::Done)
+pub fn run(args: &SimulateArgs) -> CommandResult {
+    let format = args.flags.document()?;
+    let sink = args.flags.sink([&args.game])?;
+    let runs = Runs::new(args.runs)
+        .seed(args.seed)
+        .show(args.show)
+        .max_steps(args.max_steps);
+    let page = firststep::simulate(&read(&args.game)?, &runs, &args.flags.options())?;
+    sink.write(&page.render(format))?;
+    Ok(ExitStatus::Done)
 }

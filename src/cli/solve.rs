@@ -3,11 +3,10 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use firststep::{Format, Solution};
+use firststep::{Error, Format, Solution};
 
-use super::exit::{Exit, Outcome, report};
-use super::flags::{Job, Output, read};
-use super::output::Destination;
+use super::exit::{CommandResult, ExitStatus, report};
+use super::flags::{SharedFlags, read};
 
 /// Solve games and write their worked solutions
 #[derive(Args)]
@@ -15,7 +14,7 @@ use super::output::Destination;
   firststep solve craps.game
   firststep solve ring.game --answer --at n=5,p=1/3
   firststep solve ring.game -o ring.tex")]
-pub struct Arguments {
+pub struct SolveArgs {
     /// Game files; - is standard input
     #[arg(value_name = "GAME", required = true)]
     games: Vec<PathBuf>,
@@ -26,42 +25,31 @@ pub struct Arguments {
     #[arg(long, conflicts_with = "answer")]
     hints: bool,
     #[command(flatten)]
-    output: Output,
-    #[command(flatten)]
-    job: Job,
+    flags: SharedFlags,
 }
 
-pub fn run(arguments: &Arguments) -> Outcome {
-    let format = arguments.output.format()?;
-    let destination = arguments.output.destination(&arguments.games)?;
-    let options = arguments.job.options().diagrams(!matches!(
+pub fn run(args: &SolveArgs) -> CommandResult {
+    let format = args.flags.document()?;
+    let sink = args.flags.sink(&args.games)?;
+    let options = args.flags.options().diagrams(!matches!(
         format,
         Format::Text | Format::Markdown | Format::Json
     ));
     let job = match format {
-        _ if arguments.answer => firststep::answer,
-        _ if arguments.hints => firststep::hints,
+        _ if args.answer => firststep::answer,
+        _ if args.hints => firststep::hints,
         Format::Html => firststep::web_page,
         _ => firststep::solve,
     };
-    let outcomes: Vec<_> = arguments
-        .games
-        .iter()
-        .map(|path| job(&read(path)?, &options))
-        .collect();
-    let json_lines: Option<String> = (format == Format::Json).then(|| {
-        outcomes
-            .iter()
-            .map(|outcome| {
-                outcome
-                    .as_ref()
-                    .map_or_else(firststep::Error::json, |solution| solution.render(format))
-            })
-            .collect()
-    });
-    let (mut solutions, mut errors) = (Vec::new(), Vec::new());
-    for outcome in outcomes {
-        match outcome {
+    let (mut solutions, mut errors, mut json) = (Vec::new(), Vec::new(), String::new());
+    for path in &args.games {
+        let result = read(path).and_then(|game| job(&game, &options));
+        if format == Format::Json {
+            json += &result
+                .as_ref()
+                .map_or_else(Error::json, |solution| solution.render(format));
+        }
+        match result {
             Ok(solution) => {
                 errors.extend_from_slice(solution.failures());
                 solutions.push(solution);
@@ -69,12 +57,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
             Err(error) => errors.push(error),
         }
     }
-    // With no result at all, an old file is worth more than an error in its place.
-    if !solutions.is_empty()
-        || (json_lines.is_some() && matches!(destination, Destination::StandardOutput))
-    {
-        destination
-            .write(&json_lines.unwrap_or_else(|| Solution::render_all(&solutions, format)))?;
+    if !solutions.is_empty() || sink.takes_errors(format) {
+        sink.write(&if format == Format::Json {
+            json
+        } else {
+            Solution::render_all(&solutions, format)
+        })?;
     }
-    Ok(errors.iter().map(report).max().unwrap_or(Exit::Done))
+    Ok(errors.iter().map(report).max().unwrap_or(ExitStatus::Done))
 }

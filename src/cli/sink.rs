@@ -4,24 +4,25 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use firststep::Format;
 use same_file::Handle;
 
-use super::exit::{Failure, Outcome};
+use super::exit::{CommandResult, Failure};
 use super::progress;
 
-pub enum Destination {
+pub enum Sink {
     StandardOutput,
     File(PathBuf),
 }
 
-impl Destination {
+impl Sink {
     /// Refuses a file that is also an input, or that has no folder to be in.
     pub fn new<'a>(
         path: Option<&Path>,
         inputs: impl IntoIterator<Item = &'a PathBuf>,
-    ) -> Outcome<Destination> {
+    ) -> CommandResult<Sink> {
         let Some(path) = path.filter(|&path| path != Path::new("-")) else {
-            return Ok(Destination::StandardOutput);
+            return Ok(Sink::StandardOutput);
         };
         let shown = path.display();
         if path.is_dir() {
@@ -55,25 +56,28 @@ impl Destination {
                 .filter_map(read_from)
                 .any(|input| input == target)
         }) {
-            return Err(Failure::usage(
-                format!("`{shown}` is an input, and would be overwritten"),
-                "choose another name after -o",
-            ));
+            let message = format!("`{shown}` is an input, and would be overwritten");
+            return Err(Failure::usage(message, "choose another name after -o"));
         }
-        Ok(Destination::File(path.to_owned()))
+        Ok(Sink::File(path.to_owned()))
     }
 
-    pub fn write(&self, text: &str) -> Outcome<()> {
+    /// Whether to write even if every input failed. An old file is worth more than an error in its place.
+    pub fn takes_errors(&self, format: Format) -> bool {
+        format == Format::Json && matches!(self, Sink::StandardOutput)
+    }
+
+    pub fn write(&self, text: &str) -> CommandResult<()> {
         progress::clear();
         let (name, written) = match self {
-            Destination::StandardOutput => {
+            Sink::StandardOutput => {
                 let mut out = io::stdout().lock();
                 (
                     "standard output".to_owned(),
                     out.write_all(text.as_bytes()).and_then(|()| out.flush()),
                 )
             }
-            Destination::File(path) => (format!("`{}`", path.display()), replace(path, text)),
+            Sink::File(path) => (format!("`{}`", path.display()), replace(path, text)),
         };
         match written {
             Err(fault) if fault.kind() != io::ErrorKind::BrokenPipe => Err(Failure::usage(
@@ -105,9 +109,10 @@ fn replace(path: &Path, text: &str) -> io::Result<()> {
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     progress::uninterrupted(|| {
         // Made this way, it gets a new file's usual permissions.
+        let create = |draft: &Path| fs::File::create_new(draft);
         let mut draft = tempfile::Builder::new()
             .prefix(".firststep")
-            .make_in(folder(&path), |draft| fs::File::create_new(draft))?;
+            .make_in(folder(&path), create)?;
         draft.write_all(text.as_bytes())?;
         if let Some(old) = old {
             draft.as_file().set_permissions(old.permissions())?;
