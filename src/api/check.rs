@@ -2,12 +2,12 @@
 
 use serde_json::{Map, Value, json};
 
+use super::options::with_stack;
 use super::{Format, Input, Options};
 use crate::check::{self, Checked, Line, Truth};
 pub use crate::check::{Status as LineStatus, Verdict};
 use crate::document::{Block, Document};
 use crate::error::{Error, Result};
-use crate::model::Game;
 use crate::render;
 
 /// What was found of one derivation.
@@ -64,10 +64,8 @@ fn with_truth<T>(
     let Some(input) = input else {
         return Ok(job(None));
     };
-    super::options::with_stack(|| {
-        let game = options
-            .run(|| input.with_game(|game| Ok(Game::clone(game))))
-            .map_err(|error| error.in_file(input.name()))?;
+    with_stack(|| {
+        let game = options.on_game(input, |game| Ok(game.clone()))?;
         let truth = options.run(|| Truth::new(&game, options.points(&game)?, options.max_states));
         Ok(job(Some(
             &truth.map_err(|error| error.within(&game.source))?,
@@ -117,14 +115,12 @@ impl Report {
     /// A table with a row for each file, and then the reports that are not valid; in JSON, one line for each file.
     pub fn render_all(reports: &[std::result::Result<Report, Error>], format: Format) -> String {
         if format == Format::Json {
-            return reports
-                .iter()
-                .map(|report| {
-                    report
-                        .as_ref()
-                        .map_or_else(Error::json, |it| it.render(format))
-                })
-                .collect();
+            let line = |report: &Result<Report>| {
+                report
+                    .as_ref()
+                    .map_or_else(Error::json, |it| it.render(format))
+            };
+            return reports.iter().map(line).collect();
         }
         let summary = check::summary(
             reports
@@ -135,14 +131,17 @@ impl Report {
             .iter()
             .flatten()
             .filter(|report| report.verdict() != Verdict::Valid);
-        let sections = faulty.map(|Report(checked)| Block::Section {
-            title: checked.file.as_str().into(),
-            blocks: check::details(checked),
-        });
+        let mut blocks = vec![summary];
+        for Report(checked) in faulty {
+            blocks.push(Block::Section {
+                title: checked.file.as_str().into(),
+                blocks: check::details(checked),
+            });
+        }
         format.write(
             &Document {
                 title: "Checked derivations".into(),
-                blocks: [summary].into_iter().chain(sections).collect(),
+                blocks,
             },
             Value::default,
         )
@@ -182,7 +181,7 @@ impl<'a> CheckedLine<'a> {
 
     /// The counterexample and the advice, or whatever else there is to say.
     pub fn message(self) -> String {
-        super::options::with_stack(|| render::text::inline(&self.0.message))
+        with_stack(|| render::text::inline(&self.0.message))
     }
 
     /// The kind of mistake, if the line is wrong.

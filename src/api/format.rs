@@ -26,6 +26,20 @@ pub enum Format {
     Json,
 }
 
+/// A result that can be written in any [`Format`].
+#[derive(Clone, Debug)]
+pub struct Page {
+    pub(super) document: Document,
+    pub(super) json: Value,
+}
+
+impl Page {
+    /// The page, or its figures as JSON.
+    pub fn render(&self, format: Format) -> String {
+        format.write(&self.document, || self.json.clone())
+    }
+}
+
 impl Format {
     /// Writes a document; for JSON, writes the object that `json` makes.
     pub(crate) fn write(self, document: &Document, json: impl FnOnce() -> Value) -> String {
@@ -48,9 +62,10 @@ impl Error {
 
     /// The error as one JSON object on one line.
     pub fn json(&self) -> String {
-        format!(
-            "{}\n",
-            json!({"format": 1, "error": super::json::error(self)})
-        )
+        let error = json!({
+            "message": self.message(), "file": self.file(), "line": self.line(), "column": self.column(),
+            "hint": self.hint(),
+        });
+        format!("{}\n", json!({"format": 1, "error": error}))
     }
 }

@@ -1,11 +1,10 @@
 //! What a job reads.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::model::Game;
 use crate::source::Source;
 use crate::syntax;
 
@@ -55,24 +54,15 @@ impl Input {
     pub(crate) fn source(&self) -> Result<Source> {
         syntax::decode(&self.name, &self.bytes).map_err(|error| error.in_file(&self.name))
     }
-
-    /// Reads the input as a game and runs `job` on it. Errors get their place in this input.
-    pub(crate) fn with_game<T>(&self, job: impl FnOnce(&Game) -> Result<T>) -> Result<T> {
-        let source = self.source()?;
-        let outcome = crate::budget::attempt(crate::budget::Work::MAX, || {
-            job(&Game::read(source.clone())?)
-        });
-        outcome.flatten().map_err(|error| error.within(&source))
-    }
 }
 
-fn unreadable(name: &str, fault: &std::io::Error) -> Error {
+fn unreadable(name: &str, fault: &io::Error) -> Error {
     let (reason, hint) = match fault.kind() {
-        std::io::ErrorKind::NotFound => (
+        io::ErrorKind::NotFound => (
             "there is no such file".to_owned(),
             "check the spelling and the folder",
         ),
-        std::io::ErrorKind::IsADirectory => (
+        io::ErrorKind::IsADirectory => (
             "this is a folder, not a file".to_owned(),
             "name the files in it",
         ),

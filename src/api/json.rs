@@ -10,43 +10,31 @@ use crate::render::latex;
 use crate::solve::finding::{Finding, General, PointValue};
 use crate::solve::roots::{Roots, ShownRoot};
 
-pub fn error(error: &Error) -> Value {
-    json!({
-        "message": error.message(),
-        "file": error.file(),
-        "line": error.line(),
-        "column": error.column(),
-        "hint": error.hint(),
-    })
-}
-
 pub fn point(point: &Assignment) -> Value {
-    let symbols = point
-        .symbols
-        .iter()
-        .map(|(symbol, value)| (symbol, plain(value)));
-    let families = point
-        .families
-        .iter()
-        .map(|(family, members)| (family, Expr::List(members.iter().map(plain).collect())));
-    symbols
-        .chain(families)
-        .map(|(name, value)| (name.to_string(), json!(value.to_string())))
-        .collect::<Map<_, _>>()
-        .into()
+    let mut object = Map::new();
+    for (symbol, value) in &point.symbols {
+        object.insert(symbol.to_string(), plain(value).to_string().into());
+    }
+    for (family, members) in &point.families {
+        object.insert(
+            family.to_string(),
+            Expr::List(members.iter().map(plain).collect())
+                .to_string()
+                .into(),
+        );
+    }
+    object.into()
 }
 
 pub fn result(finding: &Finding, status: &str) -> Value {
-    let Some(asked) = finding.roots_asked() else {
-        return quantity(finding, status);
+    let (question, roots) = (&finding.question, finding.roots_asked());
+    let kind = if roots.is_some() { "roots" } else { "quantity" };
+    let mut result =
+        json!({"kind": kind, "status": status, "name": question.name, "question": question.text});
+    let Some(asked) = roots else {
+        return with_quantity(result, finding);
     };
-    let mut result = json!({
-        "kind": "roots",
-        "status": status,
-        "name": finding.question.name,
-        "question": finding.question.text,
-        "unknown": finding.question.solve_for.as_ref().map(ToString::to_string),
-    });
+    result["unknown"] = question.solve_for.as_ref().map(ToString::to_string).into();
     let at = |value: &PointValue| {
         Some(with_roots(
             json!({"at": point(&value.point)}),
@@ -89,21 +77,18 @@ fn root(root: &ShownRoot) -> Value {
     entry
 }
 
-fn quantity(finding: &Finding, status: &str) -> Value {
+fn with_quantity(mut object: Value, finding: &Finding) -> Value {
     let general = finding.general.as_ref().ok();
     let formula = general.and_then(|general| general.formula.as_ref());
-    json!({
-        "kind": "quantity",
-        "status": status,
-        "name": finding.question.name,
-        "question": finding.question.text,
-        "valid_when": general.and_then(valid_when),
-        "formula": formula.map(Expr::to_string),
-        "latex": formula.map(|formula| latex::formula(&formula.clone().into())),
-        "special_cases": general.map(special_cases).unwrap_or_default(),
-        "reason": finding.general.as_ref().err().map(Error::message),
-        "values": finding.values.iter().map(value).collect::<Vec<_>>(),
-    })
+    object["valid_when"] = general.and_then(valid_when).into();
+    object["formula"] = formula.map(Expr::to_string).into();
+    object["latex"] = formula
+        .map(|formula| latex::formula(&formula.clone().into()))
+        .into();
+    object["special_cases"] = general.map(special_cases).unwrap_or_default().into();
+    object["reason"] = finding.general.as_ref().err().map(Error::message).into();
+    object["values"] = finding.values.iter().map(value).collect();
+    object
 }
 
 fn value(value: &PointValue) -> Value {

@@ -1,4 +1,6 @@
 //! The library's public entry points, one for each job. None of them prints or exits.
+//!
+//! Each runs under `Options::run`, and turns the inner layers' results into public types. Start at `solve`.
 
 mod check;
 mod examples;
@@ -6,7 +8,6 @@ mod format;
 mod input;
 mod json;
 mod options;
-mod page;
 mod penney;
 mod pictures;
 mod sheet;
@@ -16,10 +17,9 @@ mod solve;
 pub use crate::algebra::engine::Engine;
 pub use check::*;
 pub use examples::{Example, example, examples};
-pub use format::Format;
+pub use format::{Format, Page};
 pub use input::Input;
 pub use options::{Canceller, Options, Progress};
-pub use page::Page;
 pub use penney::{Penney, penney, penney_csv};
 pub use pictures::{Axis, DiagramFormat, diagram, plot};
 pub use sheet::{Sheet, SheetPlan, moodle_quiz, sheet};

@@ -144,7 +144,12 @@ impl Options {
         input: &Input,
         job: impl FnOnce(&Game) -> Result<T>,
     ) -> Result<T> {
-        self.run(|| input.with_game(job))
+        let placed = || {
+            let source = input.source()?;
+            let result = budget::attempt(Work::MAX, || job(&Game::read(source.clone())?));
+            result.flatten().map_err(|error| error.within(&source))
+        };
+        self.run(placed)
             .map_err(|error| error.in_file(input.name()))
     }
 
@@ -164,6 +169,13 @@ impl Options {
             },
             self.max_states,
         )
+    }
+
+    /// The first point asked for here. With none, every parameter stays open.
+    pub(crate) fn first_point(&self, game: &Game) -> Result<Assignment> {
+        self.at
+            .first()
+            .map_or(Ok(Assignment::default()), |text| game.point(text))
     }
 
     /// The points asked for here, or else the file's.

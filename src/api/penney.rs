@@ -121,12 +121,8 @@ fn figure_json(result: &Agreed, digits: usize) -> Value {
 }
 
 fn reply_json(reply: &Pattern, against: &Pattern, chance: &Agreed, digits: usize) -> Value {
-    json!({
-        "reply": reply.flips(),
-        "against": against.flips(),
-        "chance": figure_json(chance, digits),
-        "odds": pages::odds(&chance.value),
-    })
+    let (odds, chance) = (pages::odds(&chance.value), figure_json(chance, digits));
+    json!({"reply": reply.flips(), "against": against.flips(), "chance": chance, "odds": odds})
 }
 
 fn survey_json(
@@ -141,12 +137,10 @@ fn survey_json(
 ) -> Value {
     let cell = |cell: &Option<Agreed>| cell.as_ref().map(|chance| chance.shown.to_string());
     let row = |cells: &Vec<Option<Agreed>>| cells.iter().map(cell).collect::<Value>();
-    let best = patterns
-        .iter()
-        .zip(best)
-        .map(|(against, (replies, chance))| {
-            reply_json(&patterns[replies[0]], against, chance, digits)
-        });
+    let best = patterns.iter().zip(best);
+    let best = best.map(|(against, (replies, chance))| {
+        reply_json(&patterns[replies[0]], against, chance, digits)
+    });
     let wait = |(pattern, wait): (&Pattern, _)| json!({"pattern": pattern.flips(), "mean": figure_json(wait, digits)});
     json!({
         "format": 1,
@@ -162,57 +156,60 @@ fn survey_json(
 pub fn penney_csv(request: &Penney, options: &Options) -> Result<String> {
     options.run(|| {
         let coin = request.coin(options)?;
-        let spelt = |chance: Option<&Agreed>| {
-            chance.map_or_else(String::new, |chance| chance.shown.to_string())
-        };
-        let (columns, rows): (Vec<Pattern>, Vec<(Pattern, Vec<String>)>) = match &request.subject {
+        match &request.subject {
             Subject::Length(length) if *length > LONGEST_CSV => {
-                return Err(Error::limit(format!(
+                let message = format!(
                     "the table for length {length} is too large; the limit is {LONGEST_CSV}"
-                ))
-                .with_hint("name one pattern to get its column"));
+                );
+                Err(Error::limit(message).with_hint("name one pattern to get its column"))
             }
             Subject::Length(length) => {
                 let patterns = penney::patterns(*length)?;
-                let rows = penney::pairings(&coin, &patterns)?
-                    .into_iter()
-                    .map(|cells| cells.iter().map(|cell| spelt(cell.as_ref())).collect());
-                (patterns.clone(), patterns.into_iter().zip(rows).collect())
+                Ok(csv(
+                    &patterns,
+                    &patterns,
+                    &penney::pairings(&coin, &patterns)?,
+                ))
             }
             Subject::Replies(against) => {
                 let against = Pattern::read(against)?;
-                let rows = penney::replies(&coin, &against)?
-                    .into_iter()
-                    .map(|(reply, chance)| (reply, vec![spelt(Some(&chance))]))
-                    .collect();
-                (vec![against], rows)
+                let replies = penney::replies(&coin, &against)?.into_iter();
+                let (rows, cells): (Vec<_>, Vec<_>) = replies
+                    .map(|(reply, chance)| (reply, vec![Some(chance)]))
+                    .unzip();
+                Ok(csv(&rows, &[against], &cells))
             }
             Subject::Race(first, second) => {
-                let [first, second] = rivals(first, second)?;
-                let [forth, back] = [
-                    spelt(Some(&coin.chance(&first, &second)?)),
-                    spelt(Some(&coin.chance(&second, &first)?)),
-                ];
-                (
-                    vec![first.clone(), second.clone()],
-                    vec![
-                        (first, vec![String::new(), forth]),
-                        (second, vec![back, String::new()]),
-                    ],
-                )
+                let pair = rivals(first, second)?;
+                let (forth, back) = (
+                    coin.chance(&pair[0], &pair[1])?,
+                    coin.chance(&pair[1], &pair[0])?,
+                );
+                Ok(csv(
+                    &pair,
+                    &pair,
+                    &[vec![None, Some(forth)], vec![Some(back), None]],
+                ))
             }
-        };
-        // Patterns and these formulas hold no comma or quote, so no cell needs quoting.
-        let header = format!(
-            "pattern,{}\n",
-            columns
-                .iter()
-                .map(Pattern::flips)
-                .collect::<Vec<_>>()
-                .join(",")
-        );
-        Ok(rows.iter().fold(header, |csv, (reply, cells)| {
-            csv + format!("{reply},{}\n", cells.join(",")).as_str()
-        }))
+        }
     })
+}
+
+/// Patterns and these formulas hold no comma or quote, so no cell needs quoting.
+fn csv(rows: &[Pattern], columns: &[Pattern], cells: &[Vec<Option<Agreed>>]) -> String {
+    let header: String = columns
+        .iter()
+        .map(|pattern| format!(",{pattern}"))
+        .collect();
+    let cell = |cell: &Option<Agreed>| {
+        cell.as_ref()
+            .map_or(",".to_owned(), |chance| format!(",{}", chance.shown))
+    };
+    let row = |(reply, cells): (_, &Vec<_>)| {
+        format!("{reply}{}\n", String::from_iter(cells.iter().map(cell)))
+    };
+    format!(
+        "pattern{header}\n{}",
+        String::from_iter(rows.iter().zip(cells).map(row))
+    )
 }

@@ -1,10 +1,10 @@
 //! State diagrams and plots.
 
 use super::{Input, Options};
-use crate::error::{ErrorKind, Result};
+use crate::document::{Block, Document};
+use crate::error::{Error, ErrorKind, Result};
 use crate::render::{figure, latex};
-use crate::teach::diagram::diagram as state_diagram;
-use crate::teach::plot::{self, Sweep};
+use crate::teach::{self, plot};
 
 /// The most states, and the most arrows, that are placed here. Graphviz places those of a DOT file.
 const MOST_PLACED: usize = 80;
@@ -68,14 +68,9 @@ impl Axis {
 /// Draws a game's states and moves. Parameters stay symbols unless the options give a point.
 pub fn diagram(game: &Input, format: DiagramFormat, options: &Options) -> Result<String> {
     options.on_game(game, |game| {
-        let point = options
-            .at
-            .first()
-            .map(|text| game.point(text))
-            .transpose()?
-            .unwrap_or_default();
+        let point = options.first_point(game)?;
         let is_placed = format != DiagramFormat::Dot;
-        let too_large = |error: crate::Error| match error.kind() {
+        let too_large = |error: Error| match error.kind() {
             ErrorKind::Limit if is_placed => error.with_hint(format!(
                 "that is too many to draw; give smaller values with --at, \
                  or use --format dot, which takes {MOST_IN_DOT} states"
@@ -85,20 +80,20 @@ pub fn diagram(game: &Input, format: DiagramFormat, options: &Options) -> Result
             }
             _ => error,
         };
-        let diagram = state_diagram(
-            &game.at(&point)?,
-            if is_placed { MOST_PLACED } else { MOST_IN_DOT },
-        )
-        .map_err(too_large)?;
+        let most_states = if is_placed { MOST_PLACED } else { MOST_IN_DOT };
+        let diagram = teach::diagram::diagram(&game.at(&point)?, most_states).map_err(too_large)?;
         if is_placed && diagram.arrows.len() > MOST_ARROWS_PLACED {
-            return Err(too_large(crate::Error::limit(format!(
+            return Err(too_large(Error::limit(format!(
                 "the game has more than {MOST_ARROWS_PLACED} moves"
             ))));
         }
         Ok(match format {
             DiagramFormat::Svg => figure::svg(&diagram, true),
             DiagramFormat::Tikz => figure::tikz(&diagram, latex::FRAGMENT_ROOM),
-            DiagramFormat::Latex => figure::tikz_document(&diagram),
+            DiagramFormat::Latex => latex::document(&Document {
+                blocks: vec![Block::Diagram(diagram)],
+                ..Document::default()
+            }),
             DiagramFormat::Dot => figure::dot(&diagram),
         })
     })
@@ -107,14 +102,14 @@ pub fn diagram(game: &Input, format: DiagramFormat, options: &Options) -> Result
 /// Plots each of a game's questions against a parameter, or the distribution of its length, as SVG.
 pub fn plot(game: &Input, axis: &Axis, options: &Options) -> Result<String> {
     options.on_game(game, |game| {
-        let points = options.points(game)?;
+        let (points, ends) = (
+            options.points(game)?,
+            axis.ends.each_ref().map(Option::as_deref),
+        );
         figure::plot(&match &axis.parameter {
             Some(name) => plot::over(
                 game,
-                &Sweep {
-                    name,
-                    ends: axis.ends.each_ref().map(Option::as_deref),
-                },
+                &plot::Sweep { name, ends },
                 &points,
                 options.max_states,
             )?,

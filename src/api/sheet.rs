@@ -5,7 +5,6 @@ use serde_json::json;
 use super::solve::PATIENCE_FOR_PAGES;
 use super::{Format, Input, Options};
 use crate::algebra::atom::Assignment;
-use crate::document::quiz::Numerical;
 use crate::document::{Block, Document};
 use crate::error::{Error, Result};
 use crate::model::Game;
@@ -76,13 +75,7 @@ impl SheetPlan {
             return Err(Error::input(format!("{count} variants cannot be made"))
                 .with_hint(format!("ask for 1 to {MOST_VARIANTS}")));
         }
-        let fixed = options
-            .at
-            .first()
-            .map(|text| game.point(text))
-            .transpose()?
-            .unwrap_or_default();
-        Drawer::new(self.seed, problem).points(game, &fixed, count)
+        Drawer::new(self.seed, problem).points(game, &options.first_point(game)?, count)
     }
 }
 
@@ -94,11 +87,8 @@ impl Default for SheetPlan {
 
 /// A game solved at some points. A sheet must not hold a question without an answer.
 fn solved<'a>(game: &'a Game, points: &[Assignment], options: &Options) -> Result<Solved<'a>> {
-    let mut distinct: Vec<Assignment> = points
-        .iter()
-        .filter(|point| **point != Assignment::default())
-        .cloned()
-        .collect();
+    let mut distinct = points.to_vec();
+    distinct.retain(|point| *point != Assignment::default());
     distinct.dedup();
     let solved = options.solved(game, &distinct, PATIENCE_FOR_PAGES)?;
     solved.failures().into_iter().next().map_or(Ok(solved), Err)
@@ -130,17 +120,17 @@ pub fn sheet(games: &[Input], plan: &SheetPlan, options: &Options) -> Result<She
 /// Writes numerical questions in Moodle XML, with the worked solutions as feedback. Without variants,
 /// a game is asked at its `at` points; one that has none is given drawn values.
 pub fn moodle_quiz(games: &[Input], plan: &SheetPlan, options: &Options) -> Result<String> {
-    let mut questions: Vec<Numerical> = Vec::new();
+    let mut questions = Vec::new();
     for (number, input) in games.iter().enumerate() {
         questions.extend(options.on_game(input, |game| {
-            let mut points = match (plan.variants, options.points(game)?) {
-                (None, own) if !own.is_empty() => own
-                    .iter()
-                    .map(|point| Drawer::new(plan.seed, number).points(game, point, 1))
-                    .collect::<Result<Vec<_>>>()?
-                    .concat(),
-                (count, _) => plan.draw(game, number, count.unwrap_or(1), options)?,
-            };
+            let (mut points, own) = (Vec::new(), options.points(game)?);
+            if plan.variants.is_some() || own.is_empty() {
+                points = plan.draw(game, number, plan.variants.unwrap_or(1), options)?;
+            } else {
+                for point in &own {
+                    points.extend(Drawer::new(plan.seed, number).points(game, point, 1)?);
+                }
+            }
             points.dedup();
             let mut asked = Vec::new();
             for (variant, point) in points.iter().enumerate() {
@@ -163,13 +153,10 @@ impl Sheet {
     /// The problems, and then the key on a new page.
     pub fn render(&self, format: Format) -> String {
         let mut whole = self.problems.clone();
-        whole.blocks.extend([
-            Block::PageBreak,
-            Block::Section {
-                title: self.key.title.clone(),
-                blocks: self.key.blocks.clone(),
-            },
-        ]);
+        let Document { title, blocks } = self.key.clone();
+        whole
+            .blocks
+            .extend([Block::PageBreak, Block::Section { title, blocks }]);
         format.write(&whole, || {
             let [problems, key] =
                 [&self.problems, &self.key].map(|part| render::json::blocks(&part.blocks));

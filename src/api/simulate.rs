@@ -68,10 +68,8 @@ pub fn simulate(game: &Input, runs: &Runs, options: &Options) -> Result<Page> {
     options.on_game(game, |game| {
         let mut points = options.points(game)?;
         points.extend(points.is_empty().then(Assignment::default));
-        let all = points
-            .iter()
-            .map(|point| simulate::simulate(game, point, plan, options.max_states))
-            .collect::<Result<Vec<_>>>()?;
+        let simulate = |point| simulate::simulate(game, point, plan, options.max_states);
+        let all: Vec<Simulation> = points.iter().map(simulate).collect::<Result<_>>()?;
         let title = explain::title(&game.at(&Assignment::default())?)?;
         let one = |simulation: &Simulation| {
             json!({

@@ -8,7 +8,6 @@ use crate::document::{Block, Document};
 use crate::error::{Error, Result};
 use crate::solve::finding::{Finding, General, PointValue};
 use crate::teach::page;
-use crate::teach::solved::Solved;
 use crate::{explain, render};
 
 /// The work after which a general formula is given up in favour of the values at the `at` points.
@@ -28,8 +27,8 @@ pub struct Solution {
 #[derive(Clone, Debug)]
 pub struct Answer {
     finding: Finding,
-    /// Further JSON fields: the steps or the hints.
-    parts: Vec<(&'static str, Vec<Block>)>,
+    /// The steps or the hints, with the name of their JSON field.
+    working: Option<(&'static str, Vec<Block>)>,
 }
 
 /// How far a question was answered.
@@ -58,66 +57,62 @@ pub enum Status {
 /// # Ok::<(), firststep::Error>(())
 /// ```
 pub fn solve(game: &Input, options: &Options) -> Result<Solution> {
-    solution(game, options, PATIENCE_FOR_PAGES, |solved| {
-        let steps = solved.worked()?;
-        let shown = if options.diagrams {
-            page::illustrated(solved, steps.clone())?
-        } else {
-            steps.clone()
-        };
-        Ok((page::with_parts(solved, shown)?, vec![("steps", steps)]))
-    })
+    solution(game, options, Presentation::Worked)
 }
 
 /// Solves a game for its results alone. With `at` points, a general formula that is too costly is given up.
 pub fn answer(game: &Input, options: &Options) -> Result<Solution> {
-    solution(game, options, PATIENCE_FOR_ANSWERS, |solved| {
-        Ok((page::answers(solved), Vec::new()))
-    })
+    solution(game, options, Presentation::Answers)
 }
 
 /// Solves a game, and writes three hints for each question in place of the working.
 pub fn hints(game: &Input, options: &Options) -> Result<Solution> {
-    solution(game, options, PATIENCE_FOR_PAGES, |solved| {
-        let hints: Vec<Vec<Block>> = solved
-            .worked()?
-            .iter()
-            .map(|steps| explain::hints(steps))
-            .collect();
-        Ok((
-            page::with_parts(solved, hints.clone())?,
-            vec![("hints", hints)],
-        ))
-    })
+    solution(game, options, Presentation::Hints)
 }
 
 /// Solves a game for a web page: the hints and the solution are folded away, and a button plays the game.
 pub fn web_page(game: &Input, options: &Options) -> Result<Solution> {
-    solution(game, options, PATIENCE_FOR_PAGES, |solved| {
-        let steps = solved.worked()?;
-        Ok((
-            page::web_page(
-                solved,
-                steps.clone(),
-                &options.points(solved.instance.game)?,
-            )?,
-            vec![("steps", steps)],
-        ))
-    })
+    solution(game, options, Presentation::WebPage)
 }
 
-/// A JSON field's name, with its blocks for each question.
-type Field = (&'static str, Vec<Vec<Block>>);
+#[derive(Clone, Copy, PartialEq)]
+enum Presentation {
+    Answers,
+    Worked,
+    Hints,
+    WebPage,
+}
 
-fn solution(
-    input: &Input,
-    options: &Options,
-    patience: Work,
-    compose: impl FnOnce(&Solved<'_>) -> Result<(Document, Vec<Field>)>,
-) -> Result<Solution> {
+fn solution(input: &Input, options: &Options, kind: Presentation) -> Result<Solution> {
     options.on_game(input, |game| {
-        let solved = options.solved(game, &options.points(game)?, patience)?;
-        let (document, fields) = compose(&solved)?;
+        let points = options.points(game)?;
+        let patience = if kind == Presentation::Answers {
+            PATIENCE_FOR_ANSWERS
+        } else {
+            PATIENCE_FOR_PAGES
+        };
+        let solved = options.solved(game, &points, patience)?;
+        let (field, working) = match kind {
+            Presentation::Answers => ("", Vec::new()),
+            Presentation::Hints => (
+                "hints",
+                solved
+                    .worked()?
+                    .iter()
+                    .map(|steps| explain::hints(steps))
+                    .collect(),
+            ),
+            Presentation::Worked | Presentation::WebPage => ("steps", solved.worked()?),
+        };
+        let shown = working.clone();
+        let document = match kind {
+            Presentation::Answers => page::answers(&solved),
+            Presentation::Worked if options.diagrams => {
+                page::with_parts(&solved, page::illustrated(&solved, shown)?)?
+            }
+            Presentation::Worked | Presentation::Hints => page::with_parts(&solved, shown)?,
+            Presentation::WebPage => page::web_page(&solved, shown, &points)?,
+        };
         let failures = solved
             .failures()
             .into_iter()
@@ -127,21 +122,14 @@ fn solution(
             .instance
             .title()?
             .map(|title| render::text::inline(&explain::words::phrase(&title)));
-        let answer = |(place, finding): (usize, Finding)| Answer {
+        let mut working = working.into_iter().map(|blocks| (field, blocks));
+        let answers = solved.findings.into_iter().map(|finding| Answer {
             finding,
-            parts: fields
-                .iter()
-                .map(|(name, blocks)| (*name, blocks[place].clone()))
-                .collect(),
-        };
+            working: working.next(),
+        });
         Ok(Solution {
             title,
-            answers: solved
-                .findings
-                .into_iter()
-                .enumerate()
-                .map(answer)
-                .collect(),
+            answers: answers.collect(),
             failures,
             document,
         })
@@ -195,9 +183,10 @@ impl Solution {
                 blocks: solution.document.blocks.clone(),
             }
         };
+        let blocks = solutions.iter().map(section).collect();
         format.write(
             &Document {
-                blocks: solutions.iter().map(section).collect(),
+                blocks,
                 ..Document::default()
             },
             Value::default,
@@ -309,7 +298,7 @@ impl Answer {
             Status::Unsolved => "unsolved",
         };
         let mut result = json::result(&self.finding, status);
-        for (name, blocks) in &self.parts {
+        if let Some((name, blocks)) = &self.working {
             result[*name] = render::json::blocks(blocks).into();
         }
         result

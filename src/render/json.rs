@@ -14,11 +14,11 @@ pub fn blocks(all: &[Block]) -> Vec<Value> {
 fn block(number: Option<usize>, block: &Block) -> Option<Value> {
     let texts = |texts: &[Text]| texts.iter().map(text::inline).collect::<Vec<_>>();
     Some(match block {
-        Block::Paragraph(words) => {
-            json!({"type": "paragraph", "text": text::inline(words), "latex": latex::inline(words)})
+        Block::Paragraph(it) => {
+            json!({"type": "paragraph", "text": text::inline(it), "latex": latex::inline(it)})
         }
-        Block::Display(formulas) => {
-            json!({"type": "formulas", "formulas": formulas.iter().map(formula).collect::<Vec<_>>()})
+        Block::Display(all) => {
+            json!({"type": "formulas", "formulas": Value::from_iter(all.iter().map(formula))})
         }
         Block::Chain(chain) => json!({"type": "formulas", "formulas": [formula(chain)]}),
         Block::List(items) => json!({"type": "list", "items": texts(items)}),

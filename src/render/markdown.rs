@@ -3,7 +3,7 @@
 use super::math::layout::Style;
 use super::math::lines;
 use super::math::tex::Tex;
-use super::{aligned, heading, label, marked_parts, numbered, printable};
+use super::{aligned, all_rows, heading, joined, label, marked_parts, numbered, printable};
 use crate::document::{Block, Document, Formula, Inline, Table, Text};
 
 /// The width of a display, in hundredths of an em.
@@ -29,13 +29,10 @@ fn blocks(all: &[Block], outer: &str, level: usize, parts: &mut Vec<String>) {
             Block::Display(_) | Block::Chain(_) => {
                 parts.push(format!("$$\n{}\n$$", display(block)))
             }
-            Block::List(items) => parts.push(
-                items
-                    .iter()
-                    .map(|item| format!("- {}", paragraph(item)))
-                    .collect::<Vec<_>>()
-                    .join("\n"),
-            ),
+            Block::List(items) => parts.push(joined(
+                items.iter().map(|item| format!("- {}", paragraph(item))),
+                "\n",
+            )),
             Block::Table(rows) => parts.push(table(rows)),
             Block::Step(step) => {
                 let label = label(outer, number);
@@ -79,10 +76,11 @@ fn blocks(all: &[Block], outer: &str, level: usize, parts: &mut Vec<String>) {
 /// The TeX of a displayed block, without its delimiters.
 pub fn display(block: &Block) -> String {
     let formulas = lines::formulas(block);
-    let lines: Vec<_> = formulas
-        .iter()
-        .flat_map(|&(formula, stacked)| aligned::lines(formula, stacked, ROOM))
-        .collect();
+    let lines = Vec::from_iter(
+        formulas
+            .iter()
+            .flat_map(|&(one, stacked)| aligned::lines(one, stacked, ROOM)),
+    );
     match formulas[..] {
         [(formula, _)] if lines.len() == 1 => TEX.spell(&Style::Stacked(ROOM).formula(formula)),
         _ => format!(
@@ -98,23 +96,14 @@ pub fn formula(formula: &Formula) -> String {
 }
 
 fn table(table: &Table) -> String {
-    let columns = table
-        .rows
-        .iter()
-        .map(Vec::len)
-        .max()
-        .unwrap_or(0)
-        .max(table.header.len());
+    let columns = all_rows(table).map(Vec::len).max().unwrap_or(0);
     let row = |cells: &[Text]| {
         let cell = |column: usize| {
             cells
                 .get(column)
                 .map_or_else(String::new, |cell| spelt(cell, true))
         };
-        format!(
-            "| {} |",
-            (0..columns).map(cell).collect::<Vec<_>>().join(" | ")
-        )
+        format!("| {} |", joined((0..columns).map(cell), " | "))
     };
     let mut lines = vec![row(&table.header), format!("|{}", "---|".repeat(columns))];
     lines.extend(table.rows.iter().map(|cells| row(cells)));
@@ -169,19 +158,14 @@ fn backticks(text: &str, least: usize) -> String {
 }
 
 fn escape(words: &str) -> String {
-    let mut escaped = String::new();
-    for character in printable(words).chars() {
-        match character {
-            '<' => escaped.push_str("&lt;"),
-            '>' => escaped.push_str("&gt;"),
-            '&' => escaped.push_str("&amp;"),
-            '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '$' | '~' => {
-                escaped.extend(['\\', character])
-            }
-            _ => escaped.push(character),
-        }
-    }
-    escaped
+    let escaped = |character: char| match character {
+        '\\' | '`' | '*' | '_' | '[' | ']' | '#' | '|' | '$' | '~' => format!("\\{character}"),
+        _ => character.to_string(),
+    };
+    quick_xml::escape::partial_escape(printable(words))
+        .chars()
+        .map(escaped)
+        .collect()
 }
 
 /// Markdown readers disagree on escapes inside mathematics, so special characters give way to their wide forms.

@@ -1,4 +1,7 @@
 //! From the one document type to each format. All escaping is here.
+//!
+//! Each format has a file or folder, and `text` is the one to read first. `math` lays out formulas for all of them, and
+//! `figure` pictures. Widths in print are estimates, in hundredths of an em.
 
 mod aligned;
 pub mod diagnostic;
@@ -12,7 +15,7 @@ pub mod moodle;
 pub mod text;
 pub mod xml;
 
-use crate::document::{Block, Text, text};
+use crate::document::{Block, Table, Text, text};
 
 /// Each block with its heading's number, if it is a numbered step.
 fn numbered(blocks: &[Block]) -> impl Iterator<Item = (Option<usize>, &Block)> {
@@ -44,6 +47,15 @@ fn heading(label: &str, title: &Text) -> Text {
         },
         title
     ]
+}
+
+/// The header, and then each row. They may differ in length.
+fn all_rows(table: &Table) -> impl Iterator<Item = &Vec<Text>> {
+    std::iter::once(&table.header).chain(&table.rows)
+}
+
+fn joined(parts: impl IntoIterator<Item = String>, between: &str) -> String {
+    Vec::from_iter(parts).join(between)
 }
 
 /// Text with its control characters made harmless: they could drive a terminal, or break a line or a parser.

@@ -3,8 +3,7 @@
 use super::html::Html;
 use super::text::inline;
 use super::xml::escape;
-use crate::document::Block;
-use crate::document::quiz::Numerical;
+use crate::document::quiz::{Numerical, Response};
 
 /// Moodle keeps no more of a name than this.
 const LONGEST_NAME: usize = 200;
@@ -15,10 +14,8 @@ pub fn quiz(title: &str, questions: &[Numerical]) -> String {
         // A slash parts the levels of a category, unless it is doubled.
         let [top, own] =
             [title, &inline(&group[0].category)].map(|level| name(level).replace('/', "//"));
-        xml += &format!(
-            "  <question type=\"category\">\n    \
-             <category><text>$course$/{top}/{own}</text></category>\n  </question>\n"
-        );
+        let category = format!("<category><text>$course$/{top}/{own}</text></category>");
+        xml += &format!("  <question type=\"category\">\n    {category}\n  </question>\n");
         xml.extend(group.iter().map(question));
     }
     xml + "</quiz>\n"
@@ -29,21 +26,19 @@ fn name(text: &str) -> String {
 }
 
 fn question(question: &Numerical) -> String {
-    let html = |blocks: &[Block]| escape(&Html::Tex.blocks(blocks));
-    let answers = question.responses.iter().map(|response| {
+    let name = name(&inline(&question.name));
+    let [text, feedback] =
+        [&question.text, &question.feedback].map(|blocks| escape(&Html::Tex.blocks(blocks)));
+    let answer = |Response { value, tolerance }: &Response| {
         format!(
-            "    <answer fraction=\"100\"><text>{}</text><tolerance>{}</tolerance></answer>\n",
-            response.value, response.tolerance
+            "    <answer fraction=\"100\"><text>{value}</text><tolerance>{tolerance}</tolerance></answer>\n"
         )
-    });
+    };
+    let answers: String = question.responses.iter().map(answer).collect();
     format!(
-        "  <question type=\"numerical\">\n    <name><text>{}</text></name>\n    \
-         <questiontext format=\"html\"><text>{}</text></questiontext>\n    \
-         <generalfeedback format=\"html\"><text>{}</text></generalfeedback>\n    \
-         <defaultgrade>1</defaultgrade>\n{}  </question>\n",
-        name(&inline(&question.name)),
-        html(&question.text),
-        html(&question.feedback),
-        answers.collect::<String>(),
+        "  <question type=\"numerical\">\n    <name><text>{name}</text></name>\n    \
+         <questiontext format=\"html\"><text>{text}</text></questiontext>\n    \
+         <generalfeedback format=\"html\"><text>{feedback}</text></generalfeedback>\n    \
+         <defaultgrade>1</defaultgrade>\n{answers}  </question>\n"
     )
 }

@@ -3,9 +3,9 @@
 use unicode_width::UnicodeWidthStr;
 
 use super::math::layout::Style;
-use super::math::lines::{self, Measure};
+use super::math::lines::{self, LineLimit};
 use super::math::unicode::spell;
-use super::{marked_parts, numbered, printable};
+use super::{all_rows, joined, marked_parts, numbered, printable};
 use crate::document::{Block, Document, Formula, Inline, Table, Text};
 
 const WIDTH: usize = 88;
@@ -13,7 +13,7 @@ const STEP_INDENT: usize = 3;
 const DISPLAY_INDENT: usize = 4;
 
 pub fn document(document: &Document) -> String {
-    let mut page = Page::default();
+    let mut page = TextWriter::default();
     if !document.title.is_empty() {
         page.paragraph(&document.title, "", 0);
         page.gap();
@@ -34,7 +34,7 @@ fn piece(inline: &Inline) -> String {
     }
 }
 
-/// The stretches between which a line may break. A formula is never broken.
+/// The pieces between which a line may break. A formula is never broken.
 fn words(text: &Text) -> Vec<String> {
     let mut words = vec![String::new()];
     for inline in &text.0 {
@@ -51,9 +51,9 @@ fn words(text: &Text) -> Vec<String> {
 }
 
 #[derive(Default)]
-struct Page(String);
+struct TextWriter(String);
 
-impl Page {
+impl TextWriter {
     fn line(&mut self, indent: usize, line: &str) {
         self.0.push_str((" ".repeat(indent) + line).trim_end());
         self.0.push('\n');
@@ -82,9 +82,8 @@ impl Page {
 
     fn blocks(&mut self, blocks: &[Block], indent: usize) {
         let mut before: Option<&Block> = None;
-        for (number, block) in numbered(blocks)
-            .filter(|(_, block)| !matches!(block, Block::Diagram(_) | Block::Play(_)))
-        {
+        let is_shown = |block: &Block| !matches!(block, Block::Diagram(_) | Block::Play(_));
+        for (number, block) in numbered(blocks).filter(|(_, block)| is_shown(block)) {
             let is_tight = match (before, block) {
                 (None | Some(Block::Excerpt { .. }), Block::Paragraph(_) | Block::List(_)) => true,
                 (Some(Block::Paragraph(_)), Block::List(_)) => true,
@@ -134,14 +133,11 @@ impl Page {
                 self.line(indent, &format!("{line:>3} | {before}{inside}{after}"));
                 if marked.is_some() {
                     let margin = " ".repeat(line.to_string().len().max(3));
-                    self.line(
-                        indent,
-                        &format!(
-                            "{margin} | {}{}",
-                            " ".repeat(before.width()),
-                            "^".repeat(inside.width().max(1))
-                        ),
+                    let (skipped, carets) = (
+                        " ".repeat(before.width()),
+                        "^".repeat(inside.width().max(1)),
                     );
+                    self.line(indent, &format!("{margin} | {skipped}{carets}"));
                 }
             }
             Block::Diagram(_) | Block::Play(_) | Block::PageBreak => {}
@@ -149,12 +145,12 @@ impl Page {
     }
 
     fn formula(&mut self, formula: &Formula, stacked: bool, indent: usize) {
-        let measure = Measure {
+        let limit = LineLimit {
             room: WIDTH.saturating_sub(indent),
             width: &|mark| spell(mark).width(),
         };
         let mut margin = 0;
-        for line in lines::broken(formula, stacked, Style::Linear, &measure) {
+        for line in lines::broken(formula, stacked, Style::Linear, &limit) {
             let right: String = line.right.iter().map(spell).collect();
             let left = line.left.as_ref().map_or_else(|| " ".repeat(margin), spell);
             margin = left.width();
@@ -169,35 +165,28 @@ impl Page {
     }
 
     fn table(&mut self, table: &Table, indent: usize) {
-        let rows: Vec<Vec<String>> = std::iter::once(&table.header)
-            .chain(&table.rows)
+        let rows: Vec<Vec<String>> = all_rows(table)
             .map(|row| row.iter().map(inline).collect())
             .collect();
         let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
-        let widths: Vec<usize> = (0..columns)
-            .map(|column| {
-                rows.iter()
-                    .filter_map(|row| row.get(column))
-                    .map(|cell| cell.width())
-                    .max()
-                    .unwrap_or(0)
-            })
-            .collect();
+        let widest = |column: usize| {
+            rows.iter()
+                .filter_map(|row| Some(row.get(column)?.width()))
+                .max()
+        };
+        let widths: Vec<usize> = (0..columns).filter_map(widest).collect();
+        let padded = |(cell, width): (&String, &usize)| {
+            format!("{cell}{}", " ".repeat(width - cell.width()))
+        };
         for (place, row) in rows.iter().enumerate().filter(|(_, row)| !row.is_empty()) {
-            let cells: Vec<String> = row
-                .iter()
-                .zip(&widths)
-                .map(|(cell, width)| cell.clone() + " ".repeat(width - cell.width()).as_str())
-                .collect();
-            self.line(indent, &cells.join("   "));
+            self.line(indent, &joined(row.iter().zip(&widths).map(padded), "   "));
             if place == 0 {
                 self.line(
                     indent,
-                    &widths
-                        .iter()
-                        .map(|&width| "─".repeat(width.min(WIDTH)))
-                        .collect::<Vec<_>>()
-                        .join("   "),
+                    &joined(
+                        widths.iter().map(|&width| "─".repeat(width.min(WIDTH))),
+                        "   ",
+                    ),
                 );
             }
         }

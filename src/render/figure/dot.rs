@@ -5,13 +5,10 @@ use crate::document::figure::{Diagram, NodeKind};
 use crate::render::text::inline;
 
 pub fn dot(diagram: &Diagram) -> String {
-    let mut lines = vec![
-        "rankdir=LR".to_owned(),
-        "start [shape=none, label=\"\", width=0]".to_owned(),
-        "start -> n0".to_owned(),
-    ];
+    let mut dot =
+        String::from("  rankdir=LR;\n  start [shape=none, label=\"\", width=0];\n  start -> n0;\n");
     if !diagram.caption.is_empty() {
-        lines.push(format!("label={}", quoted(&diagram.caption)));
+        dot += &format!("  label={};\n", quoted(&diagram.caption));
     }
     for (number, node) in diagram.nodes.iter().enumerate() {
         let look = match node.kind {
@@ -19,23 +16,17 @@ pub fn dot(diagram: &Diagram) -> String {
             NodeKind::Outcome => ", peripheries=2",
             NodeKind::Gap => ", shape=none",
         };
-        lines.push(format!("n{number} [label={}{look}]", quoted(&node.label)));
+        dot += &format!("  n{number} [label={}{look}];\n", quoted(&node.label));
     }
-    lines.extend(diagram.arrows.iter().map(|arrow| {
-        format!(
-            "n{} -> n{} [label={}]",
+    for arrow in &diagram.arrows {
+        dot += &format!(
+            "  n{} -> n{} [label={}];\n",
             arrow.from,
             arrow.to,
             quoted(&arrow.label)
-        )
-    }));
-    format!(
-        "digraph game {{\n{}}}\n",
-        lines
-            .iter()
-            .map(|line| format!("  {line};\n"))
-            .collect::<String>()
-    )
+        );
+    }
+    format!("digraph game {{\n{dot}}}\n")
 }
 
 /// Graphviz reads entities such as `&lt;` even inside quotes.

@@ -50,14 +50,14 @@ impl Mul<f64> for Point {
 
 /// An upright box.
 #[derive(Clone, Copy, Debug)]
-pub struct Frame {
+pub struct Rect {
     pub centre: Point,
     /// Half the width and half the height.
     pub half: Point,
 }
 
-impl Frame {
-    pub fn around(points: impl IntoIterator<Item = Point>) -> Frame {
+impl Rect {
+    pub fn around(points: impl IntoIterator<Item = Point>) -> Rect {
         let (mut low, mut high) = (
             Point::new(f64::MAX, f64::MAX),
             Point::new(f64::MIN, f64::MIN),
@@ -66,7 +66,7 @@ impl Frame {
             low = Point::new(low.x.min(point.x), low.y.min(point.y));
             high = Point::new(high.x.max(point.x), high.y.max(point.y));
         }
-        Frame {
+        Rect {
             centre: (low + high) * 0.5,
             half: (high - low) * 0.5,
         }
@@ -76,8 +76,8 @@ impl Frame {
         [self.centre - self.half, self.centre + self.half]
     }
 
-    pub fn grown(&self, margin: f64) -> Frame {
-        Frame {
+    pub fn grown(&self, margin: f64) -> Rect {
+        Rect {
             half: self.half + Point::new(margin, margin),
             ..*self
         }
@@ -88,8 +88,8 @@ impl Frame {
             && (point.y - self.centre.y).abs() <= self.half.y
     }
 
-    pub fn meets(&self, other: &Frame) -> bool {
-        Frame {
+    pub fn meets(&self, other: &Rect) -> bool {
+        Rect {
             half: self.half + other.half,
             ..*self
         }
@@ -97,7 +97,7 @@ impl Frame {
     }
 
     /// Where a ray from the centre leaves the box once its ends are rounded to half circles.
-    pub fn rim(&self, direction: Point) -> Point {
+    pub fn border(&self, direction: Point) -> Point {
         let (direction, straight) = (direction.unit(), (self.half.x - self.half.y).max(0.0));
         let to_side = self.half.y / direction.y.abs().max(1e-9);
         let along = direction.x.abs() * straight;
@@ -119,9 +119,9 @@ impl Frame {
 
 /// A cubic Bézier curve.
 #[derive(Clone, Copy, Debug)]
-pub struct Curve(pub [Point; 4]);
+pub struct Bezier(pub [Point; 4]);
 
-impl Curve {
+impl Bezier {
     pub fn at(&self, t: f64) -> Point {
         let ([a, b, c, d], s) = (self.0, 1.0 - t);
         a * (s * s * s) + b * (3.0 * s * s * t) + c * (3.0 * s * t * t) + d * (t * t * t)

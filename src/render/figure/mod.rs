@@ -1,4 +1,6 @@
 //! Pictures in each format. Floating point only places things here.
+//!
+//! `placement` offers places for a diagram's nodes, and `routing` adds the arrows; `svg` and `tikz` draw the result.
 
 mod dot;
 mod geometry;
@@ -11,4 +13,4 @@ mod tikz;
 pub use dot::dot;
 pub use plot::plot;
 pub use svg::svg;
-pub use tikz::{tikz, tikz_document};
+pub use tikz::tikz;

@@ -1,9 +1,11 @@
 //! Where a diagram's nodes stand. Several arrangements are offered, and the routing picks the clearest.
+//!
+//! Most are layered drawings, with each layer in barycentre order (Sugiyama, Tagawa and Toda, 1981).
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
-use super::geometry::{Frame, Point};
-use crate::document::figure::{Diagram, NodeKind};
+use super::geometry::{Point, Rect};
+use crate::document::figure::{Arrow, Diagram, NodeKind};
 use crate::document::{Inline, Text};
 use crate::render::math::layout::Style;
 
@@ -14,26 +16,22 @@ const ROW_WITH_LOOPS: f64 = 5.8;
 
 /// The width of a text in ems.
 pub fn width(text: &Text) -> f64 {
+    let letter = |c: char| match c {
+        _ if c.is_uppercase() => 0.75,
+        _ if c.is_ascii() => 0.53,
+        _ => 0.9,
+    };
     let piece = |inline: &Inline| match inline {
         Inline::Math(formula) => Style::Linear.formula(formula).width() as f64 / 100.0,
-        Inline::Words(words) | Inline::Strong(words) | Inline::Code(words) => words
-            .chars()
-            .map(|c| {
-                if c.is_uppercase() {
-                    0.75
-                } else if c.is_ascii() {
-                    0.53
-                } else {
-                    0.9
-                }
-            })
-            .sum(),
+        Inline::Words(words) | Inline::Strong(words) | Inline::Code(words) => {
+            words.chars().map(letter).sum()
+        }
     };
     text.0.iter().map(piece).sum()
 }
 
 /// Each arrangement gives every node its frame.
-pub fn arrangements(diagram: &Diagram) -> Vec<Vec<Frame>> {
+pub fn arrangements(diagram: &Diagram) -> Vec<Vec<Rect>> {
     let is_state = |node: usize| diagram.nodes[node].kind != NodeKind::Outcome;
     let layers = layers(diagram);
     let mut grids = vec![ordered(diagram, &layers)];
@@ -42,15 +40,9 @@ pub fn arrangements(diagram: &Diagram) -> Vec<Vec<Frame>> {
         .map(|node| layers[node])
         .max()
         .unwrap_or(0);
-    let outcomes_last: Vec<usize> = (0..layers.len())
-        .map(|node| {
-            if is_state(node) {
-                layers[node]
-            } else {
-                last + 1
-            }
-        })
-        .collect();
+    let outcomes_last = Vec::from_iter(
+        (0..layers.len()).map(|at| if is_state(at) { layers[at] } else { last + 1 }),
+    );
     if outcomes_last != layers {
         grids.push(ordered(diagram, &outcomes_last));
     }
@@ -60,17 +52,16 @@ pub fn arrangements(diagram: &Diagram) -> Vec<Vec<Frame>> {
 }
 
 /// A column and a row for each node.
-type Grid = Vec<(usize, f64)>;
+type Arrangement = Vec<(usize, f64)>;
 
 fn neighbours(diagram: &Diagram, node: usize) -> Vec<usize> {
     let ends = diagram
         .arrows
         .iter()
         .filter(|arrow| (arrow.from == node) != (arrow.to == node));
-    let mut others: Vec<usize> = ends.map(|arrow| arrow.from + arrow.to - node).collect();
-    others.sort_unstable();
-    others.dedup();
-    others
+    Vec::from_iter(BTreeSet::from_iter(
+        ends.map(|arrow| arrow.from + arrow.to - node),
+    ))
 }
 
 /// A state's layer is its distance from the start; an outcome stands after the last state that leads to it.
@@ -94,7 +85,7 @@ fn layers(diagram: &Diagram) -> Vec<usize> {
 }
 
 /// Sorts each column by where its nodes' neighbours stand, which undoes most crossings.
-fn ordered(diagram: &Diagram, layers: &[usize]) -> Grid {
+fn ordered(diagram: &Diagram, layers: &[usize]) -> Arrangement {
     let mut rows = vec![0.0; layers.len()];
     for sweep in 0..3 {
         for layer in 0..=layers.iter().copied().max().unwrap_or(0) {
@@ -128,7 +119,7 @@ fn ordered(diagram: &Diagram, layers: &[usize]) -> Grid {
 }
 
 /// A walk is drawn along its line, wherever on it play begins.
-fn in_a_line(diagram: &Diagram) -> Option<Grid> {
+fn in_a_line(diagram: &Diagram) -> Option<Arrangement> {
     let all: Vec<Vec<usize>> = (0..diagram.nodes.len())
         .map(|node| neighbours(diagram, node))
         .collect();
@@ -173,13 +164,13 @@ fn walk(neighbours: &[Vec<usize>], end: usize) -> Vec<usize> {
 }
 
 /// States in one row, with each outcome under the only state that leads to it.
-fn outcomes_below(diagram: &Diagram, layers: &[usize]) -> Option<Grid> {
+fn outcomes_below(diagram: &Diagram, layers: &[usize]) -> Option<Arrangement> {
     let place = |node: usize| match (diagram.nodes[node].kind, &neighbours(diagram, node)[..]) {
         (NodeKind::Outcome, &[state]) => Some((layers[state], 1.0)),
         (NodeKind::Outcome, _) => None,
         _ => Some((layers[node], 0.0)),
     };
-    let grid: Grid = (0..layers.len()).map(place).collect::<Option<_>>()?;
+    let grid: Arrangement = (0..layers.len()).map(place).collect::<Option<_>>()?;
     let is_clear = grid
         .iter()
         .enumerate()
@@ -188,7 +179,7 @@ fn outcomes_below(diagram: &Diagram, layers: &[usize]) -> Option<Grid> {
 }
 
 /// Spaces the columns for their nodes, and for the labels between them.
-fn framed(diagram: &Diagram, grid: &Grid) -> Vec<Frame> {
+fn framed(diagram: &Diagram, grid: &Arrangement) -> Vec<Rect> {
     let half = |node: usize| {
         Point::new(
             (width(&diagram.nodes[node].label) / 2.0 + 0.55).max(1.0),
@@ -208,14 +199,13 @@ fn framed(diagram: &Diagram, grid: &Grid) -> Vec<Frame> {
     let mut centres = Vec::new();
     let mut edge = 0.0;
     for column in 0..columns {
-        let widest = (0..grid.len())
-            .filter(|&node| grid[node].0 == column)
-            .map(|node| half(node).x)
-            .fold(0.0, f64::max);
-        let across = diagram.arrows.iter().filter(|arrow| {
-            grid[arrow.from].0.min(grid[arrow.to].0) == column
-                && grid[arrow.from].0 != grid[arrow.to].0
-        });
+        let members = (0..grid.len()).filter(|&node| grid[node].0 == column);
+        let widest = members.map(|node| half(node).x).fold(0.0, f64::max);
+        let ends = |arrow: &Arrow| (grid[arrow.from].0, grid[arrow.to].0);
+        let across = diagram
+            .arrows
+            .iter()
+            .filter(|arrow| matches!(ends(arrow), (a, b) if a != b && a.min(b) == column));
         let label = across
             .clone()
             .map(|arrow| width(&arrow.label) * SMALL)
@@ -223,10 +213,10 @@ fn framed(diagram: &Diagram, grid: &Grid) -> Vec<Frame> {
         centres.push(edge + widest);
         edge += 2.0 * widest + label + 1.4 + 0.75 * across.count().saturating_sub(2).min(14) as f64;
     }
-    grid.iter()
-        .enumerate()
-        .map(|(node, &(column, row))| Frame {
-            centre: Point::new(centres[column], row * pitch),
+    let centre = |node: usize| Point::new(centres[grid[node].0], grid[node].1 * pitch);
+    (0..grid.len())
+        .map(|node| Rect {
+            centre: centre(node),
             half: half(node),
         })
         .collect()

@@ -78,16 +78,14 @@ fn panel(panel: &Panel, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
         let points = curve.points.iter().filter_map(shown);
         let series = match panel.marks {
             Marks::Line => {
-                let stretches = curve
+                let runs = curve
                     .points
                     .split(|point| shown(point).is_none())
-                    .filter(|stretch| stretch.len() > 1);
-                let path = |stretch: &[(f64, Option<f64>)]| {
-                    stretch.iter().filter_map(shown).collect::<Vec<_>>()
-                };
+                    .filter(|run| run.len() > 1);
+                let path =
+                    |run: &[(f64, Option<f64>)]| run.iter().filter_map(shown).collect::<Vec<_>>();
                 chart.draw_series(
-                    stretches
-                        .map(|stretch| PathElement::new(path(stretch), colour.stroke_width(2))),
+                    runs.map(|run| PathElement::new(path(run), colour.stroke_width(2))),
                 )?
             }
             Marks::Dots => {
@@ -99,27 +97,21 @@ fn panel(panel: &Panel, area: &DrawingArea<SVGBackend<'_>, Shift>) -> Drawn {
                 }))?,
         };
         if !curve.label.is_empty() {
-            series.label(inline(&curve.label)).legend(move |(x, y)| {
-                Rectangle::new([(x, y - 3), (x + 16, y + 3)], colour.filled())
-            });
+            let swatch =
+                move |(x, y)| Rectangle::new([(x, y - 3), (x + 16, y + 3)], colour.filled());
+            series.label(inline(&curve.label)).legend(swatch);
         }
     }
     if panel.curves.iter().any(|curve| !curve.label.is_empty()) {
-        let heights: Vec<f64> = panel
-            .curves
-            .iter()
-            .take(1)
-            .flat_map(|curve| &curve.points)
-            .filter_map(|point| point.1)
-            .collect();
-        let corner = if heights.first() < heights.last() {
-            SeriesLabelPosition::UpperLeft
-        } else {
-            SeriesLabelPosition::UpperRight
-        };
+        let heights = Vec::from_iter(panel.curves[0].points.iter().filter_map(|point| point.1));
+        let rises = heights.first() < heights.last();
         chart
             .configure_series_labels()
-            .position(corner)
+            .position(if rises {
+                SeriesLabelPosition::UpperLeft
+            } else {
+                SeriesLabelPosition::UpperRight
+            })
             .label_font((FONT, 16))
             .background_style(WHITE.mix(0.85))
             .border_style(BLACK.mix(0.3))
@@ -156,10 +148,11 @@ fn ranges(panel: &Panel) -> (Range<f64>, Range<f64>) {
 }
 
 fn tick(x: f64) -> String {
-    let text = if x != 0.0 && !(1e-4..1e7).contains(&x.abs()) {
-        format!("{x:.1e}")
+    let is_plain = x == 0.0 || (1e-4..1e7).contains(&x.abs());
+    let text = if is_plain {
+        ((x * 1e8).round() / 1e8 + 0.0).to_string()
     } else {
-        format!("{}", (x * 1e8).round() / 1e8 + 0.0)
+        format!("{x:.1e}")
     };
     text.replace('-', "−")
 }

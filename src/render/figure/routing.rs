@@ -1,6 +1,8 @@
 //! The way that each arrow takes, and where its label stands: whichever gets least in the way.
+//!
+//! The choice is greedy: short arrows go first, and each takes the cheapest of a few curves, given the others.
 
-use super::geometry::{Curve, Frame, Point};
+use super::geometry::{Bezier, Point, Rect};
 use super::placement::{SMALL, arrangements, width};
 use crate::document::figure::{Arrow, Diagram};
 
@@ -20,18 +22,18 @@ const SIDES: [(f64, f64); 8] = [
 
 /// A diagram with everything placed.
 pub struct Drawing {
-    pub nodes: Vec<Frame>,
+    pub nodes: Vec<Rect>,
     /// One for each arrow, and last the short arrow that marks the start.
-    pub routes: Vec<Route>,
-    pub bounds: Frame,
+    pub routes: Vec<ArrowPath>,
+    pub bounds: Rect,
 }
 
 #[derive(Clone)]
-pub struct Route {
-    pub curve: Curve,
-    pub label: Frame,
+pub struct ArrowPath {
+    pub curve: Bezier,
+    pub label: Rect,
     trace: Vec<Point>,
-    extent: Frame,
+    extent: Rect,
 }
 
 impl Drawing {
@@ -41,12 +43,13 @@ impl Drawing {
             .map(|nodes| routed(diagram, nodes));
         drawings
             .min_by(|a, b| a.0.total_cmp(&b.0))
-            .map_or_else(|| routed(diagram, Vec::new()).1, |(_, drawing)| drawing)
+            .expect("there is always a layered arrangement")
+            .1
     }
 }
 
 /// The drawing, and how cluttered it is.
-fn routed(diagram: &Diagram, nodes: Vec<Frame>) -> (f64, Drawing) {
+fn routed(diagram: &Diagram, nodes: Vec<Rect>) -> (f64, Drawing) {
     let mut order: Vec<usize> = (0..diagram.arrows.len()).collect();
     let span = |arrow: &Arrow| {
         if arrow.from == arrow.to {
@@ -56,26 +59,26 @@ fn routed(diagram: &Diagram, nodes: Vec<Frame>) -> (f64, Drawing) {
         }
     };
     order.sort_by(|&a, &b| span(&diagram.arrows[a]).total_cmp(&span(&diagram.arrows[b])));
-    let mut routes: Vec<Option<Route>> = vec![None; order.len() + 1];
+    let mut routes: Vec<Option<ArrowPath>> = vec![None; order.len() + 1];
     let mut clutter = 0.0;
     // The second round lets early arrows make way for later ones.
     for _ in 0..2 {
         clutter = 0.0;
         for &index in order.iter().chain([&order.len()]) {
             routes[index] = None;
-            let others: Vec<&Route> = routes.iter().flatten().collect();
+            let others: Vec<&ArrowPath> = routes.iter().flatten().collect();
             let best = choose(diagram, index, &nodes, &others);
             clutter += best.as_ref().map_or(0.0, |(cost, _)| *cost);
             routes[index] = best.map(|(_, route)| route);
         }
     }
-    let routes: Vec<Route> = routes.into_iter().flatten().collect();
+    let routes: Vec<ArrowPath> = routes.into_iter().flatten().collect();
     let frames = nodes.iter().chain(
         routes
             .iter()
             .flat_map(|route| [&route.extent, &route.label]),
     );
-    let bounds = Frame::around(frames.flat_map(Frame::corners)).grown(0.4);
+    let bounds = Rect::around(frames.flat_map(Rect::corners)).grown(0.4);
     (
         clutter + 0.12 * bounds.half.x + 0.5 * bounds.half.y,
         Drawing {
@@ -89,22 +92,23 @@ fn routed(diagram: &Diagram, nodes: Vec<Frame>) -> (f64, Drawing) {
 fn choose(
     diagram: &Diagram,
     index: usize,
-    nodes: &[Frame],
-    others: &[&Route],
-) -> Option<(f64, Route)> {
+    nodes: &[Rect],
+    others: &[&ArrowPath],
+) -> Option<(f64, ArrowPath)> {
     let arrow = diagram.arrows.get(index);
     let ends = arrow.map_or([0, 0], |arrow| [arrow.from, arrow.to]);
-    let curves: Vec<(f64, Curve)> = match arrow {
+    let is_loop = ends[0] == ends[1];
+    let curves: Vec<(f64, Bezier)> = match arrow {
         None => ranked(
             SIDES
                 .iter()
                 .rev()
                 .map(|&(x, y)| entry(&nodes[0], Point::new(x, y))),
         ),
-        Some(arrow) if arrow.from == arrow.to => ranked(
+        Some(_) if is_loop => ranked(
             SIDES
                 .iter()
-                .map(|&(x, y)| circle(&nodes[arrow.from], Point::new(x, y))),
+                .map(|&(x, y)| self_loop(&nodes[ends[0]], Point::new(x, y))),
         ),
         Some(arrow) => {
             let has_return = diagram
@@ -127,22 +131,22 @@ fn choose(
     let half = arrow.map_or(Point::default(), |arrow| {
         Point::new(width(&arrow.label) * SMALL / 2.0 + 0.1, 0.55)
     });
-    let mut best: Option<(f64, Route)> = None;
+    let mut best: Option<(f64, ArrowPath)> = None;
     for (preference, curve) in curves {
         let trace = curve.trace();
-        let extent = Frame::around(trace.iter().copied());
+        let extent = Rect::around(trace.iter().copied());
         let cost = preference + in_the_way(&trace, &extent, ends, nodes, others);
         if best.as_ref().is_some_and(|(least, _)| *least <= cost) {
             continue;
         }
-        let spots = spots(&curve, half, ends[0] == ends[1])
-            .map(|(liking, spot)| (cost + liking + covered(&spot, nodes, others), spot));
+        let spots = spots(&curve, half, is_loop)
+            .map(|(extra, spot)| (cost + extra + covered(&spot, nodes, others), spot));
         if let Some((cost, label)) = spots.min_by(|a, b| a.0.total_cmp(&b.0))
             && best.as_ref().is_none_or(|(least, _)| cost < *least)
         {
             best = Some((
                 cost,
-                Route {
+                ArrowPath {
                     curve,
                     label,
                     trace,
@@ -154,20 +158,20 @@ fn choose(
     best
 }
 
-fn ranked(curves: impl Iterator<Item = Curve>) -> Vec<(f64, Curve)> {
+fn ranked(curves: impl Iterator<Item = Bezier>) -> Vec<(f64, Bezier)> {
     curves
         .zip(0..)
         .map(|(curve, rank)| (0.2 * f64::from(rank), curve))
         .collect()
 }
 
-fn bow(from: &Frame, to: &Frame, bend: f64) -> Curve {
+fn bow(from: &Rect, to: &Rect, bend: f64) -> Bezier {
     let chord = to.centre - from.centre;
     let out = chord.unit().left() * (bend * chord.length().min(16.0));
-    let start = from.rim(chord * 0.3 + out);
-    let end = to.grown(0.05).rim(chord * -0.3 + out);
+    let start = from.border(chord * 0.3 + out);
+    let end = to.grown(0.05).border(chord * -0.3 + out);
     let out = out * ((end - start).length() / chord.length().max(1e-9));
-    Curve([
+    Bezier([
         start,
         start + (end - start) * 0.3 + out,
         end - (end - start) * 0.3 + out,
@@ -175,22 +179,22 @@ fn bow(from: &Frame, to: &Frame, bend: f64) -> Curve {
     ])
 }
 
-fn circle(node: &Frame, side: Point) -> Curve {
-    // The loop leaves from a half circle's worth of rim, however long the node is.
+fn self_loop(node: &Rect, side: Point) -> Bezier {
+    // The loop leaves from a half circle's worth of border, however long the node is.
     let shift = Point::new(
         (node.half.x - node.half.y) * if side.x == 0.0 { 0.0 } else { side.x.signum() },
         0.0,
     );
-    let round = Frame {
+    let round = Rect {
         centre: node.centre + shift,
         half: Point::new(node.half.y, node.half.y),
     };
     let aside = side.left();
     let (start, end) = (
-        round.rim(side + aside * 0.45),
-        round.grown(0.08).rim(side - aside * 0.45),
+        round.border(side + aside * 0.45),
+        round.grown(0.08).border(side - aside * 0.45),
     );
-    Curve([
+    Bezier([
         start,
         start + side * 1.9 + aside * 1.0,
         end + side * 1.9 - aside * 1.0,
@@ -198,35 +202,29 @@ fn circle(node: &Frame, side: Point) -> Curve {
     ])
 }
 
-fn entry(node: &Frame, side: Point) -> Curve {
-    let tip = node.grown(0.05).rim(side);
-    Curve([1.6, 1.1, 0.5, 0.0].map(|back| tip + side * back))
+fn entry(node: &Rect, side: Point) -> Bezier {
+    let tip = node.grown(0.05).border(side);
+    Bezier([1.6, 1.1, 0.5, 0.0].map(|back| tip + side * back))
 }
 
-/// Places for a label: beside the curve, best on its outer side and near its middle.
-fn spots(curve: &Curve, half: Point, is_loop: bool) -> impl Iterator<Item = (f64, Frame)> {
+/// Places for a label, with their costs: beside the curve, best on its outer side and near its middle.
+fn spots(curve: &Bezier, half: Point, is_loop: bool) -> impl Iterator<Item = (f64, Rect)> {
     let along: &[f64] = if is_loop {
         &[0.5]
     } else {
         &[0.5, 0.38, 0.62, 0.26, 0.74, 0.16]
     };
+    let inner_cost = if is_loop { 50.0 } else { 0.6 };
     let bulge = curve.at(0.5) - (curve.0[0] + curve.0[3]) * 0.5 + Point::new(0.001, -0.01);
     along.iter().flat_map(move |&t| {
         let normal = (curve.at(t + 0.01) - curve.at(t - 0.01)).unit().left();
         let reach = half.x * normal.x.abs() + half.y * normal.y.abs() + 0.08;
         [normal, normal * -1.0].map(|normal| {
             let is_inner = normal.x * bulge.x + normal.y * bulge.y < 0.0;
-            let liking = (t - 0.5).abs() * 2.0
-                + if !is_inner {
-                    0.0
-                } else if is_loop {
-                    50.0
-                } else {
-                    0.6
-                };
+            let cost = (t - 0.5).abs() * 2.0 + if is_inner { inner_cost } else { 0.0 };
             (
-                liking,
-                Frame {
+                cost,
+                Rect {
                     centre: curve.at(t) + normal * reach,
                     half,
                 },
@@ -238,12 +236,12 @@ fn spots(curve: &Curve, half: Point, is_loop: bool) -> impl Iterator<Item = (f64
 /// The cost of running through nodes and labels, and across or along other arrows.
 fn in_the_way(
     trace: &[Point],
-    extent: &Frame,
+    extent: &Rect,
     ends: [usize; 2],
-    nodes: &[Frame],
-    others: &[&Route],
+    nodes: &[Rect],
+    others: &[&ArrowPath],
 ) -> f64 {
-    let inside = |frame: Frame| {
+    let inside = |frame: Rect| {
         if frame.meets(extent) {
             trace.iter().filter(|&&point| frame.holds(point)).count() as f64
         } else {
@@ -273,7 +271,7 @@ fn in_the_way(
 }
 
 /// Whether the other arrow takes the same way back.
-fn is_retraced(trace: &[Point], other: &Route) -> bool {
+fn is_retraced(trace: &[Point], other: &ArrowPath) -> bool {
     trace.len().abs_diff(other.trace.len()) < 2
         && trace
             .iter()
@@ -282,7 +280,7 @@ fn is_retraced(trace: &[Point], other: &Route) -> bool {
 }
 
 /// The cost of a label that covers something, or stands so near another arrow that it could be taken for its label.
-fn covered(label: &Frame, nodes: &[Frame], others: &[&Route]) -> f64 {
+fn covered(label: &Rect, nodes: &[Rect], others: &[&ArrowPath]) -> f64 {
     if label.half.x < 0.2 {
         return 0.0;
     }
@@ -293,7 +291,8 @@ fn covered(label: &Frame, nodes: &[Frame], others: &[&Route]) -> f64 {
         } else {
             0.0
         };
-        for (frame, each) in [(label.grown(0.1), 4.0), (label.grown(0.6), 0.4)]
+        let margins = [(label.grown(0.1), 4.0), (label.grown(0.6), 0.4)];
+        for (frame, each) in margins
             .iter()
             .filter(|(frame, _)| frame.meets(&other.extent))
         {

@@ -1,8 +1,8 @@
 //! A diagram as SVG.
 
-use super::geometry::{Frame, Point};
+use super::geometry::{Point, Rect};
 use super::placement::{SMALL, width};
-use super::routing::{Drawing, Route};
+use super::routing::{ArrowPath, Drawing};
 use crate::document::Text;
 use crate::document::figure::{Diagram, NodeKind};
 use crate::render::text::inline;
@@ -30,21 +30,17 @@ pub fn svg(diagram: &Diagram, stands_alone: bool) -> String {
         }
         parts.push(label(&node.label, frame.centre, 1.0));
     }
-    parts.extend(
-        diagram
-            .arrows
-            .iter()
-            .zip(&routes)
-            .map(|(arrow, route)| label(&arrow.label, route.label.centre, SMALL)),
-    );
+    for (arrow, route) in diagram.arrows.iter().zip(&routes) {
+        parts.push(label(&arrow.label, route.label.centre, SMALL));
+    }
     if stands_alone && !diagram.caption.is_empty() {
         let centre = bounds.centre + Point::new(0.0, bounds.half.y + 1.0);
-        let caption = Frame {
+        let caption = Rect {
             centre,
             half: Point::new(width(&diagram.caption) * SMALL / 2.0 + 0.5, 1.0),
         };
         parts.push(label(&diagram.caption, centre, SMALL));
-        bounds = Frame::around(bounds.corners().into_iter().chain(caption.corners()));
+        bounds = Rect::around(bounds.corners().into_iter().chain(caption.corners()));
     }
     let (Point { x, y }, Point { x: wide, y: high }) =
         (bounds.corners()[0] * EM, bounds.half * (2.0 * EM));
@@ -63,7 +59,7 @@ fn pixels(point: Point) -> String {
 }
 
 /// The head is a shape of its own: a shared marker would need an id, and a page may hold several pictures.
-fn arrow(route: &Route) -> String {
+fn arrow(route: &ArrowPath) -> String {
     let [start, first, second, tip] = route.curve.0;
     let along = (tip - second).unit();
     let neck = tip - along * 0.5;
@@ -76,12 +72,12 @@ fn arrow(route: &Route) -> String {
     )
 }
 
-fn outline(frame: &Frame, fill: &str) -> String {
+fn outline(frame: &Rect, fill: &str) -> String {
     let (Point { x, y }, Point { x: wide, y: high }) =
         (frame.corners()[0] * EM, frame.half * (2.0 * EM));
+    let place = format!("x=\"{x:.1}\" y=\"{y:.1}\" width=\"{wide:.1}\" height=\"{high:.1}\"");
     format!(
-        "<rect x=\"{x:.1}\" y=\"{y:.1}\" width=\"{wide:.1}\" height=\"{high:.1}\" rx=\"{:.1}\" \
-         fill=\"{fill}\" stroke=\"#445\"/>",
+        "<rect {place} rx=\"{:.1}\" fill=\"{fill}\" stroke=\"#445\"/>",
         high / 2.0
     )
 }

@@ -1,9 +1,8 @@
 //! A diagram as TikZ, with no library beyond TikZ itself.
 
-use super::geometry::{Frame, Point};
+use super::geometry::{Point, Rect};
 use super::routing::Drawing;
 use crate::document::figure::{Diagram, NodeKind};
-use crate::document::{Block, Document};
 use crate::render::latex;
 
 /// One `tikzpicture`, shrunk if need be to `room` hundredths of an em across, and to a little less than that down.
@@ -46,21 +45,12 @@ pub fn tikz(diagram: &Diagram, room: usize) -> String {
         ));
     }
     for (arrow, route) in diagram.arrows.iter().zip(&routes) {
+        let (centre, label) = (place(route.label.centre), latex::inline(&arrow.label));
         lines.push(format!(
-            "\\node[font=\\footnotesize] at {} {{{}}};",
-            place(route.label.centre),
-            latex::inline(&arrow.label)
+            "\\node[font=\\footnotesize] at {centre} {{{label}}};"
         ));
     }
     lines.join("\n") + "\n\\end{tikzpicture}\n"
-}
-
-/// The picture on a page of its own.
-pub fn tikz_document(diagram: &Diagram) -> String {
-    latex::document(&Document {
-        blocks: vec![Block::Diagram(diagram.clone())],
-        ..Document::default()
-    })
 }
 
 fn place(point: Point) -> String {
@@ -68,12 +58,10 @@ fn place(point: Point) -> String {
 }
 
 /// Arcs, not rounded corners, which do not shrink with the picture.
-fn outline(frame: &Frame, fill: &str) -> String {
+fn outline(frame: &Rect, fill: &str) -> String {
     let (radius, straight) = (frame.half.y, frame.half.x - frame.half.y);
-    let (top, bottom) = (
-        place(frame.centre + Point::new(straight, -radius)),
-        place(frame.centre + Point::new(-straight, radius)),
-    );
+    let top = place(frame.centre + Point::new(straight, -radius));
+    let bottom = place(frame.centre + Point::new(-straight, radius));
     format!(
         "\\draw[fill={fill}] {top} arc (-90:90:{radius:.2}) -- {bottom} arc (90:270:{radius:.2}) -- cycle;"
     )

@@ -3,14 +3,15 @@
 mod play;
 
 use super::math::layout::Style;
-use super::math::lines::{self, Measure};
-use super::math::{Mark, mathml};
-use super::xml::escape;
+use super::math::lines::{self, LineLimit};
+use super::math::{Mark, mathml, row_width};
+use super::xml::{element, escape};
 use super::{figure, heading, label, markdown, marked_parts, numbered, text};
 use crate::document::{Block, Document, Inline, Table, Text};
 
-/// A fraction wider than this, in hundredths of an em, is set with a slash.
+/// A wider fraction is set with a slash, and a wider formula in running text may wrap.
 const WIDEST_FRACTION: usize = 3600;
+const WIDEST_UNBROKEN: usize = 1400;
 
 /// How the mathematics is written.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,10 +29,11 @@ pub fn document(document: &Document) -> String {
         format!("<h1>{}</h1>\n", Html::MathMl.inline(&document.title))
     };
     let body = Html::MathMl.blocks(&document.blocks);
-    let script = if body.contains("<section class=\"play\">") {
-        format!("<script>\n{}</script>\n", play::SCRIPT)
+    let has_button = body.contains("<section class=\"play\">");
+    let script = if has_button {
+        concat!("<script>\n", include_str!("play.js"), "</script>\n")
     } else {
-        String::new()
+        ""
     };
     format!(
         "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n\
@@ -65,18 +67,15 @@ impl Html {
                 format!("<p>\\[{}\\]</p>", escape(&markdown::display(block)))
             }
             Block::Display(_) | Block::Chain(_) => display(block),
-            Block::List(items) => format!(
-                "<ul>\n{}</ul>",
-                items
-                    .iter()
-                    .map(|item| format!("<li>{}</li>\n", self.inline(item)))
-                    .collect::<String>()
-            ),
+            Block::List(items) => {
+                let item = |item: &Text| element("li", [self.inline(item)]) + "\n";
+                format!("<ul>\n{}</ul>", String::from_iter(items.iter().map(item)))
+            }
             Block::Table(table) => self.table(table),
             Block::Step(step) => {
+                let title = self.inline(&heading(label, &step.title));
                 format!(
-                    "<h3>{}</h3>\n{}",
-                    self.inline(&heading(label, &step.title)),
+                    "<h3>{title}</h3>\n{}",
                     self.blocks_within(label, &step.blocks)
                 )
             }
@@ -104,27 +103,21 @@ impl Html {
                 };
                 format!("<pre>{line} | {before}{inside}{after}</pre>")
             }
-            Block::Diagram(diagram) => {
-                format!(
-                    "<figure>{}<figcaption>{}</figcaption></figure>",
+            Block::Diagram(diagram) => element(
+                "figure",
+                [
                     figure::svg(diagram, false),
-                    self.inline(&diagram.caption)
-                )
-            }
-            Block::Play(game) => play::section(self, game),
+                    element("figcaption", [self.inline(&diagram.caption)]),
+                ],
+            ),
+            Block::Play(game) => play::section(game, &|text| self.inline(text)),
             Block::PageBreak => "<div class=\"break\"></div>".to_owned(),
         }
     }
 
     fn table(self, table: &Table) -> String {
-        let row = |tag: &str, cells: &[Text]| {
-            format!(
-                "<tr>{}</tr>\n",
-                cells
-                    .iter()
-                    .map(|cell| format!("<{tag}>{}</{tag}>", self.inline(cell)))
-                    .collect::<String>()
-            )
+        let row = |tag, cells: &[Text]| {
+            element("tr", cells.iter().map(|it| element(tag, [self.inline(it)]))) + "\n"
         };
         let body: String = table.rows.iter().map(|cells| row("td", cells)).collect();
         format!(
@@ -142,9 +135,7 @@ impl Html {
                 format!("\\({}\\)", escape(&markdown::formula(formula)))
             }
             Inline::Math(formula) => match Style::Linear.formula(formula) {
-                Mark::Row(marks) if marks.iter().map(Mark::width).sum::<usize>() > 1400 => {
-                    terms(marks, "")
-                }
+                Mark::Row(marks) if row_width(&marks) > WIDEST_UNBROKEN => terms(marks, ""),
                 short => format!("<math>{}</math>", mathml::spell(&short)),
             },
         };
@@ -163,7 +154,7 @@ impl Html {
 }
 
 /// Browsers do not break a `<math>` element, so each term gets its own, and lines wrap between them.
-fn terms(marks: impl IntoIterator<Item = Mark>, attributes: &str) -> String {
+fn terms(marks: Vec<Mark>, attributes: &str) -> String {
     let mut terms: Vec<String> = Vec::new();
     let mut after_link = false;
     for term in marks.into_iter().flat_map(lines::terms) {
@@ -180,15 +171,15 @@ fn terms(marks: impl IntoIterator<Item = Mark>, attributes: &str) -> String {
 }
 
 fn display(block: &Block) -> String {
-    let measure = Measure {
+    let limit = LineLimit {
         room: usize::MAX,
         width: &|_| 0,
     };
     let mut cells = String::new();
     for (formula, stacked) in lines::formulas(block) {
-        for line in lines::broken(formula, stacked, Style::Stacked(WIDEST_FRACTION), &measure) {
-            let [left, right] = [Vec::from_iter(line.left), line.right]
-                .map(|marks| terms(marks, " displaystyle=\"true\""));
+        for line in lines::broken(formula, stacked, Style::Stacked(WIDEST_FRACTION), &limit) {
+            let cell = |marks: Vec<Mark>| terms(marks, " displaystyle=\"true\"");
+            let (left, right) = (cell(Vec::from_iter(line.left)), cell(line.right));
             cells += &format!("<div class=\"left\">{left}</div><div>{right}</div>\n");
         }
     }

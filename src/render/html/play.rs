@@ -1,14 +1,12 @@
-//! The button that plays the game.
+//! The button that plays the game. `play.js` reads the data that is written here.
 
 use serde_json::json;
 
-use super::Html;
+use crate::document::Text;
 use crate::document::play::{Play, Tracked};
 use crate::render::text;
 
-pub const SCRIPT: &str = include_str!("play.js");
-
-pub fn section(html: Html, play: &Play) -> String {
+pub fn section(play: &Play, inline: &dyn Fn(&Text) -> String) -> String {
     let labels: Vec<String> = play
         .positions
         .iter()
@@ -25,11 +23,8 @@ pub fn section(html: Html, play: &Play) -> String {
         .replace('<', "\\u003c");
     let rows = |class: &str, all: &[Tracked]| -> String {
         let row = |one: &Tracked| {
-            format!(
-                "<tr class=\"{class}\"><td>{}</td><td>–</td><td>{}</td></tr>\n",
-                html.inline(&one.label),
-                html.inline(&one.exact)
-            )
+            let (label, exact) = (inline(&one.label), inline(&one.exact));
+            format!("<tr class=\"{class}\"><td>{label}</td><td>–</td><td>{exact}</td></tr>\n")
         };
         all.iter().map(row).collect()
     };
@@ -38,7 +33,7 @@ pub fn section(html: Html, play: &Play) -> String {
          <p><button data-plays=\"1\">Play once</button><button data-plays=\"1000\">Play 1000 times</button></p>\n\
          <div class=\"wide\"><table>\n<tr><th></th><th>So far</th><th>Exact</th></tr>\n{}{}</table></div>\n\
          <p><output></output></p>\n<script type=\"application/json\">{data}</script>\n</section>",
-        html.inline(&play.setting),
+        inline(&play.setting),
         rows("ending", &play.endings),
         rows("total", &play.totals),
     )

@@ -1,29 +1,20 @@
 //! LaTeX: a whole document, or a fragment that needs only `amsmath` (and `tikz` for a diagram).
 
-mod escape;
+mod inline;
 mod table;
 
-pub use escape::escape;
+pub use inline::inline;
 
 use super::math::layout::Style;
-use super::math::lines::{self, Line};
-use super::math::tex::Tex;
-use super::{aligned, figure, heading, label, marked_parts, numbered};
-use crate::document::{Block, Document, Formula, Inline, Text};
+use super::math::lines::{self, DisplayLine};
+use super::{aligned, figure, heading, joined, label, marked_parts, numbered};
+use crate::document::{Block, Document, Formula, Text};
+use inline::{BOXED, FLOWING, escape};
 
 /// The width of a line in our own document, in hundredths of an em.
 const PAGE_ROOM: usize = 4000;
 /// A fragment must fit a `beamer` slide.
 pub const FRAGMENT_ROOM: usize = 2700;
-
-pub const BOXED: Tex = Tex {
-    escape,
-    flowing: false,
-};
-const FLOWING: Tex = Tex {
-    escape,
-    flowing: true,
-};
 
 const PREAMBLE: &str = r"\documentclass[11pt]{article}
 \ifdefined\Umathcode\else\usepackage[T1]{fontenc}\usepackage{lmodern}\fi
@@ -66,22 +57,12 @@ pub fn formula(formula: &Formula) -> String {
     BOXED.spell(&Style::Stacked(usize::MAX).formula(formula))
 }
 
-pub fn inline(text: &Text) -> String {
-    let piece = |inline: &Inline| match inline {
-        Inline::Words(words) => escape(words),
-        Inline::Strong(words) => format!("\\textbf{{{}}}", escape(words)),
-        Inline::Code(code) => format!("\\texttt{{{}}}", escape(code)),
-        Inline::Math(formula) => format!("${}$", FLOWING.spell(&Style::Linear.formula(formula))),
-    };
-    text.0.iter().map(piece).collect()
-}
-
 fn has_picture(body: &str) -> bool {
     body.contains("\\begin{tikzpicture}")
 }
 
 fn body(document: &Document, room: usize) -> String {
-    let mut page = Page {
+    let mut page = LatexWriter {
         tex: String::new(),
         room,
     };
@@ -92,12 +73,12 @@ fn body(document: &Document, room: usize) -> String {
     page.tex
 }
 
-struct Page {
+struct LatexWriter {
     tex: String,
     room: usize,
 }
 
-impl Page {
+impl LatexWriter {
     fn paragraph(&mut self, tex: &str) {
         if !self.tex.is_empty() {
             self.tex.push('\n');
@@ -111,11 +92,17 @@ impl Page {
         self.tex.push('\n');
     }
 
+    fn environment(&mut self, name: &str, settings: &str, lines: &str) {
+        self.attach(&format!(
+            "\\begin{{{name}}}{settings}\n{lines}\\end{{{name}}}"
+        ));
+    }
+
     /// Not `\section`, which a slide cannot hold.
     fn title(&mut self, size: &str, title: &Text) {
+        let title = format!("{size}\\textbf{{{}}}", inline(title));
         self.paragraph(&format!(
-            "\\bigbreak{{\\raggedright\\noindent{size}\\textbf{{{}}}\\par}}\\nobreak\\smallskip",
-            inline(title)
+            "\\bigbreak{{\\raggedright\\noindent{title}\\par}}\\nobreak\\smallskip"
         ));
     }
 
@@ -135,9 +122,11 @@ impl Page {
                     .iter()
                     .map(|item| format!("\\item {}\n", inline(item)))
                     .collect();
-                self.attach(&format!(
-                    "\\begin{{itemize}}\\setlength{{\\itemsep}}{{0pt}}\\raggedright\n{items}\\end{{itemize}}"
-                ));
+                self.environment(
+                    "itemize",
+                    "\\setlength{\\itemsep}{0pt}\\raggedright",
+                    &items,
+                );
             }
             Block::Table(rows) => self.paragraph(&table::table(rows, self.room)),
             Block::Step(step) => {
@@ -146,10 +135,8 @@ impl Page {
                 } else {
                     ""
                 };
-                self.paragraph(&format!(
-                    "\\medbreak\\noindent\\textbf{{{}}}{keep}",
-                    inline(&heading(label, &step.title))
-                ));
+                let title = inline(&heading(label, &step.title));
+                self.paragraph(&format!("\\medbreak\\noindent\\textbf{{{title}}}{keep}"));
                 self.blocks(&step.blocks, label);
             }
             Block::Section { title, blocks } | Block::Folded { title, blocks } => {
@@ -160,16 +147,16 @@ impl Page {
                 let [before, inside, after] =
                     marked_parts(text, marked.as_ref()).map(|part| escape(&part));
                 // An underline cannot break, so each word gets its own.
-                let words = inside
-                    .split(' ')
-                    .filter(|word| !word.is_empty())
-                    .map(|word| format!("\\underline{{{word}}}"));
-                let inside = words
-                    .collect::<Vec<_>>()
-                    .join(" ")
-                    .replace("\\allowbreak{}", "}\\allowbreak\\underline{");
+                let words = inside.split(' ').filter(|word| !word.is_empty());
+                let inside = joined(words.map(|word| format!("\\underline{{{word}}}")), " ");
+                let text = [
+                    before,
+                    inside.replace("\\allowbreak{}", "}\\allowbreak\\underline{"),
+                    after,
+                ]
+                .concat();
                 self.paragraph(&format!(
-                    "\\medbreak{{\\raggedright\\small\\ttfamily {line}: {before}{inside}{after}\\par}}\\nobreak"
+                    "\\medbreak{{\\raggedright\\small\\ttfamily {line}: {text}\\par}}\\nobreak"
                 ));
             }
             Block::Diagram(diagram) => {
@@ -191,7 +178,7 @@ impl Page {
 
     /// Formulas share one alignment while it fits the page.
     fn display(&mut self, block: &Block) {
-        let mut group: Vec<Line> = Vec::new();
+        let mut group: Vec<DisplayLine> = Vec::new();
         for (formula, stacked) in lines::formulas(block) {
             let lines = aligned::lines(formula, stacked, self.room - 100);
             if aligned::width(group.iter().chain(&lines)) > self.room {
@@ -206,20 +193,19 @@ impl Page {
         self.align(&group);
     }
 
-    fn align(&mut self, lines: &[Line]) {
+    fn align(&mut self, lines: &[DisplayLine]) {
         if !lines.is_empty() {
-            self.attach(&format!(
-                "\\begin{{align*}}\n{}\n\\end{{align*}}",
-                aligned::rows(lines, BOXED)
-            ));
+            self.environment("align*", "", &(aligned::rows(lines, BOXED) + "\n"));
         }
     }
 
     /// A formula with a term wider than the page runs on like a paragraph, and TeX breaks it.
     fn flow(&mut self, formula: &Formula) {
         let tex = FLOWING.spell(&Style::Stacked(self.room * 3 / 4).formula(formula));
-        self.attach(&format!(
-            "\\begin{{quote}}\\raggedright\\setlength{{\\lineskip}}{{0.6ex}}\n$\\displaystyle {tex}$\n\\end{{quote}}"
-        ));
+        self.environment(
+            "quote",
+            "\\raggedright\\setlength{\\lineskip}{0.6ex}",
+            &format!("$\\displaystyle {tex}$\n"),
+        );
     }
 }

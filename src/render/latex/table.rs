@@ -1,10 +1,10 @@
 //! Tables that fit the page, with no package beyond LaTeX itself.
 
-use super::escape::LONGEST_UNBROKEN;
-use super::inline;
+use super::inline::{LONGEST_UNBROKEN, inline};
 use crate::document::{Inline, Table, Text};
 use crate::render::math::layout::Style;
-use crate::render::math::{Mark, lines};
+use crate::render::math::lines;
+use crate::render::{all_rows, joined};
 
 /// A `tabular` cannot break across pages, so a long table is set as several.
 const MOST_ROWS: usize = 24;
@@ -15,30 +15,21 @@ const WIDEST_TERM: usize = 1500;
 
 /// The width of a cell or a column on one line, and when it is broken wherever it can be.
 #[derive(Clone, Copy, Default)]
-struct Width {
+struct CellWidth {
     natural: usize,
     least: usize,
 }
 
 pub fn table(table: &Table, room: usize) -> String {
-    let count = table
-        .rows
-        .iter()
-        .map(Vec::len)
-        .max()
-        .unwrap_or(0)
-        .max(table.header.len());
+    let count = all_rows(table).map(Vec::len).max().unwrap_or(0);
     let column = |column: usize| {
-        let cells = std::iter::once(&table.header)
-            .chain(&table.rows)
-            .filter_map(|row| row.get(column))
-            .map(width);
-        cells.fold(Width::default(), |a, b| Width {
+        let cells = all_rows(table).filter_map(|row| row.get(column)).map(width);
+        cells.fold(CellWidth::default(), |a, b| CellWidth {
             natural: a.natural.max(b.natural),
             least: a.least.max(b.least),
         })
     };
-    let widths: Vec<Width> = (0..count).map(column).collect();
+    let widths: Vec<CellWidth> = (0..count).map(column).collect();
     let mut tabulars = Vec::new();
     for shown in bands(&widths, room) {
         let layout = layout(
@@ -60,10 +51,7 @@ pub fn table(table: &Table, room: usize) -> String {
                     cells.get(column).map_or_else(String::new, inline)
                 )
             };
-            format!(
-                "{} {end}\n",
-                shown.iter().map(cell).collect::<Vec<_>>().join(" & ")
-            )
+            format!("{} {end}\n", joined(shown.iter().map(cell), " & "))
         };
         let header = if table.header.is_empty() {
             String::new()
@@ -82,17 +70,14 @@ pub fn table(table: &Table, room: usize) -> String {
 }
 
 /// A table that cannot be made narrow enough is cut into bands, each of which repeats the first column.
-fn bands(widths: &[Width], room: usize) -> Vec<Vec<usize>> {
+fn bands(widths: &[CellWidth], room: usize) -> Vec<Vec<usize>> {
     let mut bands = vec![Vec::from_iter(0..widths.len().min(2))];
     for column in 2..widths.len() {
-        let needed = |band: &[usize]| {
-            band.iter()
-                .chain([&column])
-                .map(|&one| widths[one].least + GUTTER)
-                .sum::<usize>()
-        };
+        let least = |&column: &usize| widths[column].least + GUTTER;
         match bands.last_mut() {
-            Some(band) if needed(band) <= room => band.push(column),
+            Some(band) if band.iter().map(least).sum::<usize>() + least(&column) <= room => {
+                band.push(column)
+            }
             _ => bands.push(vec![0, column]),
         }
     }
@@ -100,7 +85,7 @@ fn bands(widths: &[Width], room: usize) -> Vec<Vec<usize>> {
 }
 
 /// Natural columns where they fit; otherwise narrow columns keep their width and the rest share what is left.
-fn layout(widths: &[Width], room: usize) -> String {
+fn layout(widths: &[CellWidth], room: usize) -> String {
     let free = room.saturating_sub(GUTTER * widths.len());
     let capped = |cap: usize| {
         widths
@@ -126,7 +111,7 @@ fn layout(widths: &[Width], room: usize) -> String {
         .collect()
 }
 
-fn width(text: &Text) -> Width {
+fn width(text: &Text) -> CellWidth {
     let letters = |words: &str, most: usize| {
         words
             .chars()
@@ -134,36 +119,29 @@ fn width(text: &Text) -> Width {
             .map(|c| if c.is_uppercase() { 80 } else { 54 })
             .sum::<usize>()
     };
-    let piece = |inline: &Inline| match inline {
-        Inline::Math(formula) => {
-            let sides =
-                std::iter::once(&formula.first).chain(formula.links.iter().map(|(_, side)| side));
-            let widest = sides
-                .flat_map(|side| lines::terms(Style::Linear.mark(side)))
-                .map(|term| Mark::width(&term))
-                .max();
-            let relation = if formula.links.is_empty() { 0 } else { 110 };
-            (
-                Style::Linear.formula(formula).width(),
-                (widest.unwrap_or(0) + relation).min(WIDEST_TERM),
-            )
+    let (mut natural, mut least) = (0, 0);
+    for inline in &text.0 {
+        match inline {
+            Inline::Math(formula) => {
+                let sides = std::iter::once(&formula.first)
+                    .chain(formula.links.iter().map(|(_, side)| side));
+                let terms = sides.flat_map(|side| lines::terms(Style::Linear.mark(side)));
+                let relation = if formula.links.is_empty() { 0 } else { 110 };
+                natural += Style::Linear.formula(formula).width();
+                least = terms
+                    .map(|term| (term.width() + relation).min(WIDEST_TERM))
+                    .fold(least, usize::max);
+            }
+            Inline::Words(words) | Inline::Strong(words) | Inline::Code(words) => {
+                natural += letters(words, usize::MAX);
+                least = words
+                    .split([' ', '/'])
+                    .map(|word| letters(word, LONGEST_UNBROKEN))
+                    .fold(least, usize::max);
+            }
         }
-        Inline::Words(words) | Inline::Strong(words) | Inline::Code(words) => {
-            let longest = words
-                .split([' ', '/'])
-                .map(|word| letters(word, LONGEST_UNBROKEN))
-                .max();
-            (letters(words, usize::MAX), longest.unwrap_or(0))
-        }
-    };
-    let (natural, least) = text
-        .0
-        .iter()
-        .map(piece)
-        .fold((0, 0), |(all, most), (one, least)| {
-            (all + one, most.max(least))
-        });
-    Width {
+    }
+    CellWidth {
         natural: natural + 10,
         least: least + 10,
     }

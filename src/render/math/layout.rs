@@ -2,7 +2,7 @@
 
 use num_traits::Signed;
 
-use super::{Fence, Mark, Sign, names};
+use super::{Fence, Mark, MathSign, names};
 use crate::algebra::{Expr, Function, Series};
 use crate::document::Formula;
 
@@ -60,11 +60,13 @@ impl Style {
                 };
                 let parts = parts
                     .iter()
-                    .flat_map(|one| [Mark::Sign(Sign::Given), part(one)]);
+                    .flat_map(|one| [Mark::Sign(MathSign::Given), part(one)]);
                 Mark::Row(vec![head, round(Mark::Row(parts.skip(1).collect()))])
             }
             Expr::Sum(terms) => self.sum(terms),
-            Expr::Negative(size) => Mark::Row(vec![Mark::Sign(Sign::Negative), self.term(size)]),
+            Expr::Negative(size) => {
+                Mark::Row(vec![Mark::Sign(MathSign::Negative), self.term(size)])
+            }
             Expr::Product(factors) => self.product(factors),
             Expr::Quotient(top, bottom) => self.quotient(top, bottom),
             Expr::Power(base, exponent) => Mark::Superscript(
@@ -74,8 +76,8 @@ impl Style {
             Expr::Call(function, arguments) => self.call(*function, arguments),
             Expr::Series(series) => self.series(series),
             Expr::List(items) => Mark::Fenced(Fence::Square, Box::new(self.listed(items))),
-            Expr::Dots => Mark::Sign(Sign::Dots),
-            Expr::Infinity => Mark::Sign(Sign::Infinity),
+            Expr::Dots => Mark::Sign(MathSign::Dots),
+            Expr::Infinity => Mark::Sign(MathSign::Infinity),
         }
     }
 
@@ -99,7 +101,7 @@ impl Style {
     fn listed(self, items: &[Expr]) -> Mark {
         let marks = items
             .iter()
-            .flat_map(|item| [Mark::Sign(Sign::Comma), self.mark(item)]);
+            .flat_map(|item| [Mark::Sign(MathSign::Comma), self.mark(item)]);
         Mark::Row(marks.skip(1).collect())
     }
 
@@ -110,8 +112,10 @@ impl Style {
                 _ if marks.is_empty() => {
                     marks.push(self.bracketed_if(is_loose(term) && !is_signed(term), term))
                 }
-                Expr::Negative(size) => marks.extend([Mark::Sign(Sign::Minus), self.term(size)]),
-                _ => marks.extend([Mark::Sign(Sign::Plus), self.term(term)]),
+                Expr::Negative(size) => {
+                    marks.extend([Mark::Sign(MathSign::Minus), self.term(size)])
+                }
+                _ => marks.extend([Mark::Sign(MathSign::Plus), self.term(term)]),
             }
         }
         Mark::Row(marks)
@@ -140,7 +144,7 @@ impl Style {
                     || [before, Some(factor)].contains(&Some(&Expr::Dots));
                 marks.extend(
                     if dotted {
-                        Some(Sign::Times)
+                        Some(MathSign::Times)
                     } else {
                         joint(last, &mark, &letters)
                     }
@@ -176,18 +180,21 @@ impl Style {
         if is_loose(top) || is_fraction(top) || ends_in_series(top) {
             above = round(above);
         }
-        if !is_single(bottom)
-            && !matches!(
-                bottom,
-                Expr::Power(..) | Expr::Call(Function::Sqrt | Function::Factorial, _)
-            )
-        {
+        let binds_tighter = matches!(
+            bottom,
+            Expr::Power(..) | Expr::Call(Function::Sqrt | Function::Factorial, _)
+        );
+        if !is_single(bottom) && !binds_tighter {
             below = round(below);
         }
         let wide = is_fraction(top) || matches!(below, Mark::Fenced(..)) && below.width() > 600;
         Mark::Row(vec![
             above,
-            Mark::Sign(if wide { Sign::WideSlash } else { Sign::Slash }),
+            Mark::Sign(if wide {
+                MathSign::WideSlash
+            } else {
+                MathSign::Slash
+            }),
             below,
         ])
     }
@@ -201,13 +208,13 @@ impl Style {
             (Function::Floor, [x]) => Mark::Fenced(Fence::Floor, inner(x)),
             (Function::Ceil, [x]) => Mark::Fenced(Fence::Ceiling, inner(x)),
             (Function::Factorial, [x]) => {
-                Mark::Row(vec![self.base(x), Mark::Sign(Sign::Factorial)])
+                Mark::Row(vec![self.base(x), Mark::Sign(MathSign::Factorial)])
             }
             (Function::Choose, [n, k]) => Mark::Binomial(inner(n), inner(k)),
             (Function::Harmonic, [n]) => Mark::Harmonic(script(n), None),
             (Function::Harmonic, [n, order]) => Mark::Harmonic(script(n), Some(script(order))),
             (Function::Mod, [x, m]) => {
-                Mark::Row(vec![self.base(x), Mark::Sign(Sign::Mod), self.base(m)])
+                Mark::Row(vec![self.base(x), Mark::Sign(MathSign::Mod), self.base(m)])
             }
             _ => Mark::Row(vec![
                 Mark::Function(function.name()),
@@ -238,7 +245,7 @@ fn indexed(name: Mark, indices: Mark) -> Mark {
     match name {
         Mark::Subscript(base, own) => Mark::Subscript(
             base,
-            Box::new(Mark::Row(vec![*own, Mark::Sign(Sign::Comma), indices])),
+            Box::new(Mark::Row(vec![*own, Mark::Sign(MathSign::Comma), indices])),
         ),
         name => Mark::Subscript(Box::new(name), Box::new(indices)),
     }
@@ -246,13 +253,13 @@ fn indexed(name: Mark, indices: Mark) -> Mark {
 
 fn decimal(text: &str) -> Mark {
     if let Some(size) = text.strip_prefix('-') {
-        return Mark::Row(vec![Mark::Sign(Sign::Negative), decimal(size)]);
+        return Mark::Row(vec![Mark::Sign(MathSign::Negative), decimal(size)]);
     }
     let Some((digits, exponent)) = text.split_once('e') else {
         return Mark::Digits(text.to_owned());
     };
     let power = Mark::Superscript(Box::new(decimal("10")), Box::new(decimal(exponent)));
-    Mark::Row(vec![decimal(digits), Mark::Sign(Sign::Cross), power])
+    Mark::Row(vec![decimal(digits), Mark::Sign(MathSign::Cross), power])
 }
 
 fn flattened(factors: &[Expr]) -> Vec<&Expr> {
@@ -269,23 +276,23 @@ fn flattened(factors: &[Expr]) -> Vec<&Expr> {
 }
 
 /// What stands between two factors, the second of which does not start with a digit.
-fn joint(left: &Mark, right: &Mark, letters: &str) -> Option<Sign> {
+fn joint(left: &Mark, right: &Mark, letters: &str) -> Option<MathSign> {
     let is_word = |mark: &Mark| {
         matches!(mark, Mark::Words(_))
             || matches!(mark, Mark::Name(name) if name.chars().count() > 1)
     };
     if is_word(first(left)) || is_word(first(right)) {
-        return Some(Sign::Times);
+        return Some(MathSign::Times);
     }
     match (left, right, first(right)) {
         (Mark::Fenced(Fence::Bars, _), ..)
-        | (_, Mark::Row(_) | Mark::Harmonic(..) | Mark::Binomial(..), _) => Some(Sign::Gap),
+        | (_, Mark::Row(_) | Mark::Harmonic(..) | Mark::Binomial(..), _) => Some(MathSign::Gap),
         (Mark::Digits(_), ..) => None,
-        (_, Mark::Subscript(..), _) => Some(Sign::Gap),
+        (_, Mark::Subscript(..), _) => Some(MathSign::Gap),
         (Mark::Name(_), _, Mark::Name(next))
             if WORDS.contains(&format!("{letters}{next}").as_str()) =>
         {
-            Some(Sign::Times)
+            Some(MathSign::Times)
         }
         (Mark::Name(name), _, Mark::Name(next)) if name.is_ascii() && next.is_ascii() => None,
         (Mark::Name(name), _, Mark::Fenced(..))
@@ -294,7 +301,7 @@ fn joint(left: &Mark, right: &Mark, letters: &str) -> Option<Sign> {
             None
         }
         (Mark::Fenced(..), _, Mark::Fenced(..)) => None,
-        _ => Some(Sign::Gap),
+        _ => Some(MathSign::Gap),
     }
 }
 
@@ -352,10 +359,9 @@ fn is_fraction(expr: &Expr) -> bool {
 
 /// A number, or one whole number over another.
 fn is_numeral(expr: &Expr) -> bool {
+    let is_whole = |part: &Expr| matches!(part, Expr::Number(x) if x.is_integer());
     match expr {
-        Expr::Quotient(top, bottom) => [top, bottom]
-            .iter()
-            .all(|part| matches!(&***part, Expr::Number(x) if x.is_integer())),
+        Expr::Quotient(top, bottom) => is_whole(top) && is_whole(bottom),
         _ => matches!(expr, Expr::Number(_) | Expr::Decimal(_)),
     }
 }

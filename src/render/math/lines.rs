@@ -1,11 +1,12 @@
 //! Breaking displayed formulas into lines.
 
 use super::layout::Style;
-use super::{Mark, Sign};
+use super::{Mark, MathSign};
 use crate::document::{Block, Formula};
 
 /// One line of a display.
-pub struct Line {
+#[derive(Default)]
+pub struct DisplayLine {
     /// What stands before the first relation, on a formula's first line.
     pub left: Option<Mark>,
     /// From the relation on.
@@ -15,7 +16,7 @@ pub struct Line {
 }
 
 /// The width of a line and of what goes on it, in one unit.
-pub struct Measure<'a> {
+pub struct LineLimit<'a> {
     pub room: usize,
     pub width: &'a dyn Fn(&Mark) -> usize,
 }
@@ -30,20 +31,21 @@ pub fn formulas(block: &Block) -> Vec<(&Formula, bool)> {
 }
 
 /// Breaks at relations, and then between terms. A single term that is too wide stays whole.
-pub fn broken(formula: &Formula, stacked: bool, style: Style, measure: &Measure<'_>) -> Vec<Line> {
+pub fn broken(
+    formula: &Formula,
+    stacked: bool,
+    style: Style,
+    limit: &LineLimit<'_>,
+) -> Vec<DisplayLine> {
     let first = style.mark(&formula.first);
-    let total = |marks: &[Mark]| marks.iter().map(measure.width).sum::<usize>();
-    let mut lines = vec![Line {
-        left: None,
-        right: Vec::new(),
-        continued: false,
-    }];
-    let whole = (measure.width)(&style.formula(formula));
-    let mut room = measure.room;
-    if formula.links.is_empty() || (whole > room && (measure.width)(&first) > room / 2) {
-        extend(&mut lines, first, room, measure);
+    let total = |marks: &[Mark]| marks.iter().map(limit.width).sum::<usize>();
+    let mut lines = vec![DisplayLine::default()];
+    let whole = (limit.width)(&style.formula(formula));
+    let mut room = limit.room;
+    if formula.links.is_empty() || (whole > room && (limit.width)(&first) > room / 2) {
+        extend(&mut lines, first, room, limit);
     } else {
-        room = room.saturating_sub((measure.width)(&first));
+        room = room.saturating_sub((limit.width)(&first));
         lines[0].left = Some(first);
     }
     for (link, side) in &formula.links {
@@ -52,37 +54,34 @@ pub fn broken(formula: &Formula, stacked: bool, style: Style, measure: &Measure<
         if !line.right.is_empty()
             && (stacked || line.continued || total(&line.right) + total(&more) > room)
         {
-            lines.push(Line {
-                left: None,
-                right: Vec::new(),
-                continued: false,
-            });
+            lines.push(DisplayLine::default());
         }
         for mark in more {
-            extend(&mut lines, mark, room, measure);
+            extend(&mut lines, mark, room, limit);
         }
     }
     lines
 }
 
-fn extend(lines: &mut Vec<Line>, mark: Mark, room: usize, measure: &Measure<'_>) {
+fn extend(lines: &mut Vec<DisplayLine>, mark: Mark, room: usize, limit: &LineLimit<'_>) {
     let mut used: usize = lines
         .last()
-        .map_or(0, |line| line.right.iter().map(measure.width).sum());
+        .map_or(0, |line| line.right.iter().map(limit.width).sum());
     for (place, term) in terms(mark).into_iter().enumerate() {
-        let width = (measure.width)(&term);
+        let width = (limit.width)(&term);
         if place > 0 && used + width > room {
-            lines.push(Line {
-                left: None,
-                right: Vec::new(),
+            lines.push(DisplayLine {
                 continued: true,
+                ..DisplayLine::default()
             });
             used = room / 20;
         }
         used += width;
-        if let Some(line) = lines.last_mut() {
-            line.right.push(term);
-        }
+        lines
+            .last_mut()
+            .expect("a display starts with a line")
+            .right
+            .push(term);
     }
 }
 
@@ -94,7 +93,9 @@ pub fn terms(mark: Mark) -> Vec<Mark> {
     let mut terms: Vec<Vec<Mark>> = Vec::new();
     for mark in marks {
         match terms.last_mut() {
-            Some(term) if !matches!(mark, Mark::Sign(Sign::Plus | Sign::Minus)) => term.push(mark),
+            Some(term) if !matches!(mark, Mark::Sign(MathSign::Plus | MathSign::Minus)) => {
+                term.push(mark)
+            }
             _ => terms.push(vec![mark]),
         }
     }

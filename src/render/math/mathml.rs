@@ -1,14 +1,11 @@
 //! Marks as MathML Core.
 
-use super::unicode::sign_text;
-use super::{Mark, Sign, link_character};
+use super::{Mark, MathSign, link_character};
 use crate::algebra::SeriesKind;
-use crate::render::xml::escape;
+use crate::render::xml::{element, escape};
 
 pub fn spell(mark: &Mark) -> String {
-    let pair = |tag: &str, first: &Mark, second: &Mark| {
-        format!("<{tag}>{}{}</{tag}>", spell(first), spell(second))
-    };
+    let pair = |tag: &str, first: &Mark, second: &Mark| element(tag, [spell(first), spell(second)]);
     match mark {
         Mark::Digits(digits) => format!("<mn>{}</mn>", escape(digits)),
         Mark::Name(name) => format!("<mi>{}</mi>", escape(name)),
@@ -19,10 +16,7 @@ pub fn spell(mark: &Mark) -> String {
             "<mo form=\"infix\">{}</mo>",
             escape(&link_character(*link).to_string())
         ),
-        Mark::Row(marks) => format!(
-            "<mrow>{}</mrow>",
-            marks.iter().map(spell).collect::<String>()
-        ),
+        Mark::Row(marks) => element("mrow", marks.iter().map(spell)),
         Mark::Fenced(fence, inner) => {
             let (open, close) = fence.characters();
             let rigid = if inner.is_tall() {
@@ -40,10 +34,9 @@ pub fn spell(mark: &Mark) -> String {
         Mark::Superscript(base, script) => pair("msup", base, script),
         Mark::Root(inner) => format!("<msqrt>{}</msqrt>", spell(inner)),
         Mark::Binomial(top, bottom) => {
+            let (top, bottom) = (spell(top), spell(bottom));
             format!(
-                "<mrow><mo>(</mo><mfrac linethickness=\"0\">{}{}</mfrac><mo>)</mo></mrow>",
-                spell(top),
-                spell(bottom)
+                "<mrow><mo>(</mo><mfrac linethickness=\"0\">{top}{bottom}</mfrac><mo>)</mo></mrow>"
             )
         }
         Mark::Harmonic(count, None) => format!("<msub><mi>H</mi>{}</msub>", spell(count)),
@@ -69,15 +62,17 @@ pub fn spell(mark: &Mark) -> String {
     }
 }
 
-fn operator(sign: Sign) -> String {
-    let text = sign_text(sign).trim();
+fn operator(sign: MathSign) -> String {
+    let text = sign.forms().unicode.trim();
     match sign {
-        Sign::Gap => "<mspace width=\"0.15em\"></mspace>".to_owned(),
-        Sign::Infinity | Sign::Dots => format!("<mi mathvariant=\"normal\">{text}</mi>"),
-        Sign::Slash | Sign::Negative => format!("<mo lspace=\"0\" rspace=\"0\">{text}</mo>"),
-        Sign::Given => format!("<mo stretchy=\"false\">{text}</mo>"),
+        MathSign::Gap => "<mspace width=\"0.15em\"></mspace>".to_owned(),
+        MathSign::Infinity | MathSign::Dots => format!("<mi mathvariant=\"normal\">{text}</mi>"),
+        MathSign::Slash | MathSign::Negative => {
+            format!("<mo lspace=\"0\" rspace=\"0\">{text}</mo>")
+        }
+        MathSign::Given => format!("<mo stretchy=\"false\">{text}</mo>"),
         // A long sum is cut before these, where they would be spaced as signs.
-        Sign::Plus | Sign::Minus => format!("<mo form=\"infix\">{text}</mo>"),
+        MathSign::Plus | MathSign::Minus => format!("<mo form=\"infix\">{text}</mo>"),
         _ => format!("<mo>{text}</mo>"),
     }
 }

@@ -10,7 +10,7 @@ pub mod unicode;
 #[cfg(test)]
 mod tests;
 
-use crate::algebra::SeriesKind;
+use crate::algebra::{Relation, SeriesKind};
 use crate::document::Link;
 
 /// A piece of a typeset formula.
@@ -23,7 +23,7 @@ pub enum Mark {
     Function(&'static str),
     /// A user's words, upright.
     Words(String),
-    Sign(Sign),
+    Sign(MathSign),
     Link(Link),
     Row(Vec<Mark>),
     Fenced(Fence, Box<Mark>),
@@ -38,7 +38,7 @@ pub enum Mark {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
+pub enum MathSign {
     Plus,
     Minus,
     /// A leading minus.
@@ -66,6 +66,39 @@ pub enum Fence {
     Bars,
     Floor,
     Ceiling,
+}
+
+/// How a sign is written in each notation, and how wide it is in print.
+struct SignForms {
+    unicode: &'static str,
+    tex: &'static str,
+    width: usize,
+}
+
+impl MathSign {
+    fn forms(self) -> SignForms {
+        let (unicode, tex, width) = match self {
+            MathSign::Plus => (" + ", " + ", 130),
+            MathSign::Minus => (" − ", " - ", 130),
+            MathSign::Negative => ("−", "-", 80),
+            MathSign::Times => (" · ", " \\cdot ", 80),
+            MathSign::Cross => (" × ", " \\times ", 130),
+            MathSign::Gap => (" ", "\\,", 17),
+            MathSign::Slash => ("/", "/", 50),
+            MathSign::WideSlash => (" / ", "/", 50),
+            MathSign::Mod => (" mod ", " \\bmod ", 250),
+            MathSign::Comma => (", ", ", ", 50),
+            MathSign::Given => (" | ", " \\mid ", 80),
+            MathSign::Factorial => ("!", "!", 50),
+            MathSign::Dots => ("⋯", "\\cdots", 130),
+            MathSign::Infinity => ("∞", "\\infty", 130),
+        };
+        SignForms {
+            unicode,
+            tex,
+            width,
+        }
+    }
 }
 
 impl Fence {
@@ -101,16 +134,13 @@ impl Mark {
             Mark::Name(name) => letters(name, 62),
             Mark::Function(name) => letters(name, 60),
             Mark::Words(words) => letters(words, 58),
-            Mark::Sign(Sign::Gap) => 17,
-            Mark::Sign(Sign::Slash | Sign::WideSlash | Sign::Comma | Sign::Factorial) => 50,
-            Mark::Sign(Sign::Negative | Sign::Times | Sign::Given) => 80,
-            Mark::Sign(Sign::Mod) => 250,
-            Mark::Sign(_) | Mark::Link(_) => 130,
-            Mark::Row(marks) => marks.iter().map(Mark::width).sum(),
+            Mark::Sign(sign) => sign.forms().width,
+            Mark::Link(_) => 130,
+            Mark::Row(marks) => row_width(marks),
             Mark::Fenced(_, inner) => inner.width() + if inner.is_tall() { 175 } else { 80 },
             Mark::Fraction(top, bottom) => top.width().max(bottom.width()) + 25,
-            Mark::Subscript(base, script) | Mark::Superscript(base, script) => {
-                base.width() + script.width() * 3 / 4 + 5
+            Mark::Subscript(base, small) | Mark::Superscript(base, small) => {
+                base.width() + small.width() * 3 / 4 + 5
             }
             Mark::Root(inner) => inner.width() + 100,
             Mark::Binomial(top, bottom) => top.width().max(bottom.width()) + 150,
@@ -120,8 +150,11 @@ impl Mark {
     }
 }
 
+pub fn row_width(marks: &[Mark]) -> usize {
+    marks.iter().map(Mark::width).sum()
+}
+
 fn link_character(link: Link) -> char {
-    use crate::algebra::Relation;
     match link {
         Link::About => '≈',
         Link::Exact(Relation::Equal) => '=',

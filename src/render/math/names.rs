@@ -1,6 +1,6 @@
 //! How a name is set: `alpha` as α, and `p_A` or `p1` with a subscript.
 
-use super::{Mark, Sign};
+use super::{Mark, MathSign};
 use crate::algebra::{GREEK, Relation};
 use crate::document::Link;
 
@@ -21,9 +21,8 @@ fn letter(name: &str) -> Option<String> {
 }
 
 pub fn mark(name: &str) -> Mark {
-    let (base, script) = name.split_once('_').unwrap_or_else(|| {
-        name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len())
-    });
+    let stem = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let (base, script) = name.split_once('_').unwrap_or(name.split_at(stem.len()));
     match letter(base) {
         Some(base) if !script.is_empty() => {
             Mark::Subscript(Box::new(Mark::Name(base)), Box::new(token_mark(script)))
@@ -67,27 +66,22 @@ pub fn typed(words: &str) -> Mark {
 }
 
 fn sign(token: &str) -> Option<Mark> {
-    let relation = match token {
-        "+" => return Some(Mark::Sign(Sign::Plus)),
-        "-" => return Some(Mark::Sign(Sign::Minus)),
-        "=" | "==" => Relation::Equal,
-        "!=" => Relation::NotEqual,
-        "<" => Relation::Less,
-        "<=" => Relation::LessOrEqual,
-        ">" => Relation::Greater,
-        ">=" => Relation::GreaterOrEqual,
-        _ => return None,
-    };
-    Some(Mark::Link(Link::Exact(relation)))
+    use Relation::*;
+    let mut relations = [Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual].into_iter();
+    Some(match token {
+        "+" => Mark::Sign(MathSign::Plus),
+        "-" => Mark::Sign(MathSign::Minus),
+        "=" => Mark::Link(Link::Exact(Equal)),
+        _ => Mark::Link(Link::Exact(
+            relations.find(|relation| relation.to_string() == token)?,
+        )),
+    })
 }
 
 fn power(token: &str) -> Mark {
+    let is_plain = |part: &str| !part.is_empty() && part.chars().all(char::is_alphanumeric);
     match token.split_once('^') {
-        Some((base, exponent))
-            if [base, exponent]
-                .iter()
-                .all(|part| !part.is_empty() && part.chars().all(char::is_alphanumeric)) =>
-        {
+        Some((base, exponent)) if is_plain(base) && is_plain(exponent) => {
             Mark::Superscript(Box::new(token_mark(base)), Box::new(token_mark(exponent)))
         }
         _ => Mark::Words(token.to_owned()),

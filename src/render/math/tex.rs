@@ -1,7 +1,7 @@
 //! Marks as TeX mathematics, for LaTeX and for Markdown.
 
 use super::names::greek_name;
-use super::{Fence, Mark, Sign, link_character};
+use super::{Fence, Mark, link_character, row_width};
 use crate::algebra::SeriesKind;
 
 /// A number longer than this may be broken between lines.
@@ -35,7 +35,7 @@ impl Tex {
             Mark::Name(name) => self.name(name),
             Mark::Function(name) => format!("\\operatorname{{{name}}}"),
             Mark::Words(words) => format!("\\text{{{}}}", (self.escape)(words)),
-            Mark::Sign(sign) => sign_command(*sign).to_owned(),
+            Mark::Sign(sign) => sign.forms().tex.to_owned(),
             Mark::Link(link) => {
                 let character = link_character(*link);
                 format!(
@@ -74,7 +74,7 @@ impl Tex {
     }
 
     pub fn row(self, marks: &[Mark]) -> String {
-        let long = self.flowing && marks.iter().map(Mark::width).sum::<usize>() > 1500;
+        let long = self.flowing && row_width(marks) > 1500;
         let mut row = String::new();
         for mark in marks {
             if long
@@ -107,16 +107,14 @@ impl Tex {
 
     fn script(self, mark: &Mark) -> String {
         let script = self.spell(mark);
+        let tight = script
+            .replace(" + ", "+")
+            .replace(" - ", "-")
+            .replace(" = ", "=");
         if script.len() == 1 {
             script
         } else {
-            format!(
-                "{{{}}}",
-                script
-                    .replace(" + ", "+")
-                    .replace(" - ", "-")
-                    .replace(" = ", "=")
-            )
+            format!("{{{tight}}}")
         }
     }
 
@@ -142,24 +140,6 @@ fn ends_in_command(tex: &str) -> bool {
     tex.trim_end_matches(|c: char| c.is_ascii_alphanumeric())
         .ends_with(['\\', '^', '_'])
         && !tex.ends_with(',')
-}
-
-fn sign_command(sign: Sign) -> &'static str {
-    match sign {
-        Sign::Plus => " + ",
-        Sign::Minus => " - ",
-        Sign::Negative => "-",
-        Sign::Times => " \\cdot ",
-        Sign::Cross => " \\times ",
-        Sign::Gap => "\\,",
-        Sign::Slash | Sign::WideSlash => "/",
-        Sign::Mod => " \\bmod ",
-        Sign::Comma => ", ",
-        Sign::Given => " \\mid ",
-        Sign::Factorial => "!",
-        Sign::Dots => "\\cdots",
-        Sign::Infinity => "\\infty",
-    }
 }
 
 /// The command that sets a character in mathematics.

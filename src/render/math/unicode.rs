@@ -1,6 +1,6 @@
 //! Marks as Unicode text.
 
-use super::{Mark, Sign, link_character};
+use super::{Mark, link_character};
 use crate::algebra::SeriesKind;
 
 const SUPERSCRIPTS: (&str, &str) = (
@@ -16,7 +16,7 @@ pub fn spell(mark: &Mark) -> String {
     match mark {
         Mark::Digits(text) | Mark::Name(text) | Mark::Words(text) => text.clone(),
         Mark::Function(name) => (*name).to_owned(),
-        Mark::Sign(sign) => sign_text(*sign).to_owned(),
+        Mark::Sign(sign) => sign.forms().unicode.to_owned(),
         Mark::Link(link) => format!(" {} ", link_character(*link)),
         Mark::Row(marks) => marks.iter().map(spell).collect(),
         Mark::Fenced(fence, inner) => {
@@ -53,25 +53,6 @@ pub fn spell(mark: &Mark) -> String {
     }
 }
 
-pub fn sign_text(sign: Sign) -> &'static str {
-    match sign {
-        Sign::Plus => " + ",
-        Sign::Minus => " − ",
-        Sign::Negative => "−",
-        Sign::Times => " · ",
-        Sign::Cross => " × ",
-        Sign::Gap => " ",
-        Sign::Slash => "/",
-        Sign::WideSlash => " / ",
-        Sign::Mod => " mod ",
-        Sign::Comma => ", ",
-        Sign::Given => " | ",
-        Sign::Factorial => "!",
-        Sign::Dots => "⋯",
-        Sign::Infinity => "∞",
-    }
-}
-
 fn grouped(mark: &Mark, open: char, close: char) -> String {
     match mark {
         Mark::Row(marks) if marks.len() == 1 => grouped(&marks[0], open, close),
@@ -96,16 +77,16 @@ fn small(mark: &Mark, (plain, small): (&str, &str)) -> Option<String> {
             _ => false,
         }
     }
-    if !is_flat(mark) {
-        return None;
-    }
-    spell(mark)
-        .chars()
-        .filter(|&c| c != ' ')
-        .map(|c| {
-            small
-                .chars()
-                .nth(plain.chars().position(|known| known == c)?)
-        })
-        .collect()
+    let shrink = |c: char| {
+        small
+            .chars()
+            .nth(plain.chars().position(|known| known == c)?)
+    };
+    is_flat(mark).then(|| {
+        spell(mark)
+            .chars()
+            .filter(|&c| c != ' ')
+            .map(shrink)
+            .collect()
+    })?
 }

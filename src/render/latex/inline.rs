@@ -1,16 +1,38 @@
-//! Users' text in LaTeX: it stays text, and it compiles with pdflatex.
+//! Running text in LaTeX. What a user wrote stays text, and it compiles with pdflatex.
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::render::math::tex::command;
+use crate::document::{Inline, Text};
+use crate::render::math::layout::Style;
+use crate::render::math::tex::{Tex, command};
 use crate::render::printable;
 
 /// Latin letters that LaTeX's default font encoding lacks.
 const ONLY_IN_T1: &str = "ÐðÞþĐđŊŋĄąĘęĮįŲų«»„‚‹›";
+const ALSO_KNOWN: &str = "–—‘’“”…•€ȘșȚț";
 const UNKNOWN_TO_LATEX: &str = "ĦħĸĿŀŉŦŧſ";
 
 /// A word longer than this may be broken anywhere.
 pub const LONGEST_UNBROKEN: usize = 24;
+
+pub const BOXED: Tex = Tex {
+    escape,
+    flowing: false,
+};
+pub const FLOWING: Tex = Tex {
+    escape,
+    flowing: true,
+};
+
+pub fn inline(text: &Text) -> String {
+    let piece = |inline: &Inline| match inline {
+        Inline::Words(words) => escape(words),
+        Inline::Strong(words) => format!("\\textbf{{{}}}", escape(words)),
+        Inline::Code(code) => format!("\\texttt{{{}}}", escape(code)),
+        Inline::Math(formula) => format!("${}$", FLOWING.spell(&Style::Linear.formula(formula))),
+    };
+    text.0.iter().map(piece).collect()
+}
 
 pub fn escape(text: &str) -> String {
     let text: Vec<char> = printable(text).nfc().collect();
@@ -41,34 +63,20 @@ fn known(character: char, before: Option<char>) -> Option<String> {
         '"' if before.is_none_or(|c| " ([{".contains(c)) => "``",
         '"' => "''",
         // After `\\` or `\item`, a bare bracket or star would start an option.
-        '[' | ']' | '*' => return Some(format!("{{{character}}}")),
+        '[' | ']' | '*' => &format!("{{{character}}}"),
         '-' if before == Some('-') => "{}-",
-        '{' | '}' | '%' | '$' | '&' | '#' | '_' => return Some(format!("\\{character}")),
+        '{' | '}' | '%' | '$' | '&' | '#' | '_' => &format!("\\{character}"),
         _ if UNKNOWN_TO_LATEX.contains(character) => return None,
         _ if ONLY_IN_T1.contains(character) => {
-            return Some(format!("{{\\fontencoding{{T1}}\\selectfont {character}}}"));
+            &format!("{{\\fontencoding{{T1}}\\selectfont {character}}}")
         }
-        ' '..='\u{17f}'
-        | '–'
-        | '—'
-        | '‘'
-        | '’'
-        | '“'
-        | '”'
-        | '…'
-        | '•'
-        | '€'
-        | 'Ș'
-        | 'ș'
-        | 'Ț'
-        | 'ț' => {
-            return Some(character.to_string());
+        _ if (' '..='\u{17f}').contains(&character) || ALSO_KNOWN.contains(character) => {
+            &character.to_string()
         }
-        _ => {
-            return command(character)
-                .map(|command| format!("\\ensuremath{{{command}}}"))
-                .or_else(|| simpler(character));
-        }
+        _ => match command(character) {
+            Some(command) => &format!("\\ensuremath{{{command}}}"),
+            None => return simpler(character),
+        },
     };
     Some(spelt.to_owned())
 }
