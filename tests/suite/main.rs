@@ -11,3 +11,15 @@ mod penney;
 mod roots;
 mod solutions;
 mod teaching;
+
+use std::path::PathBuf;
+
+/// The files in a folder that have this extension, in order. There must be some.
+fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.retain(|path| path.extension().is_some_and(|own| own == extension));
+    paths.sort();
+    assert!(!paths.is_empty(), "no .{extension} file in {folder}");
+    paths
+}

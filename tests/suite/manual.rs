@@ -11,12 +11,11 @@ fn commands_print_what_the_manual_shows() {
 
 #[test]
 fn games_in_the_manual_are_solved() {
-    let pages = fs::read_dir("docs")
-        .unwrap()
-        .map(|page| page.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|name| name == "md"));
     let mut count = 0;
-    for path in pages.chain(["README.md".into()]) {
+    for path in crate::files("docs", "md")
+        .into_iter()
+        .chain(["README.md".into()])
+    {
         for block in fs::read_to_string(&path)
             .unwrap()
             .split("```game\n")
