@@ -1,13 +1,14 @@
 //! The value of a formula as written.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use num_traits::ToPrimitive;
 
-use super::series::{combine, write_out};
+use super::series::{Knowing, Span, combine, write_out};
 use super::substitute::missing_member;
 use super::{Assignment, Atom, Undefined, out_of_range, too_large};
-use crate::algebra::{Expr, Int, Poly, Series, SeriesKind, Symbol, Value, whole};
+use crate::algebra::{Domain, Expr, Int, Poly, Series, SeriesKind, Symbol, Value, whole};
 use crate::budget;
 
 /// A series up to this long is worked out term by term, so that a term with no value is found.
@@ -16,14 +17,45 @@ const LONGEST_LOOP: i64 = 20_000;
 const HIGHEST_PLAIN_POWER: u32 = 10_000;
 
 impl Expr {
+    /// The value, with nothing known of the symbols.
     pub fn value(&self) -> Result<Value, Undefined> {
         self.value_at(&Assignment::default())
     }
 
-    /// The value with the assignment put in first, so that 0/0 is found and large powers stay cheap.
     pub fn value_at(&self, assignment: &Assignment) -> Result<Value, Undefined> {
-        Scope {
+        self.read(assignment, &Domain::default(), true)
+    }
+
+    pub fn value_on(&self, domain: &Domain) -> Result<Value, Undefined> {
+        self.value_with(&Assignment::default(), domain)
+    }
+
+    /// The value on `domain`, with the assignment put in first, so that 0/0 is found and large powers stay cheap.
+    /// A series whose range runs backwards is empty.
+    pub fn value_with(&self, assignment: &Assignment, domain: &Domain) -> Result<Value, Undefined> {
+        self.read(assignment, domain, false)
+    }
+
+    /// The value wherever the formula has no [gaps](Expr::gaps), and so no range that runs backwards.
+    pub fn value_if_defined(
+        &self,
+        assignment: &Assignment,
+        domain: &Domain,
+    ) -> Result<Value, Undefined> {
+        self.read(assignment, domain, true)
+    }
+
+    fn read(
+        &self,
+        assignment: &Assignment,
+        domain: &Domain,
+        runs_forwards: bool,
+    ) -> Result<Value, Undefined> {
+        let domain = Cow::Borrowed(domain);
+        FormulaReader {
             assignment,
+            domain,
+            runs_forwards,
             bound: Vec::new(),
             atoms: BTreeMap::new(),
         }
@@ -31,15 +63,19 @@ impl Expr {
     }
 }
 
-struct Scope<'a> {
+struct FormulaReader<'a> {
     assignment: &'a Assignment,
+    /// With the ranges of the enclosing series.
+    domain: Cow<'a, Domain>,
+    /// Whether every range is known to end at most one below its start.
+    runs_forwards: bool,
     /// The indices of the enclosing series, innermost last.
     bound: Vec<(&'a Symbol, Value)>,
     /// One atom for each symbol, however often it occurs.
     atoms: BTreeMap<&'a Symbol, Atom>,
 }
 
-impl<'a> Scope<'a> {
+impl<'a> FormulaReader<'a> {
     fn value(&mut self, expr: &'a Expr) -> Result<Value, Undefined> {
         budget::charge(50);
         match expr {
@@ -178,30 +214,38 @@ impl<'a> Scope<'a> {
         {
             return out_of_range("the ends of a sum or a product must be whole numbers");
         }
-        // The name cannot be typed, so the index captures nothing that the assignment brings in.
-        let index = Symbol::integer(&format!("#index{}", self.bound.len()));
-        let mut term_at = |at: Value| {
-            self.bound.push((&series.index, at));
-            let term = self.value(&series.term);
-            self.bound.pop();
-            term
-        };
-        match (&to - &from).as_i64() {
-            Some(gap) if gap < LONGEST_LOOP => {
-                write_out(series.kind, &from, (gap + 1).max(0), term_at)
-            }
-            Some(gap) => match term_at(index.clone().into()) {
-                Ok(term) => Value::series(series.kind, &term, &index, &from, &to),
-                Err(_) => write_out(series.kind, &from, gap.saturating_add(1), term_at),
-            },
-            None => Value::series(
-                series.kind,
-                &term_at(index.clone().into())?,
-                &index,
-                &from,
-                &to,
-            ),
+        let gap = (&to - &from).as_i64();
+        if let Some(gap) = gap.filter(|&gap| gap < LONGEST_LOOP) {
+            return write_out(series.kind, &from, (gap + 1).max(0), |at| {
+                self.term(series, at)
+            });
         }
+        // The name cannot be typed, so the index captures nothing that the assignment brings in.
+        let index = Symbol::integer(&format!("#term{}", self.bound.len()));
+        let inside = Cow::Owned(self.domain.within(&index, &from, &to));
+        let outside = std::mem::replace(&mut self.domain, inside);
+        let term = self.term(series, index.clone().into());
+        self.domain = outside;
+        match (term, gap) {
+            (Err(_), Some(gap)) => write_out(series.kind, &from, gap.saturating_add(1), |at| {
+                self.term(series, at)
+            }),
+            (term, _) if self.runs_forwards => Span {
+                index,
+                from,
+                to,
+                knowing: Knowing::Domain(&self.domain),
+            }
+            .renamed_series(series.kind, &term?),
+            (term, _) => Value::series_on(&self.domain, series.kind, &term?, &index, &from, &to),
+        }
+    }
+
+    fn term(&mut self, series: &'a Series, at: Value) -> Result<Value, Undefined> {
+        self.bound.push((&series.index, at));
+        let term = self.value(&series.term);
+        self.bound.pop();
+        term
     }
 }
 

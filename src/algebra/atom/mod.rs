@@ -5,6 +5,8 @@
 
 mod assignment;
 mod calls;
+mod conditions;
+mod defined;
 mod domain;
 mod evaluate;
 mod parts;
@@ -29,6 +31,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxBuildHasher;
 
 pub use assignment::Assignment;
+pub use defined::Given;
 pub use parts::{Factored, lone_atom, monomial, orient};
 pub use undefined::Undefined;
 use undefined::{out_of_range, too_large};

@@ -42,12 +42,14 @@ fn consecutive(span: &Span, term: &Value) -> Option<Value> {
     let (slope, _) = linear(term, &span.index).filter(|_| term.is_integer())?;
     let slope = slope.as_i64().filter(|slope| slope.abs() == 1)?;
     let (sign, least, most) = span.ends_of(term, slope)?;
+    let before = least - Value::one();
+    span.may_count(&before).then_some(())?;
     let factorial = |n: Value| Value::call(Function::Factorial, vec![n]).ok();
-    let ratio = factorial(most)?.checked_div(&factorial(least - Value::one())?)?;
+    let ratio = factorial(most)?.checked_div(&factorial(before)?)?;
     Some(ratio * Value::from(sign).pow(&span.length()).ok()?)
 }
 
-impl Span {
+impl Span<'_> {
     /// For a term that moves by `slope` = ±1: the sign that it seems to have, and then its least and its greatest
     /// size. A wrong guess makes factorials and harmonic numbers undefined, not wrong.
     pub(super) fn ends_of(&self, term: &Value, slope: i64) -> Option<(i64, Value, Value)> {

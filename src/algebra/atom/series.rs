@@ -1,25 +1,58 @@
 //! Finite sums and products: written out, closed, or kept as atoms in a normal form.
 
 use super::parts::{Factored, balanced, coefficients, is_member, linear, offset};
-use super::{AtomKind, Undefined, product, sum, too_large};
-use crate::algebra::{SeriesKind, Symbol, Value};
+use super::{Atom, AtomKind, Undefined, product, sum, too_large};
+use crate::algebra::{Domain, Function, Poly, Relation, SeriesKind, Symbol, Value};
 use crate::budget;
 
 /// A series with more terms than this is closed if it can be, though its length is known.
 const FEW_TERMS: i64 = 100;
 const MOST_TERMS: i64 = 1_000_000;
 
-/// An index with its first and last values.
+/// An index with its first and last values. The range ends at most one below its start.
 #[derive(Clone, Debug)]
-pub(super) struct Span {
+pub(super) struct Span<'a> {
     pub index: Symbol,
     pub from: Value,
     pub to: Value,
+    pub knowing: Knowing<'a>,
+}
+
+/// What a rewrite may suppose. Written through factorials, or with an end moved, a product can become 0 × ∞ at a point
+/// where it has a value; and a later cancellation would hide that.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Knowing<'a> {
+    /// Whatever seems likely. The kernel will prove the result defined.
+    Guess,
+    /// The ends may move, as they could before a substitution; no more is supposed.
+    Substitution,
+    Domain(&'a Domain),
 }
 
 impl Value {
-    /// A finite sum or product, for `to` ≥ `from` − 1. It is closed where that is possible (polynomial times
-    /// geometric terms, harmonic numbers, factorials, telescoping); otherwise it is an atom.
+    /// A finite sum or product on `domain`, which is empty where `to` is below `from`. It is closed where that is
+    /// possible (polynomial times geometric terms, harmonic numbers, factorials, telescoping); otherwise it is an atom.
+    pub fn series_on(
+        domain: &Domain,
+        kind: SeriesKind,
+        term: &Value,
+        index: &Symbol,
+        from: &Value,
+        to: &Value,
+    ) -> Result<Value, Undefined> {
+        let before = from - Value::one();
+        let to = Value::call(Function::Max, vec![to.clone(), before])?.settled(domain);
+        let knowing = Knowing::Domain(domain);
+        Span {
+            index: index.clone(),
+            from: from.clone(),
+            to,
+            knowing,
+        }
+        .renamed_series(kind, term)
+    }
+
+    /// A solver's guess at a series. It is right wherever the range runs forwards and the result is defined.
     pub fn series(
         kind: SeriesKind,
         term: &Value,
@@ -27,23 +60,13 @@ impl Value {
         from: &Value,
         to: &Value,
     ) -> Result<Value, Undefined> {
-        let span = Span {
+        Span {
             index: index.clone(),
             from: from.clone(),
             to: to.clone(),
-        };
-        match span.length().as_i64() {
-            Some(..=0) => Ok(combine(kind, Vec::new())),
-            Some(..=FEW_TERMS) => span.written_out(kind, term),
-            _ => {
-                let bound = bound_index(term, &[from, to], index);
-                Span {
-                    index: bound.clone(),
-                    ..span
-                }
-                .series(kind, &term.with(index, &bound.into())?)
-            }
+            knowing: Knowing::Guess,
         }
+        .renamed_series(kind, term)
     }
 }
 
@@ -52,7 +75,8 @@ pub(super) fn bound_index(term: &Value, others: &[&Value], own: &Symbol) -> Symb
     let mut depth = 1;
     loop {
         let name = Symbol::integer(&format!("#{depth}"));
-        let binds = |atom: &super::Atom| matches!(atom.kind(), AtomKind::Series { index, .. } if *index == name);
+        let binds =
+            |atom: &Atom| matches!(atom.kind(), AtomKind::Series { index, .. } if *index == name);
         let free = name != *own && term.mentions(&name)
             || others.iter().any(|other| other.mentions(&name));
         if !free && !term.any_atom(&binds) {
@@ -99,7 +123,44 @@ fn inverse(kind: SeriesKind, value: &Value) -> Result<Value, Undefined> {
     }
 }
 
-impl Span {
+/// Whether the atom is a series whose first or last term has no value.
+fn ends_on_a_pole(atom: &Atom) -> bool {
+    let AtomKind::Series {
+        term,
+        index,
+        from,
+        to,
+        ..
+    } = atom.kind()
+    else {
+        return false;
+    };
+    [from, to].iter().any(|end| term.with(index, end).is_err())
+}
+
+impl<'a> Span<'a> {
+    /// The series of a term in an index that may have any name.
+    pub fn renamed_series(self, kind: SeriesKind, term: &Value) -> Result<Value, Undefined> {
+        match self.length().as_i64() {
+            Some(..=0) => Ok(combine(kind, Vec::new())),
+            Some(..=FEW_TERMS) => self.written_out(kind, term),
+            _ => {
+                let index = bound_index(term, &[&self.from, &self.to], &self.index);
+                let term = term.with(&self.index, &index.clone().into())?;
+                Span { index, ..self }.series(kind, &term)
+            }
+        }
+    }
+
+    /// Whether `count` may be taken not to be negative.
+    pub fn may_count(&self, count: &Value) -> bool {
+        match self.knowing {
+            Knowing::Guess => true,
+            Knowing::Substitution => count.sign().is_some_and(|sign| sign.is_ge()),
+            Knowing::Domain(domain) => domain.proves(count, Relation::GreaterOrEqual),
+        }
+    }
+
     pub fn length(&self) -> Value {
         &self.to - &self.from + Value::one()
     }
@@ -154,7 +215,7 @@ impl Span {
 
     /// The same series with its index moved, so that `p[j + 1]` and `1/(2j + 3)` become `p[j]` and
     /// `1/(2j + 1)`. `None` if it is in that form already.
-    pub fn aligned(&self, term: &Value) -> Option<(Span, Value)> {
+    pub fn aligned(&self, term: &Value) -> Option<(Span<'a>, Value)> {
         let (slope, shift) = self
             .member_offset(term)
             .or_else(|| Some((1, self.factor_offset(term)?)))?;
@@ -172,9 +233,9 @@ impl Span {
         let (from, to) = if slope == 1 { (from, to) } else { (to, from) };
         Some((
             Span {
-                index: self.index.clone(),
                 from,
                 to,
+                ..self.clone()
             },
             moved,
         ))
@@ -243,7 +304,7 @@ impl Span {
         // Each end moves towards its normal place for as long as the terms on the way can be taken out again.
         let piece = |from: &Value, length: i64| {
             let piece = write_out(kind, from, length, |at| term.with(&self.index, &at)).ok()?;
-            inverse(kind, &piece).is_ok().then_some(piece)
+            (inverse(kind, &piece).is_ok() && !piece.any_atom(&ends_on_a_pole)).then_some(piece)
         };
         let steps = |shift: i64| {
             (0..=shift.abs().min(FEW_TERMS))
@@ -261,6 +322,21 @@ impl Span {
         if let Some((step, tail)) = steps(offset(&self.to).0).find_map(last) {
             span.to = &self.to - Value::from(step);
             pieces.push(tail);
+        }
+        if let (SeriesKind::Product, Knowing::Domain(domain)) = (kind, self.knowing) {
+            // A factor in whole numbers that was split off may be 0 just where the rest has no value.
+            let may_vanish = |poly: Poly| {
+                let factor = Value::from(poly);
+                factor.symbols().iter().all(Symbol::is_integer)
+                    && !domain.proves(&factor, Relation::NotEqual)
+            };
+            let is_risky = |piece: &Value| {
+                may_vanish(piece.denominator())
+                    || may_vanish(piece.numerator()) && !self.may_count(&span.length())
+            };
+            if pieces.iter().any(is_risky) {
+                return self.as_it_is(kind, term);
+            }
         }
         pieces.push(span.as_it_is(kind, term)?);
         Ok(combine(kind, pieces))

@@ -6,7 +6,7 @@ use num_traits::Signed;
 
 use super::calls::{factorial_from, harmonic_from};
 use super::parts::is_member;
-use super::series::{Span, bound_index, write_out};
+use super::series::{Knowing, Span, bound_index, write_out};
 use super::{Assignment, Atom, AtomKind, Undefined, out_of_range};
 use crate::algebra::value::memo::{Operation, recall};
 use crate::algebra::{Function, Poly, SeriesKind, Symbol, Value, engine};
@@ -148,6 +148,7 @@ fn image(atom: &Atom, assignment: &Assignment) -> Result<Option<Value>, Undefine
                 index: index.clone(),
                 from: put(from, assignment)?,
                 to: put(to, assignment)?,
+                knowing: Knowing::Substitution,
             };
             let mut inner = assignment.clone();
             if let Some(length) = span

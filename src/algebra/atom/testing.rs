@@ -1,7 +1,8 @@
 //! Formulas as text, for the tests of the algebra, which cannot use the game's parser above it.
 
 use super::Assignment;
-use crate::algebra::{Expr, Function, Series, SeriesKind, Symbol, Value};
+use crate::algebra::range::Range;
+use crate::algebra::{Domain, Expr, Function, Series, SeriesKind, Symbol, Value};
 
 /// The letters i to n and N stand for whole numbers.
 pub fn symbol(name: &str) -> Symbol {
@@ -22,10 +23,12 @@ pub fn expr(text: &str) -> Expr {
     read
 }
 
+/// The value where the formula is defined, with 1 ≤ k ≤ n.
 pub fn value(text: &str) -> Value {
-    expr(text)
-        .value()
-        .unwrap_or_else(|fault| panic!("{text}: {fault:?}"))
+    let mut domain = Domain::default();
+    domain.declare(symbol("k"), Range::closed(Value::one(), symbol("n").into()));
+    let value = expr(text).value_if_defined(&Assignment::default(), &domain);
+    value.unwrap_or_else(|fault| panic!("{text}: {fault:?}"))
 }
 
 /// `n=3; p=1/2; w=1/2,1/3`, where a list is a family.

@@ -1,10 +1,10 @@
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Undefined;
 use super::testing::{expr, point, symbol, value};
-use crate::algebra::range::Range;
-use crate::algebra::{Domain, decimal};
+use super::{Given, Undefined};
+use crate::algebra::range::{Constraint, Range};
+use crate::algebra::{Condition, Domain, Relation, decimal};
 use crate::budget;
 
 fn assert_identities(identities: &[(&str, &str)]) {
@@ -237,6 +237,92 @@ fn long_evaluations_finish_and_huge_ones_are_refused() {
         assert!(
             budget::attempt(1_000_000_000, || expr(formula).value()).is_err(),
             "{formula}"
+        );
+    }
+}
+
+/// The domain of chances in [0, 1] and whole numbers with 0 ≤ k ≤ n.
+fn counts() -> Domain {
+    let mut domain = Domain::default();
+    domain.declare(symbol("p"), Range::closed(value("0"), value("1")));
+    domain.declare(symbol("n"), Range::closed(value("0"), value("99")));
+    domain.declare(symbol("k"), Range::closed(value("0"), value("n")));
+    domain.declare_family(
+        symbol("w"),
+        value("n"),
+        Range::closed(value("0"), value("1")),
+    );
+    domain
+}
+
+#[test]
+fn a_formula_has_the_meaning_of_the_language_at_the_edges() {
+    for (formula, steps, expected) in [
+        ("sum(j,j,1,n-3)", "n=0", "0"),
+        ("sum(j,j,1,n-3)", "n=5", "3"),
+        ("product(3*n-2*j,j,1,k-1)", "k=0; n=2", "1"),
+        ("sum(product(3*n-2*j,j,1,i-1),i,0,n-1)", "n=2", "2"),
+        ("product(k-j,j,1,n)", "k=n; n=0", "1"),
+        ("product(k-j,j,1,n)", "k=n; n=2", "0"),
+        ("1+product(k-j,j,1,n)", "k=m; m=n; n=0", "2"),
+        ("product(k-j,j,0,n-1)", "k=0; n=0", "1"),
+        ("product(k^2-j^2+j,j,0,n-1)", "k=0; n=0", "1"),
+    ] {
+        let general = expr(formula).value_on(&counts()).unwrap();
+        let there = steps
+            .split(';')
+            .try_fold(general, |value, step| value.substitute(&point(step)));
+
+        assert_eq!(there, Ok(value(expected)), "{formula} at {steps}");
+    }
+}
+
+#[test]
+fn gaps_name_what_a_formula_needs() {
+    for (formula, needs) in [
+        ("sum(factorial(j-1),j,k+1,n)", Some("")),
+        ("sum(factorial(j-1),j,k,n)", Some("k-1")),
+        ("sum(factorial(n-j-1),j,1,n)", None),
+        ("sum(product(2*n+j,j,1,i-1),i,0,n)", None),
+        ("sum(product(2*n+j,j,1,i),i,0,n)", Some("")),
+        ("sum(1/p^j,j,1,n)", Some("p")),
+        ("sum(1/(n-j),j,1,n)", None),
+        ("1/product(2*j-1,j,1,n)", Some("")),
+        ("sum(w[j],j,k,n)", Some("k-1")),
+        ("w[n+1]", None),
+        ("factorial(p)", None),
+    ] {
+        let gaps = expr(formula).gaps(&Given::on(&counts()));
+        let found = gaps.map(|gaps| gaps.into_iter().map(|gap| gap.value).collect::<Vec<_>>());
+        let expected = needs.map(|needs| needs.split_terminator(',').map(value).collect());
+        assert_eq!(found, expected, "{formula}");
+    }
+    let is_zero = |name| Constraint::new(value(name), Relation::Equal);
+    let outside = |case| expr("1/(p+k)").gaps(&Given::on(&counts()).except([case]));
+    assert_eq!(outside(vec![is_zero("p"), is_zero("k")]), Some(Vec::new()));
+    assert_ne!(outside(vec![is_zero("p"), is_zero("n")]), Some(Vec::new()));
+}
+
+#[test]
+fn a_written_condition_is_compared_with_its_constraint() {
+    use Relation::*;
+    let compare = |left, relation, right| Condition::Compare(expr(left), relation, expr(right));
+    let either = Condition::Any(vec![compare("p", Equal, "0"), compare("p", Equal, "1/2")]);
+    for (written, constraint, relation, agrees) in [
+        (compare("p", Equal, "1/2"), "(2*p-1)^2*(p+1)", Equal, true),
+        (compare("p", Equal, "1/2"), "(2*p-1)*p", Equal, false),
+        (compare("p", NotEqual, "1/2"), "2*p-1", Equal, false),
+        (either.clone(), "(2*p-1)*p", Equal, true),
+        (either, "2*p-1", Equal, false),
+        (compare("p", Less, "1/2"), "1-2*p", Greater, true),
+        (compare("p", Greater, "1/2"), "1-2*p", Greater, false),
+        (compare("p", Less, "1/2"), "p*(1-2*p)", Greater, false),
+    ] {
+        let constraint = Constraint::new(value(constraint), relation);
+        assert_eq!(
+            written.states(&constraint, &counts()),
+            agrees,
+            "{written:?}"
         );
     }
 }

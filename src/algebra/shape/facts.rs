@@ -26,6 +26,10 @@ impl Facts {
         }
     }
 
+    pub fn domain(&self) -> &Domain {
+        &self.domain
+    }
+
     fn proves(&self, value: &Value, relation: Relation) -> bool {
         let verdicts = || self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
         let question = (value.clone(), relation);

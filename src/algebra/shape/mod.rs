@@ -134,9 +134,9 @@ impl Shaper {
         }
     }
 
-    /// The value of a formula that may use the names.
+    /// The value of a formula that may use the names, if it is defined.
     pub fn value_of(&self, expr: &Expr) -> Option<Value> {
-        expr.value_at(&self.names).ok()
+        expr.value_if_defined(&self.names, self.facts.domain()).ok()
     }
 
     /// The shortest form found. Its value, once names are put back, is `value`.

@@ -85,7 +85,7 @@ pub(super) fn written(atom: &Atom, write: &mut dyn FnMut(&Value) -> Expr) -> Exp
 }
 
 /// The series with a letter for its index that nothing in it uses.
-fn series(series: Series) -> Expr {
+pub(super) fn series(series: Series) -> Expr {
     let mut taken = BTreeSet::new();
     [&series.term, &series.from, &series.to]
         .into_iter()

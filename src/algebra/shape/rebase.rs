@@ -126,8 +126,11 @@ fn moves(shaper: &Shaper, atom: &Atom) -> Vec<Value> {
                 (over(from + &one, to.clone()), from.clone(), 1),
                 (over(from - &one, to.clone()), from - &one, -1),
             ];
-            let each = |(moved, place, sign)| {
-                extended(*kind, moved, &term.with(index, &place).ok()?, sign)
+            let each = |(moved, place, sign): (Value, Value, i64)| {
+                let there = term.with(index, &place).ok()?;
+                // A range may grow only to where its term has a value.
+                let is_safe = sign > 0 || shaper.facts.defines(&plain(&shortest(shaper, &there)));
+                extended(*kind, moved, &there, sign).filter(|_| is_safe)
             };
             found.extend(
                 options

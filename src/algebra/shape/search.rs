@@ -11,7 +11,7 @@ use super::form::Form;
 use super::term::{Term, is_number};
 use super::{Shaper, rebase};
 use crate::algebra::atom::{AtomKind, Factored, lone_atom, monomial};
-use crate::algebra::{Atom, Expr, Int, Poly, Rational, Signs, Value, engine};
+use crate::algebra::{Atom, Domain, Expr, Int, Poly, Rational, Signs, Value, engine};
 use crate::budget::{self, Work};
 
 /// The work allowed for factoring one polynomial.
@@ -40,6 +40,7 @@ pub struct Search<'a> {
     factorings: BTreeMap<Poly, Factors>,
     forms: BTreeMap<(Value, u8), Form>,
     inners: BTreeMap<Value, Expr>,
+    terms: BTreeMap<Atom, Expr>,
     blocks: BTreeMap<Vec<Atom>, Rc<[Poly]>>,
     pub sums: BTreeMap<Value, Form>,
     pub written_blocks: BTreeMap<Poly, Form>,
@@ -47,13 +48,14 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     pub fn new(shaper: &'a Shaper, value: &Value) -> Search<'a> {
-        let (factorings, forms, inners, blocks, sums, written_blocks) = Default::default();
+        let (factorings, forms, inners, terms, blocks, sums, written_blocks) = Default::default();
         let mut search = Search {
             shaper,
             divisors: Vec::new(),
             factorings,
             forms,
             inners,
+            terms,
             blocks,
             sums,
             written_blocks,
@@ -85,6 +87,16 @@ impl<'a> Search<'a> {
         }
         let expr = self.expr(value, 1);
         self.inners.insert(value.clone(), expr.clone());
+        expr
+    }
+
+    /// The term of a series, in a form for the range of its index.
+    pub fn term_inside(&mut self, series: &Atom, term: &Value, domain: Domain) -> Expr {
+        if let Some(known) = self.terms.get(series) {
+            return known.clone();
+        }
+        let expr = Search::new(&self.shaper.on(&domain), term).expr(term, 1);
+        self.terms.insert(series.clone(), expr.clone());
         expr
     }
 

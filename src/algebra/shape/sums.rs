@@ -4,8 +4,8 @@ use super::blocks::{Stripped, at_ones, binomial, other_bases};
 use super::form::Form;
 use super::plain;
 use super::search::{Search, grouped, is_special, reading_order};
-use crate::algebra::atom::lone_atom;
-use crate::algebra::{Atom, Poly, Value, whole};
+use crate::algebra::atom::{AtomKind, lone_atom};
+use crate::algebra::{Atom, Poly, Series, Value, whole};
 use crate::budget;
 
 /// How many ways of peeling a polynomial are followed up.
@@ -43,7 +43,29 @@ impl Search<'_> {
     }
 
     fn atom(&mut self, atom: &Atom) -> Form {
-        Form::written(plain::written(atom, &mut |value| self.inner(value)))
+        let AtomKind::Series {
+            kind,
+            term,
+            index,
+            from,
+            to,
+        } = atom.kind()
+        else {
+            return Form::written(plain::written(atom, &mut |value| self.inner(value)));
+        };
+        let term = self.term_inside(
+            atom,
+            term,
+            self.shaper.facts.domain().within(index, from, to),
+        );
+        let (from, to) = (self.inner(from), self.inner(to));
+        Form::written(plain::series(Series {
+            kind: *kind,
+            term,
+            index: index.clone(),
+            from,
+            to,
+        }))
     }
 
     fn expanded(&mut self, poly: &Poly) -> Form {

@@ -1,13 +1,16 @@
 //! A proved answer, shaped for print and read back.
 
+use std::collections::BTreeMap;
+
 use super::put::{put, put_condition};
 use crate::algebra::range::Constraint;
 use crate::algebra::shape::{Shaper, length, plain};
-use crate::algebra::{Condition, Expr, Value};
-use crate::error::{Error, Result};
+use crate::algebra::{Condition, Expr};
+use crate::error::Result;
 use crate::model::Instance;
 use crate::solve::Answer;
-use crate::verify::Extended;
+use crate::verify::printed::Printed;
+use crate::verify::{Extended, Piecewise, Verified};
 
 #[derive(Clone, Debug)]
 pub struct General {
@@ -25,48 +28,18 @@ impl General {
     pub fn new(instance: &Instance<'_>, answer: Answer) -> Result<General> {
         let mut shaper = Shaper::new(&instance.domain);
         answer.forms.iter().for_each(|form| shaper.offer(form));
-        let all = |constraints: &[Constraint]| match constraints {
-            [one] => shaper.condition(one),
-            _ => Condition::All(
-                constraints
-                    .iter()
-                    .map(|constraint| shaper.condition(constraint))
-                    .collect(),
-            ),
-        };
-        let proved = &answer.proved;
-        // A form may divide by what is 0 only in a special case, since that case overrides it.
-        let mut usual = instance.domain.clone();
-        for (when, _) in &proved.cases {
-            if let [only] = &when[..] {
-                usual.assume(Constraint {
-                    value: only.value.clone(),
-                    relation: only.relation.negated(),
-                });
-            }
-        }
-        let formula = printed(&shaper.on(&usual), &proved.general)?;
-        let case = |(when, value): &(Vec<Constraint>, Extended)| {
-            let region = when
-                .iter()
-                .cloned()
-                .fold(instance.domain.clone(), |region, given| {
-                    region.assuming(given)
-                });
-            Ok((all(when), printed(&shaper.on(&region), value)?))
-        };
-        let cases = proved.cases.iter().map(case).collect::<Result<_>>()?;
-        let valid_when = (!proved.valid_when.is_empty()).then(|| all(&proved.valid_when));
-        let abbreviated = match (&proved.general, &formula) {
-            (Extended::Finite(value), Some(formula)) => {
-                abbreviated(instance, shaper.on(&usual), value)
-                    .filter(|short| length(short) < length(formula))
-            }
-            _ => None,
-        };
+        let (proved, printed) = answer.proved.printed(&instance.domain, &shaper)?;
+        let Printed {
+            formula,
+            cases,
+            valid_when,
+        } = printed;
+        let shorter = formula.as_ref().and_then(|formula| {
+            abbreviated(instance, &shaper, &proved).filter(|short| length(short) < length(formula))
+        });
         Ok(General {
-            abbreviated: abbreviated.or_else(|| formula.clone()),
-            answer,
+            answer: Answer { proved, ..answer },
+            abbreviated: shorter.or_else(|| formula.clone()),
             formula,
             cases,
             valid_when,
@@ -94,7 +67,7 @@ impl General {
                 .as_ref()
                 .and_then(|formula| put(formula, &instance.point))
             && length(&kept) < length(shaped)
-            && kept.value().is_ok_and(|read| read == *value)
+            && exact.answer.proved.is_written_as(&kept, &instance.domain)
         {
             exact.abbreviated = exact
                 .abbreviated
@@ -160,38 +133,26 @@ fn decided(constraints: &[Constraint], instance: &Instance<'_>) -> Option<bool> 
     }
 }
 
-/// The shaper is outside the kernel, so what it prints is read back.
-fn printed(shaper: &Shaper, value: &Extended) -> Result<Option<Expr>> {
-    let value = match value {
-        Extended::Finite(value) => value,
-        Extended::Infinite => return Ok(Some(Expr::Infinity)),
-        Extended::MinusInfinite => return Ok(Some(-Expr::Infinity)),
-        Extended::Undefined => return Ok(None),
-    };
-    if let Some(number) = value.as_rational() {
-        return Ok(Some(Expr::number(number)));
+/// The general value with the game's `let` names, if it has any that are of use.
+fn abbreviated(
+    instance: &Instance<'_>,
+    shaper: &Shaper,
+    proved: &Verified<Piecewise>,
+) -> Option<Expr> {
+    let value = proved.general.finite()?;
+    let (mut named, mut spelt) = (None, BTreeMap::new());
+    for (name, written) in &instance.game.abbreviations {
+        let meaning = written.value_with(&instance.point, &instance.domain).ok();
+        if let Some(meaning) = meaning.filter(|meaning| !meaning.is_rational()) {
+            let written = put(written, &instance.point).unwrap_or_else(|| plain(&meaning));
+            spelt.insert(Expr::from(name.clone()), written);
+            let usual = || shaper.on(&proved.shaping_domain(&[], &instance.domain));
+            named.get_or_insert_with(usual).name(name.clone(), meaning);
+        }
     }
-    let faithful = |form: Expr| {
-        form.value()
-            .is_ok_and(|read| read == *value)
-            .then_some(form)
-    };
-    let form = faithful(shaper.shape(value)).or_else(|| faithful(plain(value)));
-    form.map(Some).ok_or_else(|| {
-        Error::unverified("the printed formula does not read back as the proved answer")
-    })
-}
-
-fn abbreviated(instance: &Instance<'_>, mut shaper: Shaper, value: &Value) -> Option<Expr> {
-    let meanings = instance
-        .game
-        .abbreviations
-        .iter()
-        .filter_map(|(name, written)| Some((name, written.value_at(&instance.point).ok()?)));
-    let mut meanings = meanings
-        .filter(|(_, meaning)| !meaning.is_rational())
-        .peekable();
-    meanings.peek()?;
-    meanings.for_each(|(name, meaning)| shaper.name(name.clone(), meaning));
-    Some(shaper.shape(value)).filter(|form| shaper.value_of(form).as_ref() == Some(value))
+    let form = named?.shape(value);
+    let in_full = form.replace(&|part| spelt.get(part).cloned());
+    proved
+        .is_written_as(&in_full, &instance.domain)
+        .then_some(form)
 }

@@ -2,6 +2,7 @@
 
 mod general;
 mod put;
+mod spot_check;
 
 pub use general::General;
 
@@ -11,8 +12,9 @@ use crate::algebra::atom::Assignment;
 use crate::algebra::roots::decimal_of;
 use crate::budget::{self, Work};
 use crate::error::{Error, ErrorKind, Result};
-use crate::model::{Game, Question};
+use crate::model::{Game, Instance, Question};
 use crate::verify::Extended;
+use spot_check::spot_check;
 
 /// Past this much work, a proved formula is not multiplied out at a point that leaves symbols in it.
 const MULTIPLYING_OUT: Work = 20_000_000;
@@ -87,21 +89,7 @@ impl Finding {
             .as_ref()
             .is_err_and(|error| error.kind() == ErrorKind::Input);
         for point in points.iter().filter(|_| !is_faulty) {
-            let mut afresh = || {
-                spared(
-                    question,
-                    budget::attempt(Work::MAX, || solved(solver, question, game, point)),
-                )
-            };
-            let exact = match general
-                .as_ref()
-                .map_or(Ok(None), |general| derived(general, game, question, point))
-            {
-                Ok(Some(derived)) => Ok(derived),
-                Ok(None) => afresh()?,
-                // The formula's own limit says more than that of the huge chain behind it.
-                Err(limit) => afresh()?.map_err(|_| limit.at(question.span)),
-            };
+            let exact = at_point(solver, game, question, general.as_ref().ok(), point)?;
             let roots = roots_at(solver, point, &exact, Work::MAX)?;
             values.push(PointValue {
                 roots,
@@ -195,37 +183,60 @@ impl PointValue {
     }
 }
 
+/// The answer at a point: from the general one where that will do, or else from the game there.
+fn at_point(
+    solver: &mut Solver<'_>,
+    game: &Game,
+    question: &Question,
+    general: Option<&General>,
+    point: &Assignment,
+) -> Result<Result<General>> {
+    let mut limit = None;
+    if let (Some(general), Ok(instance)) = (general, game.at(point)) {
+        match derived(general, &instance, question) {
+            Ok(Some(exact)) if spot_check(solver, &instance, question, &exact).is_ok() => {
+                return Ok(Ok(exact));
+            }
+            outcome => limit = outcome.err(),
+        }
+    }
+    let afresh = budget::attempt(Work::MAX, || solved(solver, question, game, point));
+    // The formula's own limit says more than that of the huge chain behind it.
+    Ok(spared(question, afresh)?
+        .map_err(|error| limit.map_or(error, |limit| limit.at(question.span))))
+}
+
 fn solved(
     solver: &mut Solver<'_>,
     question: &Question,
     game: &Game,
     point: &Assignment,
 ) -> Result<General> {
-    General::new(&game.at(point)?, solver.answer(question, point)?)
+    let instance = game.at(point)?;
+    let general = General::new(&instance, solver.answer(question, point)?)?;
+    spot_check(solver, &instance, question, &general)?;
+    Ok(general)
 }
 
 /// The value at a point from the proved formula, where that covers the point. Fails if it passes a size limit.
 fn derived(
     general: &General,
-    game: &Game,
+    instance: &Instance<'_>,
     question: &Question,
-    point: &Assignment,
 ) -> Result<Option<General>> {
-    let Ok(instance) = game.at(point) else {
-        return Ok(None);
-    };
+    let Instance { point, game, .. } = instance;
     let is_whole = point.symbols.len() + point.families.len() == game.parameters.len();
     if is_whole || question.solve_for.is_some() {
         // Roots must be sought on the whole range.
         let is_enough = |exact: &General| is_whole || exact.valid_when.is_none();
-        return budget::attempt(Work::MAX, || general.at(&instance).filter(is_enough));
+        return budget::attempt(Work::MAX, || general.at(instance).filter(is_enough));
     }
     let written = |_| {
-        budget::attempt(MULTIPLYING_OUT, || general.written_at(&instance))
+        budget::attempt(MULTIPLYING_OUT, || general.written_at(instance))
             .ok()
             .flatten()
     };
-    Ok(budget::attempt(MULTIPLYING_OUT, || general.at(&instance)).unwrap_or_else(written))
+    Ok(budget::attempt(MULTIPLYING_OUT, || general.at(instance)).unwrap_or_else(written))
 }
 
 /// Keeps a question's failure from the other questions, unless it shows a bug.
