@@ -1,5 +1,7 @@
 //! Decoded input text, and places in it.
 
+use line_index::{LineIndex, TextSize, WideEncoding};
+
 /// A range of bytes in [`Source::text`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Span {
@@ -23,32 +25,35 @@ impl Span {
 pub struct Source {
     pub name: String,
     pub text: String,
+    lines: LineIndex,
 }
 
 impl Source {
     pub fn new(name: impl Into<String>, text: impl Into<String>) -> Source {
+        let text = text.into();
         Source {
             name: name.into(),
-            text: text.into(),
+            lines: LineIndex::new(&text),
+            text,
         }
     }
 
     /// The line and the column of an offset, both from 1. Columns count characters.
     pub fn place(&self, offset: usize) -> (usize, usize) {
-        let before = &self.text[..self.text.floor_char_boundary(offset)];
-        let start = before.rfind('\n').map_or(0, |end| end + 1);
-        (
-            before.matches('\n').count() + 1,
-            before[start..].chars().count() + 1,
-        )
+        let place = self
+            .lines
+            .line_col(TextSize::new(self.text.floor_char_boundary(offset) as u32));
+        let column = self
+            .lines
+            .to_wide(WideEncoding::Utf32, place)
+            .map_or(place.col, |wide| wide.col);
+        (place.line as usize + 1, column as usize + 1)
     }
 
     /// The text of a line, counted from 1.
     pub fn line(&self, number: usize) -> &str {
-        self.text
-            .split('\n')
-            .nth(number.saturating_sub(1))
-            .unwrap_or("")
+        let range = self.lines.line(number.saturating_sub(1) as u32);
+        range.map_or("", |range| self.text[range].trim_end_matches('\n'))
     }
 
     pub fn slice(&self, span: Span) -> &str {

@@ -4,19 +4,19 @@ use serde_json::{Map, Value, json};
 
 use super::options::with_stack;
 use super::{Format, Input, Options};
-use crate::check::{self, Checked, Line, Truth};
-pub use crate::check::{Status as LineStatus, Verdict};
+use crate::check::{self, CheckedDerivation, LineReport, SolvedGame};
+pub use crate::check::{LineStatus, Verdict};
 use crate::document::{Block, Document};
 use crate::error::{Error, Result};
 use crate::render;
 
 /// What was found of one derivation.
 #[derive(Clone, Debug)]
-pub struct Report(Checked);
+pub struct Report(CheckedDerivation);
 
 /// What was found of one line.
 #[derive(Clone, Copy, Debug)]
-pub struct CheckedLine<'a>(&'a Line);
+pub struct CheckedLine<'a>(&'a LineReport);
 
 /// Checks a derivation against a game. With no game, only its algebra is checked.
 ///
@@ -30,7 +30,7 @@ pub struct CheckedLine<'a>(&'a Line);
 /// # Ok::<(), firststep::Error>(())
 /// ```
 pub fn check(work: &Input, game: Option<&Input>, options: &Options) -> Result<Report> {
-    with_truth(game, options, |truth| report(work, truth, false, options))?
+    with_solved_game(game, options, |solved| report(work, solved, false, options))?
 }
 
 /// Checks a class's derivations, and solves the game once for all of them.
@@ -41,45 +41,45 @@ pub fn check_all(
     game: Option<&Input>,
     options: &Options,
 ) -> Result<Vec<Result<Report>>> {
-    with_truth(game, options, |truth| {
+    with_solved_game(game, options, |solved| {
         works
             .iter()
-            .map(|work| report(work, truth, false, options))
+            .map(|work| report(work, solved, false, options))
             .collect()
     })
 }
 
 /// Checks a final answer alone, in any equivalent form.
 pub fn check_claim(claim: &str, game: &Input, options: &Options) -> Result<Report> {
-    with_truth(Some(game), options, |truth| {
-        report(&Input::new("claim", claim), truth, true, options)
+    with_solved_game(Some(game), options, |solved| {
+        report(&Input::new("claim", claim), solved, true, options)
     })?
 }
 
-fn with_truth<T>(
+fn with_solved_game<T>(
     input: Option<&Input>,
     options: &Options,
-    job: impl FnOnce(Option<&Truth<'_>>) -> T,
+    job: impl FnOnce(Option<&SolvedGame<'_>>) -> T,
 ) -> Result<T> {
     let Some(input) = input else {
         return Ok(job(None));
     };
     with_stack(|| {
         let game = options.on_game(input, |game| Ok(game.clone()))?;
-        let truth = options.run(|| Truth::new(&game, options.points(&game)?, options.max_states));
+        let solved = options.run(|| SolvedGame::new(&game, options.points(&game)?, options.max_states));
         Ok(job(Some(
-            &truth.map_err(|error| error.within(&game.source))?,
+            &solved.map_err(|error| error.within(&game.source))?,
         )))
     })
 }
 
 fn report(
     work: &Input,
-    truth: Option<&Truth<'_>>,
+    solved: Option<&SolvedGame<'_>>,
     is_bare: bool,
     options: &Options,
 ) -> Result<Report> {
-    let checked = options.run(|| check::check(&work.source()?, truth, is_bare));
+    let checked = options.run(|| check::check(&work.source()?, solved, is_bare));
     checked
         .map(Report)
         .map_err(|error| error.in_file(work.name()))

@@ -1,34 +1,31 @@
 //! Reports as documents: one derivation in full, and a table for a class.
 
-use super::{Checked, Line, Status, Verdict};
+use super::report::{CheckedDerivation, LineReport};
+use super::status::{LineStatus, Verdict};
 use crate::document::{Block, Inline, Table, Text, text};
 use crate::error::Error;
 
-pub fn details(checked: &Checked) -> Vec<Block> {
-    let count = |status: Status| {
-        checked
-            .lines
-            .iter()
-            .filter(|line| line.status == status)
-            .count()
+pub fn details(checked: &CheckedDerivation) -> Vec<Block> {
+    let has_undecided = checked
+        .lines
+        .iter()
+        .any(|line| line.status == LineStatus::Undecided);
+    let (verdict, reason) = match (checked.verdict, checked.first_error()) {
+        (_, Some(line)) => (
+            "Invalid.",
+            format!(" The first wrong line is line {}.", line.number),
+        ),
+        (Verdict::Valid, _) => ("Valid.", " Every line with a claim is proved.".to_owned()),
+        _ if has_undecided => (
+            "Undecided.",
+            " No line is shown to be wrong, but not every one is proved.".to_owned(),
+        ),
+        _ => ("Undecided.", String::new()),
     };
-    let headline = match (checked.verdict, checked.first_error()) {
-        (_, Some(line)) => format!(" The first wrong line is line {}.", line.number),
-        (Verdict::Valid, _) => " Every line with a claim is proved.".to_owned(),
-        _ if count(Status::Undecided) > 0 => {
-            " No line is shown to be wrong, but not every one is proved.".to_owned()
-        }
-        _ => String::new(),
-    };
-    let verdict = super::feedback::capital(format!("{}.", checked.verdict.name()).into());
-    let strong = verdict.0.into_iter().map(|inline| {
-        if let Inline::Words(words) = inline {
-            Inline::Strong(words)
-        } else {
-            inline
-        }
-    });
-    let mut blocks = vec![Block::Paragraph(Text(strong.collect()).then(headline))];
+    let mut blocks = vec![Block::Paragraph(text![
+        Inline::Strong(verdict.to_owned()),
+        reason
+    ])];
     blocks.extend(
         checked
             .notes
@@ -49,13 +46,13 @@ pub fn details(checked: &Checked) -> Vec<Block> {
         checked
             .lines
             .iter()
-            .filter(|line| line.status != Status::Prose)
+            .filter(|line| line.status != LineStatus::Prose)
             .flat_map(line),
     );
     blocks
 }
 
-fn line(line: &Line) -> [Block; 2] {
+fn line(line: &LineReport) -> [Block; 2] {
     let mut remark = text![Inline::Strong(format!("{}:", line.status.name()))];
     for (place, formula) in line.formulas.iter().enumerate() {
         remark.push(text![if place == 0 { " read as " } else { "; " }, formula]);
@@ -75,29 +72,23 @@ fn line(line: &Line) -> [Block; 2] {
 }
 
 /// A row for each file: its verdict, its first wrong line and the kind of mistake.
-pub fn summary<'a>(files: impl Iterator<Item = Result<&'a Checked, &'a Error>>) -> Block {
-    let row = |file: Result<&Checked, &Error>| match file {
+pub fn summary<'a>(files: impl Iterator<Item = Result<&'a CheckedDerivation, &'a Error>>) -> Block {
+    let row = |file: Result<&CheckedDerivation, &Error>| match file {
         Ok(checked) => {
             let error = checked.first_error();
+            let number = error.map_or(String::new(), |line| line.number.to_string());
             let mistake = error
                 .and_then(|line| line.mistake.as_ref())
                 .map_or("", |mistake| mistake.kind.name());
-            [
-                checked.file.clone(),
-                checked.verdict.name().to_owned(),
-                error.map_or(String::new(), |line| line.number.to_string()),
-                mistake.to_owned(),
-            ]
+            [&checked.file, checked.verdict.name(), &number, mistake].map(Text::from)
         }
-        Err(error) => [error.file().unwrap_or_default(), "not checked", "", ""].map(str::to_owned),
+        Err(error) => [error.file().unwrap_or_default(), "not checked", "", ""].map(Text::from),
     };
     let header = ["File", "Verdict", "First wrong line", "Mistake"]
         .map(Text::from)
         .to_vec();
     Block::Table(Table {
         header,
-        rows: files
-            .map(|file| row(file).map(Text::from).to_vec())
-            .collect(),
+        rows: files.map(|file| row(file).to_vec()).collect(),
     })
 }

@@ -1,5 +1,7 @@
 //! What a phrase such as "the chance that B wins" says about a quantity.
 
+use crate::syntax::derivation::among;
+
 /// Words that say nothing of which quantity is meant, or from where.
 const EMPTY: &str = "so hence therefore thus then and finally consequently altogether overall the a an that of is be \
     are equals with for to we get find have our final required desired total eventually ultimately eventual in end \
@@ -11,20 +13,19 @@ const MEANS: &str = "expected mean average expectation";
 const WINS: &str = "wins win winning won";
 const ORDINALS: [&str; 6] = ["first", "second", "third", "fourth", "fifth", "sixth"];
 
-pub fn among(list: &str, word: &str) -> bool {
-    list.split_whitespace()
-        .any(|listed| listed.eq_ignore_ascii_case(word))
+fn among_any(lists: &[&str], word: &str) -> bool {
+    lists.iter().any(|list| among(list, word))
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum QuantityKind {
     Chance,
     Mean,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Description {
-    pub kind: Option<Kind>,
+pub struct DescribedQuantity {
+    pub kind: Option<QuantityKind>,
     /// The event, as the game language would spell it.
     pub event: Option<String>,
     /// Whether it is "the answer".
@@ -37,30 +38,26 @@ pub struct Description {
 
 /// Whether the words speak of a chance or of a count at all.
 pub fn is_descriptive(words: &[String]) -> bool {
-    words.iter().any(|word| {
-        [STEPS, CHANCES, MEANS, WINS, "number event state"]
-            .iter()
-            .any(|list| among(list, word))
-    })
+    words
+        .iter()
+        .any(|word| among_any(&[STEPS, CHANCES, MEANS, WINS, "number event state"], word))
 }
 
 /// `players` are in the order of play.
-pub fn describe(words: &[String], players: &[String]) -> Description {
+pub fn describe(words: &[String], players: &[String]) -> DescribedQuantity {
     let has = |list: &str| words.iter().any(|word| among(list, word));
     let kind = if has(MEANS) {
-        Some(Kind::Mean)
+        Some(QuantityKind::Mean)
     } else {
-        has(CHANCES).then_some(Kind::Chance)
+        has(CHANCES).then_some(QuantityKind::Chance)
     };
-    let winner = (kind != Some(Kind::Mean))
+    let winner = (kind != Some(QuantityKind::Mean))
         .then(|| winner(words, players))
         .flatten();
     let is_known = |(at, word): &(usize, &String)| {
         let is_player = players.contains(word);
-        let is_listed = [EMPTY, CHANCES, MEANS, WINS, "answer result ans"]
-            .iter()
-            .any(|list| among(list, word));
-        let is_unit = kind == Some(Kind::Mean) && among(STEPS, word);
+        let is_listed = among_any(&[EMPTY, CHANCES, MEANS, WINS, "answer result ans"], word);
+        let is_unit = kind == Some(QuantityKind::Mean) && among(STEPS, word);
         winner.as_ref().is_some_and(|(_, used)| used.contains(at))
             || !is_player && (is_listed || is_unit)
     };
@@ -71,15 +68,15 @@ pub fn describe(words: &[String], players: &[String]) -> Description {
         .map(|(_, word)| word.clone())
         .collect();
     let plain_win = || {
-        (players.is_empty() && has(WINS) && kind != Some(Kind::Mean) && rest.is_empty())
+        (players.is_empty() && has(WINS) && kind != Some(QuantityKind::Mean) && rest.is_empty())
             .then(|| "win".to_owned())
     };
     let event = winner
         .map(|(player, _)| format!("{player} wins"))
         .or_else(plain_win);
     let is_answer = has("answer result ans required desired") && event.is_none();
-    let is_named = is_answer || event.is_some() || kind == Some(Kind::Mean);
-    Description {
+    let is_named = is_answer || event.is_some() || kind == Some(QuantityKind::Mean);
+    DescribedQuantity {
         kind,
         event,
         is_answer,
@@ -113,7 +110,5 @@ fn is_initial(player: &str, word: &str) -> bool {
     player.len() == 1
         && word.starts_with(player)
         && is_name
-        && ![EMPTY, CHANCES, MEANS, "both can"]
-            .iter()
-            .any(|list| among(list, word))
+        && !among_any(&[EMPTY, CHANCES, MEANS, "both can"], word)
 }

@@ -1,6 +1,8 @@
 //! Files as people save them: encodings and line ends.
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
 use crate::error::{Error, Result};
 use crate::source::{Source, Span};
@@ -14,6 +16,9 @@ const SIGNATURES: [(&[u8], &str); 4] = [
     (b"%PDF-", "a PDF document"),
     (b"{\\rtf", "a rich text document"),
 ];
+
+/// The detector takes its expectation from a country's domain. With this one it expects Windows-1252.
+const WESTERN_DOMAIN: &[u8] = b"fr";
 
 const RESAVE: &str = "save it as plain text, in UTF-8";
 
@@ -33,12 +38,21 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Source> {
     {
         return refuse(format!("this is {kind}, not plain text"), RESAVE);
     }
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-    let (text, damaged) = encoding.decode_without_bom_handling(&bytes[mark..]);
-    if text.contains('\0') {
-        return refuse("this is not a text file".into(), RESAVE);
+    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
+    detector.feed(bytes, true);
+    // A byte order mark overrules the guess.
+    let (text, encoding, damaged) = detector
+        .guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
+        .decode(bytes);
+    // Mathematics in Windows-1252 can look like Chinese to the detector, so no other guess is believed.
+if ![UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252].contains(&encoding) { return refuse("the encoding of this file cannot be told for sure".into(), RESAVE); }
+if text.contains('\0') {
+        return refuse(
+            "this is not a text file, or it is UTF-16 with no byte order mark".into(),
+            RESAVE,
+        );
     }
-    let text = without_colours(&text)
+    let text = console::strip_ansi_codes(&text)
         .replace("\r\n", "\n")
         .replace(['\r', '\u{85}', '\u{2028}', '\u{2029}'], "\n");
     // Old Windows tools end a file with Ctrl-Z.
@@ -56,40 +70,6 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Source> {
         .at(Span::new(at, at + char::REPLACEMENT_CHARACTER.len_utf8()))
         .within(&source)),
         None => Ok(source),
-    }
-}
-
-/// Drops the colour codes that text saved from a terminal keeps.
-fn without_colours(text: &str) -> String {
-    let mut pieces = text.split("\u{1b}[");
-    let first = pieces.next().unwrap_or("").to_owned();
-    pieces.fold(first, |kept, piece| {
-        match piece
-            .trim_start_matches(|c: char| c.is_ascii_digit() || c == ';')
-            .strip_prefix(['m', 'K'])
-        {
-            Some(rest) => kept + rest,
-            None => kept + "\u{1b}[" + piece,
-        }
-    })
-}
-
-/// The encoding of a file with no byte order mark. In UTF-16, every other byte of Latin text is 0.
-fn guess(bytes: &[u8]) -> &'static Encoding {
-    let mostly_zero = |first: usize| {
-        4 * bytes
-            .iter()
-            .skip(first)
-            .step_by(2)
-            .filter(|&&b| b == 0)
-            .count()
-            > bytes.len()
-    };
-    match (mostly_zero(0), mostly_zero(1)) {
-        (false, true) => UTF_16LE,
-        (true, false) => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
     }
 }
 
@@ -113,7 +93,7 @@ mod tests {
             WINDOWS_1252.encode(text).0.into_owned(),
             wide(u16::to_le_bytes, &marked),
             wide(u16::to_be_bytes, &marked),
-            wide(u16::to_le_bytes, text),
+            
         ] {
             assert_eq!(decode("a", &bytes).unwrap().text, text);
         }
@@ -125,6 +105,8 @@ mod tests {
         assert!(message(&vec![b' '; MOST_BYTES + 1]).contains("1 MiB"));
         assert!(message(b"%PDF-1.7").contains("PDF"));
         assert!(message(b"\x7fELF\0\0\0\0").contains("not a text file"));
-        assert!(message(b"\xEF\xBB\xBFab\n\xFF").starts_with("a:2:1:"));
+        assert!(message(b"r\0a\0c\0e\0").contains("byte order mark"));
+assert!(message(b"E0 = 1 + p\xB7E1 + (1-p)\xB7E0").contains("encoding"));
+assert!(message(b"\xEF\xBB\xBFab\n\xFF").starts_with("a:2:1:"));
     }
 }

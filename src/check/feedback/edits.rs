@@ -1,19 +1,20 @@
 //! The small changes to a formula that undo the usual mistakes.
 
-use super::Kind;
-use crate::algebra::{Expr, Series};
+use super::kinds::MistakeKind;
+use crate::algebra::shape::plain;
+use crate::algebra::{Expr, Series, decimal, whole};
 
 pub type Edit = fn(&Expr) -> Vec<Expr>;
 
 /// In the order in which they are tried.
-pub const EDITS: [(Kind, Edit); 7] = [
-    (Kind::SquareOfDifference, power_of_sum),
-    (Kind::Exponent, exponent),
-    (Kind::SeriesStart, series_start),
-    (Kind::Sign, sign),
-    (Kind::Swapped, complement),
-    (Kind::Brackets, brackets),
-    (Kind::Swapped, exchanged_weights),
+pub const EDITS: [(MistakeKind, Edit); 7] = [
+    (MistakeKind::SquareOfDifference, power_of_sum),
+    (MistakeKind::Exponent, exponent),
+    (MistakeKind::SeriesStart, series_start),
+    (MistakeKind::Comparator, sign),
+    (MistakeKind::Swapped, complement),
+    (MistakeKind::Brackets, brackets),
+    (MistakeKind::Swapped, exchanged_weights),
 ];
 
 /// The formula with `edit` made at each one of its parts in turn.
@@ -56,11 +57,7 @@ pub fn with(parts: &[Expr], at: usize, new: Expr) -> Vec<Expr> {
 }
 
 fn shifted(expr: &Expr) -> Vec<Expr> {
-    let shift = |step: i64| {
-        Some(crate::algebra::shape::plain(
-            &(expr.clone() + Expr::integer(step)).value().ok()?,
-        ))
-    };
+    let shift = |step: i64| Some(plain(&(expr.clone() + Expr::integer(step)).value().ok()?));
     [1, -1].into_iter().filter_map(shift).collect()
 }
 
@@ -124,11 +121,11 @@ fn sign(expr: &Expr) -> Vec<Expr> {
 }
 
 /// 1 − x for x, and x for 1 − x.
-pub fn complement(expr: &Expr) -> Vec<Expr> {
+fn complement(expr: &Expr) -> Vec<Expr> {
     let value = expr.value().ok().and_then(|value| value.as_rational());
     let is_chance = value
         .as_ref()
-        .is_some_and(|x| *x > crate::algebra::whole(0) && *x < crate::algebra::whole(1));
+        .is_some_and(|x| *x > whole(0) && *x < whole(1));
     match (expr, value) {
         (Expr::Sum(terms), _)
             if terms.len() == 2 && terms[0].is_one() && matches!(terms[1], Expr::Negative(_)) =>
@@ -137,13 +134,13 @@ pub fn complement(expr: &Expr) -> Vec<Expr> {
         }
         (Expr::Symbol(symbol), _) if !symbol.is_integer() => vec![Expr::integer(1) - expr.clone()],
         (Expr::Decimal(text), Some(x)) if is_chance => {
-            vec![Expr::Decimal(crate::algebra::decimal(
-                &(crate::algebra::whole(1) - x),
+            vec![Expr::Decimal(decimal(
+                &(whole(1) - x),
                 text.len().saturating_sub(2),
             ))]
         }
         (Expr::Quotient(..), Some(x)) if is_chance => {
-            vec![Expr::number(crate::algebra::whole(1) - x)]
+            vec![Expr::number(whole(1) - x)]
         }
         _ => Vec::new(),
     }

@@ -1,13 +1,13 @@
 //! The mistakes that have names, and what is said of each.
 
-use crate::check::proof::Fault;
+use crate::check::region::IllegalStep;
 use crate::document::{Formula, Text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum MistakeKind {
     Exponent,
     Swapped,
-    Sign,
+    Comparator,
     LostStep,
     MissingCase,
     DoubledCase,
@@ -29,59 +29,61 @@ pub enum Kind {
 
 #[derive(Clone, Debug)]
 pub struct Mistake {
-    pub kind: Kind,
+    pub kind: MistakeKind,
     pub advice: Text,
     pub mended: Option<Formula>,
 }
 
-impl Kind {
+impl MistakeKind {
     /// A short name, and what to say before the mended line.
     pub(super) fn words(self) -> (&'static str, &'static str) {
         match self {
-            Kind::Exponent => ("exponent off by one", "An exponent is off by one."),
-            Kind::Swapped => (
+            MistakeKind::Exponent => ("exponent off by one", "An exponent is off by one."),
+            MistakeKind::Swapped => (
                 "chance swapped with its complement",
                 "A chance is swapped with its complement.",
             ),
-            Kind::Sign => ("sign", "A sign is wrong."),
-            Kind::LostStep => ("step not counted", "The step just taken is not counted."),
-            Kind::MissingCase => ("missing case", "A case is missing."),
-            Kind::DoubledCase => ("doubled case", "A case is counted twice, or cannot happen."),
-            Kind::MissingFactor => (
+            MistakeKind::Comparator => ("sign", "A sign is wrong."),
+            MistakeKind::LostStep => ("step not counted", "The step just taken is not counted."),
+            MistakeKind::MissingCase => ("missing case", "A case is missing."),
+            MistakeKind::DoubledCase => {
+                ("doubled case", "A case is counted twice, or cannot happen.")
+            }
+            MistakeKind::MissingFactor => (
                 "missing factor",
                 "A term leaves out the chance of what must happen first.",
             ),
-            Kind::FalseRestart => (
+            MistakeKind::FalseRestart => (
                 "false restart",
                 "A term goes to the wrong position: it forgets progress, or keeps too much.",
             ),
-            Kind::SquareOfDifference => (
+            MistakeKind::SquareOfDifference => (
                 "power of a sum",
                 "The power of a sum is not the sum of the powers.",
             ),
-            Kind::SeriesStart => (
+            MistakeKind::SeriesStart => (
                 "series started at the wrong index",
                 "The series starts at the wrong index.",
             ),
-            Kind::Brackets => ("missing brackets", "Brackets are missing."),
-            Kind::RunOn => (
+            MistakeKind::Brackets => ("missing brackets", "Brackets are missing."),
+            MistakeKind::RunOn => (
                 "= used for \"and next\"",
                 "The sign = is used for \"and next\": start a new equation for the next step.",
             ),
-            Kind::EarlyRounding => ("early rounding", ""),
-            Kind::Rounding => ("rounding", "The figure is not right to the digits written."),
-            Kind::DividesByZero => (
+            MistakeKind::EarlyRounding => ("early rounding", ""),
+            MistakeKind::Rounding => ("rounding", "The figure is not right to the digits written."),
+            MistakeKind::DividesByZero => (
                 "division by 0",
                 "Treat that case apart, or say that it is left out.",
             ),
-            Kind::InfiniteMean => (
+            MistakeKind::InfiniteMean => (
                 "infinite mean",
                 "An equation for a mean can be solved only if the mean is finite.",
             ),
-            Kind::DivergentSeries => ("divergent series", "The series diverges there."),
-            Kind::Characteristic => ("characteristic equation", ""),
-            Kind::SetUp => ("set-up", "The equation does not describe the game."),
-            Kind::Algebra => ("algebra", ""),
+            MistakeKind::DivergentSeries => ("divergent series", "The series diverges there."),
+            MistakeKind::Characteristic => ("characteristic equation", ""),
+            MistakeKind::SetUp => ("set-up", "The equation does not describe the game."),
+            MistakeKind::Algebra => ("algebra", ""),
         }
     }
 
@@ -89,7 +91,8 @@ impl Kind {
         self.words().0
     }
 
-    pub(super) fn plainly(self) -> Mistake {
+    /// The mistake with no mended line.
+    pub fn plainly(self) -> Mistake {
         Mistake {
             kind: self,
             advice: self.words().1.into(),
@@ -98,12 +101,12 @@ impl Kind {
     }
 }
 
-impl From<Fault> for Kind {
-    fn from(fault: Fault) -> Kind {
-        if fault == Fault::DividesByZero {
-            Kind::DividesByZero
+impl From<IllegalStep> for MistakeKind {
+    fn from(fault: IllegalStep) -> MistakeKind {
+        if fault == IllegalStep::DividesByZero {
+            MistakeKind::DividesByZero
         } else {
-            Kind::InfiniteMean
+            MistakeKind::InfiniteMean
         }
     }
 }

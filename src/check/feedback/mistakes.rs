@@ -1,15 +1,18 @@
 //! Names a mistake by finding one small change that makes the line true.
 
+use super::display::{exact_decimal, formula, has_decimals, shown};
 use super::edits::{self, EDITS, anywhere, factors, terms, with};
-use super::kinds::{Kind, Mistake};
+use super::kinds::{Mistake, MistakeKind};
 use crate::algebra::roots::decimal_of;
 use crate::algebra::shape::plain;
-use crate::algebra::{Expr, Relation, Symbol, Value};
+use crate::algebra::{Expr, Symbol, Value};
 use crate::budget;
-use crate::check::game::{Catalogue, Entry, Wish};
-use crate::check::proof::{Context, Counterexample, Evaluator, Goal, Meaning, Test, Treat, World};
+use crate::check::claims::EQUALS;
+use crate::check::game::{Clues, TableEntry};
+use crate::check::proof::{Context, Counterexample, Goal, Interpretation, SideEvaluator};
+use crate::check::region::CachedRegion;
 use crate::document::{Formula, text};
-use crate::syntax::derivation::Sign;
+use crate::syntax::derivation::Comparator;
 use crate::verify::Extended;
 
 const LONGEST_SEARCHED: usize = 1000;
@@ -18,12 +21,11 @@ const ALLOWANCE: budget::Work = 60_000_000;
 
 pub struct Wrong<'a> {
     pub sides: [&'a Expr; 2],
-    pub sign: Sign,
+    pub sign: Comparator,
     pub counter: &'a Counterexample,
-    pub world: &'a World,
+    pub region: &'a CachedRegion,
     /// Whether it is the first equation for its unknown.
     pub is_set_up: bool,
-    pub catalogue: Option<&'a Catalogue>,
 }
 
 pub fn diagnose(context: &Context<'_, '_>, wrong: &Wrong<'_>) -> Mistake {
@@ -32,22 +34,22 @@ pub fn diagnose(context: &Context<'_, '_>, wrong: &Wrong<'_>) -> Mistake {
         .iter()
         .any(|side| side.any(&|part| matches!(part, Expr::Series(_))));
     let values = match &wrong.counter.sides {
-        Err(fault) => return Kind::from(*fault).plainly(),
+        Err(fault) => return MistakeKind::from(*fault).plainly(),
         Ok(sides) if sides.iter().all(|side| side.finite().is_some()) => sides,
         Ok(_) => {
             return if has_series {
-                Kind::DivergentSeries
+                MistakeKind::DivergentSeries
             } else {
-                Kind::InfiniteMean
+                MistakeKind::InfiniteMean
             }
             .plainly();
         }
     };
-    let point = World::at(wrong.counter.point.clone());
-    let doctor = Doctor {
+    let point = CachedRegion::at(wrong.counter.point.clone());
+    let repairs = RepairSearch {
         context,
         wrong,
-        evaluator: Evaluator::new(context, &point, Treat::Known),
+        evaluator: context.evaluator(&point),
     };
     // Every edit copies the formula, so a search on a long one would take quadratic memory.
     let is_short = wrong
@@ -55,55 +57,63 @@ pub fn diagnose(context: &Context<'_, '_>, wrong: &Wrong<'_>) -> Mistake {
         .iter()
         .all(|side| crate::algebra::shape::length(side) <= LONGEST_SEARCHED);
     let search = || {
-        doctor
+        repairs
             .rounding(&values[0])
-            .or_else(|| is_short.then(|| doctor.search(has_series))?)
+            .or_else(|| is_short.then(|| repairs.search(has_series))?)
     };
     let found = budget::attempt(ALLOWANCE, search).ok().flatten();
     let is_about_game = wrong.is_set_up
-        && context.truth.is_some()
+        && context.solved.is_some()
         && !context.lexicon.unknowns(wrong.sides[1]).is_empty();
     found.unwrap_or_else(|| {
         if is_about_game {
-            Kind::SetUp
+            MistakeKind::SetUp
         } else {
-            Kind::Algebra
+            MistakeKind::Algebra
         }
         .plainly()
     })
 }
 
-struct Doctor<'a, 'g> {
+fn with_repair(kind: MistakeKind, mended: Formula) -> Mistake {
+    Mistake {
+        kind,
+        advice: text![kind.words().1, " Mended: ", &mended, "."],
+        mended: Some(mended),
+    }
+}
+
+struct RepairSearch<'a, 'g> {
     context: &'a Context<'a, 'g>,
     wrong: &'a Wrong<'a>,
     /// At the counterexample.
-    evaluator: Evaluator<'a, 'g>,
+    evaluator: SideEvaluator<'a, 'g>,
 }
 
-impl Doctor<'_, '_> {
+impl RepairSearch<'_, '_> {
+    fn is_unknown(&self, part: &Expr) -> bool {
+        self.context.lexicon.unknown(part).is_some() && !self.context.is_closed(part)
+    }
+
     fn mends(&self, sides: [&Expr; 2]) -> bool {
-        let goal = Goal {
-            excuses_poles: true,
-            ..Goal::new(sides, Test::Exact(Relation::Equal))
-        };
+        let goal = Goal::equation(sides).excusing_poles();
         sides[0] != sides[1]
             && self
                 .evaluator
                 .difference(sides)
                 .is_ok_and(|gap| gap.is_zero())
-            && self.context.decide(&goal, self.wrong.world).holds()
+            && self.context.proves(&goal, self.wrong.region)
     }
 
-    fn mended(&self, kind: Kind, sides: [&Expr; 2]) -> Mistake {
-        let mended = super::formula(sides, self.wrong.sign);
-        Mistake {
-            kind,
-            advice: text![kind.words().1, " Mended: ", &mended, "."],
-            mended: Some(mended),
-        }
+    fn mended(&self, kind: MistakeKind, sides: [&Expr; 2]) -> Mistake {
+        with_repair(kind, formula(sides, self.wrong.sign))
     }
 
-    fn on_right(&self, kind: Kind, rights: impl IntoIterator<Item = Expr>) -> Option<Mistake> {
+    fn on_right(
+        &self,
+        kind: MistakeKind,
+        rights: impl IntoIterator<Item = Expr>,
+    ) -> Option<Mistake> {
         let left = self.wrong.sides[0];
         rights
             .into_iter()
@@ -111,13 +121,10 @@ impl Doctor<'_, '_> {
             .map(|right| self.mended(kind, [left, &right]))
     }
 
-    fn on_either(&self, kind: Kind, edit: &dyn Fn(&Expr) -> Vec<Expr>) -> Option<Mistake> {
+    fn on_either(&self, kind: MistakeKind, edit: &dyn Fn(&Expr) -> Vec<Expr>) -> Option<Mistake> {
         let [left, right] = self.wrong.sides;
-        let is_unknown = |part: &Expr| {
-            self.context.lexicon.unknown(part).is_some() && !self.context.is_closed(part)
-        };
         let edit = |part: &Expr| {
-            if is_unknown(part) {
+            if self.is_unknown(part) {
                 Vec::new()
             } else {
                 edit(part)
@@ -141,25 +148,21 @@ impl Doctor<'_, '_> {
         let gap =
             (value - self.wrong.sides[1].value().ok()?) * Value::from(10).powi(places as i64)?;
         let is_close = (Value::from(4) - &gap * &gap).sign()?.is_gt()
-            && (places > 1 || self.wrong.sign == Sign::About)
-            && self.wrong.counter.point == self.wrong.world.pins;
-        let mended = Formula::from(super::shown(self.wrong.sides[0]))
+            && (places > 1 || self.wrong.sign == Comparator::About)
+            && self.wrong.counter.point == self.wrong.region.pins;
+        let mended = Formula::from(shown(self.wrong.sides[0]))
             .about(Expr::Decimal(decimal_of(value, places.max(3))?));
-        is_close.then(|| Mistake {
-            kind: Kind::Rounding,
-            advice: text![Kind::Rounding.words().1, " Mended: ", &mended, "."],
-            mended: Some(mended),
-        })
+        is_close.then(|| with_repair(MistakeKind::Rounding, mended))
     }
 
     fn search(&self, has_series: bool) -> Option<Mistake> {
-        (self.wrong.sign == crate::check::script::EQUALS).then_some(())?;
+        (self.wrong.sign == EQUALS).then_some(())?;
         let set_up =
             |find: fn(&Self) -> Option<Mistake>| self.wrong.is_set_up.then(|| find(self)).flatten();
         self.run_on()
             .or_else(|| {
                 has_series
-                    .then(|| self.on_either(Kind::SeriesStart, &edits::geometric_start))
+                    .then(|| self.on_either(MistakeKind::SeriesStart, &edits::geometric_start))
                     .flatten()
             })
             .or_else(|| set_up(Self::lost_step))
@@ -182,7 +185,7 @@ impl Doctor<'_, '_> {
         while let Some(&first) = lead.children().first().filter(|_| is_arithmetic) {
             lead = first;
             if lead != left && !lead.is_one() && self.mends([left, lead]) {
-                return Some(Kind::RunOn.plainly());
+                return Some(MistakeKind::RunOn.plainly());
             }
         }
         None
@@ -192,13 +195,11 @@ impl Doctor<'_, '_> {
         let (right, one) = (self.wrong.sides[1], || Expr::integer(1));
         let is_mean = self
             .context
-            .truth
-            .is_some_and(|truth| truth.goals.iter().any(|goal| !goal.text.starts_with("P(")));
-        let is_unknown = |part: &Expr| {
-            self.context.lexicon.unknown(part).is_some() && !self.context.is_closed(part)
-        };
+            .solved
+            .is_some_and(|solved| solved.goals.iter().any(|goal| !goal.text.starts_with("P(")));
         let counted = |part: &Expr, steps: i64| {
-            is_unknown(part).then(|| Expr::Sum(vec![Expr::integer(steps), part.clone()]))
+            self.is_unknown(part)
+                .then(|| Expr::Sum(vec![Expr::integer(steps), part.clone()]))
         };
         let each = (1..=3)
             .flat_map(|steps| anywhere(right, &|part| counted(part, steps).into_iter().collect()));
@@ -207,7 +208,7 @@ impl Doctor<'_, '_> {
             .chain(each)
             .chain([right.replace(&|part| counted(part, 1))]);
         self.on_right(
-            Kind::LostStep,
+            MistakeKind::LostStep,
             rights.filter(|_| is_mean && !terms(right).iter().any(Expr::is_one)),
         )
     }
@@ -222,14 +223,16 @@ impl Doctor<'_, '_> {
         let swapped = parameters.map(|symbol| {
             let chance = Expr::from(symbol);
             let other = Expr::integer(1) - chance.clone();
-            self.wrong.sides[1].replace(&|part| {
-                [(&chance, &other), (&other, &chance)]
-                    .into_iter()
-                    .find(|(old, _)| *old == part)
-                    .map(|(_, new)| new.clone())
-            })
+            let swap = |part: &Expr| {
+                if *part == chance {
+                    Some(other.clone())
+                } else {
+                    (*part == other).then(|| chance.clone())
+                }
+            };
+            self.wrong.sides[1].replace(&swap)
         });
-        self.on_right(Kind::Swapped, swapped)
+        self.on_right(MistakeKind::Swapped, swapped)
     }
 
     fn unknowns(&self) -> Vec<Expr> {
@@ -258,13 +261,15 @@ impl Doctor<'_, '_> {
             .iter()
             .filter(|term| !term.is_one())
             .map(|term| self.weight(term));
-        let total = Evaluator::new(self.context, self.wrong.world, Treat::Known)
+        let total = self
+            .context
+            .evaluator(self.wrong.region)
             .number(&Expr::sum(weights))
             .ok()
             .filter(|total| !total.is_one())?;
         let spell = |value: &Value| {
-            super::exact_decimal(value)
-                .filter(|_| super::has_decimals(self.wrong.sides))
+            exact_decimal(value)
+                .filter(|_| has_decimals(self.wrong.sides))
                 .unwrap_or_else(|| plain(value))
         };
         let rest = spell(&(Value::one() - &total));
@@ -279,30 +284,30 @@ impl Doctor<'_, '_> {
             .map(|at| Expr::sum(with(&terms, at, Expr::integer(0))));
         let is_over = self.evaluator.number(&rest).ok()?.sign()?.is_lt();
         let mut found = match is_over {
-            true => self.on_right(Kind::DoubledCase, fewer).or_else(|| {
+            true => self.on_right(MistakeKind::DoubledCase, fewer).or_else(|| {
                 terms
                     .iter()
                     .all(|it| !self.weight(it).is_one())
-                    .then(|| Kind::DoubledCase.plainly())
+                    .then(|| MistakeKind::DoubledCase.plainly())
             })?,
-            false => self.on_right(Kind::MissingCase, added)?,
+            false => self.on_right(MistakeKind::MissingCase, added)?,
         };
         found.advice = text!["The weights total ", spell(&total), ". ", found.advice];
         Some(found)
     }
 
     fn missing_factor(&self) -> Option<Mistake> {
-        let (truth, catalogue) = self.context.truth.zip(self.wrong.catalogue)?;
-        let moves = catalogue
+        let (solved, table) = self.context.sample()?;
+        let moves = table
             .moves()
             .into_iter()
             .take(12)
-            .filter_map(|(entry, _)| catalogue.named(truth, entry));
+            .filter_map(|(entry, _)| table.named(solved, entry));
         let terms = terms(self.wrong.sides[1]);
         let chances: Vec<Expr> = moves.map(|named| named.query.formula).collect();
         let rights = (0..terms.len()).flat_map(|at| chances.iter().map(move |chance| (at, chance)));
         self.on_right(
-            Kind::MissingFactor,
+            MistakeKind::MissingFactor,
             rights.map(|(at, chance)| {
                 Expr::sum(with(&terms, at, chance.clone() * terms[at].clone()))
             }),
@@ -313,35 +318,30 @@ impl Doctor<'_, '_> {
     fn restart(&self) -> Option<Mistake> {
         let [left, right] = self.wrong.sides;
         let unknowns = self.unknowns();
-        let instead = |new: &Expr| {
-            anywhere(right, &|part| {
-                if unknowns.contains(part) && part != new {
-                    vec![new.clone()]
-                } else {
-                    Vec::new()
-                }
-            })
+        let swap = |part: &Expr, new: &Expr| {
+            Vec::from_iter((unknowns.contains(part) && part != new).then(|| new.clone()))
         };
-        if let Some(found) = self.on_right(Kind::FalseRestart, unknowns.iter().flat_map(instead)) {
+        let instead = |new: &Expr| anywhere(right, &|part| swap(part, new));
+        if let Some(found) =
+            self.on_right(MistakeKind::FalseRestart, unknowns.iter().flat_map(instead))
+        {
             return Some(found);
         }
-        let (truth, catalogue) = self.context.truth.zip(self.wrong.catalogue)?;
-        let wish = Wish::default();
-        let entries = catalogue
-            .entries(truth, &wish)
-            .take(catalogue.chain.size().min(30));
-        entries.filter(|(entry, _)| matches!(entry, Entry::At { .. })).find_map(|(entry, _)| {
-            let named = catalogue.named(truth, entry)?;
-            let value = plain(
-                Evaluator::new(self.context, self.wrong.world, Treat::Known).quantity(&named, None).ok()?.finite()?,
-            );
-            let is_it = |meaning: &Meaning| matches!(meaning, Meaning::Quantity(own) if own.text == named.text);
-            let own = self.context.meanings.iter().find(|(name, meaning)| !name.contains([' ', '(']) && is_it(meaning));
-            let name = own.map_or_else(|| Expr::Word(named.text.clone()), |(name, _)| Symbol::real(name).into());
+        let (solved, table) = self.context.sample()?;
+        let clues = Clues::default();
+        let entries = table
+            .entries(solved, &clues)
+            .take(table.chain.size().min(30));
+        entries.filter(|(entry, _)| matches!(entry, TableEntry::At { .. })).find_map(|(entry, _)| {
+            let named = table.named(solved, entry)?;
+            let value = plain(self.context.evaluator(self.wrong.region).quantity(&named, None).ok()?.finite()?);
+            let is_it = |it: &Interpretation| matches!(it, Interpretation::Quantity(own) if own.text == named.text);
+let own = self.context.meanings.iter().find(|(name, it)| !name.contains([' ', '(']) && is_it(it));
+let name = own.map_or_else(|| Expr::Word(named.text.clone()), |(name, _)| Symbol::real(name).into());
             let found = instead(&name)
                 .into_iter()
                 .find(|new| self.mends([left, &new.replace(&|part| (*part == name).then(|| value.clone()))]))?;
-            Some(self.mended(Kind::FalseRestart, [left, &found]))
+            Some(self.mended(MistakeKind::FalseRestart, [left, &found]))
         })
     }
 }

@@ -1,33 +1,25 @@
-//! The quantities that a catalogue lists, each at every position.
+//! The quantities that a table lists, each at every position.
 
 use std::cell::OnceCell;
 
-use super::{Catalogue, Named, Truth};
+use super::query::{NamedQuery, put};
+use super::solved::SolvedGame;
+use super::table::{Column, SampleTable};
 use crate::algebra::{Expr, Value};
-use crate::check::words::Kind;
-use crate::model::{Chain, Event, Quantity, Statistic};
-use crate::verify::{Extended, Measure};
+use crate::check::words::QuantityKind;
+use crate::model::{Chain, Quantity, Statistic};
 
 pub const MOST_OUTCOMES: usize = 30;
 
-/// One quantity, at every position.
-pub struct Column {
-    /// From the start. Its text has `@` wherever `from …` belongs.
-    pub named: Named,
-    pub kind: Option<Kind>,
-    pub is_asked: bool,
-    values: OnceCell<Vec<Option<Value>>>,
-}
-
-impl Catalogue {
-    pub(super) fn values(&self, truth: &Truth<'_>, column: usize) -> &[Option<Value>] {
+impl SampleTable {
+    pub(super) fn values(&self, solved: &SolvedGame<'_>, column: usize) -> &[Option<Value>] {
         let Column { named, values, .. } = &self.columns[column];
         values.get_or_init(|| {
             let parts: Vec<_> = named
                 .query
                 .quantities
                 .iter()
-                .map(|(name, it)| (name, self.everywhere(truth, it).unwrap_or_default()))
+                .map(|(name, it)| (name, self.everywhere(solved, it).unwrap_or_default()))
                 .collect();
             let at = |position: usize| {
                 let part = |wanted: &Expr| {
@@ -50,127 +42,31 @@ impl Catalogue {
         })
     }
 
-    fn everywhere(&self, truth: &Truth<'_>, quantity: &Quantity) -> Option<Vec<Option<Value>>> {
-        let Quantity {
-            statistic, given, ..
-        } = super::put::put(quantity, &self.point).ok()?;
-        let table = |measure: Measure| {
-            truth
-                .solver
-                .borrow_mut()
-                .table(&self.point, &self.chain.position(0), &measure)
-                .ok()
+    fn everywhere(
+        &self,
+        solved: &SolvedGame<'_>,
+        quantity: &Quantity,
+    ) -> Option<Vec<Option<Value>>> {
+        let here = Quantity {
+            from: self.chain.position(0),
+            ..put(quantity, &self.point).ok()?
         };
-        let weights = given
-            .clone()
-            .map_or(Some(None), |event| table(Measure::Chance(event)).map(Some))?;
-        let column = |measure: Measure| {
-            let joint = table(measure)?;
-            let weight = |at| {
-                weights
-                    .as_ref()
-                    .map_or(Extended::Finite(Value::one()), |weights| weights.value(at))
-            };
-            Some(
-                (0..self.chain.size())
-                    .map(|at| joint.value(at).finite()?.checked_div(weight(at).finite()?))
-                    .collect::<Vec<_>>(),
-            )
-        };
-        let moment = |total, order| {
-            column(Measure::Moment {
-                total,
-                order,
-                on: given.clone(),
-            })
-        };
-        match statistic {
-            Statistic::Probability(event) if given.is_none() => column(Measure::Chance(event)),
-            Statistic::Probability(event) => column(Measure::Chance(Event::And(
-                given.iter().cloned().chain([event]).collect(),
-            ))),
-            Statistic::Mean(total) => moment(total, 1),
-            Statistic::Generating(z) => column(Measure::Generating {
-                z,
-                on: given.clone(),
-            }),
-            Statistic::Variance(total) => {
-                let spread =
-                    |(mean, square): (Option<Value>, Option<Value>)| Some(square? - mean?.powi(2)?);
-                Some(
-                    moment(total, 1)?
-                        .into_iter()
-                        .zip(moment(total, 2)?)
-                        .map(spread)
-                        .collect(),
-                )
-            }
-        }
+        solved
+            .solver
+            .borrow_mut()
+            .everywhere(&self.point, &here)
+            .ok()
     }
 }
 
 /// The quantities that are asked about, those that their working needs, and then the rest.
-pub fn columns(truth: &Truth<'_>, chain: &Chain) -> Vec<Column> {
-    let asked = truth
-        .goals
-        .iter()
-        .flat_map(|goal| &goal.query.quantities)
-        .filter_map(|(name, _)| {
-            let Expr::Quantity(head, parts) = name else {
-                return None;
-            };
-            let part = |at: usize| {
-                parts.get(at).map(|part| {
-                    part.to_string()
-                        .split(" from ")
-                        .next()
-                        .unwrap_or_default()
-                        .to_owned()
-                })
-            };
-            Some((head.clone(), part(0)?, part(1)))
-        });
-    let asked: Vec<(String, String, Option<String>)> = asked.collect();
-    let spell = |head: &str, what: &str, given: &Option<String>| match given {
-        Some(event) => format!("{head}({what} | {event}@)"),
-        None => format!("{head}({what}@)"),
-    };
-    let mut texts: Vec<String> = asked
-        .iter()
-        .map(|(head, what, given)| spell(head, what, given))
+pub fn columns(solved: &SolvedGame<'_>, chain: &Chain) -> Vec<Column> {
+    let quantities = solved.goals.iter().flat_map(|goal| &goal.query.quantities);
+    let asked: Vec<SpeltQuantity> = quantities
+        .filter_map(|(name, _)| SpeltQuantity::of(name))
         .collect();
-    let asked_count = texts.len();
-    for (head, what, given) in &asked {
-        let moments = [
-            spell("E", what, given),
-            format!(
-                "{} + {}^2",
-                spell("Var", what, given),
-                spell("E", what, given)
-            ),
-        ];
-        let moments = &moments[..["P", "E", "Var"]
-            .iter()
-            .position(|it| it == head)
-            .unwrap_or(0)];
-        texts.extend(
-            given
-                .iter()
-                .map(|event| format!("P({event}@)"))
-                .chain(moments.iter().cloned()),
-        );
-        texts.extend(given.iter().flat_map(|event| {
-            moments
-                .iter()
-                .map(move |moment| format!("P({event}@)*({moment})"))
-        }));
-        texts.extend(
-            given
-                .iter()
-                .filter(|_| head == "P")
-                .map(|event| format!("P(({what}) and ({event})@)")),
-        );
-    }
+    let mut texts: Vec<String> = asked.iter().map(|it| it.with_head(&it.head)).collect();
+    texts.extend(asked.iter().flat_map(SpeltQuantity::needs));
     texts.extend(
         chain
             .outcomes()
@@ -178,68 +74,120 @@ pub fn columns(truth: &Truth<'_>, chain: &Chain) -> Vec<Column> {
             .take(MOST_OUTCOMES)
             .map(|outcome| format!("P({outcome}@)")),
     );
+    texts.push("E(steps@)".to_owned());
     texts.extend(
-        ["steps"]
-            .into_iter()
-            .chain(truth.game.tallies.iter().map(String::as_str))
-            .map(|total| format!("E({total}@)")),
+        solved
+            .game
+            .tallies
+            .iter()
+            .map(|tally| format!("E({tally}@)")),
     );
     texts.extend(["P(ends@)", "P(never@)"].map(String::from));
     let mut columns: Vec<Column> = Vec::new();
     for (at, text) in texts.into_iter().enumerate() {
-        let query = truth
-            .game
-            .question(&text.replace('@', ""))
-            .and_then(|question| truth.instance.query(&question));
-        let Some(query) = query
-            .ok()
-            .filter(|_| columns.iter().all(|known| known.named.text != text))
-        else {
+        let Some(query) = solved.query(&text.replace('@', "")) else {
             continue;
         };
         let kind = match &query.quantities[..] {
-            [
-                (
-                    _,
-                    Quantity {
-                        statistic: Statistic::Probability(_),
-                        ..
-                    },
-                ),
-            ] => Some(Kind::Chance),
-            [
-                (
-                    _,
-                    Quantity {
-                        statistic: Statistic::Mean(_),
-                        ..
-                    },
-                ),
-            ] => Some(Kind::Mean),
+            [(_, only)] if matches!(only.statistic, Statistic::Probability(_)) => {
+                Some(QuantityKind::Chance)
+            }
+            [(_, only)] if matches!(only.statistic, Statistic::Mean(_)) => Some(QuantityKind::Mean),
             _ => None,
         };
-        let counts_steps = text.starts_with("P(")
-            && text
-                .split(['*', '|'])
-                .next()
-                .is_some_and(|event| event.contains("steps"))
-            || text.split_once('|').is_some_and(|(_, given)| {
-                given
-                    .split('@')
-                    .next()
-                    .is_some_and(|it| it.contains("steps"))
-            });
-        let values = if counts_steps {
+        let values = if bounds_steps(&text) {
             OnceCell::from(vec![None; chain.size()])
         } else {
             OnceCell::new()
         };
-        columns.push(Column {
-            named: Named { text, query },
-            kind,
-            is_asked: at < asked_count,
-            values,
-        });
+        if columns.iter().all(|known| known.named.text != text) {
+            columns.push(Column {
+                named: NamedQuery { text, query },
+                kind,
+                is_asked: at < asked.len(),
+                values,
+            });
+        }
     }
     columns
+}
+
+/// An event that speaks of `steps` has no first-step table.
+fn bounds_steps(text: &str) -> bool {
+    let event = text
+        .strip_prefix("P(")
+        .and_then(|rest| rest.split(['*', '|']).next());
+    let given = text
+        .split_once('|')
+        .and_then(|(_, rest)| rest.split('@').next());
+    event
+        .into_iter()
+        .chain(given)
+        .any(|it| it.contains("steps"))
+}
+
+/// `head(what | given)`, with no starting position.
+struct SpeltQuantity {
+    head: String,
+    what: String,
+    given: Option<String>,
+}
+
+impl SpeltQuantity {
+    fn of(name: &Expr) -> Option<SpeltQuantity> {
+        let Expr::Quantity(head, parts) = name else {
+            return None;
+        };
+        let part = |at: usize| {
+            Some(
+                parts
+                    .get(at)?
+                    .to_string()
+                    .split(" from ")
+                    .next()?
+                    .to_owned(),
+            )
+        };
+        Some(SpeltQuantity {
+            head: head.clone(),
+            what: part(0)?,
+            given: part(1),
+        })
+    }
+
+    fn with_head(&self, head: &str) -> String {
+        let given = self
+            .given
+            .as_ref()
+            .map(|event| format!(" | {event}"))
+            .unwrap_or_default();
+        format!("{head}({}{given}@)", self.what)
+    }
+
+    /// What its working may name: its moments, and under a condition that one's chance and the joint quantities.
+    fn needs(&self) -> Vec<String> {
+        let mut moments = vec![
+            self.with_head("E"),
+            format!("{} + {}^2", self.with_head("Var"), self.with_head("E")),
+        ];
+        moments.truncate(
+            ["P", "E", "Var"]
+                .iter()
+                .position(|head| *head == self.head)
+                .unwrap_or(0),
+        );
+        let Some(event) = &self.given else {
+            return moments;
+        };
+        let joint = moments
+            .iter()
+            .map(|moment| format!("P({event}@)*({moment})"));
+        let both = (self.head == "P").then(|| format!("P(({}) and ({event})@)", self.what));
+        [format!("P({event}@)")]
+            .into_iter()
+            .chain(moments.clone())
+            .chain(joint)
+            .chain(both)
+            .collect()
+    }
 }

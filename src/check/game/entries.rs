@@ -1,23 +1,25 @@
-//! What an unknown may stand for: the candidates in a catalogue, and their names in the game.
+//! What a plain unknown may stand for: the entries of the sample table, and their names in the game.
 
 use std::collections::BTreeSet;
 
+use super::clues::Clues;
 use super::columns::MOST_OUTCOMES;
-use super::{Catalogue, Named, Truth, Wish};
+use super::query::NamedQuery;
+use super::solved::SolvedGame;
+use super::table::SampleTable;
 use crate::algebra::atom::Assignment;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Value};
 use crate::budget;
-use crate::check::words::Kind;
-use crate::model::Node;
+use crate::check::words::QuantityKind;
 
 /// Differences between neighbours are offered only in chains up to this size.
 const SMALL: usize = 200;
 
 /// A candidate for an unknown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Entry {
-    /// One of [`Truth::goals`].
+pub enum TableEntry {
+    /// One of [`SolvedGame::goals`].
     Goal(usize),
     /// A column at a position, after this many steps already taken.
     At {
@@ -40,50 +42,50 @@ pub enum Entry {
     Certain(bool),
 }
 
-impl Catalogue {
-    /// The candidates that a wish allows, the likeliest first, each with its value. They are worked out as needed.
+impl SampleTable {
+    /// The candidates that the clues allow, the likeliest first, each with its value. They are worked out as needed.
     pub fn entries<'a>(
         &'a self,
-        truth: &'a Truth<'_>,
-        wish: &'a Wish,
-    ) -> impl Iterator<Item = (Entry, Value)> + 'a {
+        solved: &'a SolvedGame<'_>,
+        clues: &'a Clues,
+    ) -> impl Iterator<Item = (TableEntry, Value)> + 'a {
         let columns = move || {
-            (0..self.columns.len()).filter(move |&column| wish.allows(&self.columns[column]))
+            (0..self.columns.len()).filter(move |&column| clues.allow(&self.columns[column]))
         };
-        let positions = move || wish.position.map_or(0..self.chain.size(), |at| at..at + 1);
+        let positions = move || clues.position.map_or(0..self.chain.size(), |at| at..at + 1);
         let at = move |column: usize, taken: i64| {
-            let values = self.values(truth, column);
+            let values = self.values(solved, column);
             budget::charge(20 * values.len() as u64);
+            let plus = move |value: &Value| {
+                if taken == 0 {
+                    value.clone()
+                } else {
+                    value + Value::from(taken)
+                }
+            };
+            let entry = move |position| TableEntry::At {
+                column,
+                position,
+                taken,
+            };
             positions().filter_map(move |position| {
-                let value = values[position].as_ref()?;
-                Some((
-                    Entry::At {
-                        column,
-                        position,
-                        taken,
-                    },
-                    if taken == 0 {
-                        value.clone()
-                    } else {
-                        value + Value::from(taken)
-                    },
-                ))
+                Some((entry(position), plus(values[position].as_ref()?)))
             })
         };
-        let is_mean = move |column: &usize| self.columns[*column].kind == Some(Kind::Mean);
+        let is_mean = move |column: &usize| self.columns[*column].kind == Some(QuantityKind::Mean);
         let later = columns().filter(is_mean).flat_map(move |column| {
-            self.gains(truth, wish)
+            self.gains(solved, clues)
                 .into_iter()
                 .flat_map(move |taken| at(column, taken))
         });
-        let is_free = wish.position.is_none() && wish.event.is_none();
+        let is_free = clues.position.is_none() && clues.event.is_none();
         let between = columns()
             .filter(move |&it| is_free && self.columns[it].is_asked)
-            .flat_map(move |it| self.between(truth, it));
+            .flat_map(move |it| self.between(solved, it));
         let certain = [false, true]
             .into_iter()
-            .filter(move |_| wish.position.is_none())
-            .map(|it| (Entry::Certain(it), i64::from(it).into()));
+            .filter(move |_| clues.position.is_none())
+            .map(|it| (TableEntry::Certain(it), i64::from(it).into()));
         columns()
             .flat_map(move |column| at(column, 0))
             .chain(later)
@@ -92,44 +94,40 @@ impl Catalogue {
     }
 
     /// What a conditional mean may have added up already: some steps, or what one move adds to a tally.
-    fn gains(&self, truth: &Truth<'_>, wish: &Wish) -> BTreeSet<i64> {
+    fn gains(&self, solved: &SolvedGame<'_>, clues: &Clues) -> BTreeSet<i64> {
         let edges =
             (0..self.chain.size().min(SMALL)).flat_map(|position| self.chain.edges(position));
         let gains = edges.flat_map(|edge| {
-            (0..truth.game.tallies.len()).filter_map(|tally| self.chain.gain(edge, tally).as_i64())
+            (0..solved.game.tallies.len()).filter_map(|tally| self.chain.gain(edge, tally).as_i64())
         });
-        wish.taken
+        clues
+            .taken
             .iter()
             .copied()
-            .chain(gains.filter(|&gain| gain != 0 && !wish.taken.is_empty()))
+            .chain(gains.filter(|&gain| gain != 0 && !clues.taken.is_empty()))
             .collect()
     }
 
-    fn between(&self, truth: &Truth<'_>, column: usize) -> Vec<(Entry, Value)> {
-        let values = self.values(truth, column);
-        let pairs = (0..self.chain.size())
-            .filter(|_| values.len() <= SMALL)
-            .flat_map(|position| {
-                let next = move |edge: &crate::model::Edge| {
-                    if let Node::Position(next) = edge.to {
-                        Some((position, next as usize))
-                    } else {
-                        None
-                    }
-                };
-                self.chain.edges(position).iter().filter_map(next)
-            });
+    fn between(&self, solved: &SolvedGame<'_>, column: usize) -> Vec<(TableEntry, Value)> {
+        let values = self.values(solved, column);
+        let positions = (0..self.chain.size()).filter(|_| values.len() <= SMALL);
+        let moves = positions.flat_map(|position| {
+            self.chain
+                .successors(position)
+                .map(move |next| (position, next))
+        });
         let entry = |(position, next): (usize, usize)| {
             let (here, there) = (values[position].as_ref()?, values[next].as_ref()?);
-            let value = if self.columns[column].kind? == Kind::Mean {
+            let is_mean = self.columns[column].kind? == QuantityKind::Mean;
+            let value = if is_mean {
                 here - there
             } else {
                 here.checked_div(there)?
             };
-            let is_chance = self.columns[column].kind == Some(Kind::Mean)
-                || (Value::one() - &value).sign()?.is_gt();
-            (value.sign()?.is_gt() && is_chance).then_some((
-                Entry::Between {
+            let is_proper =
+                value.sign()?.is_gt() && (is_mean || (Value::one() - &value).sign()?.is_gt());
+            is_proper.then_some((
+                TableEntry::Between {
                     column,
                     position,
                     next,
@@ -137,23 +135,21 @@ impl Catalogue {
                 value,
             ))
         };
-        pairs.filter_map(entry).collect()
+        moves.filter_map(entry).collect()
     }
 
     /// The chances of single moves, each value once.
-    pub fn moves(&self) -> Vec<(Entry, Value)> {
-        let mut found: Vec<(Entry, Value)> = Vec::new();
-        for (position, fails) in (0..self.chain.size().min(SMALL))
-            .flat_map(|position| [(position, false), (position, true)])
+    pub fn moves(&self) -> Vec<(TableEntry, Value)> {
+        let mut found: Vec<(TableEntry, Value)> = Vec::new();
+        for (position, fails) in
+            (0..self.chain.size().min(SMALL)).flat_map(|at| [(at, false), (at, true)])
         {
-            for (edge, chance) in self
+            let chances = self
                 .chain
                 .edges(position)
                 .iter()
-                .map(|edge| self.chain.chance(edge))
-                .enumerate()
-                .take(MOST_OUTCOMES)
-            {
+                .map(|edge| self.chain.chance(edge));
+            for (edge, chance) in chances.enumerate().take(MOST_OUTCOMES) {
                 let value = if fails {
                     Value::one() - chance
                 } else {
@@ -164,7 +160,7 @@ impl Catalogue {
                     && found.iter().all(|(_, known)| *known != value)
                 {
                     found.push((
-                        Entry::Move {
+                        TableEntry::Move {
                             position,
                             edge,
                             fails,
@@ -178,71 +174,63 @@ impl Catalogue {
     }
 
     /// The entry in the parameters, and no longer at this one point.
-    pub fn named(&self, truth: &Truth<'_>, entry: Entry) -> Option<Named> {
+    pub fn named(&self, solved: &SolvedGame<'_>, entry: TableEntry) -> Option<NamedQuery> {
         let at = |column: usize, position: usize| {
-            let lifted = self.lifted(truth, position);
-            let origin = if position == 0 {
-                String::new()
-            } else {
-                format!(" from {}", truth.instance.spell(&lifted))
-            };
+            let (lifted, origin) = self.origin(&solved.instance, position);
             self.columns[column].named.from(&lifted, &origin)
         };
         Some(match entry {
-            Entry::Goal(goal) => truth.goals[goal].clone(),
-            Entry::Certain(is) => Named::formula(Expr::integer(i64::from(is))),
-            Entry::At {
+            TableEntry::Goal(goal) => solved.goals[goal].clone(),
+            TableEntry::Certain(is) => NamedQuery::formula(Expr::integer(i64::from(is))),
+            TableEntry::At {
                 column,
                 position,
                 taken: 0,
             } => at(column, position),
-            Entry::At {
+            TableEntry::At {
                 column,
                 position,
                 taken,
             } => {
                 let mut named = at(column, position);
                 named.query.formula = Expr::integer(taken) + named.query.formula;
-                Named {
+                NamedQuery {
                     text: format!("{taken} + {}", named.text),
                     ..named
                 }
             }
-            Entry::Between {
+            TableEntry::Between {
                 column,
                 position,
                 next,
             } => {
                 let (mut here, there) = (at(column, position), at(column, next));
-                let (name, is_mean) = (
+                let (name, formula) = (
                     Expr::Quantity(String::new(), Vec::new()),
-                    self.columns[column].kind == Some(Kind::Mean),
+                    here.query.formula,
                 );
+                let is_mean = self.columns[column].kind == Some(QuantityKind::Mean);
                 here.query.formula = if is_mean {
-                    here.query.formula - name.clone()
+                    formula - name.clone()
                 } else {
-                    here.query.formula / name.clone()
+                    formula / name.clone()
                 };
                 here.query
                     .quantities
                     .push((name, there.query.quantities.first()?.1.clone()));
-                Named {
-                    text: format!(
-                        "{} {} {}",
-                        here.text,
-                        if is_mean { '-' } else { '/' },
-                        there.text
-                    ),
-                    ..here
-                }
+                here.text += &format!(" {} {}", if is_mean { '-' } else { '/' }, there.text);
+                here
             }
-            Entry::Move {
+            TableEntry::Move {
                 position,
                 edge,
                 fails,
             } => {
                 let wanted = self.chain.chance(&self.chain.edges(position)[edge]);
-                let visit = truth.instance.visit(&self.lifted(truth, position)).ok();
+                let visit = solved
+                    .instance
+                    .visit(&self.lifted(&solved.instance, position))
+                    .ok();
                 let mut chances = visit
                     .into_iter()
                     .flat_map(|visit| visit.branches)
@@ -251,7 +239,7 @@ impl Catalogue {
                     chances.find(|chance| chance.substitute(&self.point).as_ref() == Ok(wanted));
                 let chance = general
                     .or_else(|| (self.point == Assignment::default()).then(|| wanted.clone()))?;
-                Named::formula(plain(&if fails { Value::one() - chance } else { chance }))
+                NamedQuery::formula(plain(&if fails { Value::one() - chance } else { chance }))
             }
         })
     }

@@ -1,81 +1,19 @@
 //! What a name says of its own meaning: `P(A | HT)`, `E[X]`, `w_2`, or the words that introduce it.
 
-use super::columns::Column;
-use super::{Catalogue, Named, Truth};
+use super::clues::Clues;
+use super::query::NamedQuery;
+use super::solved::SolvedGame;
+use super::table::SampleTable;
 use crate::algebra::{Expr, Value};
-use crate::check::words::{Description, Kind, describe};
-use crate::model::{Datum, Position, Query, Race};
+use crate::check::words::{DescribedQuantity, QuantityKind, describe};
+use crate::model::{Datum, Position, Question, Race};
 use crate::syntax::derivation::canonical;
 
-pub enum Stated {
-    Quantity(Named),
+pub enum StatedMeaning {
+    Quantity(NamedQuery),
     /// One of Conway's overlap numbers, in each of the scales that books use.
     Overlap(Vec<Value>),
-    Loosely(Wish),
-}
-
-/// What is known of an unknown that is still to be matched.
-#[derive(Clone, Debug, Default)]
-pub struct Wish {
-    pub kind: Option<Kind>,
-    pub event: Option<String>,
-    pub position: Option<usize>,
-    /// How many steps already taken a conditional mean may include.
-    pub taken: Vec<i64>,
-    /// Words that may name its position.
-    pub hints: Vec<String>,
-    /// Whether it is called "the answer".
-    pub is_answer: bool,
-}
-
-impl Wish {
-    pub(super) fn allows(&self, column: &Column) -> bool {
-        let names_event = |event: &String| {
-            column.named.text.contains(&format!("({event}@"))
-                || column.named.text.contains(&format!("({event} |"))
-        };
-        let is_moment = self.kind == Some(Kind::Mean) && column.kind.is_none();
-        (self.kind.is_none() || self.kind == column.kind || is_moment)
-            && self.event.as_ref().is_none_or(names_event)
-    }
-
-    /// Whether it may be what the game asks for.
-    pub fn fits(&self, goal: &Named) -> bool {
-        let is_chance = goal.text.starts_with("P(");
-        self.kind
-            .is_none_or(|kind| (kind == Kind::Chance) == is_chance)
-            && self
-                .event
-                .as_ref()
-                .is_none_or(|event| goal.text.contains(event))
-    }
-
-    /// Whether it must be a quantity of the game, and no mere abbreviation.
-    pub fn is_binding(&self) -> bool {
-        self.is_answer || self.position.is_some()
-    }
-
-    pub fn points_to(&self, truth: &Truth<'_>, position: &Position) -> bool {
-        let spelt: Vec<String> = position.arguments.iter().map(spell).collect();
-        let has = |word: &str| self.hints.iter().any(|hint| hint == word);
-        let is_listed = |argument: &Datum| matches!(argument, Datum::List(items) if has(&items.len().to_string()));
-        let by_arguments = has(&spelt.concat())
-            || spelt.iter().all(|it| has(it))
-            || position.arguments.iter().any(is_listed);
-        if spelt.is_empty() {
-            has(truth.game.state_name(position.state))
-        } else {
-            by_arguments
-        }
-    }
-}
-
-fn spell(datum: &Datum) -> String {
-    if let Datum::List(items) = datum {
-        items.iter().map(spell).collect()
-    } else {
-        datum.to_string()
-    }
+    Loosely(Clues),
 }
 
 fn words_of(text: &str) -> Vec<String> {
@@ -85,9 +23,9 @@ fn words_of(text: &str) -> Vec<String> {
         .collect()
 }
 
-impl Truth<'_> {
+impl SolvedGame<'_> {
     /// A question in the game's own language.
-    fn ask(&self, text: &str) -> Option<Named> {
+    fn ask(&self, text: &str) -> Option<NamedQuery> {
         let typed = text
             .replace('≤', "<=")
             .replace('≥', ">=")
@@ -95,26 +33,32 @@ impl Truth<'_> {
         // Braces in a position may make a set; elsewhere they only group.
         let (asked, origin) = typed.split_at(typed.find(" from ").unwrap_or(typed.len()));
         let ungrouped = |text: &str| text.replace(['{', '}'], "");
-        [ungrouped(asked) + origin, ungrouped(&typed)]
-            .into_iter()
-            .find_map(|text| {
-                let query: Query = self.instance.query(&self.game.question(&text).ok()?).ok()?;
-                Some(Named { text, query })
+        let spellings = [ungrouped(asked) + origin, ungrouped(&typed)];
+        spellings.into_iter().find_map(|text| {
+            Some(NamedQuery {
+                query: self.query(&text)?,
+                text,
             })
+        })
     }
 
-    pub fn stated(&self, catalogue: &Catalogue, name: &Expr, words: Option<&[String]>) -> Stated {
-        let (description, hints) = match name {
+    pub fn stated(
+        &self,
+        table: &SampleTable,
+        name: &Expr,
+        words: Option<&[String]>,
+    ) -> StatedMeaning {
+        let (mut description, hints) = match name {
             Expr::Quantity(head, parts) => {
                 return self.typed(
-                    catalogue,
+                    table,
                     head,
                     &parts.iter().map(Expr::to_string).collect::<Vec<_>>(),
                 );
             }
             Expr::Word(text) => match text.split_once('·') {
                 Some((first, second)) => {
-                    return Stated::Overlap(self.overlap(first, second).unwrap_or_default());
+                    return StatedMeaning::Overlap(self.overlap(first, second).unwrap_or_default());
                 }
                 None => (
                     describe(&words_of(text), &self.vocabulary.players),
@@ -123,20 +67,16 @@ impl Truth<'_> {
             },
             _ => {
                 let spelt = name.to_string();
-                let is_it = |question: &&crate::model::Question| {
-                    question
-                        .name
-                        .as_deref()
-                        .is_some_and(|it| canonical(it) == canonical(&spelt))
-                };
+                let is_it =
+                    |it: &&Question| it.name.as_deref().map(canonical) == Some(canonical(&spelt));
                 if let Some(named) = self
                     .game
                     .questions
                     .iter()
                     .find(is_it)
-                    .and_then(|question| self.ask(&question.text))
+                    .and_then(|it| self.ask(&it.text))
                 {
-                    return Stated::Quantity(named);
+                    return StatedMeaning::Quantity(named);
                 }
                 let own = words_of(&spelt.replace('_', " "));
                 let described = words.or((spelt.len() > 2 && own.len() == 1).then_some(&own[..]));
@@ -149,18 +89,12 @@ impl Truth<'_> {
                 )
             }
         };
-        let has_subscript = name.to_string().contains('_');
-        self.described(
-            Description {
-                is_complete: description.is_complete && !has_subscript,
-                ..description
-            },
-            hints,
-        )
+        description.is_complete &= !name.to_string().contains('_');
+        self.described(description, hints)
     }
 
-    fn described(&self, description: Description, hints: Vec<String>) -> Stated {
-        let Description {
+    fn described(&self, description: DescribedQuantity, hints: Vec<String>) -> StatedMeaning {
+        let DescribedQuantity {
             kind,
             event,
             is_answer,
@@ -169,26 +103,25 @@ impl Truth<'_> {
         } = description;
         let whole = match (&event, kind) {
             (Some(event), _) => self.ask(&format!("P({event})")),
-            (None, Some(Kind::Mean)) if !is_answer => self.mean(),
+            (None, Some(QuantityKind::Mean)) if !is_answer => self.mean(),
             _ => None,
         };
         match whole {
-            Some(named) if is_complete => Stated::Quantity(named),
+            Some(named) if is_complete => StatedMeaning::Quantity(named),
             _ => {
                 let (event, hints) = (event.filter(|_| whole.is_some()), [hints, rest].concat());
-                let taken = if kind == Some(Kind::Mean)
-                    && hints.iter().any(|it| it == "given" || it == "if")
-                {
-                    vec![1]
-                } else {
-                    Vec::new()
-                };
-                Stated::Loosely(Wish {
+                let is_conditional = kind == Some(QuantityKind::Mean)
+                    && hints.iter().any(|it| it == "given" || it == "if");
+                let (taken, is_answer) = (
+                    is_conditional.then_some(1).into_iter().collect(),
+                    is_answer && is_complete,
+                );
+                StatedMeaning::Loosely(Clues {
                     kind,
                     event,
                     hints,
                     taken,
-                    is_answer: is_answer && is_complete,
+                    is_answer,
                     position: None,
                 })
             }
@@ -196,8 +129,8 @@ impl Truth<'_> {
     }
 
     /// The one mean that the game asks for, or else that of its length if it has no other total.
-    fn mean(&self) -> Option<Named> {
-        let means: Vec<&Named> = self
+    fn mean(&self) -> Option<NamedQuery> {
+        let means: Vec<&NamedQuery> = self
             .asked()
             .iter()
             .filter(|goal| goal.text.starts_with("E("))
@@ -213,7 +146,7 @@ impl Truth<'_> {
         }
     }
 
-    pub(super) fn typed(&self, catalogue: &Catalogue, head: &str, parts: &[String]) -> Stated {
+    pub(super) fn typed(&self, table: &SampleTable, head: &str, parts: &[String]) -> StatedMeaning {
         let (what, given) = (parts[0].as_str(), parts.get(1));
         let condition = given.map(|given| format!(" | {given}")).unwrap_or_default();
         let (total, origin) = what.split_at(what.find(" from ").unwrap_or(what.len()));
@@ -237,25 +170,25 @@ impl Truth<'_> {
             .map(|at| format!("P(steps {}{rest})", &total[at..]));
         let winner =
             (head == "P" && self.vocabulary.is_player(&total)).then(|| format!("P({total} wins)"));
-        let is_event = |given: &&String| !self.vocabulary.is_player(given);
+
         let generating = total
             .split_once('^')
             .filter(|(_, power)| is_letter(power))
             .map(|(z, _)| format!("{head}({z}^steps{rest})"));
-        let spellings = [
-            square,
-            generating,
-            Some(format!("{head}({what}{condition})")),
-            length,
+        let (as_typed, wins) = (
+            format!("{head}({what}{condition})"),
             winner.clone().filter(|_| given.is_none()),
-        ];
+        );
+        // A player after the bar says whose turn it is, which is no event.
+        let is_event = given.is_none_or(|given| !self.vocabulary.is_player(given));
+        let spellings = [square, generating, Some(as_typed), length, wins];
         if let Some(named) = spellings
             .iter()
             .flatten()
-            .filter(|_| given.iter().all(is_event))
+            .filter(|_| is_event)
             .find_map(|text| self.ask(text))
         {
-            return Stated::Quantity(named);
+            return StatedMeaning::Quantity(named);
         }
         let lead = match head {
             "P" => "probability",
@@ -273,13 +206,12 @@ impl Truth<'_> {
             &self.vocabulary.players,
         );
         description.is_complete &= given.is_none() && origin.is_empty() && !is_variable;
-        let Stated::Loosely(mut wish) = self.described(
-            description.clone(),
-            given.map(|it| words_of(it)).unwrap_or_default(),
-        ) else {
-            return self.described(description, Vec::new());
+        let hints = given.map(|it| words_of(it)).unwrap_or_default();
+        let mut clues = match self.described(description, hints) {
+            StatedMeaning::Loosely(clues) => clues,
+            firm => return firm,
         };
-        wish.taken = if given.is_some() && head == "E" {
+        clues.taken = if given.is_some() && head == "E" {
             vec![1, 2, 3]
         } else {
             Vec::new()
@@ -287,27 +219,32 @@ impl Truth<'_> {
         let race = self.instance.race().ok().flatten();
         match race
             .zip(given)
-            .filter(|_| head == "E" || wish.event.is_some())
-            .and_then(|(race, given)| after_draws(catalogue, &race, given))
+            .filter(|_| head == "E" || clues.event.is_some())
+            .and_then(|(race, given)| after_draws(table, &race, given))
         {
-            Some(Ok(position)) => Stated::Loosely(Wish {
+            Some(Ok(position)) => StatedMeaning::Loosely(Clues {
                 position: Some(position),
                 taken: given.map(|it| it.len() as i64).into_iter().collect(),
-                ..wish
+                ..clues
             }),
-            Some(Err(winner)) if head == "P" => Stated::Quantity(Named::formula(Expr::integer(
-                i64::from(wish.event == Some(format!("{winner} wins"))),
-            ))),
-            _ => Stated::Loosely(wish),
+            Some(Err(winner)) if head == "P" => StatedMeaning::Quantity(NamedQuery::formula(
+                Expr::integer(i64::from(clues.event == Some(format!("{winner} wins")))),
+            )),
+            _ => StatedMeaning::Loosely(clues),
         }
     }
 
+    /// Conway's number for two patterns (Gardner, 1974): over each start of the second that ends the first, the sum of
+    /// one over its chance. Where all faces are as likely, books also give it times that chance.
     fn overlap(&self, first: &str, second: &str) -> Option<Vec<Value>> {
         let race = self.instance.race().ok()??;
-        let pattern = |name: &str| {
+        let of_player = |name: &str| {
             race.patterns
                 .iter()
                 .find(|(player, _)| player.to_string() == name)
+        };
+        let pattern = |name: &str| {
+            of_player(name)
                 .map(|(_, it)| it.clone())
                 .or_else(|| faces(&race, name))
         };
@@ -356,7 +293,7 @@ fn faces(race: &Race, run: &str) -> Option<Vec<Datum>> {
 }
 
 /// Where a race stands after some opening draws, or who has won it.
-fn after_draws(catalogue: &Catalogue, race: &Race, run: &str) -> Option<Result<usize, Datum>> {
+fn after_draws(table: &SampleTable, race: &Race, run: &str) -> Option<Result<usize, Datum>> {
     let drawn = faces(race, run)?;
     let finisher = (1..=drawn.len()).find_map(|length| {
         race.patterns
@@ -365,12 +302,12 @@ fn after_draws(catalogue: &Catalogue, race: &Race, run: &str) -> Option<Result<u
     });
     let seen = |start: usize| Position {
         arguments: vec![Datum::List(drawn[start..].into())],
-        ..catalogue.chain.position(0)
+        ..table.chain.position(0)
     };
     match finisher {
         Some((player, _)) => Some(Err(player.clone())),
         None => (0..=drawn.len())
-            .find_map(|start| catalogue.chain.index_of(&seen(start)))
+            .find_map(|start| table.chain.index_of(&seen(start)))
             .map(Ok),
     }
 }

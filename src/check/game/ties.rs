@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{Catalogue, Truth};
+use super::solved::SolvedGame;
+use super::table::SampleTable;
 use crate::algebra::Value;
 use crate::model::{Datum, Position, StateId};
 
@@ -20,10 +21,10 @@ pub struct Tie {
 }
 
 impl Tie {
-    pub fn all(truth: &Truth<'_>, catalogue: &Catalogue) -> Vec<Tie> {
+    pub fn all(solved: &SolvedGame<'_>, table: &SampleTable) -> Vec<Tie> {
         let mut by_state: BTreeMap<StateId, Vec<(usize, Position)>> = BTreeMap::new();
-        for index in 0..catalogue.chain.size() {
-            let position = catalogue.chain.position(index);
+        for index in 0..table.chain.size() {
+            let position = table.chain.position(index);
             if position.arguments.len() > 1 {
                 by_state
                     .entry(position.state)
@@ -54,7 +55,7 @@ impl Tie {
                     if rest.iter().all(|(_, other)| offset(other) == offset(first))
                         && rest.iter().any(|it| moves(&it.1))
                     {
-                        let general = offset(&catalogue.lifted(truth, members[0].0));
+                        let general = offset(&table.lifted(&solved.instance, members[0].0));
                         ties.extend(general.map(|offset| Tie {
                             state,
                             leader,

@@ -1,14 +1,18 @@
 //! What follows from earlier lines, tested at one point. Nothing is proved here: it only tells a fresh mistake
 //! from a carried one, and a derived line from one that merely is true.
 
-use super::{Judge, Ruling, rounding};
+use super::rounding::tolerance;
+use super::ruling::{Judge, Ruling};
 use crate::algebra::atom::Assignment;
 use crate::algebra::{Expr, Relation, Symbol, Value};
-use crate::check::Status;
+use crate::check::claims::ClaimRole;
 use crate::check::feedback::anywhere;
-use crate::check::proof::{Counterexample, Evaluator, Goal, Meaning, Premises, Test, Treat, World};
-use crate::check::script::Role;
-use crate::syntax::derivation::Sign;
+use crate::check::proof::{
+    Counterexample, Goal, Interpretation, Premises, SideEvaluator, Test, Unknowns,
+};
+use crate::check::region::CachedRegion;
+use crate::check::status::LineStatus;
+use crate::syntax::derivation::Comparator;
 
 /// How many claims back a premise may lie.
 const MEMORY: usize = 150;
@@ -16,73 +20,63 @@ const MEMORY: usize = 150;
 impl Judge<'_, '_, '_> {
     /// The equations that a claim makes at a point: its own, and that between its chain's head and its right side.
     fn gaps(&self, at: usize, point: &Assignment) -> Vec<Value> {
-        if let Some(known) = self.gaps.borrow().get(&(at, point.clone())) {
-            return known.clone();
-        }
-        let (claim, ruling) = (&self.script.claims[at], &self.rulings[at]);
+        let (claim, ruling) = (&self.claims[at], &self.rulings[at]);
         let head = claim
             .previous
-            .map(|_| [&self.script.head(at).left[0], &ruling.sides[1]]);
-        let has_unknown = |sides: &[&Expr; 2]| {
-            sides
-                .iter()
-                .any(|side| !self.context.lexicon.unknowns(side).is_empty())
-        };
+            .map(|_| [self.derivation.head(at), &ruling.sides[1]]);
         let equations = head
             .into_iter()
             .chain([ruling.sides()])
-            .filter(has_unknown)
             .filter(|_| claim.is_equation() && ruling.exact.is_none());
-        let gaps: Vec<Value> = equations
-            .flat_map(|sides| self.instances(at, sides, point))
-            .flatten()
-            .collect();
-        self.gaps
-            .borrow_mut()
-            .insert((at, point.clone()), gaps.clone());
-        gaps
+        let in_unknowns =
+            equations.filter(|sides| sides.iter().any(|side| self.lexicon.has_unknown(side)));
+        let gaps = || {
+            in_unknowns
+                .flat_map(|sides| self.instances(at, sides, point))
+                .flatten()
+                .collect()
+        };
+        self.memory.gaps.recall((at, point.clone()), gaps)
     }
 
     /// The left side less the right, for every value of the subscripts. `None` if the claim does not speak of the
     /// point.
     fn instances(&self, at: usize, sides: [&Expr; 2], point: &Assignment) -> Option<Vec<Value>> {
-        let world = self
+        let region = self
             .context
-            .sampled(&self.script.claims[at].scope, &sides, point)?;
+            .sampled(&self.claims[at].scope, &sides, point)?;
         point
             .symbols
             .iter()
-            .all(|(symbol, value)| world.pins.symbols.get(symbol) == Some(value))
+            .all(|(symbol, value)| region.pins.symbols.get(symbol) == Some(value))
             .then_some(())?;
-        let window = self.catalogue?.window;
-        let lexicon = self.context.lexicon;
-        let subscripts = sides
-            .iter()
-            .flat_map(|side| lexicon.occurrences(side))
-            .flat_map(|(unknown, _)| unknown.indices);
-        let running: Option<Symbol> = subscripts
-            .flat_map(|index| lexicon.variables(index))
-            .find(|it| lexicon.is_parameter(it) && lexicon.varies(it));
+        let window = self.context.table.as_ref()?.window;
+        let mut variables = self
+            .lexicon
+            .subscripts(&sides)
+            .into_iter()
+            .flat_map(|index| self.lexicon.variables(index));
+        let running = variables.find(|it| self.lexicon.is_parameter(it) && self.lexicon.varies(it));
         let bindings: Vec<Option<(Symbol, Value)>> = match running {
             Some(symbol) => (window.0..=window.1)
                 .map(|value| Some((symbol.clone(), value.into())))
                 .collect(),
             None => vec![None],
         };
-        let worlds = world.instances(&self.context.free_indices(&sides), window);
-        let gap = |world: &World, binding: &Option<(Symbol, Value)>| {
-            let evaluator = Evaluator::new(self.context, world, Treat::Opaque);
+        let regions = region.instances(&self.lexicon.free_indices(&sides), window);
+        let gap = |region: &CachedRegion, binding: &Option<(Symbol, Value)>| {
+            let evaluator = SideEvaluator::new(self.context, region, Unknowns::Symbolic);
             evaluator
                 .binding(binding.clone(), || evaluator.difference(sides))
                 .ok()
         };
         Some(
-            worlds
+            regions
                 .iter()
-                .flat_map(|world| {
+                .flat_map(|region| {
                     bindings
                         .iter()
-                        .filter_map(move |binding| gap(world, binding))
+                        .filter_map(move |binding| gap(region, binding))
                 })
                 .collect(),
         )
@@ -91,11 +85,7 @@ impl Judge<'_, '_, '_> {
     /// Contradictory lines are never pooled: of two that clash, the one that comes first here is kept.
     fn pooled(&self, order: impl Iterator<Item = usize>, point: &Assignment) -> Premises {
         let mut premises = Premises::default();
-        order.for_each(|at| {
-            self.gaps(at, point)
-                .iter()
-                .for_each(|gap| _ = premises.add(gap, at))
-        });
+        order.for_each(|at| premises.add_all(&self.gaps(at, point), at));
         premises
     }
 
@@ -103,15 +93,15 @@ impl Judge<'_, '_, '_> {
         let mut point = self
             .context
             .sampled(
-                &self.script.claims[at].scope,
+                &self.claims[at].scope,
                 &sides,
-                &self.catalogue?.point,
+                &self.context.table.as_ref()?.point,
             )?
             .pins
             .clone();
         point
             .symbols
-            .retain(|symbol, _| self.context.lexicon.is_parameter(symbol));
+            .retain(|symbol, _| self.lexicon.is_parameter(symbol));
         Some(point)
     }
 
@@ -121,11 +111,11 @@ impl Judge<'_, '_, '_> {
         at: usize,
         ruling: &Ruling,
         counter: &Counterexample,
-        world: &World,
+        region: &CachedRegion,
     ) -> Option<usize> {
         let earlier = || (at.saturating_sub(MEMORY)..at).rev();
-        let spoilt = || earlier().filter(|&it| self.rulings[it].is_false());
-        let last = spoilt().next()?;
+        let false_claims = || earlier().filter(|&it| self.rulings[it].is_false());
+        let last = false_claims().next()?;
         if let Err(fault) = counter.sides {
             let is_same = |it: &usize| {
                 self.rulings[*it]
@@ -133,24 +123,28 @@ impl Judge<'_, '_, '_> {
                     .as_ref()
                     .is_some_and(|mistake| mistake.kind == fault.into())
             };
-            let excused = Goal {
-                excuses_poles: true,
-                ..Goal::equation(ruling.sides())
+            let is_otherwise_true = || {
+                self.context
+                    .proves(&Goal::equation(ruling.sides()).excusing_poles(), region)
             };
-            if let Some(first) = spoilt()
-                .find(is_same)
-                .filter(|_| self.context.decide(&excused, world).holds())
-            {
+            if let Some(first) = false_claims().find(is_same).filter(|_| is_otherwise_true()) {
                 return Some(first);
             }
         }
-        let (claim, [left, right]) = (&self.script.claims[at], ruling.sides());
+        let (claim, [left, right]) = (&self.claims[at], ruling.sides());
         let (right, test) = match (
             claim.sign,
-            rounding::tolerance(right, if claim.sign == Sign::About { 0 } else { 3 }),
+            tolerance(
+                right,
+                if claim.sign == Comparator::About {
+                    0
+                } else {
+                    3
+                },
+            ),
         ) {
-            (Sign::About | Sign::Exact(Relation::Equal), Some(near)) => near,
-            (Sign::Exact(relation), _) => (right.clone(), Test::Exact(relation)),
+            (Comparator::About | Comparator::Exact(Relation::Equal), Some(near)) => near,
+            (Comparator::Exact(relation), _) => (right.clone(), Test::Exact(relation)),
             _ => (right.clone(), Test::Exact(Relation::Equal)),
         };
         let pooled = || {
@@ -158,8 +152,8 @@ impl Judge<'_, '_, '_> {
             let gaps = self
                 .instances(at, [left, &right], &point)
                 .filter(|gaps| !gaps.is_empty())?;
-            let wrong_first = spoilt()
-                .filter(|&it| self.rulings[it].status == Status::Wrong)
+            let wrong_first = false_claims()
+                .filter(|&it| self.rulings[it].status == LineStatus::Wrong)
                 .chain(earlier());
             let orders: [Vec<usize>; 3] = [
                 earlier().collect(),
@@ -171,28 +165,25 @@ impl Judge<'_, '_, '_> {
             })
         };
         pooled()
-            .or_else(|| spoilt().find(|&source| self.reuses(source, [left, &right], &test, world)))
-            .or_else(|| self.odds_of_wrong(at, &right, world))
+            .or_else(|| {
+                false_claims().find(|&source| self.reuses(source, [left, &right], &test, region))
+            })
+            .or_else(|| self.odds_of_wrong(at, &right, region))
     }
 
     fn follows(&self, premises: &Premises, gaps: &[Value], test: &Test) -> Option<usize> {
-        let point = World::at(Assignment::default());
         let mut source = None;
         for gap in gaps {
             let (rest, sources) = premises.reduce(gap)?;
-            (rest.symbols().is_empty() && point.holds(&test.constraints(&rest)).ok()?)
-                .then_some(())?;
+            test.accepts(&rest).then_some(())?;
             source = source.or(sources.into_iter().rfind(|&it| self.rulings[it].is_false()));
         }
         source
     }
 
     /// Whether the claim is true once a wrong value in it is put right.
-    fn reuses(&self, source: usize, sides: [&Expr; 2], test: &Test, world: &World) -> bool {
-        let (right, wrong) = (
-            &self.script.head(source).left[0],
-            &self.rulings[source].sides[1],
-        );
+    fn reuses(&self, source: usize, sides: [&Expr; 2], test: &Test, region: &CachedRegion) -> bool {
+        let (right, wrong) = (self.derivation.head(source), &self.rulings[source].sides[1]);
         let put_right = |part: &Expr| (part == wrong).then(|| right.clone());
         let once = |side: &Expr| anywhere(side, &|part| put_right(part).into_iter().collect());
         let everywhere = [sides.map(|side| side.replace(&put_right))];
@@ -201,38 +192,28 @@ impl Judge<'_, '_, '_> {
             .take(8)
             .map(|new| [sides[0].clone(), new])
             .chain(everywhere);
-        let mut mended = mended.filter(|[left, right]| {
-            sides != [left, right] && self.context.lexicon.unknowns(wrong).is_empty()
-        });
+        let mut mended = mended
+            .filter(|[left, right]| sides != [left, right] && !self.lexicon.has_unknown(wrong));
         mended.any(|[left, right]| {
             self.context
-                .decide(&Goal::new([&left, &right], test.clone()), world)
-                .holds()
+                .proves(&Goal::new([&left, &right], test.clone()), region)
         })
     }
 
     /// A closing sentence that only repeats the wrong result, as a chance or as odds.
-    fn odds_of_wrong(&self, at: usize, right: &Expr, world: &World) -> Option<usize> {
-        let claim = &self.script.claims[at];
-        let is_closing = claim.role == Role::Odds
+    fn odds_of_wrong(&self, at: usize, right: &Expr, region: &CachedRegion) -> Option<usize> {
+        let claim = &self.claims[at];
+        let is_closing = claim.role == ClaimRole::Odds
             || matches!(claim.left[0], Expr::Word(_) | Expr::Quantity(..))
                 && claim.previous.is_none();
         let repeats = |source: &usize| {
             let earlier = &self.rulings[*source].sides[1];
-            let near = rounding::tolerance(right, 0)
-                .filter(|_| matches!(right, Expr::Decimal(_)))
-                .map(|(_, test)| test);
+            let near = tolerance(right, 0).filter(|_| matches!(right, Expr::Decimal(_)));
+            let test = near.map_or(Test::Exact(Relation::Equal), |(_, test)| test);
             self.context.is_closed(earlier)
                 && self
                     .context
-                    .decide(
-                        &Goal::new(
-                            [earlier, right],
-                            near.unwrap_or(Test::Exact(Relation::Equal)),
-                        ),
-                        world,
-                    )
-                    .holds()
+                    .proves(&Goal::new([earlier, right], test), region)
         };
         (at.saturating_sub(4)..at)
             .rev()
@@ -242,18 +223,17 @@ impl Judge<'_, '_, '_> {
 
     /// Says so if a result is true of the game, but comes from nowhere.
     pub(super) fn note_derivation(&self, at: usize, ruling: &mut Ruling) {
-        let (claim, [left, right]) = (&self.script.claims[at], ruling.sides());
+        let (claim, [left, right]) = (&self.claims[at], ruling.sides());
         let meaning = self
-            .context
             .lexicon
             .unknown(left)
             .and_then(|unknown| self.context.meanings.get(&unknown.name));
         let is_quantity = match meaning {
-            Some(Meaning::Quantity(named)) => !named.query.quantities.is_empty(),
-            Some(Meaning::Defined(_, body)) => {
-                !self.context.is_closed(body) && !self.roles.definitions.contains_key(&at)
+            Some(Interpretation::Quantity(named)) => !named.query.quantities.is_empty(),
+            Some(Interpretation::Defined(_, body)) => {
+                !self.context.is_closed(body) && !self.helpers.definitions.contains_key(&at)
             }
-            other => matches!(other, Some(Meaning::Family(_))),
+            other => matches!(other, Some(Interpretation::Family(_))),
         };
         let is_end = right.is_zero() || right.is_one();
         let is_result = claim.is_equation()
@@ -263,36 +243,30 @@ impl Judge<'_, '_, '_> {
             && !is_end;
         if self.is_bare
             || !is_result
-            || claim.role == Role::Odds
+            || claim.role == ClaimRole::Odds
             || right.any(&|part| matches!(part, Expr::Series(_)))
         {
             return;
         }
         let is_derived = || {
-            let point = &self.catalogue?.point;
-            let (premises, taken) = &mut *self.truths.borrow_mut();
-            for earlier in (std::mem::replace(taken, at)..at)
-                .filter(|&it| self.rulings[it].status == Status::Ok)
+            let point = &self.context.table.as_ref()?.point;
+            let (premises, taken) = &mut *self.memory.proved.borrow_mut();
+            for earlier in (std::mem::replace(taken, at)..at).filter(|&it| self.rulings[it].is_ok())
             {
-                self.gaps(earlier, point)
-                    .iter()
-                    .for_each(|gap| _ = premises.add(gap, earlier));
+                premises.add_all(&self.gaps(earlier, point), earlier);
             }
-            let gaps = self.instances(at, [left, right], point)?;
             Some(
-                gaps.iter()
-                    .all(|gap| premises.reduce(gap).is_some_and(|(rest, _)| rest.is_zero())),
+                self.instances(at, [left, right], point)?
+                    .iter()
+                    .all(|gap| premises.imply(gap)),
             )
         };
         let restates = self
             .rulings
             .iter()
-            .any(|earlier| earlier.status == Status::Ok && earlier.sides[1] == *right);
+            .any(|earlier| earlier.is_ok() && earlier.sides[1] == *right);
         if !restates
-            && self.script.claims[at]
-                .scope
-                .iter()
-                .all(|it| it.relation != Relation::Equal)
+            && !claim.scope.iter().any(|it| it.is_equation())
             && is_derived() == Some(false)
         {
             ruling.note("It is true of the game, but it was not derived from the lines above.");

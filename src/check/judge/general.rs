@@ -1,23 +1,12 @@
 //! General solutions of recurrences: their constants, and their characteristic equations.
 
-use std::collections::BTreeMap;
-
-use super::{Judge, Ruling};
-use crate::algebra::atom::Assignment;
+use super::ruling::{Judge, Ruling};
 use crate::algebra::shape::plain;
 use crate::algebra::{Atom, Expr, Symbol, Value};
-use crate::check::Status;
-use crate::check::feedback::{self, Kind, Mistake};
-use crate::check::proof::{Evaluator, Halt, Meaning, Premises, Treat, World, stand_in};
+use crate::check::feedback::MistakeKind;
+use crate::check::proof::{Premises, SideEvaluator, Unknowns, stand_in};
+use crate::check::region::{CachedRegion, NoValue};
 use crate::document::{Formula, text};
-
-#[derive(Default)]
-pub struct Solutions {
-    /// The special values, if any, for which each constant was found.
-    found_at: BTreeMap<String, Assignment>,
-    /// The last characteristic polynomial that was wrong, with its claim.
-    spoilt: Option<(Value, usize)>,
-}
 
 /// Whether `whole` has every root of `part` other than 0.
 fn has_roots_of(whole: &Value, part: &Value, variable: &Symbol) -> bool {
@@ -36,34 +25,27 @@ fn has_roots_of(whole: &Value, part: &Value, variable: &Symbol) -> bool {
 
 impl Judge<'_, '_, '_> {
     /// Fixes the constants that a claim brings in. Rules on it if it is about characteristic roots.
-    pub(super) fn general_solution(&mut self, at: usize, world: &World) -> Option<Ruling> {
-        let sides = self.script.claims[at].sides();
-        let names: Vec<String> = sides
-            .iter()
-            .flat_map(|side| self.context.lexicon.unknowns(side))
-            .collect();
-        if sides
-            .iter()
-            .any(|side| self.uses.has_general_member(self.context.lexicon, side))
-        {
-            self.find_constants(sides, &names, world);
+    pub(super) fn general_solution(&mut self, at: usize, region: &CachedRegion) -> Option<Ruling> {
+        let sides = self.claims[at].sides();
+        let names = self.lexicon.unknowns_in(&sides);
+        if self.lexicon.has_general_member(&sides) {
+            self.find_constants(sides, &names, region);
             return None;
         }
         let is_other = |name: &String| {
-            !self.roles.roots.contains(name)
-                && !matches!(self.context.meanings.get(name), Some(Meaning::Defined(..)))
+            !self.helpers.roots.contains(name) && self.context.definition(name).is_none()
         };
         let root = names
             .iter()
-            .find(|name| self.roles.roots.contains(*name))
-            .filter(|_| self.script.claims[at].is_equation() && !names.iter().any(is_other))?;
-        Some(self.characteristic(at, root, world))
+            .find(|name| self.helpers.roots.contains(*name))
+            .filter(|_| self.claims[at].is_equation() && !names.iter().any(is_other))?;
+        Some(self.characteristic(at, root, region))
     }
 
-    fn find_constants(&mut self, sides: [&Expr; 2], names: &[String], world: &World) {
+    fn find_constants(&mut self, sides: [&Expr; 2], names: &[String], region: &CachedRegion) {
         let is_stale = |name: &&String| {
-            self.roles.constants.contains(*name)
-                && self.general.found_at.get(*name) != Some(&world.pins)
+            self.helpers.constants.contains(*name)
+                && self.memory.found_at.get(*name) != Some(&region.pins)
         };
         let stale: Vec<&String> = names.iter().filter(is_stale).collect();
         if stale.is_empty() {
@@ -72,48 +54,46 @@ impl Judge<'_, '_, '_> {
         stale
             .iter()
             .for_each(|name| _ = self.context.meanings.remove(*name));
-        let lexicon = self.context.lexicon;
-        let running = sides
-            .iter()
-            .flat_map(|side| lexicon.variables(side))
-            .filter(|it| lexicon.varies(it))
-            .max_by_key(|it| lexicon.is_index(it));
+        let variables = sides.iter().flat_map(|side| self.lexicon.variables(side));
+        let running = variables
+            .filter(|it| self.lexicon.varies(it))
+            .max_by_key(|it| self.lexicon.is_index(it));
         let gaps: Vec<Value> = match (
-            self.context.generic(sides, world, Treat::Partly),
+            self.context.generic(sides, region, Unknowns::Mixed),
             running,
-            self.catalogue,
+            &self.context.table,
         ) {
             (Ok(gap), Some(index), _) => (1..=stale.len() as i64 + 1)
                 .filter_map(|at| gap.with(&index, &at.into()).ok())
                 .collect(),
-            (Err(Halt::NeedsIndices), _, Some(catalogue)) => {
-                let instances =
-                    world.instances(&self.context.free_indices(&sides), catalogue.window);
+            (Err(NoValue::NeedsIndices), _, Some(table)) => {
+                let instances = region.instances(&self.lexicon.free_indices(&sides), table.window);
                 instances
                     .iter()
-                    .filter_map(|world| self.context.generic(sides, world, Treat::Partly).ok())
+                    .filter_map(|region| self.context.generic(sides, region, Unknowns::Mixed).ok())
                     .take(stale.len() + 1)
                     .collect()
             }
             _ => Vec::new(),
         };
         let mut premises = Premises::default();
-        gaps.iter().for_each(|gap| _ = premises.add(gap, 0));
+        premises.add_all(&gaps, 0);
         for name in stale {
-            self.context.meanings.extend(
-                premises
-                    .value_of(&stand_in(name))
-                    .map(|value| (name.clone(), Meaning::Fixed(value))),
-            );
-            self.general
+            self.context.fix(name, premises.value_of(&stand_in(name)));
+            self.memory
                 .found_at
-                .insert(name.clone(), world.pins.clone());
+                .insert(name.clone(), region.pins.clone());
         }
     }
 
     /// The characteristic polynomial of each earlier recurrence, the latest first, with its claim.
-    fn polynomials(&self, before: usize, variable: &Symbol, world: &World) -> Vec<(Value, usize)> {
-        let lexicon = self.context.lexicon;
+    fn polynomials(
+        &self,
+        before: usize,
+        variable: &Symbol,
+        region: &CachedRegion,
+    ) -> Vec<(Value, usize)> {
+        let lexicon = self.lexicon;
         let polynomial = |at: usize| {
             let sides = self.rulings[at].sides();
             let members = sides.iter().flat_map(|side| lexicon.occurrences(side));
@@ -130,7 +110,7 @@ impl Judge<'_, '_, '_> {
                 };
                 let filled = sides.map(|side| side.replace(&member));
                 self.context
-                    .generic([&filled[0], &filled[1]], world, Treat::Partly)
+                    .generic([&filled[0], &filled[1]], region, Unknowns::Mixed)
                     .ok()
             };
             let power =
@@ -143,28 +123,27 @@ impl Judge<'_, '_, '_> {
         };
         (0..before)
             .rev()
-            .filter(|&at| self.script.claims[at].is_equation())
+            .filter(|&at| self.claims[at].is_equation())
             .filter_map(polynomial)
             .take(6)
             .collect()
     }
 
-    fn characteristic(&mut self, at: usize, name: &str, world: &World) -> Ruling {
-        let (sides, variable) = (self.script.claims[at].sides(), stand_in(name));
+    fn characteristic(&mut self, at: usize, name: &str, region: &CachedRegion) -> Ruling {
+        let (sides, variable) = (self.claims[at].sides(), stand_in(name));
         self.context.meanings.remove(name);
-        let evaluator = Evaluator::new(self.context, world, Treat::Partly);
+        let evaluator = SideEvaluator::new(self.context, region, Unknowns::Mixed);
         let indices = self
-            .context
+            .lexicon
             .free_indices(&sides)
             .into_iter()
             .map(|index| (index, Value::from(3)));
         let gap = evaluator.binding(indices, || evaluator.difference(sides));
-        let polynomials = self.polynomials(at, &variable, world);
+        let polynomials = self.polynomials(at, &variable, region);
         let (Ok(gap), Some((latest, _))) = (gap, polynomials.first()) else {
-            return Ruling::new(
-                Status::Undecided,
+            return Ruling::undecided(
                 sides,
-                feedback::undecided("no recurrence with fixed coefficients comes before it"),
+                "no recurrence with fixed coefficients comes before it",
             );
         };
         let is_equation = self.uses.get(name).is_some_and(|used| used.claims[0] == at)
@@ -174,23 +153,17 @@ impl Judge<'_, '_, '_> {
                 || has_roots_of(&gap, polynomial, &variable)
                 || !is_equation && has_roots_of(polynomial, &gap, &variable)
         };
-        let mut ruling = Ruling::new(Status::Ok, sides, "");
+        let mut ruling = Ruling::ok(sides, "");
         match polynomials
             .iter()
-            .chain(&self.general.spoilt)
+            .chain(&self.memory.wrong_polynomial)
             .find(|(polynomial, _)| fits(polynomial))
         {
             Some((_, source)) if self.rulings[*source].is_false() => {
                 self.carry(&mut ruling, *source)
             }
-            Some((_, source)) if self.rulings[*source].status == Status::Ok => {}
-            Some(_) => {
-                ruling = Ruling::new(
-                    Status::Undecided,
-                    sides,
-                    feedback::undecided("its recurrence is undecided"),
-                )
-            }
+            Some((_, source)) if self.rulings[*source].is_ok() => {}
+            Some(_) => ruling = Ruling::undecided(sides, "its recurrence is undecided"),
             None => {
                 let named = |part: &Expr| {
                     (*part == variable.clone().into()).then(|| Symbol::real(name).into())
@@ -199,21 +172,13 @@ impl Judge<'_, '_, '_> {
                     plain(&latest.numerator().into()).replace(&named),
                     Expr::integer(0),
                 );
-                ruling = Ruling::new(
-                    Status::Wrong,
-                    sides,
-                    text![
-                        "The characteristic equation of the recurrence is ",
-                        right,
-                        "."
-                    ],
-                );
-                ruling.mistake = Some(Mistake {
-                    kind: Kind::Characteristic,
-                    advice: text![],
-                    mended: None,
-                });
-                self.general.spoilt = Some((gap.clone(), at));
+                let message = text![
+                    "The characteristic equation of the recurrence is ",
+                    right,
+                    "."
+                ];
+                ruling = Ruling::wrong(sides, MistakeKind::Characteristic, message);
+                self.memory.wrong_polynomial = Some((gap.clone(), at));
             }
         }
         // Later lines may use the letter for the root that was named last.
@@ -223,15 +188,11 @@ impl Judge<'_, '_, '_> {
             sides[0]
         };
         let mut premises = Premises::default();
-        Evaluator::new(self.context, world, Treat::Partly)
-            .difference([last, sides[1]])
-            .iter()
-            .for_each(|gap| _ = premises.add(gap, at));
-        self.context.meanings.extend(
-            premises
-                .value_of(&variable)
-                .map(|root| (name.to_owned(), Meaning::Fixed(root))),
+        premises.add_all(
+            &SideEvaluator::new(self.context, region, Unknowns::Mixed).difference([last, sides[1]]),
+            at,
         );
+        self.context.fix(name, premises.value_of(&variable));
         ruling
     }
 }

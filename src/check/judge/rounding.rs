@@ -1,12 +1,12 @@
 //! Rounded values: `≈` means right to the digits written.
 
-use super::{Judge, Ruling};
+use super::ruling::{Judge, Ruling};
 use crate::algebra::{Expr, Rational, Value, whole};
-use crate::check::feedback::{Kind, Mistake};
-use crate::check::proof::{Evaluator, Finding, Goal, Test, Treat, World};
-use crate::check::script::Claim;
-use crate::document::text;
-use crate::syntax::derivation::Sign;
+use crate::check::claims::Claim;
+use crate::check::feedback::{Mistake, MistakeKind};
+use crate::check::proof::{Goal, Test, Validity};
+use crate::check::region::CachedRegion;
+use crate::syntax::derivation::Comparator;
 
 /// `=` may stand for `≈` from this many significant digits on.
 const FEWEST_DIGITS: usize = 3;
@@ -68,12 +68,11 @@ pub fn tolerance(rounded: &Expr, fewest_digits: usize) -> Option<(Expr, Test)> {
     );
     let value = plain.value().ok()?.as_rational()?;
     let mut slack = whole(0);
-    for (number, (_, unit)) in inexact.into_iter().filter_map(|it| {
-        Some((
-            it,
-            digits(it).filter(|(count, _)| *count >= fewest_digits || is_cut)?,
-        ))
-    }) {
+    for number in inexact {
+        let Some((_, unit)) = digits(number).filter(|(count, _)| *count >= fewest_digits || is_cut)
+        else {
+            continue;
+        };
         let moved = Expr::number(number.value().ok()?.as_rational()? + unit / whole(2));
         let change = plain
             .replace(&|part| (part == number).then(|| moved.clone()))
@@ -97,59 +96,50 @@ impl Judge<'_, '_, '_> {
         exact: &Expr,
         rounded: &Expr,
         fewest_digits: usize,
-        world: &World,
-    ) -> Option<Finding> {
+        region: &CachedRegion,
+    ) -> Option<Validity> {
         let (rounded, test) = tolerance(rounded, fewest_digits)?;
         Some(
             self.context
-                .decide(&Goal::new([exact, &rounded], test), world),
+                .decide(&Goal::new([exact, &rounded], test), region),
         )
     }
 
-    /// Revises the finding for the exact equation, where either side is rounded.
+    /// Revises what was found of the exact equation, where either side is rounded.
     pub(super) fn rounded(
         &self,
         claim: &Claim,
-        exactly: Finding,
-        mut ruling: Ruling,
-        world: &World,
-    ) -> (Finding, Ruling) {
+        exactly: Validity,
+        ruling: &mut Ruling,
+        region: &CachedRegion,
+    ) -> Validity {
         let [left, right] = ruling.sides.clone();
-        let earlier = claim.previous.and_then(|previous| {
-            self.rulings[previous]
-                .exact
-                .clone()
-                .filter(|_| !self.rulings[previous].is_false())
-        });
-        let is_about = claim.sign == Sign::About;
+        let previous = claim.previous.map(|previous| &self.rulings[previous]);
+        let earlier = previous
+            .filter(|it| !it.is_false())
+            .and_then(|it| it.exact.clone());
+        let is_about = claim.sign == Comparator::About;
         let fewest = if is_about { 0 } else { FEWEST_DIGITS };
         // However it was reached, a rounded figure must be right for the exact value at the head of its chain.
         if let Some(exact) = earlier
             .as_ref()
             .filter(|_| matches!(right, Expr::Decimal(_)) || is_about)
-            && let Some(near) = self.is_near(exact, &right, 0, world)
+            && let Some(near) = self.is_near(exact, &right, 0, region)
         {
-            let follows = exactly.holds()
-                || is_about
-                || self
-                    .is_near(&left, &right, 0, world)
-                    .is_some_and(|it| it.holds());
-            return (
-                if follows { near } else { exactly },
-                Ruling {
-                    exact: earlier,
-                    ..ruling
-                },
-            );
+            ruling.exact = earlier;
+            let is_rounding = || {
+                self.is_near(&left, &right, 0, region)
+                    .is_some_and(|it| it.holds())
+            };
+            return if exactly.holds() || is_about || is_rounding() {
+                near
+            } else {
+                exactly
+            };
         }
         if exactly.holds() {
-            return (
-                exactly,
-                Ruling {
-                    exact: earlier,
-                    ..ruling
-                },
-            );
+            ruling.exact = earlier;
+            return exactly;
         }
         // After `=`, a formula may be inexact only through figures that were given as roundings.
         let is_rounding = |part: &Expr| {
@@ -157,41 +147,32 @@ impl Judge<'_, '_, '_> {
                 .iter()
                 .any(|it| it.exact.is_some() && it.sides[1] == *part)
         };
-        let is_own = |part: &Expr| {
-            matches!(part, Expr::Decimal(_))
-                && digits(part).is_some_and(|(count, _)| count >= fewest)
-                && !is_rounding(part)
+        let is_long = |part: &Expr| {
+            matches!(part, Expr::Decimal(_)) && digits(part).is_some_and(|it| it.0 >= fewest)
         };
-        let may_round = is_about || is_literal(&right) || !right.any(&is_own);
+        let may_round = is_about
+            || is_literal(&right)
+            || !right.any(&|part| is_long(part) && !is_rounding(part));
         let forward = may_round
-            .then(|| self.is_near(&left, &right, fewest, world))
-            .flatten()
+            .then(|| self.is_near(&left, &right, fewest, region))
+            .flatten();
+        let firm = forward
+            .clone()
             .filter(|near| near.holds() || is_about && !is_literal(&left));
-        let backward = || {
-            self.is_near(&right, &left, fewest, world)
-                .filter(|_| is_literal(&left) && claim.previous.is_none())
-        };
-        match forward.or_else(backward).or_else(|| {
-            self.is_near(&left, &right, fewest, world)
-                .filter(|_| is_about)
-        }) {
+        let may_reverse = is_literal(&left) && claim.previous.is_none();
+        let backward = || may_reverse.then(|| self.is_near(&right, &left, fewest, region))?;
+        match firm.or_else(backward).or(forward.filter(|_| is_about)) {
             Some(near) if near.holds() || is_about => {
                 if !is_about && !right.any(&|part| *part == Expr::Dots) {
                     ruling.note("It is rounded, so use ≈.");
                 }
-                (
-                    near,
-                    Ruling {
-                        exact: earlier.or(Some(left)),
-                        ..ruling
-                    },
-                )
+                ruling.exact = earlier.or(Some(left));
+                near
             }
-            None if is_about && matches!(exactly, Finding::Fails(_)) => (
-                Finding::Open("an approximation can be checked only against a decimal".to_owned()),
-                ruling,
-            ),
-            _ => (exactly, ruling),
+            None if is_about && matches!(exactly, Validity::Fails(_)) => {
+                Validity::Open("an approximation can be checked only against a decimal".to_owned())
+            }
+            _ => exactly,
         }
     }
 
@@ -200,48 +181,37 @@ impl Judge<'_, '_, '_> {
         &self,
         at: usize,
         ruling: &Ruling,
-        world: &World,
+        region: &CachedRegion,
     ) -> Option<Mistake> {
-        let (rounded, Test::Within(low, high)) =
-            tolerance(&ruling.sides[1], 0).filter(|_| is_literal(&ruling.sides[1]))?
-        else {
-            return None;
-        };
-        let head = &self.script.head(at).left[0];
-        let evaluator = Evaluator::new(self.context, world, Treat::Known);
-        let gives = |formula: &Expr| {
+        let (rounded, test) =
+            tolerance(&ruling.sides[1], 0).filter(|_| is_literal(&ruling.sides[1]))?;
+        let (head, evaluator) = (self.derivation.head(at), self.context.evaluator(region));
+        let gives = |it: &Expr| {
             evaluator
-                .difference([formula, &rounded])
-                .ok()
-                .and_then(|gap| gap.as_rational())
-                .is_some_and(|gap| low <= gap && gap <= high)
+                .difference([it, &rounded])
+                .is_ok_and(|gap| gap.is_rational() && test.accepts(&gap))
         };
         let formulas = || {
             (0..at)
-                .filter(|&it| self.script.head(it).left[0] == *head)
+                .filter(|&it| self.derivation.head(it) == head)
                 .map(|it| &self.rulings[it].sides[1])
         };
-        let (source, _) = self
-            .rulings
-            .iter()
-            .enumerate()
+        let source = (0..at)
             .rev()
-            .filter(|(_, it)| it.exact.is_some())
+            .filter(|&it| self.rulings[it].exact.is_some())
             .take(20)
-            .find(|(source, earlier)| {
-                let exact = evaluator.number(&earlier.sides[0]).ok();
-                let swap = |part: &Expr| {
-                    (evaluator.number(part).ok() == exact).then(|| earlier.sides[1].clone())
-                };
-                self.script.claims[at].previous == Some(*source) && gives(&earlier.sides[1])
-                    || formulas().any(|formula| gives(&formula.replace(&swap)))
+            .find(|&source| {
+                let [exact, figure] = self.rulings[source].sides();
+                let exact = evaluator.number(exact).ok();
+                let swap =
+                    |part: &Expr| (evaluator.number(part).ok() == exact).then(|| figure.clone());
+                self.claims[at].previous == Some(source) && gives(figure)
+                    || formulas().any(|it| gives(&it.replace(&swap)))
             })?;
-        let advice = text![format!(
-            "The figure was spoilt by the rounding in line {}: keep exact values until the last step.",
-            self.line(source)
-        )];
+        let line = self.line(source);
+        let advice = format!("The figure was spoilt by the rounding in line {line}: keep exact values until the last step.").into();
         Some(Mistake {
-            kind: Kind::EarlyRounding,
+            kind: MistakeKind::EarlyRounding,
             advice,
             mended: None,
         })

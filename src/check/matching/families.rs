@@ -2,9 +2,12 @@
 
 use std::rc::Rc;
 
-use super::{Matcher, Use};
-use crate::check::game::{Scheme, Stated};
-use crate::check::proof::{Evaluator, Meaning, Treat};
+use super::matcher::Matcher;
+use super::uses::Use;
+use crate::algebra::Symbol;
+use crate::check::game::{Indexing, StatedMeaning};
+use crate::check::proof::Interpretation;
+use crate::check::region::NoValue;
 
 /// How many instances of a general equation are tried before it counts as true.
 const MOST_INSTANCES: usize = 12;
@@ -14,13 +17,7 @@ impl Matcher<'_, '_, '_> {
     /// If `anchoring`, the last family is made to be the question's, unless a plain unknown can be.
     pub(super) fn families(&mut self, anchoring: bool) {
         let uses = self.uses;
-        let is_open = |used: &&Use| {
-            used.arity > 0
-                && !matches!(
-                    self.context.meanings.get(&used.name),
-                    Some(Meaning::Defined(..))
-                )
-        };
+        let is_open = |used: &&Use| used.arity > 0 && self.context.definition(&used.name).is_none();
         let mut open: Vec<&Use> = uses.all.iter().filter(is_open).collect();
         if anchoring {
             open = open
@@ -31,87 +28,72 @@ impl Matcher<'_, '_, '_> {
         }
         // A second round judges the equations that join two families.
         for used in open.iter().chain(open.iter().filter(|_| open.len() > 1)) {
-            let best = crate::budget::attempt(ALLOWANCE, || self.best_scheme(used, anchoring))
+            let best = crate::budget::attempt(ALLOWANCE, || self.best_indexing(used, anchoring))
                 .ok()
                 .flatten();
             match best {
-                Some(scheme) => self
-                    .context
-                    .meanings
-                    .insert(used.name.clone(), Meaning::Family(scheme)),
-                None => self.context.meanings.remove(&used.name),
-            };
+                Some(indexing) => self.mean(used, Interpretation::Family(indexing)),
+                None => _ = self.context.meanings.remove(&used.name),
+            }
         }
     }
 
-    fn best_scheme(&mut self, used: &Use, anchoring: bool) -> Option<Rc<Scheme>> {
+    fn best_indexing(&mut self, used: &Use, anchoring: bool) -> Option<Rc<Indexing>> {
         let bare = |text: &str| text.replace([' ', '='], "");
-        let mut schemes = Scheme::all(self.truth, self.catalogue, used.arity);
+        let mut indexings = Indexing::all(self.solved, self.table, used.arity);
         let stem = used.name.split('[').next().unwrap_or_default();
-        if let Some(stated) = schemes
+        if let Some(stated) = indexings
             .iter()
-            .position(|scheme| bare(&scheme.named.text) == bare(stem))
+            .position(|indexing| bare(&indexing.named.text) == bare(stem))
         {
-            return Some(Rc::new(schemes.swap_remove(stated)));
+            return Some(Rc::new(indexings.swap_remove(stated)));
         }
         if stem.contains(" from ") {
-            return Scheme::typed(self.truth, self.catalogue, stem, schemes).map(Rc::new);
+            return Indexing::typed(self.solved, self.table, stem, indexings).map(Rc::new);
         }
-        let is_it = |name: &crate::algebra::Expr| {
-            self.context
-                .lexicon
+        let words = self.derivation.description(|name| {
+            self.lexicon
                 .unknown(name)
                 .is_some_and(|it| it.name == used.name)
-        };
-        let words = self
-            .script
-            .descriptions
-            .iter()
-            .find(|(name, _)| is_it(name))
-            .map(|(_, words)| &words[..]);
-        if let Stated::Loosely(wish) = self.truth.stated(
-            self.catalogue,
-            &crate::algebra::Symbol::real("u_").into(),
-            words,
-        ) {
-            schemes.retain(|scheme| {
-                wish.event.as_ref().is_none_or(|event| {
-                    scheme.named.text.contains(event) || scheme.named.text.contains("# wins")
-                })
-            });
+        });
+        if let StatedMeaning::Loosely(clues) =
+            self.solved
+                .stated(self.table, &Symbol::real("u_").into(), words)
+            && let Some(event) = &clues.event
+        {
+            indexings
+                .retain(|it| it.named.text.contains(event) || it.named.text.contains("# wins"));
         }
-        schemes.sort_by_cached_key(|scheme| std::cmp::Reverse(scheme.reach_as(stem)));
-        let mut best: Option<(usize, Rc<Scheme>)> = None;
-        for scheme in schemes
+        indexings.sort_by_cached_key(|indexing| std::cmp::Reverse(indexing.reach_as(stem)));
+        let mut best: Option<(usize, Rc<Indexing>)> = None;
+        for indexing in indexings
             .into_iter()
-            .filter(|scheme| scheme.is_asked || !anchoring)
+            .filter(|indexing| indexing.is_asked || !anchoring)
             .map(Rc::new)
         {
-            self.context
-                .meanings
-                .insert(used.name.clone(), Meaning::Family(scheme.clone()));
+            self.mean(used, Interpretation::Family(indexing.clone()));
             let bound = best.as_ref().map_or(usize::MAX, |(faults, _)| *faults);
             // Counting down is rare, and counting up from the wrong end must not pass for it.
-            let bound = if scheme.is_reversed {
+            let bound = if indexing.is_reversed {
                 bound.min(3)
             } else {
                 bound
             };
             let faults = self.faults(used, bound);
             if faults < bound {
-                best = Some((faults, scheme));
+                best = Some((faults, indexing));
             }
             if faults == 0 {
                 break;
             }
         }
-        best.map(|(_, scheme)| scheme)
+        best.map(|(_, indexing)| indexing)
     }
 
     /// Two for each false equation, and three for one that names no position. Counting stops at `bound`.
     fn faults(&self, used: &Use, bound: usize) -> usize {
         let helpers = self
-            .roles
+            .helpers
             .definitions
             .values()
             .filter(|name| self.uses.reaches(name, &used.name));
@@ -122,24 +104,24 @@ impl Matcher<'_, '_, '_> {
         );
         let mut faults = 0;
         for claim in claims
-            .map(|&at| &self.script.claims[at])
+            .map(|&at| &self.claims[at])
             .filter(|claim| claim.is_equation())
         {
-            let Some(world) =
+            let Some(region) =
                 self.context
-                    .sampled(&claim.scope, &claim.sides(), &self.catalogue.point)
+                    .sampled(&claim.scope, &claim.sides(), &self.table.point)
             else {
                 continue;
             };
-            let instances = world.instances(
-                &self.context.free_indices(&claim.sides()),
-                self.catalogue.window,
+            let instances = region.instances(
+                &self.lexicon.free_indices(&claim.sides()),
+                self.table.window,
             );
-            let gaps = instances.iter().map(|world| {
-                Evaluator::new(self.context, world, Treat::Known).difference(claim.sides())
-            });
+            let gaps = instances
+                .iter()
+                .map(|region| self.context.evaluator(region).difference(claim.sides()));
             let mut gaps = gaps
-                .filter(|gap| !matches!(gap, Err(crate::check::proof::Halt::Absent)))
+                .filter(|gap| !matches!(gap, Err(NoValue::Absent)))
                 .take(MOST_INSTANCES)
                 .peekable();
             faults += match gaps.peek() {

@@ -2,23 +2,23 @@
 
 use std::collections::BTreeMap;
 
-use super::search::{Scalar, Search};
-use super::{Matcher, Use};
+use super::matcher::Matcher;
+use super::search::{MeaningSearch, Scalar};
+use super::uses::Use;
 use crate::algebra::{Expr, Value};
-use crate::check::game::{Entry, Wish};
-use crate::check::proof::{Evaluator, Meaning, Treat};
+use crate::check::game::{Clues, TableEntry};
+use crate::check::proof::{Interpretation, SideEvaluator, Unknowns};
 
 impl Matcher<'_, '_, '_> {
     /// Returns whether the question has its unknown. Unless `forcing`, gives up if a family might be that instead.
     pub(super) fn scalars(&mut self, forcing: bool) -> bool {
         let is_open = |used: &&Use| {
-            self.wishes.contains_key(&used.name)
+            self.clues.contains_key(&used.name)
                 && !self.is_spelt_out(used)
-                && !self.roles.constants.contains(&used.name)
-                && !self.roles.roots.contains(&used.name)
+                && !self.is_auxiliary(&used.name)
         };
         let open: Vec<&Use> = self.uses.all.iter().filter(is_open).collect();
-        let defined: BTreeMap<String, Meaning> = open
+        let defined: BTreeMap<String, Interpretation> = open
             .iter()
             .filter_map(|used| self.context.meanings.remove_entry(&used.name))
             .collect();
@@ -28,17 +28,16 @@ impl Matcher<'_, '_, '_> {
             .into_iter()
             .zip(self.gaps())
             .map(|((at, bare), (_, full))| (at, bare.or(full)));
-        let search = Search::new(
+        let search = MeaningSearch::new(
             self,
             &open,
             gaps.filter_map(|(at, gap)| Some((at, gap?))).collect(),
         );
-        let has_family = self.uses.all.iter().any(|used| {
-            matches!(
-                self.context.meanings.get(&used.name),
-                Some(Meaning::Family(_))
-            )
-        });
+        let has_family = self
+            .context
+            .meanings
+            .values()
+            .any(|it| matches!(it, Interpretation::Family(_)));
         let exact = search
             .best(&[Vec::new()])
             .filter(|found| found.strays == 0 || search.is_firm(found));
@@ -50,11 +49,9 @@ impl Matcher<'_, '_, '_> {
         let found = exact
             .or_else(|| search.with_mistakes())
             .unwrap_or_else(|| search.guess());
-        let named = |(scalar, entry): (&Scalar<'_>, &Option<Entry>)| {
-            Some((
-                scalar.used.name.clone(),
-                Meaning::Quantity(self.catalogue.named(self.truth, (*entry)?)?),
-            ))
+        let named = |(scalar, entry): (&Scalar<'_>, &Option<TableEntry>)| {
+            let quantity = self.table.named(self.solved, (*entry)?)?;
+            Some((scalar.used.name.clone(), Interpretation::Quantity(quantity)))
         };
         let meanings: Vec<_> = search
             .scalars
@@ -66,34 +63,33 @@ impl Matcher<'_, '_, '_> {
         true
     }
 
+    fn is_auxiliary(&self, name: &str) -> bool {
+        self.helpers.constants.contains(name) || self.helpers.roots.contains(name)
+    }
+
     /// Each equation's left side less its right at the sample point, in the unknowns that have no meaning yet.
     fn gaps(&self) -> Vec<(usize, Option<Value>)> {
-        let is_helper =
-            |name: &String| self.roles.constants.contains(name) || self.roles.roots.contains(name);
         let gap = |at: usize| {
-            let claim = &self.script.claims[at];
+            let claim = &self.claims[at];
             // A later link of a chain says what its head is, unless it only rounds.
-            let is_bare = self.context.lexicon.unknowns(&claim.left[0]).is_empty()
+            let is_bare = !self.lexicon.has_unknown(&claim.left[0])
                 && !claim.right[0].any(&|part| matches!(part, Expr::Decimal(_)));
             let sides = if is_bare {
-                [&self.script.head(at).left[0], &claim.right[0]]
+                [self.derivation.head(at), &claim.right[0]]
             } else {
                 claim.sides()
             };
-            let names: Vec<String> = sides
-                .iter()
-                .flat_map(|side| self.context.lexicon.unknowns(side))
-                .collect();
+            let names = self.lexicon.unknowns_in(&sides);
             (claim.is_equation()
-                && names.iter().any(|name| self.wishes.contains_key(name))
-                && !names.iter().any(is_helper))
+                && names.iter().any(|name| self.clues.contains_key(name))
+                && !names.iter().any(|name| self.is_auxiliary(name)))
             .then_some(())?;
-            let world = self
+            let region = self
                 .context
-                .sampled(&claim.scope, &sides, &self.catalogue.point)
-                .filter(|world| world.pins == self.catalogue.point)?;
+                .sampled(&claim.scope, &sides, &self.table.point)
+                .filter(|region| region.pins == self.table.point)?;
             let evaluate = || {
-                Evaluator::new(self.context, &world, Treat::Partly)
+                SideEvaluator::new(self.context, &region, Unknowns::Mixed)
                     .difference(sides)
                     .ok()
             };
@@ -101,19 +97,17 @@ impl Matcher<'_, '_, '_> {
                 .ok()?
                 .filter(|gap| gap.symbols().iter().all(|it| it.name().starts_with('?')))
         };
-        (0..self.script.claims.len())
-            .map(|at| (at, gap(at)))
-            .collect()
+        (0..self.claims.len()).map(|at| (at, gap(at))).collect()
     }
 
-    pub(super) fn wishes_for(&self, wish: &Wish, goal: usize) -> bool {
-        let may_be = !wish.is_answer || goal < self.truth.asked().len();
+    pub(super) fn may_be_goal(&self, clues: &Clues, goal: usize) -> bool {
+        let may_be = !clues.is_answer || goal < self.solved.asked().len();
         may_be
-            && wish.position.is_none_or(|position| position == 0)
-            && wish.fits(&self.truth.goals[goal])
+            && clues.position.is_none_or(|position| position == 0)
+            && clues.fit(&self.solved.goals[goal])
     }
 
-    pub(super) fn wishes_for_goal(&self, wish: &Wish) -> bool {
-        (0..self.truth.goals.len()).any(|goal| self.wishes_for(wish, goal))
+    pub(super) fn may_be_some_goal(&self, clues: &Clues) -> bool {
+        (0..self.solved.goals.len()).any(|goal| self.may_be_goal(clues, goal))
     }
 }

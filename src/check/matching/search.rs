@@ -4,11 +4,12 @@
 use std::cell::Cell;
 use std::cmp::Reverse;
 
-use super::{Matcher, Use};
+use super::matcher::Matcher;
+use super::uses::Use;
 use crate::algebra::Value;
-use crate::check::game::{Entry, Wish};
+use crate::check::claims::ClaimRole;
+use crate::check::game::{Clues, TableEntry};
 use crate::check::proof::{Added, Premises, has_unknown, stand_in};
-use crate::check::script::Role;
 
 /// Pairs of equations are left out only from systems up to this size.
 const MOST_FOR_PAIRS: usize = 14;
@@ -18,7 +19,7 @@ const MOST_TRIALS: usize = 2000;
 
 pub struct Scalar<'a> {
     pub used: &'a Use,
-    wish: Wish,
+    clues: Clues,
     /// The claim that would make it an abbreviation.
     definition: Option<usize>,
     /// The last claim that gives its value.
@@ -30,15 +31,16 @@ pub struct Scalar<'a> {
 #[derive(Clone)]
 pub struct Match {
     /// For each scalar.
-    pub entries: Vec<Option<Entry>>,
+    pub entries: Vec<Option<TableEntry>>,
     anchor: Option<usize>,
     /// Unknowns that should be quantities of the game, and are not.
     pub strays: usize,
     /// How many are at the positions that their names point to, and how many are at some position.
-    merit: (usize, usize),
+    pointed_to: usize,
+    placed: usize,
 }
 
-pub struct Search<'a, 'm, 'c, 'g> {
+pub struct MeaningSearch<'a, 'm, 'c, 'g> {
     matcher: &'a Matcher<'m, 'c, 'g>,
     pub scalars: Vec<Scalar<'a>>,
     /// The set-up equations: those that do not follow from the ones before.
@@ -49,33 +51,35 @@ pub struct Search<'a, 'm, 'c, 'g> {
     trials: Cell<usize>,
 }
 
-impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
+impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
     pub(super) fn new(
         matcher: &'a Matcher<'m, 'c, 'g>,
         open: &[&'a Use],
         gaps: Vec<(usize, Value)>,
     ) -> Self {
-        let (script, lexicon) = (matcher.script, matcher.context.lexicon);
+        let Matcher {
+            derivation,
+            claims,
+            lexicon,
+            context,
+            ..
+        } = matcher;
         let scalar = |&used: &&'a Use| {
             let definition = used
                 .definition
-                .filter(|at| matcher.roles.definitions.contains_key(at));
-            let is_closed =
-                definition.is_some_and(|at| matcher.context.is_closed(&script.claims[at].right[0]));
-            let is_solved_for = used.claims.iter().take(1).any(|&at| {
-                script.claims[at]
-                    .sides()
-                    .iter()
-                    .all(|side| lexicon.unknowns(side).contains(&used.name))
-            });
+                .filter(|at| matcher.helpers.definitions.contains_key(at));
+            let is_closed = definition.is_some_and(|at| context.is_closed(&claims[at].right[0]));
+            let is_solved_for = claims[used.claims[0]]
+                .sides()
+                .iter()
+                .all(|side| lexicon.unknowns(side).contains(&used.name));
             let is_result = |&at: &usize| {
-                script.head(at).left[0] == used.first_form
-                    && matcher.context.is_closed(&script.claims[at].right[0])
+                *derivation.head(at) == used.first_form && context.is_closed(&claims[at].right[0])
             };
-            let result = (used.claims[0]..script.claims.len()).rfind(is_result);
+            let result = (used.claims[0]..claims.len()).rfind(is_result);
             Scalar {
                 used,
-                wish: matcher.wishes[&used.name].clone(),
+                clues: matcher.clues[&used.name].clone(),
                 definition,
                 result,
                 is_letter: is_closed || used.definition.is_none() && !is_solved_for,
@@ -85,37 +89,32 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         let mut anchors: Vec<usize> = (0..scalars.len())
             .filter(|_| !matcher.is_anchored())
             .collect();
-        let is_introduced = |scalar: &Scalar<'_>| {
-            scalar.definition.is_some_and(|at| {
-                script.claims[at].role == Role::Definition
-                    && scalar.used.claims.len() > 1
-                    && scalar.is_letter
-            })
-        };
-        let is_general = |scalar: &Scalar<'_>| {
-            scalar.definition.is_some_and(|at| {
-                !matcher
-                    .context
-                    .free_indices(&script.claims[at].sides())
-                    .is_empty()
-            })
-        };
         anchors.retain(|&at| {
-            !is_introduced(&scalars[at])
-                && !is_general(&scalars[at])
-                && (scalars[at].wish.is_answer || matcher.wishes_for_goal(&scalars[at].wish))
+            let (scalar, definition) = (&scalars[at], scalars[at].definition.map(|it| &claims[it]));
+            let is_introduced = definition.is_some_and(|it| it.role == ClaimRole::Definition)
+                && scalar.used.claims.len() > 1;
+            let is_general =
+                definition.is_some_and(|it| !lexicon.free_indices(&it.sides()).is_empty());
+            let may_be_goal = scalar.clues.is_answer || matcher.may_be_some_goal(&scalar.clues);
+            may_be_goal && !is_general && !(is_introduced && scalar.is_letter)
         });
         anchors.sort_by_key(|&at| {
+            let Scalar {
+                used,
+                clues,
+                definition,
+                result,
+                is_letter,
+            } = &scalars[at];
+            let is_abbreviation = definition.is_some() && used.claims.len() > 2 && *is_letter;
             (
-                !scalars[at].wish.is_answer,
-                scalars[at].definition.is_some()
-                    && scalars[at].used.claims.len() > 2
-                    && scalars[at].is_letter,
-                Reverse(scalars[at].result),
-                Reverse(scalars[at].used.definition.map(Reverse)),
+                !clues.is_answer,
+                is_abbreviation,
+                Reverse(*result),
+                Reverse(used.definition.map(Reverse)),
             )
         });
-        Search {
+        MeaningSearch {
             matcher,
             scalars,
             equations: set_up(gaps),
@@ -144,7 +143,7 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         let rank = |found: &Match| {
             (
                 found.strays,
-                Reverse(found.merit),
+                Reverse((found.pointed_to, found.placed)),
                 found
                     .anchor
                     .and_then(|it| self.anchors.iter().position(|&at| at == it)),
@@ -177,13 +176,13 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
             .clone()
             .filter(is_whole)
             .or_else(|| self.best(&pairs()).filter(is_whole))
-            .or(single.filter(|found| found.strays == 1 && found.merit.1 > 2))
+            .or(single.filter(|found| found.strays == 1 && found.placed > 2))
     }
 
     /// Whether the question's unknown is more than an abbreviation that happens to have its value.
     pub(super) fn is_firm(&self, found: &Match) -> bool {
-        let is_bound = |(scalar, entry): (&Scalar<'_>, &Option<Entry>)| {
-            entry.is_some() || !scalar.wish.is_binding()
+        let is_bound = |(scalar, entry): (&Scalar<'_>, &Option<TableEntry>)| {
+            entry.is_some() || !scalar.clues.are_binding()
         };
         self.scalars.iter().zip(&found.entries).all(is_bound)
             && found.anchor.is_none_or(|at| {
@@ -205,10 +204,12 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
             .flat_map(|&at| self.goals.iter().enumerate().map(move |goal| (at, goal)));
         let trial = |(at, (goal, value)): (usize, (usize, &Option<Value>))| {
             let scalar = &self.scalars[at];
-            self.matcher.wishes_for(&scalar.wish, goal).then_some(())?;
+            self.matcher
+                .may_be_goal(&scalar.clues, goal)
+                .then_some(())?;
             let premises = self.assuming(premises, scalar, value.as_ref()?)?;
             let mut found = self.completed(&premises, omitted, Some(at))?;
-            found.entries[at] = Some(Entry::Goal(goal));
+            found.entries[at] = Some(TableEntry::Goal(goal));
             Some(found)
         };
         trials.filter_map(trial).collect()
@@ -243,7 +244,8 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
             entries: Vec::new(),
             anchor,
             strays: 0,
-            merit: (0, 0),
+            pointed_to: 0,
+            placed: 0,
         };
         let mut open = None;
         for (at, scalar) in self.scalars.iter().enumerate() {
@@ -258,7 +260,7 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
                 value.is_some() && entry.is_none() && !is_defined && anchor != Some(at),
             );
             let position = if anchor == Some(at) {
-                Some(Entry::At {
+                Some(TableEntry::At {
                     column: 0,
                     position: 0,
                     taken: 0,
@@ -266,10 +268,12 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
             } else {
                 entry
             };
-            found.merit.0 +=
+            found.pointed_to +=
                 usize::from(position.is_some_and(|entry| self.is_pointed_to(scalar, entry)));
-            found.merit.1 +=
-                usize::from(matches!(position, Some(Entry::At { .. } | Entry::Goal(_))));
+            found.placed += usize::from(matches!(
+                position,
+                Some(TableEntry::At { .. } | TableEntry::Goal(_))
+            ));
             found.entries.push(entry.filter(|_| !is_defined));
         }
         let Some(scalar) = open.filter(|_| found.strays == 0) else {
@@ -282,34 +286,34 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         })
     }
 
-    fn is_pointed_to(&self, scalar: &Scalar<'_>, entry: Entry) -> bool {
-        let Matcher {
-            truth, catalogue, ..
-        } = self.matcher;
-        let is_near = |position: usize| {
-            !scalar.wish.hints.is_empty()
-                && scalar
-                    .wish
-                    .points_to(truth, &catalogue.chain.position(position))
+    fn is_pointed_to(&self, scalar: &Scalar<'_>, entry: TableEntry) -> bool {
+        let TableEntry::At { position, .. } = entry else {
+            return false;
         };
-        matches!(entry, Entry::At { position, .. } if is_near(position))
+        let Matcher { solved, table, .. } = self.matcher;
+        !scalar.clues.hints.is_empty()
+            && scalar
+                .clues
+                .point_to(solved.game, &table.chain.position(position))
     }
 
-    fn entries<'s>(&'s self, scalar: &'s Scalar<'_>) -> impl Iterator<Item = (Entry, Value)> + 's {
-        let Matcher {
-            truth, catalogue, ..
-        } = self.matcher;
+    fn entries<'s>(
+        &'s self,
+        scalar: &'s Scalar<'_>,
+    ) -> impl Iterator<Item = (TableEntry, Value)> + 's {
+        let Matcher { solved, table, .. } = self.matcher;
         let goals = self.goals.iter().enumerate().filter(|(goal, _)| {
-            scalar.wish.position.is_none_or(|at| at == 0)
-                && self.matcher.wishes_for(&scalar.wish, *goal)
+            scalar.clues.position.is_none_or(|at| at == 0)
+                && self.matcher.may_be_goal(&scalar.clues, *goal)
         });
-        let goals = goals.filter_map(|(goal, value)| Some((Entry::Goal(goal), value.clone()?)));
+        let goals =
+            goals.filter_map(|(goal, value)| Some((TableEntry::Goal(goal), value.clone()?)));
         let moves = std::iter::once(())
-            .filter(|()| scalar.is_letter && !scalar.wish.is_binding())
-            .flat_map(|()| catalogue.moves());
+            .filter(|()| scalar.is_letter && !scalar.clues.are_binding())
+            .flat_map(|()| table.moves());
         let others = std::iter::once(())
-            .filter(|()| !scalar.wish.is_answer)
-            .flat_map(|()| catalogue.entries(truth, &scalar.wish));
+            .filter(|()| !scalar.clues.is_answer)
+            .flat_map(|()| table.entries(solved, &scalar.clues));
         let (first, last) = if scalar.definition.is_none() {
             (Some(moves), None)
         } else {
@@ -322,8 +326,8 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
     }
 
     /// An abbreviation is looked for only among the likeliest columns, since it need not be found.
-    fn look_up(&self, scalar: &Scalar<'_>, value: &Value, is_defined: bool) -> Option<Entry> {
-        let size = self.matcher.catalogue.chain.size();
+    fn look_up(&self, scalar: &Scalar<'_>, value: &Value, is_defined: bool) -> Option<TableEntry> {
+        let size = self.matcher.table.chain.size();
         let mut entries = self.entries(scalar).take(if is_defined {
             size + self.goals.len()
         } else {
@@ -331,14 +335,14 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         });
         let (first, _) = entries.find(|(_, known)| known == value)?;
         let mut alike = entries
-            .take(if scalar.wish.hints.is_empty() {
+            .take(if scalar.clues.hints.is_empty() {
                 0
             } else {
                 size
             })
             .filter(|(_, known)| known == value)
             .map(|(entry, _)| entry);
-        let is_pointed_to = |entry: &Entry| self.is_pointed_to(scalar, *entry);
+        let is_pointed_to = |entry: &TableEntry| self.is_pointed_to(scalar, *entry);
         Some(
             Some(first)
                 .filter(is_pointed_to)
@@ -348,9 +352,9 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
     }
 
     /// The values to try, those that its name points to first.
-    fn candidates(&self, scalar: &Scalar<'_>) -> Vec<(Entry, Value)> {
-        let moves = if scalar.is_letter && scalar.wish.kind.is_none() {
-            self.matcher.catalogue.moves()
+    fn candidates(&self, scalar: &Scalar<'_>) -> Vec<(TableEntry, Value)> {
+        let moves = if scalar.is_letter && scalar.clues.kind.is_none() {
+            self.matcher.table.moves()
         } else {
             Vec::new()
         };
@@ -366,14 +370,15 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
 
     /// Where too much is wrong for that: goes by the names, and then by the order in which positions are met.
     pub(super) fn guess(&self) -> Match {
-        let mut entries: Vec<Option<Entry>> = vec![None; self.scalars.len()];
+        let mut entries: Vec<Option<TableEntry>> = vec![None; self.scalars.len()];
+        let is_away = |at: usize, entry| {
+            self.is_pointed_to(&self.scalars[at], entry)
+                && !matches!(entry, TableEntry::At { position: 0, .. })
+        };
         let points_away = |&at: &usize| {
             self.candidates(&self.scalars[at])
                 .first()
-                .is_some_and(|(entry, _)| {
-                    self.is_pointed_to(&self.scalars[at], *entry)
-                        && !matches!(entry, Entry::At { position: 0, .. })
-                })
+                .is_some_and(|it| is_away(at, it.0))
         };
         let anchor = self
             .anchors
@@ -383,8 +388,8 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
             .or(self.anchors.first().copied());
         if let Some(at) = anchor {
             entries[at] = (0..self.goals.len())
-                .find(|&goal| self.matcher.wishes_for(&self.scalars[at].wish, goal))
-                .map(Entry::Goal);
+                .find(|&goal| self.matcher.may_be_goal(&self.scalars[at].clues, goal))
+                .map(TableEntry::Goal);
         }
         for (at, scalar) in self
             .scalars
@@ -394,24 +399,25 @@ impl<'a, 'm, 'c, 'g> Search<'a, 'm, 'c, 'g> {
         {
             let candidates = self.candidates(scalar);
             let is_step =
-                |position: usize| position > 0 && self.matcher.catalogue.chain.is_step(position);
-            let is_apt = |entry: &Entry| match entry {
-                _ if self.is_pointed_to(scalar, *entry) || scalar.wish.is_binding() => true,
-                Entry::At { position, .. } => {
+                |position: usize| position > 0 && self.matcher.table.chain.is_step(position);
+            let is_apt = |entry: &TableEntry| match entry {
+                _ if self.is_pointed_to(scalar, *entry) || scalar.clues.are_binding() => true,
+                TableEntry::At { position, .. } => {
                     is_step(*position) && !entries.contains(&Some(*entry)) && !scalar.is_letter
                 }
                 _ => false,
             };
             entries[at] = candidates.into_iter().map(|(entry, _)| entry).find(is_apt);
-            if scalar.wish.is_answer && entries[at].is_none() {
-                entries[at] = Some(Entry::Goal(0));
+            if scalar.clues.is_answer && entries[at].is_none() {
+                entries[at] = Some(TableEntry::Goal(0));
             }
         }
         Match {
             entries,
             anchor,
             strays: 0,
-            merit: (0, 0),
+            pointed_to: 0,
+            placed: 0,
         }
     }
 }
@@ -424,21 +430,18 @@ fn set_up(gaps: Vec<(usize, Value)>) -> Vec<(usize, Value)> {
         Premises::default(),
     );
     for (at, gap) in gaps.into_iter().filter(|(_, gap)| has_unknown(gap)) {
-        let follows = |premises: &Premises| {
-            premises
-                .reduce(&gap)
-                .is_some_and(|(rest, _)| rest.is_zero())
-        };
-        if follows(&oldest) || follows(&newest) {
+        if oldest.imply(&gap) || newest.imply(&gap) {
             continue;
         }
         oldest.add(&gap, at);
         if newest.add(&gap, at) == Added::Contradiction {
             newest = Premises::default();
-            [(at, gap.clone())]
-                .iter()
-                .chain(kept.iter().rev())
-                .for_each(|(at, gap)| _ = newest.add(gap, *at));
+            newest.add_all(
+                [&gap]
+                    .into_iter()
+                    .chain(kept.iter().rev().map(|(_, gap)| gap)),
+                at,
+            );
         }
         kept.push((at, gap));
     }

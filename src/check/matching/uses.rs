@@ -1,9 +1,10 @@
 //! Where each unknown is used, and which unknowns depend on themselves.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use crate::algebra::Expr;
-use crate::check::script::{Lexicon, Role, Script};
+use crate::check::claims::{ClaimRole, Derivation, Lexicon};
+use crate::graph;
 
 pub struct Use {
     pub name: String,
@@ -25,12 +26,12 @@ pub struct Uses {
 }
 
 impl Uses {
-    pub fn new(script: &Script, lexicon: &Lexicon<'_>) -> Uses {
+    pub fn new(derivation: &Derivation, lexicon: &Lexicon<'_>) -> Uses {
         let mut uses = Uses {
             all: Vec::new(),
             places: BTreeMap::new(),
         };
-        for (at, claim) in script.claims.iter().enumerate() {
+        for (at, claim) in derivation.claims.iter().enumerate() {
             let sides = &claim.sides()[usize::from(claim.previous.is_some())..];
             for (unknown, form) in sides.iter().flat_map(|side| lexicon.occurrences(side)) {
                 let place = *uses
@@ -38,9 +39,10 @@ impl Uses {
                     .entry(unknown.name.clone())
                     .or_insert(uses.all.len());
                 if place == uses.all.len() {
-                    let (first_form, arity) = (form.clone(), unknown.indices.len());
+                    let (name, first_form, arity) =
+                        (unknown.name, form.clone(), unknown.indices.len());
                     uses.all.push(Use {
-                        name: unknown.name,
+                        name,
                         first_form,
                         arity,
                         claims: Vec::new(),
@@ -56,12 +58,10 @@ impl Uses {
                     .indices
                     .iter()
                     .all(|index| matches!(index, Expr::Symbol(_)));
-                if used.definition.is_none()
-                    && is_general
-                    && claim.is_equation()
+                let opens_chain = claim.is_equation()
                     && claim.previous.is_none()
-                    && *form == claim.left[0]
-                    && claim.role != Role::Odds
+                    && claim.role != ClaimRole::Odds;
+                if used.definition.is_none() && is_general && opens_chain && *form == claim.left[0]
                 {
                     (used.definition, used.needs) = (Some(at), lexicon.unknowns(&claim.right[0]));
                 }
@@ -74,53 +74,48 @@ impl Uses {
         self.places.get(name).map(|&place| &self.all[place])
     }
 
+    /// The unknowns with no subscript that varies.
+    pub fn scalars(&self) -> impl Iterator<Item = &Use> {
+        self.all.iter().filter(|used| used.arity == 0)
+    }
+
     /// Whether the equation for `from` leads to `to`, at once or through others.
     pub fn reaches(&self, from: &str, to: &str) -> bool {
-        let (mut seen, mut next) = (BTreeSet::new(), vec![from]);
-        while let Some(name) = next.pop() {
-            crate::budget::charge(100);
-            let needs = self
-                .get(name)
+        let needs = |used: &Use| used.needs.clone();
+        self.leads(self.get(from).map(needs).unwrap_or_default(), to, &needs)
+    }
+
+    /// Whether `to` is among these names, or among what they need in turn.
+    pub fn leads(&self, names: Vec<String>, to: &str, needs: &dyn Fn(&Use) -> Vec<String>) -> bool {
+        let places = |names: Vec<String>| {
+            names
                 .into_iter()
-                .flat_map(|used| &used.needs)
-                .map(String::as_str);
-            next.extend(needs.filter(|&need| seen.insert(need)));
-        }
-        seen.contains(to)
+                .filter_map(|name| self.places.get(&name).copied())
+        };
+        let reached = graph::reachable(self.all.len(), places(names), |place| {
+            places(needs(&self.all[place]))
+        });
+        self.places.get(to).is_some_and(|&place| reached[place])
     }
 
     /// An unknown in a self-referential system is never a mere definition.
-    pub fn may_define(&self, used: &Use, script: &Script, lexicon: &Lexicon<'_>) -> bool {
+    pub fn may_define(&self, used: &Use, derivation: &Derivation, lexicon: &Lexicon<'_>) -> bool {
         let Some(at) = used
             .definition
             .filter(|_| !self.reaches(&used.name, &used.name))
         else {
             return false;
         };
-        let claim = &script.claims[at];
+        let claim = &derivation.claims[at];
         if used.arity > 0 {
             let is_from_family = used.needs.iter().any(|need| need.contains('#'));
             return at == used.claims[0]
-                && (is_from_family || claim.role == Role::Definition)
+                && (is_from_family || claim.role == ClaimRole::Definition)
                 && !used.name.contains('(');
         }
-        let first = script.claims[used.claims[0]].sides();
+        let first = derivation.claims[used.claims[0]].sides();
         !first
             .iter()
             .all(|side| lexicon.unknowns(side).contains(&used.name))
-    }
-
-    /// Whether a formula has a member of a family whose subscript varies.
-    pub fn has_general_member(&self, lexicon: &Lexicon<'_>, expr: &Expr) -> bool {
-        let varies = |index: &Expr| {
-            lexicon
-                .variables(index)
-                .iter()
-                .any(|symbol| lexicon.varies(symbol))
-        };
-        lexicon
-            .occurrences(expr)
-            .iter()
-            .any(|(unknown, _)| unknown.indices.iter().any(varies))
     }
 }

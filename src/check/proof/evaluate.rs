@@ -1,14 +1,16 @@
-//! The value of a formula in a world, with the author's unknowns standing for their meanings.
+//! The value of a formula in a region, with the author's unknowns standing for their meanings.
 
 use std::cell::RefCell;
 
-use super::{Context, Fault, Halt, Meaning, World};
+use super::context::{Context, Interpretation};
+use super::premises::stand_in;
 use crate::algebra::range::Constraint;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Relation, Symbol, Value};
 use crate::budget;
-use crate::check::game::Named;
-use crate::check::script::Unknown;
+use crate::check::claims::Unknown;
+use crate::check::game::{NamedQuery, Slot};
+use crate::check::region::{CachedRegion, IllegalStep, NoValue};
 use crate::syntax::derivation::LIMIT;
 use crate::verify::Extended::{self, Finite, Infinite, MinusInfinite, Undefined};
 
@@ -16,13 +18,13 @@ const DEEPEST_DEFINITION: usize = 500;
 
 /// What becomes of an unknown.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Treat {
+pub enum Unknowns {
     /// It takes its meaning, and must have one.
-    Known,
+    Interpreted,
     /// It takes its meaning, or else stays a symbol.
-    Partly,
+    Mixed,
     /// It stays a symbol, unless it is a sound abbreviation.
-    Opaque,
+    Symbolic,
 }
 
 /// What evaluation met on its way.
@@ -34,36 +36,52 @@ pub struct Notes {
     pub proved: Vec<Value>,
 }
 
-pub struct Evaluator<'a, 'g> {
+pub struct SideEvaluator<'a, 'g> {
     pub(super) context: &'a Context<'a, 'g>,
-    pub(super) world: &'a World,
-    pub(super) treat: Treat,
+    pub(super) region: &'a CachedRegion,
+    pub(super) unknowns: Unknowns,
     /// Indices that a series, a sequence's definition or a premise has bound, innermost last.
     pub(super) bound: RefCell<Vec<(Symbol, Value)>>,
     pub notes: RefCell<Notes>,
 }
 
-/// The symbol for an unknown that has no value yet. No author can type its name.
-pub fn stand_in(name: &str) -> Symbol {
-    Symbol::real(&format!("?{name}"))
+pub(super) fn open<T>(reason: impl Into<String>) -> Result<T, NoValue> {
+    Err(NoValue::Open(reason.into()))
 }
 
-pub(super) fn open<T>(reason: impl Into<String>) -> Result<T, Halt> {
-    Err(Halt::Open(reason.into()))
+impl<'g> Context<'_, 'g> {
+    /// An evaluator for which every unknown must have a meaning.
+    pub fn evaluator<'a>(&'a self, region: &'a CachedRegion) -> SideEvaluator<'a, 'g> {
+        SideEvaluator::new(self, region, Unknowns::Interpreted)
+    }
 }
 
-impl<'a, 'g> Evaluator<'a, 'g> {
-    pub fn new(context: &'a Context<'a, 'g>, world: &'a World, treat: Treat) -> Evaluator<'a, 'g> {
-        Evaluator {
+impl<'a, 'g> SideEvaluator<'a, 'g> {
+    pub fn new(
+        context: &'a Context<'a, 'g>,
+        region: &'a CachedRegion,
+        unknowns: Unknowns,
+    ) -> SideEvaluator<'a, 'g> {
+        SideEvaluator {
             context,
-            world,
-            treat,
+            region,
+            unknowns,
             bound: RefCell::default(),
             notes: RefCell::default(),
         }
     }
 
-    pub fn number(&self, expr: &Expr) -> Result<Value, Halt> {
+    /// The same on another region, with notes of its own.
+    pub(super) fn on<'b>(&'b self, region: &'b CachedRegion) -> SideEvaluator<'b, 'g> {
+        SideEvaluator {
+            region,
+            bound: self.bound.clone(),
+            notes: RefCell::default(),
+            ..*self
+        }
+    }
+
+    pub fn number(&self, expr: &Expr) -> Result<Value, NoValue> {
         // A number that is too large leaves its own line undecided, not the whole derivation.
         let depth = self.bound.borrow().len();
         let value =
@@ -78,7 +96,7 @@ impl<'a, 'g> Evaluator<'a, 'g> {
         }
     }
 
-    pub fn difference(&self, [left, right]: [&Expr; 2]) -> Result<Value, Halt> {
+    pub fn difference(&self, [left, right]: [&Expr; 2]) -> Result<Value, NoValue> {
         Ok(self.number(left)? - self.number(right)?)
     }
 
@@ -94,12 +112,18 @@ impl<'a, 'g> Evaluator<'a, 'g> {
         outcome
     }
 
-    pub fn value(&self, expr: &Expr) -> Result<Extended, Halt> {
+    pub fn value(&self, expr: &Expr) -> Result<Extended, NoValue> {
         budget::charge(200);
         let numbers = |parts: &[Expr]| {
             parts
                 .iter()
                 .map(|part| self.number(part))
+                .collect::<Result<Vec<_>, _>>()
+        };
+        let values = |parts: &[Expr]| {
+            parts
+                .iter()
+                .map(|part| self.value(part))
                 .collect::<Result<Vec<_>, _>>()
         };
         if let Some(bound) = self.bound(expr) {
@@ -112,7 +136,7 @@ impl<'a, 'g> Evaluator<'a, 'g> {
             Expr::Symbol(symbol) => match self.context.lexicon.abbreviation(symbol) {
                 Some(formula) => return self.value(formula),
                 None => self
-                    .world
+                    .region
                     .pins
                     .symbols
                     .get(symbol)
@@ -120,26 +144,14 @@ impl<'a, 'g> Evaluator<'a, 'g> {
                     .unwrap_or_else(|| symbol.clone().into()),
             },
             Expr::Indexed(family, indices) => self
-                .world
+                .region
                 .put(&Value::member(family, numbers(indices)?))
-                .map_err(|_| Halt::Absent)?,
-            Expr::Sum(terms) => {
-                return sum(terms
-                    .iter()
-                    .map(|term| self.value(term))
-                    .collect::<Result<_, _>>()?);
-            }
+                .map_err(|_| NoValue::Absent)?,
+            Expr::Sum(terms) => return sum(values(terms)?),
             Expr::Negative(size) => {
                 return self.product(vec![Finite((-1).into()), self.value(size)?]);
             }
-            Expr::Product(factors) => {
-                return self.product(
-                    factors
-                        .iter()
-                        .map(|it| self.value(it))
-                        .collect::<Result<_, _>>()?,
-                );
-            }
+            Expr::Product(factors) => return self.product(values(factors)?),
             Expr::Quotient(top, bottom) => {
                 return self.product(vec![self.value(top)?, Finite(self.reciprocal(bottom)?)]);
             }
@@ -167,31 +179,38 @@ impl<'a, 'g> Evaluator<'a, 'g> {
             .map(|(_, value)| value.clone())
     }
 
-    fn unknown(&self, unknown: &Unknown<'_>, indices: Vec<Value>) -> Result<Extended, Halt> {
-        let is_opaque = self.treat == Treat::Opaque;
-        let value = match (self.context.meanings.get(&unknown.name), self.context.truth) {
-            (Some(Meaning::Defined(..)), _) if self.bound.borrow().len() > DEEPEST_DEFINITION => {
+    fn unknown(&self, unknown: &Unknown<'_>, indices: Vec<Value>) -> Result<Extended, NoValue> {
+        let is_symbolic = self.unknowns == Unknowns::Symbolic;
+        let value = match (
+            self.context.meanings.get(&unknown.name),
+            self.context.solved,
+        ) {
+            (Some(Interpretation::Defined(..)), _)
+                if self.bound.borrow().len() > DEEPEST_DEFINITION =>
+            {
                 return open("its definitions are nested too deeply");
             }
-            (Some(Meaning::Defined(names, body)), _)
-                if !(is_opaque && self.context.spoilt.contains(&unknown.name)) =>
+            (Some(Interpretation::Defined(names, body)), _)
+                if !(is_symbolic && self.context.miscalculated.contains(&unknown.name)) =>
             {
                 let depth = (stand_in(""), Value::zero());
                 return self.binding(names.iter().cloned().zip(indices).chain([depth]), || {
                     self.value(body)
                 });
             }
-            (Some(Meaning::Family(scheme)), Some(truth)) => {
-                let member = scheme.member(truth, &indices, self.world)?;
-                if is_opaque {
-                    None
-                } else {
-                    Some(self.quantity(&member.0, member.1.as_ref())?)
-                }
+            (Some(Interpretation::Family(indexing)), Some(solved)) => {
+                let (named, slot) = indexing.member(solved, &indices, self.region)?;
+                (!is_symbolic)
+                    .then(|| self.quantity(&named, slot.as_ref()))
+                    .transpose()?
             }
-            (Some(Meaning::Quantity(named)), _) if !is_opaque => Some(self.quantity(named, None)?),
-            (Some(Meaning::Fixed(value)), _) if !is_opaque => Some(Finite(self.world.put(value)?)),
-            _ if self.treat == Treat::Known => {
+            (Some(Interpretation::Quantity(named)), _) if !is_symbolic => {
+                Some(self.quantity(named, None)?)
+            }
+            (Some(Interpretation::Fixed(value)), _) if !is_symbolic => {
+                Some(Finite(self.region.put(value)?))
+            }
+            _ if self.unknowns == Unknowns::Interpreted => {
                 return open(format!(
                     "`{}` matches no quantity of the game",
                     unknown.name.replace('#', "…")
@@ -205,23 +224,21 @@ impl<'a, 'g> Evaluator<'a, 'g> {
         Ok(value.unwrap_or_else(|| Finite(stand_in(&spelt).into())))
     }
 
-    pub fn quantity(
-        &self,
-        named: &Named,
-        slot: Option<&crate::check::game::Slot>,
-    ) -> Result<Extended, Halt> {
-        let Some(truth) = self.context.truth else {
+    pub fn quantity(&self, named: &NamedQuery, slot: Option<&Slot>) -> Result<Extended, NoValue> {
+        let Some(solved) = self.context.solved else {
             return open("the game cannot be solved");
         };
-        let mut values = Vec::new();
-        for (name, quantity) in &named.query.quantities {
-            let value = truth.value(quantity, slot, self.world)?;
-            self.notes
-                .borrow_mut()
-                .proved
-                .extend(value.finite().filter(|value| !value.is_rational()).cloned());
-            values.push((name, value));
-        }
+        let quantities = named
+            .query
+            .quantities
+            .iter()
+            .map(|(name, it)| Ok((name, solved.value(it, slot, self.region)?)));
+        let values: Vec<(&Expr, Extended)> = quantities.collect::<Result<_, NoValue>>()?;
+        let formulas = values
+            .iter()
+            .filter_map(|(_, value)| value.finite())
+            .filter(|value| !value.is_rational());
+        self.notes.borrow_mut().proved.extend(formulas.cloned());
         if let [(name, value)] = &values[..]
             && **name == named.query.formula
         {
@@ -250,7 +267,7 @@ impl<'a, 'g> Evaluator<'a, 'g> {
         self.binding(finite, || self.value(&formula))
     }
 
-    pub(super) fn product(&self, factors: Vec<Extended>) -> Result<Extended, Halt> {
+    pub(super) fn product(&self, factors: Vec<Extended>) -> Result<Extended, NoValue> {
         let finite: Value = factors
             .iter()
             .filter_map(Extended::finite)
@@ -263,10 +280,8 @@ impl<'a, 'g> Evaluator<'a, 'g> {
             return Ok(Undefined);
         }
         let is = |relation| {
-            self.world.holds(&[Constraint {
-                value: finite.clone(),
-                relation,
-            }])
+            self.region
+                .holds(&[Constraint::new(finite.clone(), relation)])
         };
         let turns = factors
             .iter()
@@ -284,7 +299,7 @@ impl<'a, 'g> Evaluator<'a, 'g> {
     }
 
     /// Divides by one factor at a time, since the sign of each is easier to tell than that of their product.
-    fn reciprocal(&self, divisor: &Expr) -> Result<Value, Halt> {
+    fn reciprocal(&self, divisor: &Expr) -> Result<Value, NoValue> {
         match divisor {
             Expr::Product(factors) => factors
                 .iter()
@@ -295,24 +310,19 @@ impl<'a, 'g> Evaluator<'a, 'g> {
         }
     }
 
-    fn power(&self, base: &Expr, exponent: &Value) -> Result<Value, Halt> {
+    fn power(&self, base: &Expr, exponent: &Value) -> Result<Value, NoValue> {
         let base = self.number(base)?;
-        if !base.is_rational()
-            && self.world.decide(&Constraint {
-                value: exponent.clone(),
-                relation: Relation::GreaterOrEqual,
-            }) != Some(true)
-        {
+        if !base.is_rational() && !self.region.proves(exponent, Relation::GreaterOrEqual) {
             self.notes.borrow_mut().divisors.push(base.clone());
         }
         Ok(base.pow(exponent)?)
     }
 }
 
-pub(super) fn sum(terms: Vec<Extended>) -> Result<Extended, Halt> {
+pub(super) fn sum(terms: Vec<Extended>) -> Result<Extended, NoValue> {
     match [Undefined, Infinite, MinusInfinite].map(|special| terms.contains(&special)) {
         [true, ..] => Ok(Undefined),
-        [_, true, true] => Err(Halt::Fault(Fault::SubtractsInfinity)),
+        [_, true, true] => Err(NoValue::IllegalStep(IllegalStep::SubtractsInfinity)),
         [_, true, _] => Ok(Infinite),
         [_, _, true] => Ok(MinusInfinite),
         _ => Ok(Finite(

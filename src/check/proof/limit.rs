@@ -1,4 +1,5 @@
-//! Limits of quotients of polynomials and exponentials.
+//! Limits of quotients of polynomials and exponentials: at infinity by their fastest terms, and at a point by
+//! l'Hôpital's rule.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,18 @@ use crate::verify::Extended;
 const MOST_DERIVATIVES: usize = 6;
 
 /// rateⁿ·n^degree.
-type Growth = (Value, u32);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Growth {
+    rate: Value,
+    degree: u32,
+}
+
+/// The value with the variable one greater.
+fn next(value: &Value, variable: &Symbol) -> Option<Value> {
+    value
+        .with(variable, &(Value::from(variable.clone()) + Value::one()))
+        .ok()
+}
 
 /// The polynomial as a sum of such terms, with their coefficients.
 fn growths(poly: &Poly, variable: &Symbol) -> Option<BTreeMap<Growth, Value>> {
@@ -22,11 +34,8 @@ fn growths(poly: &Poly, variable: &Symbol) -> Option<BTreeMap<Growth, Value>> {
                 _ if !atom.mentions(variable) => coefficient = coefficient * factor,
                 AtomKind::Symbol(_) => degree += power,
                 AtomKind::Power(..) => {
-                    let next = factor
-                        .with(variable, &(Value::from(variable.clone()) + Value::one()))
-                        .ok()?;
                     rate = rate
-                        * next
+                        * next(&factor, variable)?
                             .checked_div(&factor)
                             .filter(|step| !step.mentions(variable))?;
                     coefficient = coefficient * factor.with(variable, &Value::zero()).ok()?;
@@ -34,7 +43,9 @@ fn growths(poly: &Poly, variable: &Symbol) -> Option<BTreeMap<Growth, Value>> {
                 _ => return None,
             }
         }
-        let total = terms.entry((rate, degree)).or_insert_with(Value::zero);
+        let total = terms
+            .entry(Growth { rate, degree })
+            .or_insert_with(Value::zero);
         *total = &*total + coefficient;
     }
     terms.retain(|_, coefficient| !coefficient.is_zero());
@@ -48,10 +59,10 @@ fn is_slower(slow: &Growth, fast: &Growth, domain: &Domain) -> bool {
             .iter()
             .all(|gap| domain.proves(gap, Relation::Greater))
     };
-    if slow.0 == fast.0 {
-        slow.1 < fast.1
+    if slow.rate == fast.rate {
+        slow.degree < fast.degree
     } else {
-        slow.0.checked_div(&fast.0).is_some_and(is_small)
+        slow.rate.checked_div(&fast.rate).is_some_and(is_small)
     }
 }
 
@@ -88,7 +99,7 @@ pub fn at_infinity(value: &Value, variable: &Symbol, domain: &Domain) -> Option<
         return Some(Extended::Finite(ratio));
     }
     let grows = is_slower(scale, growth, domain)
-        && domain.proves(&growth.0.checked_div(&scale.0)?, Relation::Greater);
+        && domain.proves(&growth.rate.checked_div(&scale.rate)?, Relation::Greater);
     let signs = domain.signs(&ratio);
     match (signs.is_positive(), signs.is_negative()) {
         (true, _) if grows => Some(Extended::Infinite),
@@ -102,14 +113,7 @@ pub fn is_exponential(term: &Expr, index: &Symbol) -> bool {
     let is_fixed =
         |part: &Expr| !part.any(&|inner| matches!(inner, Expr::Symbol(symbol) if symbol == index));
     let is_linear = |exponent: &Expr| {
-        let step = |value: Value| {
-            Some(
-                value
-                    .with(index, &(Value::from(index.clone()) + Value::one()))
-                    .ok()?
-                    - value,
-            )
-        };
+        let step = |value: Value| Some(next(&value, index)? - value);
         exponent
             .value()
             .ok()
@@ -126,7 +130,6 @@ pub fn is_exponential(term: &Expr, index: &Symbol) -> bool {
     }
 }
 
-/// By l'Hôpital's rule, where that is needed.
 pub fn at_point(value: &Value, variable: &Symbol, point: &Value) -> Option<Value> {
     let (mut top, mut bottom) = (
         Value::from(value.numerator()),

@@ -1,4 +1,7 @@
 //! Equations in the author's unknowns, kept consistent, from which others may follow.
+//!
+//! This is Gaussian elimination, one equation at a time: each is solved for an unknown and put into the later ones.
+//! An equation that is linear in no unknown is kept whole, and proves only its own multiples.
 
 use std::collections::BTreeSet;
 
@@ -59,6 +62,11 @@ impl Premises {
         }
     }
 
+    /// Whether it follows that `value` is 0.
+    pub fn imply(&self, value: &Value) -> bool {
+        self.reduce(value).is_some_and(|(rest, _)| rest.is_zero())
+    }
+
     /// An unknown's value, if the premises fix it.
     pub fn value_of(&self, unknown: &Symbol) -> Option<Value> {
         self.reduce(&unknown.clone().into())
@@ -75,7 +83,14 @@ impl Premises {
         self.add_for(value, [source].into(), None)
     }
 
-    /// The same, solved for `subject` if that can be done, whatever its coefficient.
+    /// Takes it that all of them are 0, as far as that is consistent.
+    pub fn add_all<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>, source: usize) {
+        values
+            .into_iter()
+            .for_each(|value| _ = self.add(value, source));
+    }
+
+    /// Takes it that `value` is 0, solved for `subject` if that can be done, whatever its coefficient.
     pub fn add_for(
         &mut self,
         value: &Value,
@@ -126,4 +141,9 @@ impl Premises {
         }
         Added::New
     }
+}
+
+/// The symbol for an unknown that has no value yet. No author can type its name.
+pub fn stand_in(name: &str) -> Symbol {
+    Symbol::real(&format!("?{name}"))
 }

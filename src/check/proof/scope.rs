@@ -1,135 +1,117 @@
-//! From a claim's suppositions to the world that it speaks of.
+//! From a claim's suppositions to the region that it speaks of.
 
-use std::collections::BTreeSet;
-
-use super::world::Step;
-use super::{Context, Evaluator, Halt, Treat, World};
+use super::context::Context;
+use super::evaluate::{SideEvaluator, Unknowns};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::{Bound, Constraint, Range};
-use crate::algebra::{Expr, Relation, Symbol, Value};
-use crate::check::script::Supposition;
+use crate::algebra::{Expr, Symbol, Value};
+use crate::budget;
+use crate::check::claims::Supposition;
+use crate::check::region::{CachedRegion, NoValue};
 
 impl Context<'_, '_> {
-    pub fn free_indices(&self, sides: &[&Expr]) -> BTreeSet<Symbol> {
-        sides
-            .iter()
-            .flat_map(|side| self.lexicon.variables(side))
-            .filter(|it| self.lexicon.is_index(it))
-            .collect()
-    }
-
-    /// The world in which formulas are judged, under the suppositions that bear on them.
-    pub fn world(&self, scope: &[Supposition], sides: &[&Expr]) -> World {
-        let indices = self.free_indices(sides);
-
-        let has_family = sides
-            .iter()
-            .flat_map(|side| self.lexicon.occurrences(side))
-            .any(|(it, _)| !it.indices.is_empty());
-        let world = indices.iter().fold(self.whole.clone(), |world, index| {
-            let low = (!has_family).then(|| Bound {
-                value: Value::zero(),
-                included: true,
-            });
-            let declare = || Some(world.declaring(index, Range { low, high: None }));
-            world
-                .part(Step::Index(index.clone(), has_family), declare)
-                .unwrap_or(world)
+    /// The region in which formulas are judged, under the suppositions that bear on them.
+    pub fn region(&self, scope: &[Supposition], sides: &[&Expr]) -> CachedRegion {
+        let indices = self.lexicon.free_indices(sides);
+        // A subscript runs over whatever positions there are, and any other index counts from 0.
+        let low = self.lexicon.subscripts(sides).is_empty().then(|| Bound {
+            value: Value::zero(),
+            included: true,
         });
-        let bears = |it: &&Supposition| {
-            self.free_indices(&[&it.left, &it.right])
-                .is_subset(&indices)
+        let declare = |region: CachedRegion, index| {
+            region.declaring(
+                index,
+                Range {
+                    low: low.clone(),
+                    high: None,
+                },
+            )
         };
-        let (members, others): (Vec<_>, Vec<_>) = scope
-            .iter()
-            .filter(bears)
-            .partition(|it| self.family_of(&it.left).is_some());
-        let world = others.into_iter().fold(world, |world, supposition| {
-            self.supposing(world, supposition)
-        });
+        let mut region = indices.iter().fold(self.whole.clone(), declare);
         let mut families = Assignment::default();
-        for Supposition { left, right, .. } in members
-            .into_iter()
-            .filter(|it| it.relation == Relation::Equal)
+        for case in scope
+            .iter()
+            .filter(|it| self.lexicon.free_indices(&it.sides()).is_subset(&indices))
         {
-            let given = if let Expr::List(members) = right {
-                &members[..]
-            } else {
-                std::slice::from_ref(right)
-            };
-            let values = given.iter().filter_map(|member| member.value().ok());
-            self.family_of(left).into_iter().for_each(|name| {
-                families
-                    .families
-                    .entry(name.clone())
-                    .or_default()
-                    .extend(values.clone())
-            });
+            match self.family_of(&case.left) {
+                None => region = self.supposing(region, case),
+                Some(name) if case.is_equation() => {
+                    let given = if let Expr::List(all) = &case.right {
+                        all
+                    } else {
+                        std::slice::from_ref(&case.right)
+                    };
+                    let members = families.families.entry(name.clone()).or_default();
+                    members.extend(given.iter().filter_map(|member| member.value().ok()));
+                }
+                Some(_) => {}
+            }
         }
         if families.families.is_empty() {
-            world
+            region
         } else {
-            world.pinned(&families).unwrap_or(world)
+            region.pinned(&families).unwrap_or(region)
         }
     }
 
     /// The left side less the right, away from every special case.
-    pub fn generic(&self, sides: [&Expr; 2], world: &World, treat: Treat) -> Result<Value, Halt> {
-        crate::budget::charge(10_000);
-        match Evaluator::new(self, world, treat).difference(sides) {
-            Err(Halt::Split(cut)) => {
-                let mut parts = world.split(&cut);
-                parts.retain(|part| part.domain.constraints() != world.domain.constraints());
+    pub fn generic(
+        &self,
+        sides: [&Expr; 2],
+        region: &CachedRegion,
+        unknowns: Unknowns,
+    ) -> Result<Value, NoValue> {
+        budget::charge(10_000);
+        match SideEvaluator::new(self, region, unknowns).difference(sides) {
+            Err(NoValue::Split(cut)) => {
+                let mut parts = region.split(&cut);
+                parts.retain(|part| part.domain.constraints() != region.domain.constraints());
                 parts.sort_by_key(|part| part.pins.symbols.len());
-                let mut values = parts.iter().map(|part| self.generic(sides, part, treat));
+                let mut values = parts.iter().map(|part| self.generic(sides, part, unknowns));
                 values
-                    .find(|value| !matches!(value, Err(Halt::Absent)))
-                    .unwrap_or(Err(Halt::Absent))
+                    .find(|value| !matches!(value, Err(NoValue::Absent)))
+                    .unwrap_or(Err(NoValue::Absent))
             }
             found => found,
         }
     }
 
-    /// The claim's world at the point where unknowns are matched, or as near to it as its suppositions allow.
+    /// The claim's region at the point where unknowns are matched, or as near to it as its suppositions allow.
     pub fn sampled(
         &self,
         scope: &[Supposition],
         sides: &[&Expr],
         point: &Assignment,
-    ) -> Option<World> {
-        if scope.is_empty() && self.free_indices(sides).is_empty() {
-            return Some(World::at(point.clone()));
+    ) -> Option<CachedRegion> {
+        if scope.is_empty() && self.lexicon.free_indices(sides).is_empty() {
+            return Some(CachedRegion::at(point.clone()));
         }
-        self.world(scope, sides)
+        self.region(scope, sides)
             .near(point, |symbol| self.lexicon.is_parameter(symbol))
     }
 
-    /// The parts of a world that lie outside the cases worked apart, other than a case that it lies in.
-    pub fn without_exceptions(&self, world: &World) -> Vec<World> {
-        self.exceptions
-            .iter()
-            .fold(vec![world.clone()], |parts, case| {
-                let outside = |part: &World| {
-                    let evaluator = Evaluator::new(self, part, Treat::Known);
-                    let constraint = |it: &Supposition| {
-                        Ok(Constraint {
-                            value: evaluator.difference([&it.left, &it.right])?,
-                            relation: it.relation,
-                        })
-                    };
-                    match case
-                        .iter()
-                        .map(constraint)
-                        .collect::<Result<Vec<_>, Halt>>()
-                        .and_then(|all| part.holds(&all))
-                    {
-                        Err(Halt::Split(cut)) => part.failing(&cut),
-                        _ => vec![part.clone()],
-                    }
-                };
-                crate::budget::charge(100_000 * parts.len() as u64);
-                parts.iter().flat_map(outside).collect()
-            })
+    /// The parts of a region that lie outside the cases worked apart, other than a case that it lies in.
+    pub fn without_exceptions(&self, region: &CachedRegion) -> Vec<CachedRegion> {
+        let outside = |part: &CachedRegion, case: &[Supposition]| {
+            budget::charge(100_000);
+            let constraints: Result<Vec<_>, _> =
+                case.iter().map(|it| self.constraint(it, part)).collect();
+            match constraints.and_then(|all| part.holds(&all)) {
+                Err(NoValue::Split(cut)) => part.failing(&cut),
+                _ => vec![part.clone()],
+            }
+        };
+        let cases = self.derivation.exceptions.iter();
+        cases.fold(vec![region.clone()], |parts, case| {
+            parts.iter().flat_map(|part| outside(part, case)).collect()
+        })
+    }
+
+    fn constraint(&self, case: &Supposition, region: &CachedRegion) -> Result<Constraint, NoValue> {
+        Ok(Constraint::new(
+            self.evaluator(region).difference(case.sides())?,
+            case.relation,
+        ))
     }
 
     fn family_of<'e>(&self, expr: &'e Expr) -> Option<&'e Symbol> {
@@ -144,29 +126,20 @@ impl Context<'_, '_> {
     }
 
     /// A value outside the range, such as p = 1, is still put into the formulas.
-    fn supposing(
-        &self,
-        world: World,
-        Supposition {
-            left,
-            relation,
-            right,
-        }: &Supposition,
-    ) -> World {
-        let evaluator = Evaluator::new(self, &world, Treat::Known);
-        let (Ok(from), Ok(to)) = (evaluator.number(left), evaluator.number(right)) else {
-            return world;
+    fn supposing(&self, region: CachedRegion, case: &Supposition) -> CachedRegion {
+        let evaluator = self.evaluator(&region);
+        let [Ok(from), Ok(to)] = case.sides().map(|side| evaluator.number(side)) else {
+            return region;
         };
-        if let Some(narrowed) = world.narrowed(&[Constraint {
-            value: &from - &to,
-            relation: *relation,
-        }]) {
-            return narrowed;
+        match (
+            region.narrowed(&[Constraint::new(&from - &to, case.relation)]),
+            &case.left,
+        ) {
+            (Some(narrowed), _) => narrowed,
+            (None, Expr::Symbol(symbol)) if case.is_equation() && !from.is_rational() => {
+                region.forcing(symbol, to)
+            }
+            _ => region,
         }
-        if let (Expr::Symbol(symbol), Relation::Equal, false) = (left, relation, from.is_rational())
-        {
-            return world.forcing(symbol, to);
-        }
-        world
     }
 }

@@ -1,12 +1,11 @@
 //! The values of sums, products and limits in a derivation.
 
-use std::cell::RefCell;
-
-use super::evaluate::{Evaluator, open, sum};
-use super::{Halt, World, limit};
+use super::evaluate::{SideEvaluator, open, sum};
+use super::limit;
 use crate::algebra::range::{Bound, Constraint, Range};
 use crate::algebra::{Expr, Relation, Series, SeriesKind, Symbol, Value};
 use crate::budget;
+use crate::check::region::{CachedRegion, NoValue};
 use crate::verify::Extended::{self, Finite, Infinite};
 
 /// A series up to this long is worked out term by term.
@@ -15,8 +14,8 @@ const LONGEST_LOOP: i64 = 300;
 /// The work allowed for closing one series.
 const SERIES_WORK: budget::Work = 100_000_000;
 
-impl Evaluator<'_, '_> {
-    pub(super) fn series(&self, series: &Series) -> Result<Extended, Halt> {
+impl SideEvaluator<'_, '_> {
+    pub(super) fn series(&self, series: &Series) -> Result<Extended, NoValue> {
         let (from, to) = (self.number(&series.from)?, self.value(&series.to)?);
         let length = to
             .finite()
@@ -46,26 +45,23 @@ impl Evaluator<'_, '_> {
             value: value.clone(),
             included: true,
         };
-        let inner = self.world.declaring(
+        let inner = self.region.declaring(
             &index,
             Range {
                 low: Some(end(&from)),
                 high: to.finite().map(end),
             },
         );
-        let evaluator = Evaluator {
-            world: &inner,
-            bound: self.bound.clone(),
-            notes: RefCell::default(),
-            ..*self
-        };
+        let evaluator = self.on(&inner);
         let term = match evaluator.binding([(series.index.clone(), index.clone().into())], || {
             evaluator.number(&series.term)
         }) {
-            Err(Halt::Split(cut)) if cut.iter().any(|it| it.value.mentions(&index)) => {
+            Err(NoValue::Split(cut)) if cut.iter().any(|it| it.value.mentions(&index)) => {
                 return open("its terms have no one formula");
             }
-            Err(Halt::NeedsIndices | Halt::Absent) => return open("its terms have no one formula"),
+            Err(NoValue::NeedsIndices | NoValue::Absent) => {
+                return open("its terms have no one formula");
+            }
             Ok(term)
                 if term
                     .symbols()
@@ -95,7 +91,7 @@ impl Evaluator<'_, '_> {
             Infinite => {
                 let last = Symbol::integer("?last");
                 let partial = up_to(&last.clone().into())?;
-                limit::at_infinity(&partial, &last, &self.world.domain)
+                limit::at_infinity(&partial, &last, &self.region.domain)
                     .map_or_else(|| open("its series is not shown to converge"), Ok)
             }
             _ => open("its series has no end"),
@@ -114,49 +110,35 @@ impl Evaluator<'_, '_> {
         };
         let first = term(0)?;
         let ratio = term(1)?.checked_div(&first)?;
-        let is_positive = |value: Value| {
-            self.world.decide(&Constraint {
-                value,
-                relation: Relation::Greater,
-            }) == Some(true)
-        };
+        let is_positive = |value: Value| self.region.proves(&value, Relation::Greater);
         (is_positive(Value::one() - &ratio) && is_positive(Value::one() + &ratio))
             .then(|| first.checked_div(&(Value::one() - ratio)))?
     }
 
-    pub(super) fn limit(&self, parts: &[Expr]) -> Result<Extended, Halt> {
+    pub(super) fn limit(&self, parts: &[Expr]) -> Result<Extended, NoValue> {
         let [body, Expr::Symbol(variable), target] = parts else {
             return open("its limit cannot be read");
         };
-        let mut pins = self.world.pins.clone();
+        let mut pins = self.region.pins.clone();
         let freed = pins
             .symbols
             .remove(variable)
             .and_then(|_| self.context.whole.domain.at(&pins));
-        let mut free = World::new(pins, freed.unwrap_or_else(|| self.world.domain.clone()));
+        let mut free = CachedRegion::new(pins, freed.unwrap_or_else(|| self.region.domain.clone()));
         let target = self.value(target)?;
         let value = loop {
-            let value = Evaluator {
-                world: &free,
-                bound: self.bound.clone(),
-                notes: RefCell::default(),
-                ..*self
-            }
-            .number(body);
+            let value = self.on(&free).number(body);
             // Near its target, a variable is at none of its special values.
-            let Err(Halt::Split(cut)) = &value else {
+            let Err(NoValue::Split(cut)) = &value else {
                 break value?;
             };
             let special = cut
                 .iter()
                 .find(|it| it.relation == Relation::Equal && it.value.mentions(variable))
-                .ok_or_else(|| Halt::Split(cut.clone()))?;
+                .ok_or_else(|| NoValue::Split(cut.clone()))?;
             budget::charge(100_000);
-            let apart = Constraint {
-                value: special.value.clone(),
-                relation: Relation::NotEqual,
-            };
-            free = World::new(free.pins.clone(), free.domain.assuming(apart));
+            let apart = Constraint::new(special.value.clone(), Relation::NotEqual);
+            free = CachedRegion::new(free.pins.clone(), free.domain.assuming(apart));
         };
         let found = match target {
             Finite(point) => limit::at_point(&value, variable, &point).map(Finite),

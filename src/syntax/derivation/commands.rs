@@ -3,7 +3,7 @@
 use super::glyphs::{EDGE, PARAGRAPH};
 use crate::algebra::GREEK;
 
-pub enum Command {
+pub enum TexCommand {
     /// It stands for these characters.
     Spelt(String),
     /// Its argument is words.
@@ -17,13 +17,13 @@ pub enum Command {
     Kept,
 }
 
-pub fn meaning(name: &str) -> Command {
-    let spelt = |text: &str| Command::Spelt(text.to_owned());
+pub fn meaning(name: &str) -> TexCommand {
+    let spelt = |text: &str| TexCommand::Spelt(text.to_owned());
     if let Some((_, letter)) = GREEK
         .iter()
         .find(|(greek, _)| *greek == name.strip_prefix("var").unwrap_or(name))
     {
-        return Command::Spelt(letter.to_string());
+        return TexCommand::Spelt(letter.to_string());
     }
     match name {
         "cdot" | "times" | "ast" | "centerdot" => spelt("·"),
@@ -58,39 +58,39 @@ pub fn meaning(name: &str) -> Command {
         "rfloor" | "rceil" => spelt(")"),
         "dfrac" | "tfrac" | "cfrac" | "nicefrac" | "sfrac" => spelt("\\frac "),
         "dbinom" | "tbinom" => spelt("\\binom "),
-        "Pr" | "lim" | "min" | "max" => Command::Spelt(format!(" {name}")),
+        "Pr" | "lim" | "min" | "max" => TexCommand::Spelt(format!(" {name}")),
         "%" | "_" | "*" | "#" | "|" | "." | "-" | "+" | "<" | ">" | "=" => spelt(name),
         "," | ";" | ":" | " " | "\n" | "$" | "&" | "enspace" | "thinspace" | "hfill" => spelt(" "),
         "quad" | "qquad" => spelt("    "),
-        "par" => Command::Spelt(PARAGRAPH.to_string()),
+        "par" => TexCommand::Spelt(PARAGRAPH.to_string()),
         "textasciicircum" => spelt("^"),
         "textunderscore" => spelt("_"),
-        "newline" => Command::Spelt(format!("{EDGE}\n")),
+        "newline" => TexCommand::Spelt(format!("{EDGE}\n")),
         "text" | "textrm" | "textit" | "textbf" | "textsf" | "texttt" | "textup" | "textnormal"
-        | "mbox" | "hbox" | "intertext" | "shortintertext" => Command::Text,
+        | "mbox" | "hbox" | "intertext" | "shortintertext" => TexCommand::Text,
         "boxed" | "fbox" | "emph" | "underline" | "mathrm" | "mathbf" | "mathit" | "mathsf"
         | "mathtt" | "mathbb" | "mathcal" | "boldsymbol" | "bm" | "operatorname" | "underbrace"
         | "overbrace" | "smash" | "mathop" | "mathbin" | "mathrel" | "ensuremath" | "footnote"
-        | "caption" | "cancel" => Command::Styled(0),
+        | "caption" | "cancel" => TexCommand::Styled(0),
         "textcolor" | "colorbox" | "overset" | "underset" | "stackrel" | "texorpdfstring" => {
-            Command::Styled(1)
+            TexCommand::Styled(1)
         }
-        "resizebox" | "multicolumn" => Command::Styled(2),
+        "resizebox" | "multicolumn" => TexCommand::Styled(2),
         "left" | "right" | "middle" | "big" | "Big" | "bigg" | "Bigg" | "bigl" | "bigr"
         | "Bigl" | "Bigr" | "biggl" | "biggr" | "Biggl" | "Biggr" | "bigm" | "!"
         | "displaystyle" | "textstyle" | "limits" | "nolimits" | "nonumber" | "notag" | "qed"
         | "qedhere" | "square" | "blacksquare" | "checkmark" | "allowbreak" | "hline" | "mleft"
         | "mright" | "vdots" | "displaybreak" | "toprule" | "midrule" | "bottomrule" => {
-            Command::Silent(0)
+            TexCommand::Silent(0)
         }
         "tag" | "label" | "ref" | "eqref" | "cite" | "color" | "hspace" | "vspace" | "phantom"
         | "hphantom" | "vphantom" | "includegraphics" | "usepackage" | "documentclass"
         | "title" | "author" | "date" | "url" | "pagestyle" | "thispagestyle"
-        | "usetikzlibrary" | "input" | "needspace" | "cline" => Command::Silent(1),
-        "setlength" | "setcounter" | "addtolength" | "rule" => Command::Silent(2),
+        | "usetikzlibrary" | "input" | "needspace" | "cline" => TexCommand::Silent(1),
+        "setlength" | "setcounter" | "addtolength" | "rule" => TexCommand::Silent(2),
         "section" | "subsection" | "subsubsection" | "paragraph" | "subparagraph" | "chapter"
-        | "frametitle" => Command::Heading,
-        _ => Command::Kept,
+        | "frametitle" => TexCommand::Heading,
+        _ => TexCommand::Kept,
     }
 }
 

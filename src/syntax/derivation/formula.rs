@@ -6,17 +6,14 @@ use pest::iterators::Pair;
 
 use super::commands::is_read;
 use super::glyphs::{self, Glyph};
+use super::grammar::{MathGrammar, ParseFault, Rule};
 use super::lexeme::{Class, Lexeme};
-use super::names::Names;
-use super::term::Builder;
-use super::{Chain, Side, Sign, Token, TokenKind, Unreadable};
+use super::names::NamesInUse;
+use super::term::FormulaBuilder;
+use super::{Comparator, RelationChain, Side, Token, TokenKind, Unreadable};
 use crate::algebra::{Expr, Relation};
 use crate::budget;
 use crate::source::Span;
-
-#[derive(pest_derive::Parser)]
-#[grammar = "grammar/math.pest"]
-pub struct Grammar;
 
 const MOST_READINGS: usize = 16;
 
@@ -75,14 +72,11 @@ impl Typed {
     }
 }
 
-/// Why a formula has no reading, and at which byte of it.
-pub struct Fault(pub usize, pub String);
-
-pub fn parse(typed: &Typed, names: &Names<'_>) -> Token {
+pub fn parse(typed: &Typed, names: &NamesInUse<'_>) -> Token {
     budget::charge(500 * typed.text.len() as u64);
     let kind = match chain(typed, names) {
         Ok(chain) => TokenKind::Math(chain),
-        Err(Fault(at, reason)) => {
+        Err(ParseFault { at, reason }) => {
             let at = typed.places[at.min(typed.places.len() - 1)].start;
             TokenKind::Unreadable(Unreadable {
                 at,
@@ -97,18 +91,21 @@ pub fn parse(typed: &Typed, names: &Names<'_>) -> Token {
     }
 }
 
-fn chain(typed: &Typed, names: &Names<'_>) -> Result<Chain, Fault> {
+fn chain(typed: &Typed, names: &NamesInUse<'_>) -> Result<RelationChain, ParseFault> {
     if let Some((at, command)) = &typed.unknown_command {
-        return Err(Fault(*at, format!("the command `{command}` is not known")));
+        return Err(ParseFault::new(
+            *at,
+            format!("the command `{command}` is not known"),
+        ));
     }
     if let Some(at) = typed.stray_bracket {
-        return Err(Fault(at, "this bracket has no partner".to_owned()));
+        return Err(ParseFault::new(at, "this bracket has no partner"));
     }
-    let pairs = Grammar::parse(Rule::formula, &typed.text).map_err(|error| {
+    let pairs = MathGrammar::parse(Rule::formula, &typed.text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         match typed.text[at..].chars().next() {
-            Some(found) => Fault(at, format!("`{found}` cannot stand here")),
-            None => Fault(at, "the formula ends too soon".to_owned()),
+            Some(found) => ParseFault::new(at, format!("`{found}` cannot stand here")),
+            None => ParseFault::new(at, "the formula ends too soon"),
         }
     })?;
     let (mut sides, mut before) = (Vec::new(), None);
@@ -125,25 +122,29 @@ fn chain(typed: &Typed, names: &Names<'_>) -> Result<Chain, Fault> {
             _ => {}
         }
     }
-    Ok(Chain { sides })
+    Ok(RelationChain { sides })
 }
 
-fn sign(text: &str) -> Sign {
+fn sign(text: &str) -> Comparator {
     match text {
-        "≈" => Sign::About,
-        "→" => Sign::Tends,
-        "≠" => Sign::Exact(Relation::NotEqual),
-        "≤" => Sign::Exact(Relation::LessOrEqual),
-        "≥" => Sign::Exact(Relation::GreaterOrEqual),
-        "<" => Sign::Exact(Relation::Less),
-        ">" => Sign::Exact(Relation::Greater),
-        _ => Sign::Exact(Relation::Equal),
+        "≈" => Comparator::About,
+        "→" => Comparator::Tends,
+        "≠" => Comparator::Exact(Relation::NotEqual),
+        "≤" => Comparator::Exact(Relation::LessOrEqual),
+        "≥" => Comparator::Exact(Relation::GreaterOrEqual),
+        "<" => Comparator::Exact(Relation::Less),
+        ">" => Comparator::Exact(Relation::Greater),
+        _ => Comparator::Exact(Relation::Equal),
     }
 }
 
 /// An author writes each doubtful form in one way, so there is a reading for each choice among the forms met.
-fn readings(sum: &Pair<'_, Rule>, names: &Names<'_>, is_tex: bool) -> Result<Vec<Expr>, Fault> {
-    let mut builder = Builder::new(names, is_tex, 0);
+fn readings(
+    sum: &Pair<'_, Rule>,
+    names: &NamesInUse<'_>,
+    is_tex: bool,
+) -> Result<Vec<Expr>, ParseFault> {
+    let mut builder = FormulaBuilder::new(names, is_tex, 0);
     let mut readings = vec![builder.sum(sum.clone())?];
     let met = builder.doubts_met();
     let choices = (1..=met)
@@ -151,13 +152,10 @@ fn readings(sum: &Pair<'_, Rule>, names: &Names<'_>, is_tex: bool) -> Result<Vec
         .take(MOST_READINGS - 1);
     for choice in choices {
         budget::charge(500 * sum.as_str().len() as u64);
-        if let Some(other) = Builder::new(names, is_tex, choice)
+        let other = FormulaBuilder::new(names, is_tex, choice)
             .sum(sum.clone())
-            .ok()
-            .filter(|it| !readings.contains(it))
-        {
-            readings.push(other);
-        }
+            .ok();
+        readings.extend(other.filter(|it| !readings.contains(it)));
     }
     Ok(readings)
 }

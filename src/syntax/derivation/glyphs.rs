@@ -3,6 +3,7 @@
 use unicode_normalization::UnicodeNormalization;
 
 use crate::source::Span;
+use crate::syntax::typography::{is_fraction, is_invisible};
 
 /// A comma between digits that is not part of a list.
 pub const DECIMAL_COMMA: char = '‚';
@@ -127,8 +128,7 @@ pub fn uniform(text: &str) -> Vec<Glyph> {
             );
             open = wanted;
         }
-        if typed.is_ascii_graphic() || typed == '\n' || matches!(typed, '¼'..='¾' | '⅐'..='⅞' | '…')
-        {
+        if typed.is_ascii_graphic() || matches!(typed, '\n' | '…') || is_fraction(typed) {
             glyphs.push(glyph);
         } else {
             glyphs.extend(typed.nfkc().filter_map(plain).map(|char| glyph.with(char)));
@@ -140,13 +140,7 @@ pub fn uniform(text: &str) -> Vec<Glyph> {
 
 fn plain(char: char) -> Option<char> {
     Some(match char {
-        '\u{200b}'..='\u{200f}'
-        | '\u{2060}'..='\u{2064}'
-        | '\u{feff}'
-        | '\u{ad}'
-        | '\u{300}'..='\u{36f}' => {
-            return None;
-        }
+        _ if is_invisible(char) || matches!(char, '\u{300}'..='\u{36f}') => return None,
         '−' | '–' | '‐' | '‒' => '-',
         '×' | '⋅' | '∙' | '∗' => '·',
         '÷' | '⁄' | '∕' => '/',

@@ -5,8 +5,7 @@ use std::ops::Range;
 use super::glyphs::{CELL, EDGE, Glyph, HEADING, PARAGRAPH, char_at, run_end, spell, starts_with};
 use crate::budget;
 use crate::error::{Error, Result};
-
-pub const MOST_NESTING: usize = 200;
+use crate::syntax::typography::{MOST_NESTING, is_fraction};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
@@ -162,9 +161,8 @@ fn class(char: char) -> Class {
         ')' | ']' | '}' => Class::Close,
         '=' | '≈' | '≠' | '≤' | '≥' | '<' | '>' | '→' => Class::Relation,
         '+' | '-' | '*' | '·' | '/' | '^' | '_' | '±' => Class::Operator,
-        '\\' | '∞' | '…' | '∑' | '∏' | '√' | '%' | '¼'..='¾' | '⅐'..='⅞' => {
-            Class::Operand
-        }
+        '\\' | '∞' | '…' | '∑' | '∏' | '√' | '%' => Class::Operand,
+        _ if is_fraction(char) => Class::Operand,
         ' ' => Class::Space,
         '\n' | EDGE | HEADING | PARAGRAPH | CELL => Class::Edge,
         _ if char.is_alphabetic() => Class::Letters,

@@ -1,14 +1,14 @@
 //! Strips Markdown and LaTeX, and marks what they say is mathematics.
 
-use super::commands::{Command, is_math_environment, is_read, meaning};
+use super::commands::{TexCommand, is_math_environment, is_read, meaning};
 use super::glyphs::{
     CELL, DECIMAL_COMMA, EDGE, Glyph, HEADING, PARAGRAPH, UNCLOSED, char_at, closing, find,
     run_end, spell, starts_with,
 };
-use super::lexeme::MOST_NESTING;
 use super::macros::{self, argument, command};
 use crate::budget;
 use crate::source::Source;
+use crate::syntax::typography::MOST_NESTING;
 
 pub fn is_tex(source: &Source) -> bool {
     source.name.to_lowercase().ends_with(".tex") || source.text.contains("\\begin{document}")
@@ -215,7 +215,7 @@ impl Stripper {
                 }
                 run_end(glyphs, end, |char| char == ' ')
             }
-            (_, Command::Spelt(text)) => {
+            (_, TexCommand::Spelt(text)) => {
                 text.chars().for_each(|char| self.count(char));
                 self.put(glyphs[at], &text, math);
                 if let Some(last) = self.out.last_mut().filter(|_| text.chars().count() == 1) {
@@ -226,29 +226,29 @@ impl Stripper {
                 }
                 end
             }
-            (_, Command::Silent(0)) => run_end(glyphs, end, |char| char == ' '),
-            (_, Command::Silent(count)) => skip_arguments(glyphs, starred, count),
-            (_, Command::Styled(skipped)) => self.styled(
+            (_, TexCommand::Silent(0)) => run_end(glyphs, end, |char| char == ' '),
+            (_, TexCommand::Silent(count)) => skip_arguments(glyphs, starred, count),
+            (_, TexCommand::Styled(skipped)) => self.styled(
                 glyphs,
                 &name,
                 skip_arguments(glyphs, starred, skipped),
                 math,
             ),
-            (_, Command::Text) => self.text(glyphs, end, math),
-            (_, Command::Heading) => {
+            (_, TexCommand::Text) => self.text(glyphs, end, math),
+            (_, TexCommand::Heading) => {
                 self.sign(glyphs[at], HEADING);
                 let end = self.styled(glyphs, &name, starred, false);
                 self.put(glyphs[end - 1], "\n", false);
                 end
             }
-            (_, Command::Kept) if math || is_read(&name) || !self.is_tex => {
+            (_, TexCommand::Kept) if math || is_read(&name) || !self.is_tex => {
                 self.out.extend(glyphs[at..end].iter().map(|&glyph| Glyph {
                     marked: math,
                     ..glyph
                 }));
                 end
             }
-            (_, Command::Kept) => end,
+            (_, TexCommand::Kept) => end,
         }
     }
 

@@ -1,11 +1,14 @@
 //! Hand derivations: prose and mathematics, as their authors typed them.
 //!
-//! `glyphs` makes typography uniform, `markup` strips Markdown and LaTeX, `lexeme` and `prose` tell words from
-//! mathematics, and `formula` parses the mathematics. The result is one flat row of tokens.
+//! Start at [`read`], whose result is one flat row of `token`s. `glyphs` makes typography uniform, `markup` strips
+//! Markdown and LaTeX, `lexeme` and `prose` tell words from mathematics, `gather` finds where each formula ends, and
+//! `formula` parses it by grammar/math.pest, with every reading of a doubtful form.
 
 mod commands;
 mod formula;
+mod gather;
 mod glyphs;
+mod grammar;
 mod lexeme;
 mod lines;
 mod macros;
@@ -16,82 +19,20 @@ mod prose;
 mod term;
 #[cfg(test)]
 mod tests;
-mod tokens;
+mod token;
 
-pub use names::{Vocabulary, canonical};
+pub use names::{Vocabulary, among, canonical};
+pub use token::*;
 
-use crate::algebra::{Expr, Relation};
+use crate::algebra::Expr;
 use crate::document::{Formula, Link, Text};
 use crate::error::Result;
-use crate::source::{Source, Span};
-
-/// The head of the [`Expr::Quantity`] that holds a limit: its formula, its variable and where that goes.
-pub const LIMIT: &str = "lim";
-
-#[derive(Clone, Debug)]
-pub struct Token {
-    pub span: Span,
-    pub kind: TokenKind,
-}
-
-#[derive(Clone, Debug)]
-pub enum TokenKind {
-    Word(String),
-    /// Punctuation. `⇒` stands for every arrow between statements, and `|` for the edge of a table's cell.
-    Mark(char),
-    Break(Break),
-    Math(Chain),
-    Unreadable(Unreadable),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Break {
-    Line,
-    Paragraph,
-    /// A heading or a numbered item starts here.
-    Heading,
-}
-
-/// A formula, or several with relations between them.
-#[derive(Clone, Debug)]
-pub struct Chain {
-    /// Never empty. The first has a sign only if the chain goes on from something before it.
-    pub sides: Vec<Side>,
-}
-
-#[derive(Clone, Debug)]
-pub struct Side {
-    pub sign: Option<Sign>,
-    /// From the sign, if there is one, to the end of the formula.
-    pub span: Span,
-    /// What the formula may mean, the likeliest first. Never empty.
-    pub readings: Vec<Expr>,
-    /// Whether it was typed with a colon, as odds are.
-    pub is_ratio: bool,
-}
-
-/// What stands between two sides.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Sign {
-    Exact(Relation),
-    About,
-    Tends,
-}
-
-#[derive(Clone, Debug)]
-pub struct Unreadable {
-    /// The offset in the source at which reading stopped.
-    pub at: usize,
-    pub reason: String,
-    /// Whether it holds a relation, or a command that may be one.
-    pub claims: bool,
-}
+use crate::source::Source;
 
 /// Reads a derivation. Only nesting past the limit is an error: what cannot be read becomes a token.
 pub fn read(source: &Source, declared: &Vocabulary) -> Result<Vec<Token>> {
-    let is_tex = markup::is_tex(source);
-    let glyphs = markup::strip(&glyphs::uniform(&source.text), is_tex);
-    tokens::of(&glyphs, declared).map_err(|error| error.within(source))
+    let glyphs = markup::strip(&glyphs::uniform(&source.text), markup::is_tex(source));
+    gather::tokens(&glyphs, declared).map_err(|error| error.within(source))
 }
 
 /// What a user typed between dollar signs, ready to be printed in any format. `None` if it cannot be read.
@@ -116,7 +57,7 @@ pub fn formula(text: &str, declared: &Vocabulary) -> Option<Expr> {
     match &read(&Source::new("", text.trim()), declared).ok()?[..] {
         [
             Token {
-                kind: TokenKind::Math(Chain { sides }),
+                kind: TokenKind::Math(RelationChain { sides }),
                 ..
             },
         ] if sides.len() == 1 => sides[0].readings.first().cloned(),
@@ -124,22 +65,17 @@ pub fn formula(text: &str, declared: &Vocabulary) -> Option<Expr> {
     }
 }
 
-fn printable(chain: &Chain) -> Option<Formula> {
-    let plain = |side: &Side| {
-        let is_limit = |part: &Expr| matches!(part, Expr::Quantity(head, _) if head == LIMIT);
-        side.readings
-            .first()
-            .filter(|expr| !expr.any(&is_limit))
-            .cloned()
-    };
+fn printable(chain: &RelationChain) -> Option<Formula> {
+    let is_limit = |part: &Expr| matches!(part, Expr::Quantity(head, _) if head == LIMIT);
+    let plain = |side: &Side| (!side.likeliest().any(&is_limit)).then(|| side.likeliest().clone());
     let (first, rest) = chain
         .sides
         .split_first()
         .filter(|(first, _)| first.sign.is_none())?;
     let links = rest.iter().map(|side| match side.sign? {
-        Sign::Exact(relation) => Some((Link::Exact(relation), plain(side)?)),
-        Sign::About => Some((Link::About, plain(side)?)),
-        Sign::Tends => None,
+        Comparator::Exact(relation) => Some((Link::Exact(relation), plain(side)?)),
+        Comparator::About => Some((Link::About, plain(side)?)),
+        Comparator::Tends => None,
     });
     Some(Formula {
         first: plain(first)?,

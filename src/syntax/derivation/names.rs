@@ -33,7 +33,7 @@ impl Vocabulary {
 }
 
 /// The declared names, and those that a text brings.
-pub struct Names<'a> {
+pub struct NamesInUse<'a> {
     pub declared: &'a Vocabulary,
     /// Seen alone in a formula.
     bare: BTreeSet<String>,
@@ -60,6 +60,12 @@ pub fn canonical(name: &str) -> String {
         .to_owned()
 }
 
+/// Whether a word is among those of a list, in any case.
+pub fn among(list: &str, word: &str) -> bool {
+    list.split_whitespace()
+        .any(|listed| listed.eq_ignore_ascii_case(word))
+}
+
 pub fn is_greek(name: &str) -> bool {
     GREEK.iter().any(|(spelt, _)| *spelt == name)
 }
@@ -70,16 +76,16 @@ pub fn is_function(name: &str) -> bool {
         .any(|f| f == name)
 }
 
-impl<'a> Names<'a> {
-    pub fn survey(all: &[Lexeme], declared: &'a Vocabulary) -> Names<'a> {
-        let empty = BTreeSet::new;
-        let mut names = Names {
+impl<'a> NamesInUse<'a> {
+    pub fn survey(all: &[Lexeme], declared: &'a Vocabulary) -> NamesInUse<'a> {
+        let [bare, indexed, called, subjects, related] = Default::default();
+        let mut names = NamesInUse {
             declared,
-            bare: empty(),
-            indexed: empty(),
-            called: empty(),
-            subjects: empty(),
-            related: empty(),
+            bare,
+            indexed,
+            called,
+            subjects,
+            related,
         };
         for at in (0..all.len()).filter(|&at| all[at].class == Class::Letters) {
             names.note(Around { all, at });

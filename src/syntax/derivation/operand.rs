@@ -2,44 +2,31 @@
 
 use pest::Parser;
 use pest::iterators::Pair;
-use unicode_normalization::UnicodeNormalization;
 
-use super::formula::{Fault, Grammar, Rule};
 use super::glyphs::DECIMAL_COMMA;
+use super::grammar::{MathGrammar, ParseFault, Rule};
 use super::names::{canonical, is_function};
-use super::term::{Builder, Doubt, Item, Spaced, is_whole, negative, operand, quotient};
-use crate::algebra::{Expr, Function, Int, Rational, Series, SeriesKind, Symbol};
-
-type Part<'a> = Pair<'a, Rule>;
+use super::term::{
+    Doubt, FormulaBuilder, Item, Spaced, is_whole, negative, operand, quotient, series,
+};
+use crate::algebra::{Expr, Function, Int, Rational, SeriesKind, Symbol};
+use crate::syntax::typography;
 
 fn digits(text: &str) -> Int {
     crate::budget::charge((text.len() * text.len() / 100) as u64);
     text.parse().unwrap_or_default()
 }
 
-fn before<'a>(part: &Part<'a>) -> &'a str {
+fn before<'a>(part: &Pair<'a, Rule>) -> &'a str {
     &part.get_input()[..part.as_span().start()]
 }
 
-fn after<'a>(part: &Part<'a>) -> &'a str {
+fn after<'a>(part: &Pair<'a, Rule>) -> &'a str {
     &part.get_input()[part.as_span().end()..]
 }
 
-/// A percentage. A number keeps its digits, so that its precision is still known.
-pub fn hundredths(size: Expr) -> Expr {
-    let text = match &size {
-        Expr::Decimal(text) if !text.contains('e') => text.clone(),
-        whole if is_whole(whole) => whole.to_string(),
-        _ => return quotient(size, Expr::integer(100)),
-    };
-    let (whole, places) = text.split_once('.').unwrap_or((&text, ""));
-    let padded = format!("{whole:0>3}");
-    let (units, moved) = padded.split_at(padded.len() - 2);
-    Expr::Decimal(format!("{units}.{moved}{places}"))
-}
-
-impl Builder<'_> {
-    pub fn items(&mut self, term: Part<'_>) -> Result<Vec<Spaced>, Fault> {
+impl FormulaBuilder<'_> {
+    pub fn items(&mut self, term: Pair<'_, Rule>) -> Result<Vec<Spaced>, ParseFault> {
         let mut items: Vec<Spaced> = Vec::new();
         for part in term.into_inner() {
             let spaced = before(&part).ends_with(' ');
@@ -53,21 +40,7 @@ impl Builder<'_> {
                         vec![Item::Lowered(vec![self.number(&part)?])]
                     }
                 }
-                (Rule::number, Some(Item::Lowered(indices)))
-                    if !spaced
-                        && before(&part).ends_with(|last: char| {
-                            last.is_uppercase() || !self.is_tex && last.is_alphabetic()
-                        }) =>
-                {
-                    *indices =
-                        vec![Symbol::real(&format!("{}{}", indices[0], part.as_str())).into()];
-                    continue;
-                }
-                (Rule::letters, Some(Item::Lowered(indices)))
-                    if !self.is_tex
-                        && before(&part).ends_with(|last: char| last.is_ascii_digit())
-                        && self.names.declared.is_player(part.as_str()) =>
-                {
+                (_, Some(Item::Lowered(indices))) if self.joins_subscript(&part) => {
                     *indices =
                         vec![Symbol::real(&format!("{}{}", indices[0], part.as_str())).into()];
                     continue;
@@ -111,7 +84,21 @@ impl Builder<'_> {
         could_be && self.likelier(Doubt::Cross) != self.names.is_unknown("x")
     }
 
-    fn joins_exponent(&mut self, exponent: &Expr, letters: &Part<'_>) -> bool {
+    /// Whether a subscript goes on with these digits or this player, as in `x_S1` and `x_2A`.
+    fn joins_subscript(&self, part: &Pair<'_, Rule>) -> bool {
+        let last = before(part).chars().next_back().unwrap_or(' ');
+        match part.as_rule() {
+            Rule::number => last.is_uppercase() || !self.is_tex && last.is_alphabetic(),
+            Rule::letters => {
+                !self.is_tex
+                    && last.is_ascii_digit()
+                    && self.names.declared.is_player(part.as_str())
+            }
+            _ => false,
+        }
+    }
+
+    fn joins_exponent(&mut self, exponent: &Expr, letters: &Pair<'_, Rule>) -> bool {
         let is_unbraced = before(letters).ends_with(|char: char| char.is_ascii_digit());
         is_unbraced
             && is_whole(exponent)
@@ -119,7 +106,7 @@ impl Builder<'_> {
             && self.likelier(Doubt::Exponent)
     }
 
-    fn item(&mut self, part: Part<'_>) -> Result<Vec<Item>, Fault> {
+    fn item(&mut self, part: Pair<'_, Rule>) -> Result<Vec<Item>, ParseFault> {
         let (at, text) = (part.as_span().start(), part.as_str());
         let mut inner = part.clone().into_inner();
         Ok(vec![match part.as_rule() {
@@ -159,36 +146,37 @@ impl Builder<'_> {
                 stacked(part.as_rule() == Rule::fraction, self.parts(inner)?)
             }
             Rule::root => Item::Operand(Expr::Call(Function::Sqrt, self.parts(inner)?)),
-            Rule::absolute => {
-                let inside = self
-                    .indices(inner.as_str())
-                    .filter(|parts| parts.len() == 1);
-                Item::Operand(Expr::Call(
-                    Function::Abs,
-                    inside.ok_or(Fault(at, "this bar cannot be read".to_owned()))?,
-                ))
-            }
+            Rule::absolute => match self.indices(inner.as_str()) {
+                Some(inside) if inside.len() == 1 => {
+                    Item::Operand(Expr::Call(Function::Abs, inside))
+                }
+                _ => return Err(ParseFault::new(at, "this bar cannot be read")),
+            },
             Rule::series => self.series(part)?,
             Rule::limit => match &self.parts(&mut inner)?[..] {
                 [variable, target] => Item::Limit(variable.clone(), target.clone()),
-                _ => return Err(Fault(at, "this limit cannot be read".to_owned())),
+                _ => return Err(ParseFault::new(at, "this limit cannot be read")),
             },
             rule => Item::Suffix(rule),
         }])
     }
 
     /// The formulas directly inside a rule.
-    fn parts<'i>(&mut self, inner: impl Iterator<Item = Part<'i>>) -> Result<Vec<Expr>, Fault> {
-        let is_formula =
-            |part: &Part<'_>| !matches!(part.as_rule(), Rule::stacked | Rule::relation | Rule::EOI);
+    fn parts<'i>(
+        &mut self,
+        inner: impl Iterator<Item = Pair<'i, Rule>>,
+    ) -> Result<Vec<Expr>, ParseFault> {
+        let is_formula = |part: &Pair<'_, Rule>| {
+            !matches!(part.as_rule(), Rule::stacked | Rule::relation | Rule::EOI)
+        };
         inner
             .filter(is_formula)
             .map(|part| match (part.as_rule(), part.as_span().start()) {
                 (Rule::sum, _) => self.sum(part),
                 (Rule::term, _) => self.term(part),
                 (_, at) => match &self.item(part)?[..] {
-                    [only] => operand(only).map_err(|reason| Fault(at, reason.to_owned())),
-                    _ => Err(Fault(at, "one name should stand here".to_owned())),
+                    [only] => operand(only).map_err(|reason| ParseFault::new(at, reason)),
+                    _ => Err(ParseFault::new(at, "one name should stand here")),
                 },
             })
             .collect()
@@ -196,23 +184,22 @@ impl Builder<'_> {
 
     fn indices(&mut self, text: &str) -> Option<Vec<Expr>> {
         crate::budget::charge(500 * text.len() as u64);
-        self.parts(Grammar::parse(Rule::indices, text).ok()?).ok()
+        self.parts(MathGrammar::parse(Rule::indices, text).ok()?)
+            .ok()
     }
 
-    fn number(&mut self, part: &Part<'_>) -> Result<Expr, Fault> {
-        let text = part.as_str();
+    fn number(&mut self, part: &Pair<'_, Rule>) -> Result<Expr, ParseFault> {
+        let (at, text) = (part.as_span().start(), part.as_str());
         if let Some((digits, exponent)) = text.split_once('⏨') {
-            if exponent.len() > 7 {
-                return Err(Fault(
-                    part.as_span().start(),
-                    "this power of ten is too large".to_owned(),
-                ));
-            }
-            return Ok(Expr::Decimal(format!(
+            let spelt = format!(
                 "{}e{}",
                 digits.replace(DECIMAL_COMMA, "."),
                 exponent.trim_start_matches('+')
-            )));
+            );
+            let too_large = || ParseFault::new(at, "this power of ten is too large");
+            return (exponent.len() <= 7)
+                .then_some(Expr::Decimal(spelt))
+                .ok_or_else(too_large);
         }
         let groups: Vec<&str> = text.split(DECIMAL_COMMA).collect();
         let in_thousands = groups.len() > 1
@@ -237,27 +224,25 @@ impl Builder<'_> {
             } else {
                 text
             })),
-            _ => Err(Fault(
-                part.as_span().start(),
-                "this number has more than one decimal point".to_owned(),
+            _ => Err(ParseFault::new(
+                at,
+                "this number has more than one decimal point",
             )),
         }
     }
 
     /// A superscript or a subscript, and then whatever of its operand is left on the line.
-    fn script(&mut self, part: Part<'_>) -> Result<Vec<Item>, Fault> {
-        let fault = |reason: &str| Fault(part.as_span().start(), reason.to_owned());
+    fn script(&mut self, part: Pair<'_, Rule>) -> Result<Vec<Item>, ParseFault> {
+        let fault = |reason: &str| ParseFault::new(part.as_span().start(), reason);
         let is_raised = part.as_rule() == Rule::raised;
-        let minus = part
-            .clone()
-            .into_inner()
-            .any(|inner| inner.as_rule() == Rule::minus);
-        let last = part
-            .clone()
-            .into_inner()
+        let mut inner = part.clone().into_inner();
+        let last = inner
             .next_back()
             .ok_or_else(|| fault("a script is empty"))?;
-        let text = last.as_str();
+        let (minus, text) = (
+            inner.any(|sign| sign.as_rule() == Rule::minus),
+            last.as_str(),
+        );
         let mut items = match last.as_rule() {
             Rule::number
                 if self.is_tex
@@ -304,7 +289,7 @@ impl Builder<'_> {
     }
 
     /// In `p_Ap_B` the subscript is A; in `E_HT` and `x_start` it is the whole run.
-    fn subscript_letters(&self, letters: &Part<'_>) -> Vec<Item> {
+    fn subscript_letters(&self, letters: &Pair<'_, Rule>) -> Vec<Item> {
         let run = letters.as_str();
         let (first, rest) = run.split_at(run.chars().next().map_or(0, char::len_utf8));
         let is_pattern = run.chars().all(char::is_uppercase) && !after(letters).starts_with('_');
@@ -330,7 +315,7 @@ impl Builder<'_> {
     }
 
     /// `P(…)` names a quantity if it holds words; otherwise P is a name like any other.
-    fn quantity(&mut self, part: &Part<'_>) -> Result<Vec<Item>, Fault> {
+    fn quantity(&mut self, part: &Pair<'_, Rule>) -> Result<Vec<Item>, ParseFault> {
         let texts: Vec<&str> = part
             .clone()
             .into_inner()
@@ -354,7 +339,7 @@ impl Builder<'_> {
         ))])
     }
 
-    fn series(&mut self, part: Part<'_>) -> Result<Item, Fault> {
+    fn series(&mut self, part: Pair<'_, Rule>) -> Result<Item, ParseFault> {
         let at = part.as_span().start();
         let kind = if part.as_str().starts_with('∑') {
             SeriesKind::Sum
@@ -364,7 +349,7 @@ impl Builder<'_> {
         let mut inner = part.into_inner().skip(1);
         let start = inner
             .next()
-            .ok_or(Fault(at, "this series has no index".to_owned()))?;
+            .ok_or(ParseFault::new(at, "this series has no index"))?;
         let relation = start
             .clone()
             .into_inner()
@@ -378,9 +363,9 @@ impl Builder<'_> {
                 (index, Expr::integer(1), bound.clone() - Expr::integer(1))
             }
             _ => {
-                return Err(Fault(
+                return Err(ParseFault::new(
                     at,
-                    "the range of this series cannot be read".to_owned(),
+                    "the range of this series cannot be read",
                 ));
             }
         };
@@ -419,14 +404,7 @@ impl Builder<'_> {
                 } else {
                     SeriesKind::Product
                 };
-                let series = Series {
-                    kind,
-                    term: term.clone(),
-                    index: index.clone(),
-                    from: from.clone(),
-                    to: to.clone(),
-                };
-                return Ok(Expr::Series(Box::new(series)));
+                return Ok(series(kind, term.clone(), index, from, to));
             }
             ("sqrt", [_]) => Function::Sqrt,
             ("abs", [_]) => Function::Abs,
@@ -452,9 +430,11 @@ fn stacked(is_fraction: bool, parts: Vec<Expr>) -> Item {
 }
 
 fn vulgar(text: &str) -> Expr {
-    let spelt: String = text.nfkc().collect();
-    let (top, bottom) = spelt.split_once('⁄').unwrap_or((&spelt, "1"));
-    quotient(Expr::integer(digits(top)), Expr::integer(digits(bottom)))
+    let (top, bottom) = text
+        .chars()
+        .find_map(typography::fraction)
+        .unwrap_or_default();
+    quotient(Expr::integer(digits(&top)), Expr::integer(digits(&bottom)))
 }
 
 /// The value of a decimal, given as its lead and its period.

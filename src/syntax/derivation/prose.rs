@@ -2,7 +2,7 @@
 
 use super::glyphs::DECIMAL_COMMA;
 use super::lexeme::{Around, Class, Lexeme};
-use super::names::{Names, is_function, is_greek};
+use super::names::{NamesInUse, among, is_function, is_greek};
 
 const SIGNS: [Class; 2] = [Class::Operator, Class::Relation];
 const ENDS_OPERAND: [Class; 4] = [Class::Letters, Class::Number, Class::Close, Class::Operand];
@@ -14,13 +14,8 @@ const SHORT_WORDS: &str = "am an as at be by do eg go he ie if in is it me my no
 /// Words that a number or a label follows in prose.
 const NUMBERED: &str = "player step state line equation eq case round part method from";
 
-fn is_among(list: &str, word: &str) -> bool {
-    list.split(' ')
-        .any(|listed| listed.eq_ignore_ascii_case(word))
-}
-
 /// For each lexeme, whether it is prose. Words that stand for signs are respelt as those.
-pub fn find(all: &mut [Lexeme], names: &Names<'_>) -> Vec<bool> {
+pub fn find(all: &mut [Lexeme], names: &NamesInUse<'_>) -> Vec<bool> {
     let held = held_by_formulas(all);
     (0..all.len()).for_each(|at| join_exponent(all, at, names));
     (0..all.len()).for_each(|at| respell(all, at, held[at]));
@@ -69,7 +64,7 @@ fn held_by_formulas(all: &[Lexeme]) -> Vec<bool> {
 }
 
 /// Makes one number of `3.3e-16`, unless e is an unknown.
-fn join_exponent(all: &mut [Lexeme], at: usize, names: &Names<'_>) {
+fn join_exponent(all: &mut [Lexeme], at: usize, names: &NamesInUse<'_>) {
     let digits = at
         + 2
         + usize::from(
@@ -95,14 +90,13 @@ fn respell(all: &mut [Lexeme], at: usize, held: bool) {
     };
     let between = || is_operand(-1, &ENDS_OPERAND) && is_operand(1, &STARTS_OPERAND);
     let opens_series = || {
-        let open = all[..at]
+        let sign = all[..at]
             .iter()
             .rposition(|lexeme| lexeme.text == "=")
-            .and_then(|sign| {
-                all[..sign]
-                    .iter()
-                    .rposition(|lexeme| lexeme.class == Class::Open)
-            });
+            .unwrap_or(0);
+        let open = all[..sign]
+            .iter()
+            .rposition(|lexeme| lexeme.class == Class::Open);
         open.is_some_and(|open| {
             matches!(
                 Around { all, at: open }.touching_text(-1),
@@ -146,7 +140,7 @@ fn is_hyphen(place: Around<'_>) -> bool {
     let is_word = |way: isize| {
         let next = place.touching_text(way);
         place.touches(way, &[Class::Letters])
-            && (next.len() > 2 && !is_greek(next) || is_among(SHORT_WORDS, next))
+            && (next.len() > 2 && !is_greek(next) || among(SHORT_WORDS, next))
     };
     let joins = |way: isize| place.touches(way, &[Class::Letters, Class::Number]);
     let calls = place
@@ -159,7 +153,7 @@ fn is_hyphen(place: Around<'_>) -> bool {
         && !calls
 }
 
-fn is_word(place: Around<'_>, names: &Names<'_>) -> bool {
+fn is_word(place: Around<'_>, names: &NamesInUse<'_>) -> bool {
     let run = place.this().text.as_str();
     let has_sign = |way: isize| {
         place
@@ -167,25 +161,23 @@ fn is_word(place: Around<'_>, names: &Names<'_>) -> bool {
             .is_some_and(|next| SIGNS.contains(&next.this().class) && !is_hyphen(next))
     };
     let (before, after) = (place.touching_text(-1), place.touching_text(1));
-    if before == "'" && is_among("s t d m ll re ve", run)
-        || after == "."
-            && place
-                .all
-                .get(place.at + 2)
-                .is_some_and(|next| next.class == Class::Letters)
-    {
-        return true;
-    }
-    if place.touches(-1, &[Class::Number]) && is_among("st nd rd th", run) {
+    let is_contraction = before == "'" && among("s t d m ll re ve", run);
+    let is_abbreviation = after == "."
+        && place
+            .all
+            .get(place.at + 2)
+            .is_some_and(|next| next.class == Class::Letters);
+    let is_ordinal = place.touches(-1, &[Class::Number]) && among("st nd rd th", run);
+    if is_contraction || is_abbreviation || is_ordinal {
         return true;
     }
     if run.chars().count() == 1 || names.is_number(run) || is_function(run) && after == "(" {
         return false;
     }
-    if matches!(before, "^" | "_") || matches!(after, "^" | "_") || run == "lim" && after == "_" {
+    if matches!(before, "^" | "_") || matches!(after, "^" | "_") {
         return false;
     }
-    if is_among(SHORT_WORDS, run) && !(has_sign(-1) && has_sign(1)) && !names.is_subject(run) {
+    if among(SHORT_WORDS, run) && !(has_sign(-1) && has_sign(1)) && !names.is_subject(run) {
         return !(place.touches(-1, &[Class::Number, Class::Operator])
             && place.is_beside(1, &[Class::Edge]));
     }
@@ -231,11 +223,11 @@ fn is_word(place: Around<'_>, names: &Names<'_>) -> bool {
 }
 
 /// Articles, hyphens, apostrophes and the numbers of players are part of the prose around them.
-fn goes_with_word(place: Around<'_>, prose: &[bool], names: &Names<'_>) -> bool {
+fn goes_with_word(place: Around<'_>, prose: &[bool], names: &NamesInUse<'_>) -> bool {
     let this = place.this();
     let word = |next: Option<Around<'_>>| next.is_some_and(|next| prose[next.at]);
     let has_sign = place.is_beside(-1, &SIGNS) || place.is_beside(1, &SIGNS);
-    let is_numbered = word(place.beside(-1)) && is_among(NUMBERED, place.text_beside(-1));
+    let is_numbered = word(place.beside(-1)) && among(NUMBERED, place.text_beside(-1));
     let stands_apart = place.touches(1, &[Class::Space]) && !has_sign;
     match this.class {
         Class::Operator => {

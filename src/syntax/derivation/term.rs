@@ -3,8 +3,8 @@
 use pest::iterators::Pair;
 
 use super::LIMIT;
-use super::formula::{Fault, Rule};
-use super::names::Names;
+use super::grammar::{ParseFault, Rule};
+use super::names::NamesInUse;
 use crate::algebra::{Expr, Function, Series, SeriesKind, Symbol};
 
 const MOST_ITEMS: usize = 400;
@@ -36,8 +36,8 @@ pub enum Doubt {
     Either,
 }
 
-pub struct Builder<'a> {
-    pub names: &'a Names<'a>,
+pub struct FormulaBuilder<'a> {
+    pub names: &'a NamesInUse<'a>,
     pub is_tex: bool,
     /// A bit for each doubt that takes its second reading.
     choice: u32,
@@ -84,13 +84,30 @@ fn product(mut factors: Vec<Expr>) -> Expr {
     }
 }
 
+pub fn series(kind: SeriesKind, term: Expr, index: &Symbol, from: &Expr, to: &Expr) -> Expr {
+    Expr::Series(Box::new(Series {
+        kind,
+        term,
+        index: index.clone(),
+        from: from.clone(),
+        to: to.clone(),
+    }))
+}
+
+fn is_number(item: Option<&Spaced>) -> bool {
+    matches!(
+        item,
+        Some((Item::Operand(Expr::Number(_) | Expr::Decimal(_)), _))
+    )
+}
+
 pub fn negative(size: Expr) -> Expr {
     Expr::Negative(Box::new(size))
 }
 
-impl<'a> Builder<'a> {
-    pub fn new(names: &'a Names<'a>, is_tex: bool, choice: u32) -> Builder<'a> {
-        Builder {
+impl<'a> FormulaBuilder<'a> {
+    pub fn new(names: &'a NamesInUse<'a>, is_tex: bool, choice: u32) -> FormulaBuilder<'a> {
+        FormulaBuilder {
             names,
             is_tex,
             choice,
@@ -108,7 +125,7 @@ impl<'a> Builder<'a> {
         self.choice & (1 << doubt as u32) == 0
     }
 
-    pub fn sum(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, Fault> {
+    pub fn sum(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, ParseFault> {
         let (mut terms, mut minus) = (Vec::new(), false);
         for part in pair.into_inner() {
             match part.as_rule() {
@@ -132,21 +149,19 @@ impl<'a> Builder<'a> {
         })
     }
 
-    pub fn term(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, Fault> {
+    pub fn term(&mut self, pair: Pair<'_, Rule>) -> Result<Expr, ParseFault> {
         let at = pair.as_span().start();
         let items = self.items(pair)?;
         if items.len() > MOST_ITEMS {
-            return Err(Fault(
+            return Err(ParseFault::new(
                 at,
                 format!("a product of more than {MOST_ITEMS} parts is too long"),
             ));
         }
-        let items = self
-            .scripted(items)
-            .and_then(|items| self.mixed_numbers(items));
+        let items = self.scripted(items).map(|items| self.mixed_numbers(items));
         items
             .and_then(|items| self.row(&items))
-            .map_err(|reason| Fault(at, reason.to_owned()))
+            .map_err(|reason| ParseFault::new(at, reason))
     }
 
     /// Joins names to their indices, and operands to their powers.
@@ -216,12 +231,12 @@ impl<'a> Builder<'a> {
             }
             (_, Item::Raised(exponent) | Item::Order(exponent)) => power(operand(base)?, exponent),
             (_, Item::Suffix(Rule::bang)) => Expr::Call(Function::Factorial, vec![operand(base)?]),
-            (_, Item::Suffix(Rule::percent)) => super::operand::hundredths(operand(base)?),
+            (_, Item::Suffix(Rule::percent)) => hundredths(operand(base)?),
             _ => return Err("a subscript or a prime needs a name before it"),
         })
     }
 
-    fn mixed_numbers(&mut self, mut items: Vec<Spaced>) -> Result<Vec<Spaced>, &'static str> {
+    fn mixed_numbers(&mut self, mut items: Vec<Spaced>) -> Vec<Spaced> {
         let proper = |top: &Expr, bottom: &Expr| is_whole(top) && is_whole(bottom) && top < bottom;
         let (whole, part, taken) = match &items[..] {
             [
@@ -236,7 +251,7 @@ impl<'a> Builder<'a> {
                 (Item::Operand(bottom), false),
                 ..,
             ] if proper(top, bottom) => (whole, quotient(top.clone(), bottom.clone()), 4),
-            _ => return Ok(items),
+            _ => return items,
         };
         if is_whole(whole) {
             let parts = vec![whole.clone(), part];
@@ -247,7 +262,7 @@ impl<'a> Builder<'a> {
             };
             items.splice(..taken, [(Item::Group(vec![joined], false), false)]);
         }
-        Ok(items)
+        items
     }
 
     fn row(&mut self, items: &[Spaced]) -> Result<Expr, &'static str> {
@@ -270,15 +285,7 @@ impl<'a> Builder<'a> {
                 }
                 Item::Series(kind, index, from, to) => {
                     let taken = self.reach(*kind, rest);
-                    let term = self.row(&rest[..taken])?;
-                    let series = Series {
-                        kind: *kind,
-                        term,
-                        index: index.clone(),
-                        from: from.clone(),
-                        to: to.clone(),
-                    };
-                    factors.push(Expr::Series(Box::new(series)));
+                    factors.push(series(*kind, self.row(&rest[..taken])?, index, from, to));
                     taken
                 }
                 Item::Limit(variable, target) => {
@@ -289,17 +296,11 @@ impl<'a> Builder<'a> {
                     rest.len()
                 }
                 item => {
-                    let is_number = |item: &Item| {
-                        matches!(item, Item::Operand(Expr::Number(_) | Expr::Decimal(_)))
-                    };
-                    let is_name = |item: &Item| matches!(item, Item::Name(_)) || is_number(item);
-                    if at > 0
-                        && is_number(item)
-                        && items[at].1
-                        && is_name(&items[at - 1].0)
-                        && !self.is_tex
-                        && rest.is_empty()
-                    {
+                    let follows_name = matches!(items[..at].last(), Some((Item::Name(_), _)))
+                        || is_number(items[..at].last());
+                    let is_stray =
+                        follows_name && is_number(items.get(at)) && items[at].1 && rest.is_empty();
+                    if is_stray && !self.is_tex {
                         return Err("a number follows without a sign before it");
                     }
                     factors.push(operand(item)?);
@@ -331,12 +332,7 @@ impl<'a> Builder<'a> {
         if run <= first {
             return first.min(rest.len());
         }
-        let is_number = |item: Option<&Spaced>| {
-            matches!(
-                item,
-                Some((Item::Operand(Expr::Number(_) | Expr::Decimal(_)), _))
-            )
-        };
+
         let is_coefficient = rest[first].1 || is_number(before.last()) && is_number(rest.first());
         let takes_all = if is_coefficient {
             !self.likelier(Doubt::AfterNumbers)
@@ -371,4 +367,17 @@ pub fn operand(item: &Item) -> Result<Expr, &'static str> {
         Item::Group(parts, _) => Ok(Expr::List(parts.clone())),
         _ => Err("an operand is missing"),
     }
+}
+
+/// A percentage. A number keeps its digits, so that its precision is still known.
+fn hundredths(size: Expr) -> Expr {
+    let text = match &size {
+        Expr::Decimal(text) if !text.contains('e') => text.clone(),
+        whole if is_whole(whole) => whole.to_string(),
+        _ => return quotient(size, Expr::integer(100)),
+    };
+    let (whole, places) = text.split_once('.').unwrap_or((&text, ""));
+    let padded = format!("{whole:0>3}");
+    let (units, moved) = padded.split_at(padded.len() - 2);
+    Expr::Decimal(format!("{units}.{moved}{places}"))
 }

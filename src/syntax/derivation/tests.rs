@@ -1,7 +1,7 @@
 //! Every form in tests/check/notation.tsv is read as that table says.
 
 use super::*;
-use crate::algebra::Symbol;
+use crate::algebra::{Relation, Symbol};
 
 const TABLE: &str = include_str!("../../../tests/check/notation.tsv");
 
@@ -51,10 +51,10 @@ fn tokens(name: &str, text: &str) -> Vec<Token> {
 fn shown(name: &str, text: &str) -> String {
     let side = |side: &Side| {
         let sign = match side.sign {
-            Some(Sign::Exact(Relation::Equal)) => " = ".to_owned(),
-            Some(Sign::Exact(relation)) => format!(" {relation} "),
-            Some(Sign::About) => " ~= ".to_owned(),
-            Some(Sign::Tends) => " -> ".to_owned(),
+            Some(Comparator::Exact(Relation::Equal)) => " = ".to_owned(),
+            Some(Comparator::Exact(relation)) => format!(" {relation} "),
+            Some(Comparator::About) => " ~= ".to_owned(),
+            Some(Comparator::Tends) => " -> ".to_owned(),
             None => String::new(),
         };
         sign + &side

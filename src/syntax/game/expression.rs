@@ -2,15 +2,17 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::{
-    Builder, Call, MOST_NESTING, Name, Node, NodeKind, Operator, Pair, Parts, Rule, decimal_comma,
-    too_deep,
-};
+use super::builder::TreeBuilder;
+use super::grammar::{Pair, Parts, Rule};
+use super::mistakes::decimal_comma;
+use super::scan::too_deep;
+use super::tree::{Ast, AstKind, Call, Name, Operator};
 use crate::algebra::Relation;
 use crate::error::{Error, Result};
 use crate::source::Span;
+use crate::syntax::typography::MOST_NESTING;
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     pub(super) fn name(&self, pair: &Pair<'_>) -> Name {
         Name {
             text: pair.as_str().trim_end().nfc().collect(),
@@ -21,22 +23,27 @@ impl Builder<'_> {
     pub(super) fn nodes<'p>(
         &mut self,
         pairs: impl IntoIterator<Item = Pair<'p>>,
-    ) -> Result<Vec<Node>> {
+    ) -> Result<Vec<Ast>> {
         pairs.into_iter().map(|pair| self.node(pair)).collect()
     }
 
-    fn boxed(&mut self, pair: Pair<'_>) -> Result<Box<Node>> {
+    /// The next part, which is an expression.
+    pub(super) fn next(&mut self, parts: &mut Parts<'_>) -> Result<Ast> {
+        self.node(parts.part())
+    }
+
+    fn boxed(&mut self, pair: Pair<'_>) -> Result<Box<Ast>> {
         self.node(pair).map(Box::new)
     }
 
-    pub(super) fn node(&mut self, mut pair: Pair<'_>) -> Result<Node> {
+    pub(super) fn node(&mut self, mut pair: Pair<'_>) -> Result<Ast> {
         while is_level(pair.as_rule()) && pair.clone().into_inner().nth(1).is_none() {
             pair = Parts::of(pair).part();
         }
         let (span, depth) = (self.span(&pair), self.depth);
         let kind = self.kind(pair, span)?;
         self.depth = depth;
-        Ok(Node { kind, span })
+        Ok(Ast { kind, span })
     }
 
     fn deepen(&mut self, levels: usize, span: Span) -> Result<()> {
@@ -48,48 +55,48 @@ impl Builder<'_> {
         }
     }
 
-    fn kind(&mut self, pair: Pair<'_>, span: Span) -> Result<NodeKind> {
+    fn kind(&mut self, pair: Pair<'_>, span: Span) -> Result<AstKind> {
         let mut parts = Parts::of(pair.clone());
         Ok(match pair.as_rule() {
-            Rule::number => NodeKind::Number(pair.as_str().replace(' ', "")),
-            Rule::dice => NodeKind::Dice(pair.as_str().trim_end().to_owned()),
-            Rule::name => NodeKind::Name(self.mention(&pair).text),
+            Rule::number => AstKind::Number(pair.as_str().replace(' ', "")),
+            Rule::dice => AstKind::Dice(pair.as_str().trim_end().to_owned()),
+            Rule::name => AstKind::Name(self.mention(&pair).text),
             Rule::call => self.call(parts)?,
-            Rule::group => NodeKind::Group(self.boxed(parts.part())?),
-            Rule::list => NodeKind::List(self.nodes(parts)?),
+            Rule::group => AstKind::Group(self.boxed(parts.part())?),
+            Rule::list => AstKind::List(self.nodes(parts)?),
             Rule::braces => self.braces(parts, false, span)?,
             Rule::urn => self.braces(Parts::of(parts.part()), true, span)?,
-            Rule::conditional => NodeKind::If(Box::new([
-                self.node(parts.part())?,
-                self.node(parts.part())?,
-                self.node(parts.part())?,
+            Rule::conditional => AstKind::If(Box::new([
+                self.next(&mut parts)?,
+                self.next(&mut parts)?,
+                self.next(&mut parts)?,
             ])),
             Rule::indexed => self.indexed(parts, span)?,
             Rule::signed => self.power(vec![pair], span)?,
             Rule::power => self.power(parts.collect(), span)?,
             Rule::product => self.product(parts, span)?,
             Rule::sum => {
-                let mut terms = vec![(false, self.node(parts.part())?)];
+                let mut terms = vec![(false, self.next(&mut parts)?)];
                 while let Some(sign) = parts.next() {
-                    terms.push((sign.as_rule() == Rule::minus, self.node(parts.part())?));
+                    terms.push((sign.as_rule() == Rule::minus, self.next(&mut parts)?));
                 }
-                NodeKind::Sum(terms)
+                AstKind::Sum(terms)
             }
-            Rule::range => NodeKind::Range(self.boxed(parts.part())?, self.boxed(parts.part())?),
+            Rule::range => AstKind::Range(self.boxed(parts.part())?, self.boxed(parts.part())?),
             Rule::comparison => self.comparison(parts, span)?,
             Rule::negation => {
                 let count = parts.repeated(Rule::not).len();
                 self.deepen(count, span)?;
-                let inner = self.node(parts.part())?;
+                let inner = self.next(&mut parts)?;
                 (0..count)
-                    .fold(inner, |inner, _| Node {
-                        kind: NodeKind::Not(Box::new(inner)),
+                    .fold(inner, |inner, _| Ast {
+                        kind: AstKind::Not(Box::new(inner)),
                         span,
                     })
                     .kind
             }
-            Rule::conjunction => NodeKind::And(self.nodes(parts)?),
-            Rule::expression => NodeKind::Or(self.nodes(parts)?),
+            Rule::conjunction => AstKind::And(self.nodes(parts)?),
+            Rule::expression => AstKind::Or(self.nodes(parts)?),
             rule => unreachable!("{rule:?} is not an expression"),
         })
     }
@@ -100,7 +107,7 @@ impl Builder<'_> {
         name
     }
 
-    fn call(&mut self, mut parts: Parts<'_>) -> Result<NodeKind> {
+    fn call(&mut self, mut parts: Parts<'_>) -> Result<AstKind> {
         let name = self.mention(&parts.part());
         let arguments = self.nodes(parts.repeated(Rule::expression))?;
         let mut call = Call {
@@ -117,10 +124,10 @@ impl Builder<'_> {
             };
             *place = Some(self.node(Parts::of(part).part())?);
         }
-        Ok(NodeKind::Call(Box::new(call)))
+        Ok(AstKind::Call(Box::new(call)))
     }
 
-    fn braces(&mut self, entries: Parts<'_>, urn: bool, span: Span) -> Result<NodeKind> {
+    fn braces(&mut self, entries: Parts<'_>, urn: bool, span: Span) -> Result<AstKind> {
         let (mut items, mut weighted) = (Vec::new(), Vec::new());
         for mut entry in entries.map(Parts::of) {
             let key = self.node(entry.part())?;
@@ -142,24 +149,24 @@ impl Builder<'_> {
                 .at(bare.span));
         }
         for (key, _) in &weighted {
-            if let NodeKind::Name(name) = &key.kind {
+            if let AstKind::Name(name) = &key.kind {
                 self.mentions.keys.insert(name.clone());
             }
         }
         Ok(match () {
-            () if urn => NodeKind::Urn(weighted),
-            () if weighted.is_empty() => NodeKind::Set(items),
-            () => NodeKind::Table(weighted),
+            () if urn => AstKind::Urn(weighted),
+            () if weighted.is_empty() => AstKind::Set(items),
+            () => AstKind::Table(weighted),
         })
     }
 
-    fn indexed(&mut self, mut parts: Parts<'_>, span: Span) -> Result<NodeKind> {
+    fn indexed(&mut self, mut parts: Parts<'_>, span: Span) -> Result<AstKind> {
         let (list, indices) = (parts.part(), parts.repeated(Rule::expression));
         self.deepen(indices.len(), span)?;
         let mut node = self.node(list)?;
         for index in indices {
-            node = Node {
-                kind: NodeKind::Index(Box::new(node), self.boxed(index)?),
+            node = Ast {
+                kind: AstKind::Index(Box::new(node), self.boxed(index)?),
                 span,
             };
         }
@@ -167,17 +174,17 @@ impl Builder<'_> {
     }
 
     /// Powers bind to the right, and more tightly than a sign: `-a^-b^c` is `-(a^(-(b^c)))`.
-    fn power(&mut self, operands: Vec<Pair<'_>>, span: Span) -> Result<NodeKind> {
+    fn power(&mut self, operands: Vec<Pair<'_>>, span: Span) -> Result<AstKind> {
         self.deepen(operands.len() - 1, span)?;
-        let mut exponent: Option<Node> = None;
+        let mut exponent: Option<Ast> = None;
         for signed in operands.into_iter().rev() {
             let outer = self.span(&signed).to(Span::new(span.end, span.end));
             let mut signs: Vec<_> = Parts::of(signed).collect();
             let mut node = self.node(signs.pop().expect("a sign has an operand"))?;
             if let Some(exponent) = exponent {
                 let span = node.span.to(exponent.span);
-                node = Node {
-                    kind: NodeKind::Power(Box::new(node), Box::new(exponent)),
+                node = Ast {
+                    kind: AstKind::Power(Box::new(node), Box::new(exponent)),
                     span,
                 };
             }
@@ -188,8 +195,8 @@ impl Builder<'_> {
                 % 2
                 == 1
             {
-                node = Node {
-                    kind: NodeKind::Negative(Box::new(node)),
+                node = Ast {
+                    kind: AstKind::Negative(Box::new(node)),
                     span: outer,
                 };
             }
@@ -198,8 +205,8 @@ impl Builder<'_> {
         Ok(exponent.expect("a power has a base").kind)
     }
 
-    fn product(&mut self, mut parts: Parts<'_>, span: Span) -> Result<NodeKind> {
-        let mut factors = vec![(Operator::Times, self.node(parts.part())?)];
+    fn product(&mut self, mut parts: Parts<'_>, span: Span) -> Result<AstKind> {
+        let mut factors = vec![(Operator::Times, self.next(&mut parts)?)];
         while let Some(part) = parts.next() {
             let (operator, factor) = match part.as_rule() {
                 Rule::beside => (Operator::Beside, Parts::of(part).part()),
@@ -214,24 +221,24 @@ impl Builder<'_> {
                 span,
             )?;
         }
-        Ok(NodeKind::Product(factors))
+        Ok(AstKind::Product(factors))
     }
 
-    fn comparison(&mut self, mut parts: Parts<'_>, span: Span) -> Result<NodeKind> {
+    fn comparison(&mut self, mut parts: Parts<'_>, span: Span) -> Result<AstKind> {
         let first = self.boxed(parts.part())?;
         let mut links = Vec::new();
         while let Some(sign) = parts.next() {
             match sign.as_rule() {
-                Rule::wins => return Ok(NodeKind::Wins(first)),
-                Rule::within => return Ok(NodeKind::In(first, self.boxed(parts.part())?)),
+                Rule::wins => return Ok(AstKind::Wins(first)),
+                Rule::within => return Ok(AstKind::In(first, self.boxed(parts.part())?)),
                 Rule::outside => {
-                    let kind = NodeKind::In(first, self.boxed(parts.part())?);
-                    return Ok(NodeKind::Not(Box::new(Node { kind, span })));
+                    let kind = AstKind::In(first, self.boxed(parts.part())?);
+                    return Ok(AstKind::Not(Box::new(Ast { kind, span })));
                 }
-                _ => links.push((relation(sign.as_str().trim_end()), self.node(parts.part())?)),
+                _ => links.push((relation(sign.as_str().trim_end()), self.next(&mut parts)?)),
             }
         }
-        Ok(NodeKind::Compare(first, links))
+        Ok(AstKind::Compare(first, links))
     }
 }
 

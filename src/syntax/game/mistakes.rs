@@ -1,7 +1,7 @@
 //! Messages for what the grammar finds missing.
 
-use super::scan::Line;
-use super::{Pair, Rule};
+use super::grammar::{Pair, Rule};
+use super::scan::LogicalLine;
 use crate::error::Error;
 
 const KEYWORDS: [&str; 22] = [
@@ -142,7 +142,7 @@ fn wanted(rule: Rule) -> Option<(&'static str, &'static str)> {
 }
 
 /// The error that a pair stands for, if any.
-pub fn report(line: &Line, pair: &Pair<'_>) -> Option<Error> {
+pub fn report(line: &LogicalLine, pair: &Pair<'_>) -> Option<Error> {
     let (what, general_hint) = wanted(pair.as_rule())?;
     let (start, found) = (pair.as_span().start(), token(pair.as_str()));
     let span = line.span(start, start + found.len());

@@ -1,16 +1,15 @@
 //! Cuts a file into statements in plain typography, and remembers where each character came from.
 
-use super::typography::{self, is_invisible, is_superscript};
-use super::{Input, MOST_NESTING, too_deep};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::source::Span;
+use crate::syntax::typography::{self, MOST_NESTING, is_invisible, is_superscript};
 
 /// No statement needs nearly so many. Finding the end of each may take a pass over the whole line.
 const MOST_STRINGS: usize = 100;
 
 /// One statement, with no comment and no line break. Each string is left as `""`.
-pub struct Line {
+pub struct LogicalLine {
     pub text: String,
     /// Where each byte of the text came from.
     origins: Vec<Span>,
@@ -18,9 +17,9 @@ pub struct Line {
     end: usize,
 }
 
-impl Line {
-    pub fn empty(at: usize) -> Line {
-        Line {
+impl LogicalLine {
+    pub fn empty(at: usize) -> LogicalLine {
+        LogicalLine {
             text: String::new(),
             origins: Vec::new(),
             strings: 0,
@@ -80,7 +79,7 @@ impl Line {
     }
 }
 
-pub fn lines(input: Input<'_>) -> impl Iterator<Item = Result<Line>> {
+pub fn lines(input: Excerpt<'_>) -> impl Iterator<Item = Result<LogicalLine>> {
     let mut scanner = Scanner {
         rest: input.text,
         at: input.offset,
@@ -105,8 +104,8 @@ impl<'a> Scanner<'a> {
         self.take(self.rest.find(|c| !wanted(c)).unwrap_or(self.rest.len()))
     }
 
-    fn line(&mut self) -> Result<Option<Line>> {
-        let mut line = Line::empty(self.at);
+    fn line(&mut self) -> Result<Option<LogicalLine>> {
+        let mut line = LogicalLine::empty(self.at);
         let mut open: Vec<(char, Span)> = Vec::new();
         while let Some(c) = self.rest.chars().next() {
             budget::charge(50);
@@ -142,12 +141,10 @@ impl<'a> Scanner<'a> {
             }
         }
         if let Some((bracket, span)) = open.pop() {
-            let closing = if bracket == '(' {
-                ')'
-            } else if bracket == '[' {
-                ']'
-            } else {
-                '}'
+            let closing = match bracket {
+                '(' => ')',
+                '[' => ']',
+                _ => '}',
             };
             let error = Error::input(format!("this `{bracket}` is never closed"));
             return Err(error
@@ -163,7 +160,7 @@ impl<'a> Scanner<'a> {
     }
 
     /// A comma outside brackets and lists is a decimal point if it stands between digits.
-    fn comma(&mut self, line: &mut Line, span: Span) -> Result<()> {
+    fn comma(&mut self, line: &mut LogicalLine, span: Span) -> Result<()> {
         let before = line.last_digits();
         let after = &self.rest[..self
             .rest
@@ -187,7 +184,7 @@ impl<'a> Scanner<'a> {
         Ok(())
     }
 
-    fn string(&mut self, line: &mut Line, quote: char, opening: Span) -> Result<()> {
+    fn string(&mut self, line: &mut LogicalLine, quote: char, opening: Span) -> Result<()> {
         line.strings += 1;
         if line.strings > MOST_STRINGS {
             let error = Error::input(format!(
@@ -212,7 +209,7 @@ impl<'a> Scanner<'a> {
 }
 
 /// Writes `½` as `(1/2)`, and `1½` as `(1+1/2)`.
-fn fraction(line: &mut Line, fraction: &str, span: Span) {
+fn fraction(line: &mut LogicalLine, fraction: &str, span: Span) {
     let spaced = line.text.ends_with(' ');
     line.truncate(line.text.len() - usize::from(spaced));
     let whole = line.last_digits().to_owned();
@@ -245,4 +242,31 @@ fn brackets(plain: &str, span: Span, open: &mut Vec<(char, Span)>) -> Result<()>
         }
     }
     Ok(())
+}
+
+/// QuotedText to be read, and the offset at which its spans begin.
+#[derive(Clone, Copy)]
+pub struct Excerpt<'a> {
+    pub text: &'a str,
+    pub offset: usize,
+}
+
+pub fn too_deep(span: Span) -> Error {
+    Error::input(format!(
+        "this is nested more than {MOST_NESTING} levels deep, which is the limit"
+    ))
+    .with_hint("write it with fewer levels of brackets, operators and definitions")
+    .at(span)
+}
+
+impl<'a> Excerpt<'a> {
+    pub fn slice(self, span: Span) -> &'a str {
+        let within = span
+            .start
+            .checked_sub(self.offset)
+            .zip(span.end.checked_sub(self.offset));
+        within
+            .and_then(|(start, end)| self.text.get(start..end))
+            .unwrap_or("")
+    }
 }

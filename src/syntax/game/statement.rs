@@ -1,23 +1,24 @@
 //! Statements, from the parse to the tree.
 
+use super::builder::TreeBuilder;
+use super::grammar::{Pair, Parts, Rule};
 use super::tree::*;
-use super::{Builder, Pair, Parts, Rule};
 use crate::error::Result;
 
-impl Builder<'_> {
+impl TreeBuilder<'_> {
     pub(super) fn statement(&mut self, pair: Pair<'_>) -> Result<Statement> {
         let mut parts = Parts::of(pair.clone());
         Ok(match pair.as_rule() {
             Rule::title => Statement::Title(self.text(&parts.part())?),
             Rule::problem => Statement::Problem(self.text(&parts.part())?),
             Rule::param => self.param(parts)?,
-            Rule::assume => Statement::Assume(self.node(parts.part())?),
+            Rule::assume => Statement::Assume(self.next(&mut parts)?),
             Rule::definition => {
                 let (name, formals) = (self.name(&parts.part()), self.formals(&mut parts));
                 Statement::Let(Definition {
                     name,
                     formals,
-                    body: self.node(parts.part())?,
+                    body: self.next(&mut parts)?,
                 })
             }
             Rule::players => {
@@ -30,7 +31,7 @@ impl Builder<'_> {
             }
             Rule::labels => Statement::Labels(self.names(&mut parts)),
             Rule::tally => Statement::Tally(self.names(&mut parts)),
-            Rule::start => Statement::Start(self.node(parts.part())?),
+            Rule::start => Statement::Start(self.next(&mut parts)?),
             Rule::state => {
                 let (name, formals) = (
                     self.name(&parts.part()),
@@ -42,20 +43,22 @@ impl Builder<'_> {
                     description: self.optional_text(&mut parts)?,
                 })
             }
-            Rule::draw => {
-                Statement::Line(Line::Draw(self.names(&mut parts), self.node(parts.part())?))
-            }
-            Rule::gain_line => Statement::Line(Line::Gain(self.gain(parts.part())?)),
-            Rule::if_rule => {
-                Statement::Line(Line::If(self.node(parts.part())?, self.exit(parts.part())?))
-            }
-            Rule::chance_rule => Statement::Line(Line::Chance(
-                self.node(parts.part())?,
+            Rule::draw => Statement::Line(StateLine::Draw(
+                self.names(&mut parts),
+                self.next(&mut parts)?,
+            )),
+            Rule::gain_line => Statement::Line(StateLine::Gain(self.gain(parts.part())?)),
+            Rule::if_rule => Statement::Line(StateLine::If(
+                self.next(&mut parts)?,
                 self.exit(parts.part())?,
             )),
-            Rule::else_rule => Statement::Line(Line::Else(self.exit(parts.part())?)),
+            Rule::chance_rule => Statement::Line(StateLine::Chance(
+                self.next(&mut parts)?,
+                self.exit(parts.part())?,
+            )),
+            Rule::else_rule => Statement::Line(StateLine::Else(self.exit(parts.part())?)),
             Rule::hits => self.hits(parts)?,
-            Rule::goal => Statement::Goal(self.node(parts.part())?),
+            Rule::goal => Statement::Goal(self.next(&mut parts)?),
             Rule::words => Statement::Words(self.text(&parts.part())?, self.text(&parts.part())?),
             Rule::ties => Statement::Ties {
                 replay: parts.part().as_rule() == Rule::replay,
@@ -85,14 +88,14 @@ impl Builder<'_> {
         parts.optional(Rule::name).map(|name| self.name(&name))
     }
 
-    fn optional_text(&mut self, parts: &mut Parts<'_>) -> Result<Option<Text>> {
+    fn optional_text(&mut self, parts: &mut Parts<'_>) -> Result<Option<QuotedText>> {
         parts
             .optional(Rule::string)
             .map(|string| self.text(&string))
             .transpose()
     }
 
-    fn optional_node(&mut self, parts: &mut Parts<'_>, rule: Rule) -> Result<Option<Node>> {
+    fn optional_node(&mut self, parts: &mut Parts<'_>, rule: Rule) -> Result<Option<Ast>> {
         parts.optional(rule).map(|pair| self.node(pair)).transpose()
     }
 
@@ -115,7 +118,7 @@ impl Builder<'_> {
         let (integer, from, to) = (opening.is_none(), includes(opening), includes(ends.next()));
         Ok(Statement::Param(
             declared,
-            Extent {
+            ParamRange {
                 integer,
                 low: low.zip(Some(from)),
                 high: high.zip(Some(to)),
@@ -128,21 +131,21 @@ impl Builder<'_> {
         let (tally, sign, mut amount) = (
             self.name(&parts.part()),
             parts.part(),
-            self.node(parts.part())?,
+            self.next(&mut parts)?,
         );
         if sign.as_rule() == Rule::subtract {
-            amount = Node {
+            amount = Ast {
                 span: amount.span,
-                kind: NodeKind::Negative(Box::new(amount)),
+                kind: AstKind::Negative(Box::new(amount)),
             };
         }
         Ok(Gain { tally, amount })
     }
 
-    fn exit(&mut self, pair: Pair<'_>) -> Result<Exit> {
+    fn exit(&mut self, pair: Pair<'_>) -> Result<ExitClause> {
         let mut parts = Parts::of(pair);
-        let (event, target) = (self.optional_text(&mut parts)?, self.node(parts.part())?);
-        Ok(Exit {
+        let (event, target) = (self.optional_text(&mut parts)?, self.next(&mut parts)?);
+        Ok(ExitClause {
             event,
             target,
             gains: parts.map(|gain| self.gain(gain)).collect::<Result<_>>()?,
@@ -152,9 +155,9 @@ impl Builder<'_> {
     fn hits(&mut self, mut parts: Parts<'_>) -> Result<Statement> {
         let who = match parts.optional(Rule::each) {
             Some(each) => Who::Each(self.optional_name(&mut Parts::of(each))),
-            None => Who::Player(self.node(parts.part())?),
+            None => Who::Player(self.next(&mut parts)?),
         };
-        let value = self.node(parts.part())?;
+        let value = self.next(&mut parts)?;
         Ok(Statement::Hits(Hits {
             who,
             value,
@@ -167,8 +170,8 @@ impl Builder<'_> {
         for mut entrant in parts.repeated(Rule::entrant).into_iter().map(Parts::of) {
             let name = self.optional_name(&mut entrant);
             let pattern = match entrant.optional(Rule::run) {
-                Some(run) => Pattern::Run(self.name(&run)),
-                None => Pattern::List(self.node(entrant.part())?),
+                Some(run) => PatternSyntax::Run(self.name(&run)),
+                None => PatternSyntax::List(self.node(entrant.part())?),
             };
             entrants.push(Entrant { name, pattern });
         }
@@ -193,10 +196,10 @@ impl Builder<'_> {
     pub(super) fn settings<'p>(
         &mut self,
         settings: impl Iterator<Item = Pair<'p>>,
-    ) -> Result<Vec<(Name, Node)>> {
+    ) -> Result<Vec<(Name, Ast)>> {
         settings
             .map(Parts::of)
-            .map(|mut parts| Ok((self.name(&parts.part()), self.node(parts.part())?)))
+            .map(|mut parts| Ok((self.name(&parts.part()), self.next(&mut parts)?)))
             .collect()
     }
 }

@@ -1,13 +1,16 @@
 //! The inside of a string: words, `{values}` and `$mathematics$`.
 
-use super::typography::is_invisible;
-use super::{Builder, Pair, Part, Rule, Text, lone};
+use super::builder::{TreeBuilder, lone};
+use super::grammar::{Pair, Rule};
+use super::scan::Excerpt;
+use super::tree::{QuotedText, TextPart};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::source::Span;
+use crate::syntax::typography::{is_invisible, opens_text};
 
-impl Builder<'_> {
-    pub(super) fn text(&mut self, string: &Pair<'_>) -> Result<Text> {
+impl TreeBuilder<'_> {
+    pub(super) fn text(&mut self, string: &Pair<'_>) -> Result<QuotedText> {
         let whole = self.line.quoted(string.as_span().start());
         let mut rest = self.input.slice(whole);
         let (mut parts, mut words) = (Vec::new(), String::new());
@@ -17,7 +20,10 @@ impl Builder<'_> {
             let (part, length) = match c {
                 '{' => {
                     let length = closing_brace(rest).ok_or_else(|| unclosed('{', "}", at))?;
-                    let inside = self.input.part(Span::new(at + 1, at + 1 + length));
+                    let inside = Excerpt {
+                        text: &rest[..length],
+                        offset: at + 1,
+                    };
                     let node = lone(inside, Rule::lone_value, self.mentions, |it, mut pairs| {
                         it.node(pairs.remove(0))
                     });
@@ -26,11 +32,11 @@ impl Builder<'_> {
                             "in a text, `{…}` holds one value; write `\\{` for the brace itself",
                         )
                     })?;
-                    (Part::Value(node), length)
+                    (TextPart::Value(node), length)
                 }
                 '$' if !is_money(rest) => {
                     let length = closing_dollar(rest).ok_or_else(|| unclosed('$', "$", at))?;
-                    (Part::Math(mathematics(&rest[..length])), length)
+                    (TextPart::Math(mathematics(&rest[..length])), length)
                 }
                 '\\' => {
                     let (literal, length) = escape(rest);
@@ -44,11 +50,11 @@ impl Builder<'_> {
                 }
             };
             rest = &rest[length + 1..];
-            parts.extend([Part::Words(std::mem::take(&mut words)), part]);
+            parts.extend([TextPart::Words(std::mem::take(&mut words)), part]);
         }
-        parts.push(Part::Words(words));
+        parts.push(TextPart::Words(words));
         parts.retain(
-            |part| !matches!(part, Part::Words(words) | Part::Math(words) if words.is_empty()),
+            |part| !matches!(part, TextPart::Words(words) | TextPart::Math(words) if words.is_empty()),
         );
         Ok(parts)
     }
@@ -66,9 +72,7 @@ fn shown(c: char) -> Option<char> {
 /// What a backslash stands for, and how much of `rest` goes with it. A command such as `\input{x}` stays as typed.
 fn escape(rest: &str) -> (String, usize) {
     match rest.chars().next() {
-        Some(c) if matches!(c, '{' | '}' | '$' | '\\') || super::typography::opens_text(c) => {
-            (c.into(), c.len_utf8())
-        }
+        Some(c) if matches!(c, '{' | '}' | '$' | '\\') || opens_text(c) => (c.into(), c.len_utf8()),
         _ => {
             let mut length = rest
                 .find(|c: char| !c.is_ascii_alphabetic())

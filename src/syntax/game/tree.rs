@@ -28,35 +28,35 @@ pub struct Name {
 
 #[derive(Debug)]
 pub enum Statement {
-    Title(Text),
-    Problem(Text),
+    Title(QuotedText),
+    Problem(QuotedText),
     /// Each name with its indices, if it is a family.
-    Param(Vec<(Name, Option<Node>)>, Extent),
-    Assume(Node),
+    Param(Vec<(Name, Option<Ast>)>, ParamRange),
+    Assume(Ast),
     Let(Definition),
-    Players(Vec<Node>, Option<Manner>),
+    Players(Vec<Ast>, Option<Manner>),
     Labels(Vec<Name>),
     Tally(Vec<Name>),
-    Start(Node),
+    Start(Ast),
     State(Header),
-    Line(Line),
+    Line(StateLine),
     Hits(Hits),
-    Goal(Node),
-    Words(Text, Text),
+    Goal(Ast),
+    Words(QuotedText, QuotedText),
     Ties {
         replay: bool,
     },
-    Race(Vec<Entrant>, Option<Node>),
+    Race(Vec<Entrant>, Option<Ast>),
     Question(Asked),
-    At(Vec<(Name, Node)>),
+    At(Vec<(Name, Ast)>),
 }
 
 /// A parameter's range. Each end comes with whether it is included.
 #[derive(Debug)]
-pub struct Extent {
+pub struct ParamRange {
     pub integer: bool,
-    pub low: Option<(Node, bool)>,
-    pub high: Option<(Node, bool)>,
+    pub low: Option<(Ast, bool)>,
+    pub high: Option<(Ast, bool)>,
 }
 
 #[derive(Debug)]
@@ -64,7 +64,7 @@ pub struct Definition {
     pub name: Name,
     /// `None` for a value or a source.
     pub formals: Option<Vec<Name>>,
-    pub body: Node,
+    pub body: Ast,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -77,30 +77,30 @@ pub enum Manner {
 pub struct Header {
     pub name: Name,
     pub formals: Vec<Name>,
-    pub description: Option<Text>,
+    pub description: Option<QuotedText>,
 }
 
 /// A line that can only stand in a state.
 #[derive(Debug)]
-pub enum Line {
-    Draw(Vec<Name>, Node),
+pub enum StateLine {
+    Draw(Vec<Name>, Ast),
     Gain(Gain),
-    If(Node, Exit),
-    Chance(Node, Exit),
-    Else(Exit),
+    If(Ast, ExitClause),
+    Chance(Ast, ExitClause),
+    Else(ExitClause),
 }
 
 #[derive(Debug)]
 pub struct Gain {
     pub tally: Name,
     /// Negated already, for `-=`.
-    pub amount: Node,
+    pub amount: Ast,
 }
 
 #[derive(Debug)]
-pub struct Exit {
-    pub event: Option<Text>,
-    pub target: Node,
+pub struct ExitClause {
+    pub event: Option<QuotedText>,
+    pub target: Ast,
     pub gains: Vec<Gain>,
 }
 
@@ -108,88 +108,88 @@ pub struct Exit {
 pub struct Hits {
     pub who: Who,
     /// The chance; or the values that hit, if there is a source.
-    pub value: Node,
-    pub source: Option<Node>,
+    pub value: Ast,
+    pub source: Option<Ast>,
 }
 
 #[derive(Debug)]
 pub enum Who {
     Each(Option<Name>),
-    Player(Node),
+    Player(Ast),
 }
 
 #[derive(Debug)]
 pub struct Entrant {
     pub name: Option<Name>,
-    pub pattern: Pattern,
+    pub pattern: PatternSyntax,
 }
 
 #[derive(Debug)]
-pub enum Pattern {
+pub enum PatternSyntax {
     Run(Name),
-    List(Node),
+    List(Ast),
 }
 
 #[derive(Debug)]
 pub struct Asked {
     pub name: Option<Name>,
-    pub formula: Node,
+    pub formula: Ast,
     /// The formula in plain typography.
     pub text: String,
     pub solve_for: Option<Name>,
 }
 
-pub type Text = Vec<Part>;
+pub type QuotedText = Vec<TextPart>;
 
 #[derive(Debug)]
-pub enum Part {
+pub enum TextPart {
     Words(String),
-    Value(Node),
+    Value(Ast),
     Math(String),
 }
 
 #[derive(Clone, Debug)]
-pub struct Node {
-    pub kind: NodeKind,
+pub struct Ast {
+    pub kind: AstKind,
     pub span: Span,
 }
 
 #[derive(Clone, Debug)]
-pub enum NodeKind {
+pub enum AstKind {
     /// Digits, with a point or a per cent sign if they were typed.
     Number(String),
     Dice(String),
     Name(String),
     /// Also a product such as `p(1 - p)`: only the name's meaning tells.
     Call(Box<Call>),
-    Group(Box<Node>),
-    List(Vec<Node>),
-    Set(Vec<Node>),
-    Table(Vec<(Node, Node)>),
-    Urn(Vec<(Node, Node)>),
-    Index(Box<Node>, Box<Node>),
-    Power(Box<Node>, Box<Node>),
-    Negative(Box<Node>),
+    Group(Box<Ast>),
+    List(Vec<Ast>),
+    Set(Vec<Ast>),
+    Table(Vec<(Ast, Ast)>),
+    Urn(Vec<(Ast, Ast)>),
+    Index(Box<Ast>, Box<Ast>),
+    Power(Box<Ast>, Box<Ast>),
+    Negative(Box<Ast>),
     /// The first factor has `Times`.
-    Product(Vec<(Operator, Node)>),
+    Product(Vec<(Operator, Ast)>),
     /// Each term with whether it is subtracted.
-    Sum(Vec<(bool, Node)>),
-    Range(Box<Node>, Box<Node>),
-    Compare(Box<Node>, Vec<(Relation, Node)>),
-    In(Box<Node>, Box<Node>),
-    Wins(Box<Node>),
-    Not(Box<Node>),
-    And(Vec<Node>),
-    Or(Vec<Node>),
-    If(Box<[Node; 3]>),
+    Sum(Vec<(bool, Ast)>),
+    Range(Box<Ast>, Box<Ast>),
+    Compare(Box<Ast>, Vec<(Relation, Ast)>),
+    In(Box<Ast>, Box<Ast>),
+    Wins(Box<Ast>),
+    Not(Box<Ast>),
+    And(Vec<Ast>),
+    Or(Vec<Ast>),
+    If(Box<[Ast; 3]>),
 }
 
 #[derive(Clone, Debug)]
 pub struct Call {
     pub name: Name,
-    pub arguments: Vec<Node>,
-    pub given: Option<Node>,
-    pub from: Option<Node>,
+    pub arguments: Vec<Ast>,
+    pub given: Option<Ast>,
+    pub from: Option<Ast>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -201,18 +201,18 @@ pub enum Operator {
     Beside,
 }
 
-impl Node {
+impl Ast {
     /// What stands inside any brackets around it.
-    pub fn ungrouped(&self) -> &Node {
+    pub fn ungrouped(&self) -> &Ast {
         match &self.kind {
-            NodeKind::Group(inner) => inner.ungrouped(),
+            AstKind::Group(inner) => inner.ungrouped(),
             _ => self,
         }
     }
 
     pub fn name(&self) -> Option<&str> {
         match &self.ungrouped().kind {
-            NodeKind::Name(name) => Some(name),
+            AstKind::Name(name) => Some(name),
             _ => None,
         }
     }

@@ -1,9 +1,10 @@
 //! Groups tokens into sentences, with their names resolved.
 
-use super::{EQUALS, Lexicon};
+use super::claim::EQUALS;
+use super::lexicon::Lexicon;
+use super::wording;
 use crate::algebra::{Expr, Relation, Symbol};
-use crate::source::Span;
-use crate::syntax::derivation::{Break, Chain, Side, Sign, Token, TokenKind};
+use crate::syntax::derivation::{Break, Comparator, RelationChain, Side, Token, TokenKind, among};
 
 pub struct Sentence {
     pub tokens: Vec<Token>,
@@ -23,6 +24,10 @@ impl Sentence {
         }
     }
 
+    pub fn is_word(&self, at: usize, word: &str) -> bool {
+        self.word(at).as_deref() == Some(word)
+    }
+
     pub fn mark(&self, at: usize) -> Option<char> {
         match self.tokens.get(at)?.kind {
             TokenKind::Mark(mark) => Some(mark),
@@ -30,7 +35,7 @@ impl Sentence {
         }
     }
 
-    pub fn chain(&self, at: usize) -> Option<&Chain> {
+    pub fn chain(&self, at: usize) -> Option<&RelationChain> {
         match &self.tokens.get(at)?.kind {
             TokenKind::Math(chain) => Some(chain),
             _ => None,
@@ -57,7 +62,7 @@ impl Sentence {
         crate::budget::charge(50 * range.len() as u64);
         let spelt = |token: &Token| match &token.kind {
             TokenKind::Word(word) => Some(word.clone()),
-            TokenKind::Math(chain) => Some(chain.sides[0].readings[0].to_string()),
+            TokenKind::Math(chain) => Some(chain.sides[0].likeliest().to_string()),
             _ => None,
         };
         self.tokens[range].iter().filter_map(spelt).collect()
@@ -65,6 +70,23 @@ impl Sentence {
 
     pub fn has_words(&self) -> bool {
         self.has_word(0..self.tokens.len(), |_| true)
+    }
+
+    /// The word that leads to the formula at `at`, past "all", "and" and the like, and past the formulas listed with it.
+    /// Empty if there is none.
+    pub fn cue(&self, at: usize) -> String {
+        if at >= 3 && self.is_word(at - 3, "case") {
+            return "case".to_owned();
+        }
+        let is_passed = |&before: &usize| match &self.tokens[before].kind {
+            TokenKind::Word(word) => wording::is_filler(&word.to_lowercase()),
+            TokenKind::Math(_) => self.is_word(before + 1, "and"),
+            other => matches!(other, TokenKind::Mark(':' | '(')),
+        };
+        (at.saturating_sub(12)..at)
+            .rfind(|it| !is_passed(it))
+            .and_then(|it| self.word(it))
+            .unwrap_or_default()
     }
 }
 
@@ -96,7 +118,7 @@ pub fn sentences(tokens: &[Token], lexicon: &Lexicon<'_>) -> Vec<Sentence> {
                     readings: side.readings.iter().map(|it| lexicon.resolve(it)).collect(),
                     ..*side
                 };
-                let kind = TokenKind::Math(Chain {
+                let kind = TokenKind::Math(RelationChain {
                     sides: chain.sides.iter().map(resolve).collect(),
                 });
                 current.tokens.push(Token {
@@ -116,30 +138,24 @@ pub fn sentences(tokens: &[Token], lexicon: &Lexicon<'_>) -> Vec<Sentence> {
     all.retain(|sentence| !sentence.tokens.is_empty());
     all.iter_mut()
         .for_each(|sentence| join_ranges(sentence, lexicon));
-    let has_formula = |sentence: &&mut Sentence| {
-        (0..sentence.tokens.len()).any(|at| sentence.chain(at).is_some())
-    };
-    all.iter_mut()
-        .rfind(has_formula)
-        .into_iter()
-        .for_each(|sentence| sentence.is_last = true);
+    if let Some(last) = all
+        .iter_mut()
+        .rfind(|it| (0..it.tokens.len()).any(|at| it.chain(at).is_some()))
+    {
+        last.is_last = true;
+    }
     all
-}
-
-fn next_in_paragraph(tokens: &[Token]) -> Option<&Token> {
-    tokens
-        .iter()
-        .take(4)
-        .find(|token| !matches!(token.kind, TokenKind::Break(Break::Line)))
 }
 
 /// Whether a sentence of prose runs on over the end of a line.
 fn wraps(sentence: &Sentence, rest: &[Token]) -> bool {
-    let (next, is_displayed) = (
-        next_in_paragraph(rest),
-        rest.get(1)
-            .is_some_and(|token| matches!(token.kind, TokenKind::Break(_))),
-    );
+    let next = rest
+        .iter()
+        .take(4)
+        .find(|token| !matches!(token.kind, TokenKind::Break(Break::Line)));
+    let is_displayed = rest
+        .get(1)
+        .is_some_and(|token| matches!(token.kind, TokenKind::Break(_)));
     let last = sentence.tokens.last().map(|token| &token.kind);
     let is_in_cases = sentence
         .tokens
@@ -158,8 +174,8 @@ fn wraps(sentence: &Sentence, rest: &[Token]) -> bool {
         }
         (Some(TokenKind::Word(word)), Some(TokenKind::Math(chain))) => {
             let word = word.to_lowercase();
-            let leads = super::wording::supposes(&word) && !is_displayed
-                || crate::check::words::among("and or is to of probability that", &word);
+            let leads = wording::supposes(&word) && !is_displayed
+                || among("and or is to of probability that", &word);
             (leads || !is_displayed && chain.sides.len() == 1) && chain.sides[0].sign.is_none()
         }
         _ => false,
@@ -184,19 +200,18 @@ fn join_ranges(sentence: &mut Sentence, lexicon: &Lexicon<'_>) {
     }
 }
 
-fn range(sentence: &Sentence, at: usize, lexicon: &Lexicon<'_>) -> Option<(Chain, usize)> {
-    let joins =
-        |at: usize| sentence.mark(at) == Some('‥') || sentence.word(at).as_deref() == Some("to");
+fn range(sentence: &Sentence, at: usize, lexicon: &Lexicon<'_>) -> Option<(RelationChain, usize)> {
+    let joins = |at: usize| sentence.mark(at) == Some('‥') || sentence.is_word(at, "to");
     let (index, first, mut end) = match &sentence.chain(at)?.sides[..] {
         [index, first] if first.sign == Some(EQUALS) => (index, first, at),
-        [index] if sentence.word(at + 1).as_deref() == Some("from") && joins(at + 3) => {
+        [index] if sentence.is_word(at + 1, "from") && joins(at + 3) => {
             (index, sentence.mention(at + 2)?, at + 2)
         }
         _ => return None,
     };
     let is_index =
         |symbol: &Symbol| symbol.is_integer() || lexicon.is_parameter(symbol) && joins(end + 1);
-    matches!(&index.readings[0], Expr::Symbol(symbol) if is_index(symbol)).then_some(())?;
+    matches!(index.likeliest(), Expr::Symbol(symbol) if is_index(symbol)).then_some(())?;
     let start = end;
     while (sentence.mark(end + 1) == Some(',') || end == start && joins(end + 1))
         && sentence.mention(end + 2).is_some()
@@ -206,18 +221,11 @@ fn range(sentence: &Sentence, at: usize, lexicon: &Lexicon<'_>) -> Option<(Chain
     let last = sentence.mention(end).filter(|_| end > start)?;
     let side = |side: &Side, sign| Side {
         sign,
-        span: Span::to(side.span, index.span),
+        span: side.span.to(index.span),
         ..side.clone()
     };
-    let at_most = Some(Sign::Exact(Relation::LessOrEqual));
-    let top = (last.readings[0] != Expr::Dots).then(|| side(last, at_most));
-    Some((
-        Chain {
-            sides: [side(first, None), side(index, at_most)]
-                .into_iter()
-                .chain(top)
-                .collect(),
-        },
-        end,
-    ))
+    let at_most = Some(Comparator::Exact(Relation::LessOrEqual));
+    let mut sides = vec![side(first, None), side(index, at_most)];
+    sides.extend((*last.likeliest() != Expr::Dots).then(|| side(last, at_most)));
+    Some((RelationChain { sides }, end))
 }

@@ -2,18 +2,49 @@
 
 use std::collections::BTreeSet;
 
-use super::sentence::Sentence;
-use super::{EQUALS, Lexicon, Script, Supposition, wording};
-use crate::algebra::{Expr, Relation, Symbol};
-use crate::syntax::derivation::{Break, Chain, Sign, TokenKind};
+use super::claim::{Derivation, EQUALS, Supposition};
+use super::lexicon::Lexicon;
+use super::sentence::{Sentence, sentences};
+use super::wording;
+use crate::algebra::{Expr, Symbol};
+use crate::syntax::derivation::{Break, Comparator, RelationChain, Side, Token, TokenKind};
 
 const DEEPEST_LIST: usize = 4;
 
-pub struct Reader<'a> {
+pub fn read(tokens: &[Token], lexicon: &Lexicon<'_>) -> Derivation {
+    let (derivation, titles, local, ranges, leads_in, roots_named) = Default::default();
+    let (imagined, columns, pending, is_broken, braced) = Default::default();
+    let mut reader = ClaimReader {
+        lexicon,
+        derivation,
+        titles,
+        local,
+        ranges,
+        leads_in,
+        roots_named,
+        imagined,
+        columns,
+        pending,
+        is_broken,
+        braced,
+    };
+    sentences(tokens, lexicon)
+        .into_iter()
+        .for_each(|sentence| reader.take(sentence));
+    reader.finish()
+}
+
+/// An open heading, with its number and what it supposes.
+struct Title {
+    number: Option<i64>,
+    supposed: Vec<Supposition>,
+}
+
+pub struct ClaimReader<'a> {
     pub lexicon: &'a Lexicon<'a>,
-    pub script: Script,
-    /// The open headings, the outermost first, each with its number and what it supposes.
-    titles: Vec<(Option<i64>, Vec<Supposition>)>,
+    pub derivation: Derivation,
+    /// The outermost first.
+    titles: Vec<Title>,
     /// What the current paragraph supposes.
     local: Vec<Supposition>,
     /// The last range given for each free index, which outlasts its paragraph.
@@ -25,83 +56,62 @@ pub struct Reader<'a> {
     /// The claims that stand after "if" or "when".
     pub imagined: Vec<usize>,
     /// The current table's columns.
-    pub columns: Vec<super::tables::Column>,
+    pub columns: Vec<ColumnRole>,
     /// A formula that stood alone, and that a line starting with `=` goes on from.
-    pub pending: Option<crate::syntax::derivation::Side>,
+    pub pending: Option<Side>,
     /// Whether the last formula could not be read, so that nothing can go on from it.
     pub is_broken: bool,
     /// The name before a brace of cases.
-    pub braced: Option<crate::syntax::derivation::Side>,
+    pub braced: Option<Side>,
 }
 
-impl<'a> Reader<'a> {
-    pub fn new(lexicon: &'a Lexicon<'a>) -> Reader<'a> {
-        Reader {
-            lexicon,
-            script: Script::default(),
-            titles: Vec::new(),
-            local: Vec::new(),
-            ranges: Vec::new(),
-            leads_in: false,
-            roots_named: 0,
-            imagined: Vec::new(),
-            columns: Vec::new(),
-            pending: None,
-            braced: None,
-            is_broken: false,
-        }
-    }
-
+impl ClaimReader<'_> {
     /// Drops what was only imagined of names that are no part of the working, as in "if the total X = 7".
-    pub fn finish(mut self) -> Script {
+    fn finish(mut self) -> Derivation {
         let names = |at: usize| {
-            self.script.claims[at]
-                .sides()
-                .into_iter()
-                .flat_map(|side| self.lexicon.unknowns(side))
+            self.lexicon
+                .unknowns_in(&self.derivation.claims[at].sides())
         };
-        let used: BTreeSet<String> = (0..self.script.claims.len())
+        let used: BTreeSet<String> = (0..self.derivation.claims.len())
             .filter(|at| !self.imagined.contains(at))
             .flat_map(names)
             .collect();
-        let is_idle =
-            |&at: &usize| names(at).next().is_some() && !names(at).any(|name| used.contains(&name));
+        let is_idle = |&at: &usize| {
+            !names(at).is_empty() && !names(at).iter().any(|name| used.contains(name))
+        };
         let idle: Vec<usize> = self.imagined.iter().copied().filter(is_idle).collect();
         for &at in idle.iter().rev() {
-            crate::budget::charge(self.script.claims.len() as u64);
-            self.script.claims.remove(at);
-            for claim in &mut self.script.claims[at..] {
+            crate::budget::charge(self.derivation.claims.len() as u64);
+            self.derivation.claims.remove(at);
+            for claim in &mut self.derivation.claims[at..] {
                 claim.previous = claim
                     .previous
                     .filter(|&it| it != at)
                     .map(|it| it - usize::from(it > at));
             }
         }
-        self.script
+        self.derivation
     }
 
     pub fn scope(&self) -> Vec<Supposition> {
         let layers = self
             .titles
             .iter()
-            .map(|(_, supposed)| supposed)
+            .map(|title| &title.supposed)
             .chain([&self.local]);
         layers.fold(self.ranges.clone(), |older, newer| {
             self.overriding(&older, newer)
         })
     }
 
+    /// What a supposition is about: its free indices, or else its parameters.
     fn subjects(&self, supposition: &Supposition) -> BTreeSet<Symbol> {
-        let all: BTreeSet<Symbol> = [&supposition.left, &supposition.right]
-            .into_iter()
-            .flat_map(|it| self.lexicon.variables(it))
-            .collect();
-        let indices: BTreeSet<Symbol> = all
-            .iter()
-            .filter(|symbol| self.lexicon.is_index(symbol))
-            .cloned()
-            .collect();
-        if indices.is_empty() { all } else { indices }
+        let indices = self.lexicon.free_indices(&supposition.sides());
+        if indices.is_empty() {
+            self.lexicon.variables_in(&supposition.sides())
+        } else {
+            indices
+        }
     }
 
     /// `newer`, and those of `older` that are about something else.
@@ -115,7 +125,7 @@ impl<'a> Reader<'a> {
         older.iter().filter(is_kept).chain(newer).cloned().collect()
     }
 
-    pub fn take(&mut self, sentence: Sentence) {
+    fn take(&mut self, sentence: Sentence) {
         let has_words = sentence.has_words();
         match sentence.after {
             Some(Break::Heading) => self.heading(&sentence),
@@ -134,9 +144,9 @@ impl<'a> Reader<'a> {
             let layers = self
                 .titles
                 .iter_mut()
-                .map(|(_, supposed)| supposed)
+                .map(|title| &mut title.supposed)
                 .chain([&mut self.local]);
-            layers.for_each(|layer| layer.retain(|it| it.relation != Relation::Equal));
+            layers.for_each(|layer| layer.retain(|it| !it.is_equation()));
         }
         self.leads_in = has_words;
         let names_roots = sentence.has_word(0..sentence.tokens.len(), |word| {
@@ -157,7 +167,7 @@ impl<'a> Reader<'a> {
         let number = sentence
             .mention(0)
             .filter(|_| sentence.tokens.len() == 1)
-            .and_then(|it| match &it.readings[0] {
+            .and_then(|it| match it.likeliest() {
                 // In "6.2." the last part counts.
                 Expr::Decimal(label) => label.rsplit('.').next()?.parse().ok(),
                 label => label.value().ok()?.as_i64(),
@@ -167,68 +177,34 @@ impl<'a> Reader<'a> {
             Some(number) => self
                 .titles
                 .iter()
-                .rposition(|(earlier, _)| *earlier == Some(number - 1))
+                .rposition(|earlier| earlier.number == Some(number - 1))
                 .unwrap_or(0),
             None => 0,
         };
         self.titles.truncate(kept);
-        self.titles.push((number, Vec::new()));
+        self.titles.push(Title {
+            number,
+            supposed: Vec::new(),
+        });
         self.local.clear();
     }
 
     fn clauses(&mut self, sentence: &Sentence) {
-        let (mut at, mut first_claim) = (0, self.script.claims.len());
+        let (mut at, mut first_claim) = (0, self.derivation.claims.len());
         while at < sentence.tokens.len() {
-            if let Some((mut group, end)) = self.suppositions(sentence, at) {
-                let lead = at.checked_sub(2).and_then(|before| sentence.word(before));
-                let is_listed = lead.as_deref() == Some("or")
-                    && sentence.has_word(0..at, |word| word == "only");
-                if lead.as_deref() == Some("only") || is_listed {
-                    // "It is 0 only where p = 1" names a case in order to pass over it.
-                    let case = std::mem::take(&mut group);
-                    self.script.exceptions.extend(
-                        case.iter()
-                            .all(|it| it.relation == Relation::Equal)
-                            .then_some(case),
-                    );
-                } else if (at..end).any(|it| sentence.word(it).as_deref() == Some("or")) {
-                    // "a ≠ 0 or b ≠ 0" leaves out one case.
-                    let denied = |it: Supposition| Supposition {
-                        relation: it.relation.negated(),
-                        ..it
-                    };
-                    self.script
-                        .exceptions
-                        .push(std::mem::take(&mut group).into_iter().map(denied).collect());
-                } else if cue(sentence, at).as_deref() == Some("unless") {
-                    self.script.exceptions.push(std::mem::take(&mut group));
-                }
-                if sentence.has_word(0..at, |word| word == "instead")
-                    || sentence.has_word(end..sentence.tokens.len(), |word| word == "separately")
-                {
-                    self.titles.iter_mut().for_each(|(_, supposed)| {
-                        supposed.retain(|it| {
-                            !self
-                                .script
-                                .exceptions
-                                .iter()
-                                .flatten()
-                                .any(|case| case == it)
-                        })
-                    });
-                    self.script.exceptions.push(group.clone());
-                }
+            if let Some((group, end)) = self.suppositions(sentence, at) {
+                let group = self.set_aside(sentence, at..end, group);
                 let trails =
-                    first_claim < self.script.claims.len() && self.trails(sentence, at, end);
+                    first_claim < self.derivation.claims.len() && self.trails(sentence, at, end);
                 self.suppose(group, sentence.is_title, trails.then_some(first_claim));
-                (at, first_claim) = (end, self.script.claims.len());
+                (at, first_claim) = (end, self.derivation.claims.len());
                 continue;
             }
             if let TokenKind::Unreadable(fault) = &sentence.tokens[at].kind {
                 let is_alone = sentence.tokens.len() == 1
                     && sentence.tokens[0].span.end > sentence.tokens[0].span.start + 4;
                 if sentence.mark(at + 1) != Some('⎨') && (fault.claims || is_alone) {
-                    self.script.unreadable.push(fault.clone());
+                    self.derivation.unreadable.push(fault.clone());
                     self.is_broken = true;
                 }
             }
@@ -236,27 +212,65 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Notes a case that the general working leaves out. Returns what is still supposed.
+    fn set_aside(
+        &mut self,
+        sentence: &Sentence,
+        place: std::ops::Range<usize>,
+        mut group: Vec<Supposition>,
+    ) -> Vec<Supposition> {
+        let (exceptions, at) = (&mut self.derivation.exceptions, place.start);
+        let follows = |word: &str| at >= 2 && sentence.is_word(at - 2, word);
+        if follows("only") || follows("or") && sentence.has_word(0..at, |word| word == "only") {
+            // "It is 0 only where p = 1" names a case in order to pass over it.
+            let case = std::mem::take(&mut group);
+            exceptions.extend(case.iter().all(Supposition::is_equation).then_some(case));
+        } else if place.clone().any(|it| sentence.is_word(it, "or")) {
+            // "a ≠ 0 or b ≠ 0" leaves out one case.
+            exceptions.push(
+                group
+                    .drain(..)
+                    .map(|it| Supposition {
+                        relation: it.relation.negated(),
+                        ..it
+                    })
+                    .collect(),
+            );
+        } else if sentence.cue(at) == "unless" {
+            exceptions.push(std::mem::take(&mut group));
+        }
+        let is_apart = sentence.has_word(place.end..sentence.tokens.len(), |word| {
+            word == "separately"
+        });
+        if is_apart || sentence.has_word(0..at, |word| word == "instead") {
+            let is_left_out = |it: &Supposition| exceptions.iter().flatten().any(|case| case == it);
+            self.titles
+                .iter_mut()
+                .for_each(|title| title.supposed.retain(|it| !is_left_out(it)));
+            exceptions.push(group.clone());
+        }
+        group
+    }
+
     /// Puts a group in force: from here on, and for the claims from `trailing` on if it comes after them.
     fn suppose(&mut self, group: Vec<Supposition>, is_title: bool, trailing: Option<usize>) {
-        for at in trailing.unwrap_or(usize::MAX)..self.script.claims.len() {
-            self.script.claims[at].scope = self.overriding(&self.script.claims[at].scope, &group);
+        for at in trailing.unwrap_or(usize::MAX)..self.derivation.claims.len() {
+            self.derivation.claims[at].scope =
+                self.overriding(&self.derivation.claims[at].scope, &group);
         }
         let is_range = |it: &&Supposition| {
-            it.relation != Relation::Equal
-                && self.subjects(it).iter().any(|s| self.lexicon.is_index(s))
+            !it.is_equation() && self.subjects(it).iter().any(|s| self.lexicon.is_index(s))
         };
         let ranges: Vec<Supposition> = group.iter().filter(is_range).cloned().collect();
         self.ranges = self.overriding(&self.ranges, &ranges);
         // "x = 1 when k = 0" says nothing of what comes next.
-        if trailing.is_none() || group.iter().all(|it| it.relation != Relation::Equal) {
+        if trailing.is_none() || group.iter().all(|it| !it.is_equation()) {
             self.local = self.overriding(&self.local, &group);
-            if let Some((number, supposed)) = self.titles.pop_if(|_| is_title) {
+            if let Some(Title { number, supposed }) = self.titles.pop_if(|_| is_title) {
                 // A new case follows the last one, though a step inside that has the number before it.
-                let is_sibling = |(earlier, case): &(Option<i64>, Vec<Supposition>)| {
-                    earlier.map(|it| it + 1) == number && !case.is_empty()
-                };
-                let is_case =
-                    number.is_some() && group.iter().any(|it| it.relation == Relation::Equal);
+                let is_sibling =
+                    |old: &Title| old.number.map(|it| it + 1) == number && !old.supposed.is_empty();
+                let is_case = number.is_some() && group.iter().any(Supposition::is_equation);
                 self.titles.truncate(
                     self.titles
                         .iter()
@@ -264,8 +278,10 @@ impl<'a> Reader<'a> {
                         .filter(|_| is_case)
                         .unwrap_or(usize::MAX),
                 );
-                self.titles
-                    .push((number, self.overriding(&supposed, &group)));
+                self.titles.push(Title {
+                    number,
+                    supposed: self.overriding(&supposed, &group),
+                });
             }
         }
     }
@@ -299,20 +315,16 @@ impl<'a> Reader<'a> {
 
     /// The conditions that start at `at`, and where they end.
     fn suppositions(&self, sentence: &Sentence, at: usize) -> Option<(Vec<Supposition>, usize)> {
-        let cue = cue(sentence, at);
-
-        let follows_formula = cue.is_none() && at > 0;
+        let cue = sentence.cue(at);
         let (mut group, mut end, mut next) = (Vec::new(), at, at);
         while let Some(more) = sentence
             .chain(next)
-            .and_then(|chain| self.conditions(chain, cue.as_deref(), follows_formula))
+            .and_then(|chain| self.conditions(chain, &cue, cue.is_empty() && at > 0))
         {
             group.extend(more);
             end = next + 1;
             next = end + usize::from(sentence.mark(end) == Some(','));
-            let is_open = group
-                .iter()
-                .all(|it: &Supposition| it.relation != Relation::Equal);
+            let is_open = group.iter().all(|it: &Supposition| !it.is_equation());
             next += usize::from(
                 sentence
                     .word(next)
@@ -324,28 +336,28 @@ impl<'a> Reader<'a> {
 
     fn conditions(
         &self,
-        chain: &Chain,
-        cue: Option<&str>,
+        chain: &RelationChain,
+        cue: &str,
         follows_formula: bool,
     ) -> Option<Vec<Supposition>> {
-        let is_cued = cue.is_some_and(wording::supposes);
-        let link = |pair: &[crate::syntax::derivation::Side]| match pair[1].sign {
-            Some(Sign::Exact(relation)) => Some(Supposition {
-                left: pair[0].readings[0].clone(),
+        let is_cued = wording::supposes(cue);
+        let link = |pair: &[Side]| {
+            let Comparator::Exact(relation) = pair[1].sign? else {
+                return None;
+            };
+            Some(Supposition {
+                left: pair[0].likeliest().clone(),
                 relation,
-                right: pair[1].readings[0].clone(),
-            }),
-            _ => None,
+                right: pair[1].likeliest().clone(),
+            })
         };
         let links: Vec<Supposition> = chain.sides.windows(2).map(link).collect::<Option<_>>()?;
         let first = links.first().filter(|_| chain.sides[0].sign.is_none())?;
-        let sides = || chain.sides.iter().map(|side| &side.readings[0]);
-        let unknowns: Vec<String> = sides()
-            .flat_map(|side| self.lexicon.unknowns(side))
-            .collect();
-        let variables: BTreeSet<Symbol> = sides()
-            .flat_map(|side| self.lexicon.variables(side))
-            .collect();
+        let sides: Vec<&Expr> = chain.sides.iter().map(Side::likeliest).collect();
+        let (unknowns, variables) = (
+            self.lexicon.unknowns_in(&sides),
+            self.lexicon.variables_in(&sides),
+        );
         let lone = if let Expr::Symbol(symbol) = &first.left {
             Some(symbol)
         } else {
@@ -355,13 +367,8 @@ impl<'a> Reader<'a> {
         let is_number = |expr: &Expr| {
             self.lexicon.variables(expr).is_empty() && self.lexicon.unknowns(expr).is_empty()
         };
-        let is_sought = lone.is_some_and(|symbol| {
-            self.lexicon.game.is_some_and(|game| {
-                game.questions
-                    .iter()
-                    .any(|it| it.solve_for.as_ref() == Some(symbol))
-            })
-        });
+        let mut questions = self.lexicon.game.iter().flat_map(|game| &game.questions);
+        let is_sought = lone.is_some() && questions.any(|it| it.solve_for.as_ref() == lone);
         let has_index = variables.iter().any(|symbol| self.lexicon.is_index(symbol));
         let is_case = if chain.sides[1].sign == Some(EQUALS) {
             let last = &links[links.len() - 1].right;
@@ -372,7 +379,7 @@ impl<'a> Reader<'a> {
             let is_about_parameters =
                 is_variable || unknowns.is_empty() && !variables.is_empty() && is_simple;
             let is_plain = !unknowns.iter().any(|name| name.contains(['[', '(']));
-            (!is_sought || matches!(cue, Some("where" | "unless" | "suppose")))
+            (!is_sought || matches!(cue, "where" | "unless" | "suppose"))
                 && !restates
                 && is_plain
                 && (is_cued && is_about_parameters
@@ -392,22 +399,12 @@ fn is_capital(sentence: &Sentence) -> bool {
     matches!(&sentence.tokens[0].kind, TokenKind::Word(word) if word.starts_with(char::is_uppercase))
 }
 
-/// The word that leads to the formula at `at`, past "all", "and" and the like, and past the formulas listed with it.
-pub fn cue(sentence: &Sentence, at: usize) -> Option<String> {
-    let is_numbered_case = at >= 3 && sentence.word(at - 3).as_deref() == Some("case");
-    let word =
-        (at.saturating_sub(12)..at)
-            .rev()
-            .find_map(|before| match &sentence.tokens[before].kind {
-                TokenKind::Word(word) if wording::is_filler(&word.to_lowercase()) => None,
-                TokenKind::Word(word) => Some(Some(word.to_lowercase())),
-                TokenKind::Math(_) if sentence.word(before + 1).as_deref() == Some("and") => None,
-                TokenKind::Mark(':' | '(') => None,
-                _ => Some(None),
-            });
-    if is_numbered_case {
-        Some("case".to_owned())
-    } else {
-        word.flatten()
-    }
+/// What a column's heading says of its cells.
+#[derive(Clone, PartialEq)]
+pub enum ColumnRole {
+    /// They are values of this parameter, index or unknown.
+    Formula(Expr),
+    /// They are values of the unknown that their row names.
+    Values,
+    Other,
 }

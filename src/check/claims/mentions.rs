@@ -1,14 +1,13 @@
 //! Makes claims of formulas that stand alone in a sentence: values, descriptions and odds.
 
-use super::chains::{side, signed};
-use super::scope::{Reader, cue};
+use super::reader::ClaimReader;
 use super::sentence::Sentence;
-use super::{EQUALS, Role, wording};
+use super::{ClaimRole, EQUALS, wording};
 use crate::algebra::Expr;
 use crate::check::words;
-use crate::syntax::derivation::{Side, Sign, Unreadable};
+use crate::syntax::derivation::{Comparator, RelationChain, Side, Unreadable, among};
 
-impl Reader<'_> {
+impl ClaimReader<'_> {
     pub(super) fn mention(&mut self, sentence: &Sentence, at: usize, mention: &Side) -> usize {
         if let Some(end) = self.odds(sentence, at, mention) {
             return end;
@@ -18,35 +17,29 @@ impl Reader<'_> {
                 .word(at - 1)
                 .is_some_and(|word| wording::rounds(&word));
         let is_decimal = matches!(mention.readings[0], Expr::Decimal(_));
-        let is_share = sentence.word(at + 1).as_deref() == Some("of") && is_decimal;
-        let value = signed(
-            mention,
-            if is_rounded || is_share {
-                Sign::About
-            } else {
-                EQUALS
-            },
-        );
+        let is_share = sentence.is_word(at + 1, "of") && is_decimal;
+        let value = mention.signed(if is_rounded || is_share {
+            Comparator::About
+        } else {
+            EQUALS
+        });
         let before = at.saturating_sub(1 + usize::from(is_rounded));
         let is_final = sentence.word(at + 1).is_none();
         let named = before
             .checked_sub(1)
             .and_then(|name| sentence.mention(name))
             .filter(|name| self.is_name(name));
-        let restates = |start: usize| {
-            sentence
-                .chain(start)
-                .is_some_and(|chain| chain.sides.len() > 1 || chain.sides[0].sign.is_some())
-        };
-        let gloss = (before.saturating_sub(4)..before)
-            .rev()
-            .find(|&start| restates(start));
-        let is_gloss = gloss.is_some_and(|start| {
-            sentence
-                .phrase(start + 1..at)
-                .iter()
-                .all(|word| words::among("or which is i e", word) || wording::rounds(word))
-        });
+        let is_claim =
+            |chain: &RelationChain| chain.sides.len() > 1 || chain.sides[0].sign.is_some();
+        let glossed = (before.saturating_sub(4)..before)
+            .rfind(|&start| sentence.chain(start).is_some_and(is_claim));
+        let joins = |word: &String| among("or which is i e", word) || wording::rounds(word);
+        let is_gloss =
+            glossed.is_some_and(|start| sentence.phrase(start + 1..at).iter().all(joins));
+        let is_equated = is_final
+            && sentence
+                .word(before)
+                .is_some_and(|it| wording::equates(&it));
         if sentence.mark(at + 1) == Some('=') && sentence.mark(at + 2) == Some('⎨') {
             self.braced = Some(mention.clone());
         } else if let Some(name) = self
@@ -54,24 +47,19 @@ impl Reader<'_> {
             .clone()
             .filter(|_| at == 0 || sentence.mark(at - 1) == Some('⎨'))
         {
-            self.link(&name, &value, None, Role::Plain);
+            self.state(&name, &value);
         } else if let Some(subject) = self
             .subject(sentence, at)
             .filter(|_| !self.is_label(mention) && !self.is_name(mention))
         {
-            self.link(&subject, &value, None, Role::Plain);
-        } else if let Some(name) = named.filter(|_| {
-            is_final
-                && sentence
-                    .word(before)
-                    .is_some_and(|it| wording::equates(&it))
-        }) {
-            self.link(name, &value, None, Role::Plain);
+            self.state(&subject, &value);
+        } else if let Some(name) = named.filter(|_| is_equated) {
+            self.state(name, &value);
         } else if is_gloss
             && is_decimal
             && (is_rounded || is_final && sentence.mark(before) != Some(','))
         {
-            self.go_on(&signed(mention, Sign::About));
+            self.go_on(&mention.signed(Comparator::About));
         } else if !self.description(sentence, at, mention) {
             self.pending = (at + 1 == sentence.tokens.len()).then(|| mention.clone());
         }
@@ -79,7 +67,7 @@ impl Reader<'_> {
     }
 
     pub fn is_label(&self, mention: &Side) -> bool {
-        matches!(&mention.readings[0], Expr::Symbol(name) if self.lexicon.vocabulary.is_player(name.name()))
+        matches!(mention.likeliest(), Expr::Symbol(name) if self.lexicon.vocabulary.is_player(name.name()))
     }
 
     /// Keeps the words of "let x be …" or "x = …".
@@ -92,12 +80,11 @@ impl Reader<'_> {
             sentence
                 .mention(at)
                 .is_some_and(|next| self.is_name(next) && !self.is_label(next))
-                && (joins(at + 1) || sentence.word(at + 1).as_deref() == Some("the"))
+                && (joins(at + 1) || sentence.is_word(at + 1, "the"))
         };
         let has_sign = sentence.mark(at + 1) == Some('=');
-        let is_listed = at > 0
-            && (sentence.word(at - 1).as_deref() == Some("and")
-                || sentence.mark(at - 1) == Some(','));
+        let is_listed =
+            at > 0 && (sentence.is_word(at - 1, "and") || sentence.mark(at - 1) == Some(','));
         if !((joins(at + 1) || is_listed && starts_next(at)) && self.is_name(name) || has_sign) {
             return false;
         }
@@ -115,16 +102,15 @@ impl Reader<'_> {
                 .phrase(0..opening)
                 .into_iter()
                 .filter(|word| !wording::defines(word));
-            self.script
+            self.derivation
                 .descriptions
-                .push((name.readings[0].clone(), context.chain(phrase).collect()));
-        } else if has_sign && !wording::defines(&cue(sentence, at).unwrap_or_default()) {
-            let reason = "words stand where a formula should".to_owned();
-            self.script.unreadable.push(Unreadable {
-                at: sentence.tokens[at + 1].span.start,
-                reason,
-                claims: true,
-            });
+                .push((name.likeliest().clone(), context.chain(phrase).collect()));
+        } else if has_sign && !wording::defines(&sentence.cue(at)) {
+            let place = sentence.tokens[at + 1].span.start;
+            self.derivation.unreadable.push(Unreadable::claim(
+                place,
+                "words stand where a formula should",
+            ));
         }
         true
     }
@@ -137,11 +123,11 @@ impl Reader<'_> {
                 word == "odds" || word.starts_with("favo")
             })
             .then_some(())?;
-        let second = sentence.mention(at + 2).filter(|_| {
-            sentence.word(at + 1).as_deref() == Some("to") || sentence.mark(at + 1) == Some(':')
-        });
-        let (mut wins, mut losses, end) = match (&mention.readings[0], second) {
-            (first, Some(second)) => (first.clone(), second.readings[0].clone(), at + 2),
+        let second = sentence
+            .mention(at + 2)
+            .filter(|_| sentence.is_word(at + 1, "to") || sentence.mark(at + 1) == Some(':'));
+        let (mut wins, mut losses, end) = match (mention.likeliest(), second) {
+            (first, Some(second)) => (first.clone(), second.likeliest().clone(), at + 2),
             (Expr::Quotient(top, bottom), None) if mention.is_ratio => {
                 ((**top).clone(), (**bottom).clone(), at)
             }
@@ -149,41 +135,50 @@ impl Reader<'_> {
         };
         let phrase = sentence.phrase(all);
         let players = &self.lexicon.vocabulary.players;
+        let is_player = |word: &&String| players.contains(*word) && word.parse::<u32>().is_err();
         let after = |cues: &str| {
-            let start = phrase.iter().position(|word| words::among(cues, word))?;
-            phrase[start + 1..]
+            phrase
                 .iter()
+                .skip_while(|word| !among(cues, word))
+                .skip(1)
                 .take(3)
-                .find(|word| players.contains(*word) && word.parse::<u32>().is_err())
+                .find(is_player)
         };
-        let favoured = after("favour favor on for that").or_else(|| {
+        let before_against = || {
             phrase
                 .iter()
                 .take_while(|word| *word != "against")
-                .find(|word| players.contains(*word) && word.parse::<u32>().is_err())
-        });
+                .find(is_player)
+        };
+        let favoured = after("favour favor on for that").or_else(before_against);
         if favoured.is_none() && phrase.iter().any(|word| word == "against") {
             std::mem::swap(&mut wins, &mut losses);
         }
         let named = favoured.or_else(|| after("against")).map(|player| {
             Expr::Quantity("P".to_owned(), vec![Expr::Word(format!("{player} wins"))])
         });
-        let heads = (0..self.script.claims.len())
-            .rev()
-            .map(|claim| &self.script.head(claim).left[0]);
-        let last = heads
-            .take(1)
-            .find(|head| self.lexicon.unknown(head).is_some() && !head.to_string().contains('·'))
-            .cloned();
+        let last = self
+            .derivation
+            .claims
+            .len()
+            .checked_sub(1)
+            .map(|claim| self.derivation.head(claim));
+        let last = last
+            .filter(|head| self.lexicon.unknown(head).is_some() && !head.to_string().contains('·'));
         let subject = named
-            .or(last)
+            .or(last.cloned())
             .unwrap_or_else(|| Expr::Word("the answer".to_owned()));
         let chance = Expr::Quotient(
             Box::new(wins.clone()),
             Box::new(Expr::Sum(vec![wins, losses])),
         );
         let span = mention.span.to(sentence.tokens[end].span);
-        self.link(&side(subject, span), &side(chance, span), None, Role::Odds);
+        self.link(
+            &Side::of(subject, span),
+            &Side::of(chance, span),
+            None,
+            ClaimRole::Odds,
+        );
         Some(end + 1)
     }
 }

@@ -1,24 +1,12 @@
 //! Tables of values.
 
-use super::chains::{side, signed};
-use super::scope::Reader;
+use super::reader::{ClaimReader, ColumnRole};
 use super::sentence::Sentence;
-use super::{EQUALS, Role, Supposition};
+use super::{EQUALS, Supposition};
 use crate::algebra::{Expr, Relation};
-use crate::check::words::among;
-use crate::syntax::derivation::{Break, Side, Sign, TokenKind};
+use crate::syntax::derivation::{Break, Comparator, Side, TokenKind, among};
 
-/// What a column's heading says of its cells.
-#[derive(Clone, PartialEq)]
-pub enum Column {
-    /// They are values of this parameter, index or unknown.
-    Formula(Expr),
-    /// They are values of the unknown that their row names.
-    Values,
-    Other,
-}
-
-impl Reader<'_> {
+impl ClaimReader<'_> {
     /// Takes a table's row, unless it holds claims of its own.
     pub fn table_row(&mut self, sentence: &Sentence) -> bool {
         let all = || 0..sentence.tokens.len();
@@ -51,15 +39,15 @@ impl Reader<'_> {
                 .any(|cell| !matches!(cell.readings[0], Expr::Symbol(_)) && !self.is_name(cell));
             let column = |(&(start, end), cell): (&(usize, usize), &Option<&Side>)| match cell {
                 Some(cell) if !self.is_label(cell) && !has_number => {
-                    Column::Formula(cell.readings[0].clone())
+                    ColumnRole::Formula(cell.likeliest().clone())
                 }
                 _ if sentence.has_word(start..end, |word| {
                     among("value exact decimal solution", word)
                 }) =>
                 {
-                    Column::Values
+                    ColumnRole::Values
                 }
-                _ => Column::Other,
+                _ => ColumnRole::Other,
             };
             self.columns = ranges.iter().zip(&cells).map(column).collect();
         } else if cells.len() == self.columns.len() && !self.has_names_in_headed_columns(&cells) {
@@ -71,7 +59,7 @@ impl Reader<'_> {
     /// Then the first row was no heading, but a row like this one.
     fn has_names_in_headed_columns(&self, cells: &[Option<&Side>]) -> bool {
         self.columns.iter().zip(cells).any(|(column, cell)| {
-            matches!(column, Column::Formula(_)) && cell.is_some_and(|it| self.is_name(it))
+            matches!(column, ColumnRole::Formula(_)) && cell.is_some_and(|it| self.is_name(it))
         })
     }
 
@@ -88,20 +76,20 @@ impl Reader<'_> {
             .filter_map(|(column, cell)| Some((column, (*cell)?)))
         {
             match column {
-                Column::Formula(left @ Expr::Symbol(symbol))
+                ColumnRole::Formula(left @ Expr::Symbol(symbol))
                     if symbol.is_integer() || self.lexicon.is_parameter(symbol) =>
                 {
                     row.push(Supposition {
                         left: left.clone(),
                         relation: Relation::Equal,
-                        right: cell.readings[0].clone(),
+                        right: cell.likeliest().clone(),
                     });
                 }
-                Column::Formula(head) if self.lexicon.unknown(head).is_some() => {
+                ColumnRole::Formula(head) if self.lexicon.unknown(head).is_some() => {
                     claims.push((head.clone(), cell, true))
                 }
-                Column::Values if !self.is_name(cell) => {
-                    claims.extend(name.map(|name| (name.readings[0].clone(), cell, false)))
+                ColumnRole::Values if !self.is_name(cell) => {
+                    claims.extend(name.map(|name| (name.likeliest().clone(), cell, false)))
                 }
                 _ => {}
             }
@@ -111,18 +99,13 @@ impl Reader<'_> {
             .filter(|(_, _, needs_row)| !needs_row || !row.is_empty())
         {
             let sign = if matches!(cell.readings[0], Expr::Decimal(_)) {
-                Sign::About
+                Comparator::About
             } else {
                 EQUALS
             };
-            let added = self.link(
-                &side(head, cell.span),
-                &signed(cell, sign),
-                None,
-                Role::Plain,
-            );
-            self.script.claims[added].scope =
-                self.overriding(&self.script.claims[added].scope, &row);
+            let added = self.state(&Side::of(head, cell.span), &cell.signed(sign));
+            self.derivation.claims[added].scope =
+                self.overriding(&self.derivation.claims[added].scope, &row);
         }
     }
 }

@@ -1,24 +1,13 @@
-//! What a derivation says: its claims in order, each with the case that it is made in.
-
-mod chains;
-mod dots;
-mod lexicon;
-mod mentions;
-mod scope;
-mod sentence;
-mod tables;
-mod wording;
-
-pub use lexicon::{Lexicon, Unknown};
+//! Claims, and the derivation that they make.
 
 use crate::algebra::{Expr, Relation};
 use crate::source::Span;
-use crate::syntax::derivation::{Sign, Token, Unreadable};
+use crate::syntax::derivation::{Comparator, Unreadable};
 
-pub const EQUALS: Sign = Sign::Exact(Relation::Equal);
+pub const EQUALS: Comparator = Comparator::Exact(Relation::Equal);
 
 #[derive(Default)]
-pub struct Script {
+pub struct Derivation {
     pub claims: Vec<Claim>,
     pub unreadable: Vec<Unreadable>,
     /// Cases that are worked "instead" of the general one, which therefore does not speak of them.
@@ -32,7 +21,7 @@ pub struct Script {
 pub struct Claim {
     /// The readings of each side, the likeliest first.
     pub left: Vec<Expr>,
-    pub sign: Sign,
+    pub sign: Comparator,
     pub right: Vec<Expr>,
     pub span: Span,
     /// The offset of the relation, which decides the claim's line.
@@ -40,12 +29,12 @@ pub struct Claim {
     /// The link before this one in its chain.
     pub previous: Option<usize>,
     pub scope: Vec<Supposition>,
-    pub role: Role,
+    pub role: ClaimRole,
 }
 
 /// What the words around a claim make of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Role {
+pub enum ClaimRole {
     #[default]
     Plain,
     /// After "let", "put" or "where".
@@ -64,6 +53,16 @@ pub struct Supposition {
     pub right: Expr,
 }
 
+impl Supposition {
+    pub fn sides(&self) -> [&Expr; 2] {
+        [&self.left, &self.right]
+    }
+
+    pub fn is_equation(&self) -> bool {
+        self.relation == Relation::Equal
+    }
+}
+
 impl Claim {
     /// The likeliest reading of both sides.
     pub fn sides(&self) -> [&Expr; 2] {
@@ -75,21 +74,26 @@ impl Claim {
     }
 }
 
-impl Script {
-    pub fn new(tokens: &[Token], lexicon: &Lexicon<'_>) -> Script {
-        let mut reader = scope::Reader::new(lexicon);
-        sentence::sentences(tokens, lexicon)
-            .into_iter()
-            .for_each(|sentence| reader.take(sentence));
-        reader.finish()
-    }
-
+impl Derivation {
     /// The first link of the chain that a claim belongs to.
-    pub fn head(&self, mut claim: usize) -> &Claim {
+    pub fn first_link(&self, mut claim: usize) -> usize {
         while let Some(previous) = self.claims[claim].previous {
             crate::budget::charge(1);
             claim = previous;
         }
-        &self.claims[claim]
+        claim
+    }
+
+    /// The formula that a claim's chain starts from.
+    pub fn head(&self, claim: usize) -> &Expr {
+        &self.claims[self.first_link(claim)].left[0]
+    }
+
+    /// The words that describe the first name to pass `is_it`.
+    pub fn description(&self, is_it: impl Fn(&Expr) -> bool) -> Option<&[String]> {
+        self.descriptions
+            .iter()
+            .find(|(name, _)| is_it(name))
+            .map(|(_, words)| &words[..])
     }
 }

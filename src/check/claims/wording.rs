@@ -1,6 +1,6 @@
 //! The English words that change what a formula is for.
 
-use crate::check::words::among;
+use crate::syntax::derivation::among;
 
 /// Words before a substitution or a case.
 pub fn supposes(word: &str) -> bool {
@@ -72,4 +72,12 @@ pub fn equates(word: &str) -> bool {
 
 pub fn rounds(word: &str) -> bool {
     among("about approximately roughly around approx nearly", word)
+}
+
+/// Words after a value that make it only part of what is said.
+pub fn qualifies(word: &str) -> bool {
+    among(
+        "times plus minus if when at on in from given for each per otherwise and by of more",
+        word,
+    )
 }

@@ -3,7 +3,7 @@
 use super::formula::{self, Typed};
 use super::glyphs::{self, CELL, EDGE, Glyph, HEADING, PARAGRAPH, UNCLOSED};
 use super::lexeme::{Around, Class, Lexeme, lexemes};
-use super::names::{Names, Vocabulary};
+use super::names::{NamesInUse, Vocabulary};
 use super::{Break, Token, TokenKind, Unreadable, prose};
 use crate::error::Result;
 use crate::source::Span;
@@ -11,16 +11,16 @@ use crate::source::Span;
 /// This many spaces part two formulas, or a formula from a remark.
 const WIDE_GAP: usize = 3;
 
-enum Piece {
+enum Gathered {
     Done(Token),
     Formula(Vec<Lexeme>),
 }
 
-pub fn of(glyphs: &[Glyph], declared: &Vocabulary) -> Result<Vec<Token>> {
+pub fn tokens(glyphs: &[Glyph], declared: &Vocabulary) -> Result<Vec<Token>> {
     let mut all = lexemes(glyphs)?;
-    let names = Names::survey(&all, declared);
+    let names = NamesInUse::survey(&all, declared);
     let is_prose = prose::find(&mut all, &names);
-    let mut gatherer = Gatherer {
+    let mut gatherer = TokenGatherer {
         glyphs,
         is_prose: &is_prose,
         pieces: Vec::new(),
@@ -30,21 +30,21 @@ pub fn of(glyphs: &[Glyph], declared: &Vocabulary) -> Result<Vec<Token>> {
     (0..all.len()).for_each(|at| gatherer.take(Around { all: &all, at }));
     gatherer.close();
     let token = |piece| match piece {
-        Piece::Done(token) => token,
-        Piece::Formula(lexemes) => formula::parse(&Typed::new(&lexemes, glyphs), &names),
+        Gathered::Done(token) => token,
+        Gathered::Formula(lexemes) => formula::parse(&Typed::new(&lexemes, glyphs), &names),
     };
     Ok(gatherer.pieces.into_iter().map(token).collect())
 }
 
-struct Gatherer<'a> {
+struct TokenGatherer<'a> {
     glyphs: &'a [Glyph],
     is_prose: &'a [bool],
-    pieces: Vec<Piece>,
+    pieces: Vec<Gathered>,
     formula: Vec<Lexeme>,
     line_is_blank: bool,
 }
 
-impl Gatherer<'_> {
+impl TokenGatherer<'_> {
     fn take(&mut self, place: Around<'_>) {
         let (lexeme, is_prose) = (place.this(), self.is_prose[place.at]);
         let span = glyphs::span(&self.glyphs[lexeme.range.clone()]);
@@ -103,13 +103,11 @@ impl Gatherer<'_> {
 
     fn parts_formulas(&self, space: Around<'_>) -> bool {
         let joining = [Class::Operator, Class::Relation];
-        let is_spacing = |lexeme: &&Lexeme| lexeme.class == Class::Space;
-        let is_open = self
+        let last = self
             .formula
             .iter()
-            .rev()
-            .find(|lexeme| !is_spacing(lexeme))
-            .is_some_and(|last| joining.contains(&last.class));
+            .rfind(|lexeme| lexeme.class != Class::Space);
+        let is_open = last.is_some_and(|last| joining.contains(&last.class));
         let goes_on = is_open || space.is_beside(1, &joining) || space.is_beside(1, &[Class::Edge]);
         space.this().text.len() >= WIDE_GAP && !goes_on && open_brackets(&self.formula) == 0
     }
@@ -121,20 +119,16 @@ impl Gatherer<'_> {
             .first()
             .map_or(span, |first| self.glyphs[first.range.start].span());
         self.formula.clear();
-        let reason = "a `$` or an environment is opened or closed, but not both".to_owned();
+        let reason = "a `$` or an environment is opened or closed, but not both";
         self.push(
             first.to(span),
-            TokenKind::Unreadable(Unreadable {
-                at: span.start,
-                reason,
-                claims: true,
-            }),
+            TokenKind::Unreadable(Unreadable::claim(span.start, reason)),
         );
     }
 
     fn push(&mut self, span: Span, kind: TokenKind) {
         self.close();
-        self.pieces.push(Piece::Done(Token { span, kind }));
+        self.pieces.push(Gathered::Done(Token { span, kind }));
     }
 
     fn close(&mut self) {
@@ -145,7 +139,7 @@ impl Gatherer<'_> {
         }
         if let Some(at) = self.continued(&formula) {
             self.pieces.truncate(at + 1);
-            if let Some(Piece::Formula(earlier)) = self.pieces.last_mut() {
+            if let Some(Gathered::Formula(earlier)) = self.pieces.last_mut() {
                 earlier.push(Lexeme {
                     class: Class::Space,
                     text: " ".to_owned(),
@@ -154,23 +148,23 @@ impl Gatherer<'_> {
                 earlier.extend(formula);
             }
         } else {
-            self.pieces.push(Piece::Formula(formula));
+            self.pieces.push(Gathered::Formula(formula));
         }
     }
 
     /// The earlier formula that this one goes on with, across nothing but the end of a line.
     fn continued(&self, formula: &[Lexeme]) -> Option<usize> {
-        let is_line_end = |piece: &Piece| {
+        let is_line_end = |piece: &Gathered| {
             matches!(
                 piece,
-                Piece::Done(Token {
+                Gathered::Done(Token {
                     kind: TokenKind::Break(Break::Line),
                     ..
                 })
             )
         };
         let at = self.pieces.iter().rposition(|piece| !is_line_end(piece))?;
-        let Piece::Formula(earlier) = &self.pieces[at] else {
+        let Gathered::Formula(earlier) = &self.pieces[at] else {
             return None;
         };
         let is_unfinished = earlier
@@ -181,9 +175,8 @@ impl Gatherer<'_> {
         let is_spaced = formula
             .get(1)
             .is_some_and(|next| next.class == Class::Space);
-        let is_negation = formula[0].text == "-"
-            && formula.iter().any(is_relation)
-            && earlier.iter().any(is_relation);
+        let both_relate = formula.iter().any(is_relation) && earlier.iter().any(is_relation);
+        let is_negation = formula[0].text == "-" && both_relate;
         let adds = formula[0].class == Class::Operator
             && (!is_negation || is_spaced && !formula[0].marked);
         let closes = open_brackets(earlier) > 0
@@ -191,13 +184,11 @@ impl Gatherer<'_> {
                 .iter()
                 .any(|it| it.partner.is_some() && it.class == Class::Close)
             && open_brackets(earlier.iter().chain(formula)) < open_brackets(earlier);
-        let starts_anew = !is_relation(&formula[0])
-            && formula.iter().any(is_relation)
-            && earlier.iter().any(is_relation)
-            && earlier
-                .last()
-                .is_some_and(|last| last.class == Class::Operator)
-            && !formula[0].marked;
+        let ends_in_operator = earlier
+            .last()
+            .is_some_and(|last| last.class == Class::Operator);
+        let starts_anew =
+            both_relate && ends_in_operator && !is_relation(&formula[0]) && !formula[0].marked;
         let repeats_sign = is_relation(&formula[0]) && is_unfinished;
         (is_unfinished && !starts_anew && !repeats_sign || adds || closes).then_some(at)
     }

@@ -1,20 +1,17 @@
 //! The game's proved values, each worked out once however many derivations ask for it.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::put::put;
+use super::query::{NamedQuery, Slot, put};
+use super::table::SampleTable;
 use super::vocabulary::vocabulary;
-use super::{Catalogue, Named, Slot};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
-use crate::algebra::{Symbol, Value};
+use crate::algebra::{Cache, Symbol, Value};
 use crate::budget::{self, Work};
-use crate::check::proof::{Halt, World};
-use crate::error::Result;
+use crate::check::region::{CachedRegion, NoValue};
+use crate::error::Error;
 use crate::model::{Game, Instance, Quantity, Query, Question, Statistic};
 use crate::solve::roots::{self, ShownRoot};
 use crate::solve::{Solver, counter};
@@ -26,34 +23,35 @@ use crate::verify::{Extended, Piecewise, Verified};
 const MOST_STATES: usize = 250_000;
 const ALLOWANCE: Work = 8_000_000_000;
 
-type Known = std::result::Result<Rc<Verified<Piecewise>>, String>;
-
-/// Values that are plain numbers, by the quantity, its subscript and the point.
-type Numbers = FxHashMap<(Quantity, Option<Value>, Assignment), Extended>;
-
-pub struct Truth<'g> {
+pub struct SolvedGame<'g> {
     pub game: &'g Game,
     /// The game with every parameter open.
     pub instance: Instance<'g>,
-    pub whole: World,
+    pub whole: CachedRegion,
     pub vocabulary: Vocabulary,
     /// What the game asks, in order; for an equation, each quantity in it. Then come the parts of the questions that
     /// do arithmetic on quantities, for which a derivation may solve on its way.
-    pub goals: Vec<Named>,
+    pub goals: Vec<NamedQuery>,
     asked: usize,
     /// Each `solve … for` line, with its left side less its right.
-    pub equations: Vec<(Question, Named)>,
+    pub equations: Vec<(Question, NamedQuery)>,
     /// The `at` points, at which a special result is an answer.
     pub points: Vec<Assignment>,
     pub(super) solver: RefCell<Solver<'g>>,
-    in_range: RefCell<BTreeMap<Assignment, bool>>,
-    numbers: RefCell<Numbers>,
-    known: RefCell<FxHashMap<(Quantity, Assignment), Known>>,
-    catalogues: RefCell<BTreeMap<Assignment, std::result::Result<Rc<Catalogue>, String>>>,
+    in_range: Cache<Assignment, bool>,
+    /// Values at points, by the quantity and its subscript.
+    numbers: Cache<(Quantity, Option<Value>, Assignment), Extended>,
+    /// The solver's answers, or why there is none.
+    known: Cache<(Quantity, Assignment), Result<Rc<Verified<Piecewise>>, String>>,
+    pub(super) tables: Cache<Assignment, Result<Rc<SampleTable>, String>>,
 }
 
-impl<'g> Truth<'g> {
-    pub fn new(game: &'g Game, points: Vec<Assignment>, max_states: usize) -> Result<Truth<'g>> {
+impl<'g> SolvedGame<'g> {
+    pub fn new(
+        game: &'g Game,
+        points: Vec<Assignment>,
+        max_states: usize,
+    ) -> Result<SolvedGame<'g>, Error> {
         let (instance, max_states) = (
             game.at(&Assignment::default())?,
             max_states.min(MOST_STATES),
@@ -67,17 +65,13 @@ impl<'g> Truth<'g> {
         };
         let (mut goals, mut on_the_way, mut equations) = (Vec::new(), Vec::new(), Vec::new());
         for question in &questions {
-            let named = Named {
+            let named = NamedQuery {
                 text: question.text.clone(),
                 query: instance.query(question)?,
             };
-            let parts = named.query.quantities.iter().map(|part| Named {
-                text: part.0.to_string(),
-                query: Query {
-                    formula: part.0.clone(),
-                    quantities: vec![part.clone()],
-                },
-            });
+            let parts = named.query.quantities.iter().cloned();
+            let parts =
+                parts.map(|(name, quantity)| NamedQuery::single(name.to_string(), name, quantity));
             if question.solve_for.is_some() {
                 goals.extend(parts);
                 equations.push((question.clone(), named));
@@ -92,9 +86,9 @@ impl<'g> Truth<'g> {
             vocabulary(&instance)?,
             RefCell::new(Solver::new(game, max_states)),
         );
-        let (in_range, numbers, known, catalogues) = Default::default();
-        let whole = World::new(Assignment::default(), game.domain.clone());
-        Ok(Truth {
+        let (in_range, numbers, known, tables) = Default::default();
+        let whole = CachedRegion::new(Assignment::default(), game.domain.clone());
+        Ok(SolvedGame {
             game,
             instance,
             whole,
@@ -107,38 +101,24 @@ impl<'g> Truth<'g> {
             in_range,
             numbers,
             known,
-            catalogues,
+            tables,
         })
     }
 
-    /// The game at one unremarkable point that agrees with `pins`, or why it cannot be explored.
-    pub fn catalogue(&self, pins: &Assignment) -> std::result::Result<Rc<Catalogue>, String> {
-        if let Some(known) = self.catalogues.borrow().get(pins) {
-            return known.clone();
-        }
-        let made = Catalogue::new(self, pins)
-            .map(Rc::new)
-            .map_err(|error| error.message().to_owned());
-        self.catalogues
-            .borrow_mut()
-            .entry(pins.clone())
-            .or_insert(made)
-            .clone()
+    fn is_parameter(&self, symbol: &Symbol) -> bool {
+        self.game.parameters.iter().any(|it| it.symbol == *symbol)
     }
 
-    /// The parameters that a world fixes, if they are in range.
-    pub fn point(&self, world: &World) -> Assignment {
-        let is_parameter =
-            |symbol: &Symbol| self.game.parameters.iter().any(|it| it.symbol == *symbol);
-        let mut point = world.pins.clone();
+    /// The parameters that a region fixes, if they are in range.
+    pub fn point(&self, region: &CachedRegion) -> Assignment {
+        let is_parameter = |symbol: &Symbol| self.is_parameter(symbol);
+        let mut point = region.pins.clone();
         point.symbols.retain(|symbol, value| {
             is_parameter(symbol) && value.symbols().iter().all(is_parameter)
         });
-        let known = self.in_range.borrow().get(&point).copied();
-        let is_in_range = known.unwrap_or_else(|| self.game.domain.at(&point).is_some());
-        self.in_range
-            .borrow_mut()
-            .extend(known.is_none().then(|| (point.clone(), is_in_range)));
+        let is_in_range = self
+            .in_range
+            .recall(point.clone(), || self.game.domain.at(&point).is_some());
         if is_in_range {
             point
         } else {
@@ -146,33 +126,23 @@ impl<'g> Truth<'g> {
         }
     }
 
-    /// The catalogue of a world whose whole-number parameters all have values.
-    pub fn shaped_like(&self, world: &World) -> Option<Rc<Catalogue>> {
-        let mut sizes = self.point(world);
-        sizes.symbols.retain(|symbol, _| symbol.is_integer());
-        sizes.families.clear();
-        self.catalogue(&sizes)
-            .ok()
-            .filter(|catalogue| catalogue.open_sizes.is_empty())
-    }
-
-    /// The values that an index needs to take to reach every position of a world.
-    pub fn window(&self, world: &World) -> Option<(i64, i64)> {
-        self.shaped_like(world).map(|catalogue| catalogue.window)
+    /// A question in the game's own language, if it is one.
+    pub(super) fn query(&self, text: &str) -> Option<Query> {
+        self.instance.query(&self.game.question(text).ok()?).ok()
     }
 
     /// The goals that count as an answer.
-    pub fn asked(&self) -> &[Named] {
+    pub fn asked(&self) -> &[NamedQuery] {
         &self.goals[..self.asked]
     }
 
     /// The solutions of a `solve … for` line.
-    pub fn roots(&self, question: &Question, world: &World) -> Option<Vec<ShownRoot>> {
+    pub fn roots(&self, question: &Question, region: &CachedRegion) -> Option<Vec<ShownRoot>> {
         let find = || {
             roots::find(
                 &mut self.solver.borrow_mut(),
                 question,
-                &self.point(world),
+                &self.point(region),
                 4,
             )
         };
@@ -186,28 +156,25 @@ impl<'g> Truth<'g> {
         &self,
         quantity: &Quantity,
         slot: Option<&Slot>,
-        world: &World,
-    ) -> std::result::Result<Extended, Halt> {
-        let point = self.point(world);
+        region: &CachedRegion,
+    ) -> Result<Extended, NoValue> {
+        let point = self.point(region);
         let is_whole = point.symbols.len() + point.families.len() == self.game.parameters.len();
         if !is_whole || slot.is_some_and(|slot| !slot.value.is_rational()) {
-            return self.worked_out(quantity, slot, world, point);
+            return self.worked_out(quantity, slot, region, point);
         }
         let key = (
             quantity.clone(),
             slot.map(|slot| slot.value.clone()),
             point.clone(),
         );
-        if let Some(known) = self.numbers.borrow().get(&key) {
-            return Ok(known.clone());
+        if let Some(known) = self.numbers.get(&key) {
+            return Ok(known);
         }
-        let value = self.worked_out(quantity, slot, world, point)?;
-        self.numbers.borrow_mut().extend(
-            value
-                .finite()
-                .is_some_and(Value::is_rational)
-                .then(|| (key, value.clone())),
-        );
+        let value = self.worked_out(quantity, slot, region, point)?;
+        if value.finite().is_some_and(Value::is_rational) {
+            self.numbers.insert(key, value.clone());
+        }
         Ok(value)
     }
 
@@ -216,23 +183,19 @@ impl<'g> Truth<'g> {
         &self,
         quantity: &Quantity,
         slot: Option<&Slot>,
-        world: &World,
+        region: &CachedRegion,
         point: Assignment,
-    ) -> std::result::Result<Extended, Halt> {
-        let general = (quantity.clone(), Assignment::default());
-        let is_at_hand = self.known.borrow().contains_key(&general);
+    ) -> Result<Extended, NoValue> {
+        let is_at_hand = self
+            .known
+            .get(&(quantity.clone(), Assignment::default()))
+            .is_some();
         let is_small = point
             .symbols
             .values()
             .all(|value| value.as_i64().is_none_or(|size| size.abs() <= 40));
         let special = || match slot {
-            Some(slot)
-                if self
-                    .game
-                    .parameters
-                    .iter()
-                    .any(|parameter| parameter.symbol == slot.symbol) =>
-            {
+            Some(slot) if self.is_parameter(&slot.symbol) => {
                 let mut resized = point.clone();
                 resized
                     .symbols
@@ -253,12 +216,16 @@ impl<'g> Truth<'g> {
                 self.solve(quantity, slot, &Assignment::default())?.as_ref(),
                 quantity,
                 slot,
-                world,
+                region,
             )
         };
-        let by_special = || select(special()?.as_ref(), quantity, None, world);
-        let is_final = |found: &std::result::Result<Extended, Halt>| {
-            !has_special || !matches!(found, Err(Halt::Open(_) | Halt::Fault(_) | Halt::Absent))
+        let by_special = || select(special()?.as_ref(), quantity, None, region);
+        let is_final = |found: &Result<Extended, NoValue>| {
+            !has_special
+                || !matches!(
+                    found,
+                    Err(NoValue::Open(_) | NoValue::IllegalStep(_) | NoValue::Absent)
+                )
         };
         if has_special && is_small && !is_at_hand {
             Some(by_special())
@@ -276,11 +243,9 @@ impl<'g> Truth<'g> {
         quantity: &Quantity,
         slot: Option<&Slot>,
         point: &Assignment,
-    ) -> std::result::Result<Rc<Verified<Piecewise>>, Halt> {
+    ) -> Result<Rc<Verified<Piecewise>>, NoValue> {
         let key = (put(quantity, point)?, point.clone());
-        if let Some(known) = self.known.borrow().get(&key) {
-            return known.clone().map_err(Halt::Open);
-        }
+
         let job = || {
             let mut instance = self.game.at(point)?;
             slot.iter().for_each(|slot| {
@@ -296,49 +261,50 @@ impl<'g> Truth<'g> {
                     .quantity(&instance, &key.0, Span::default()),
             }
         };
-        let answer = budget::attempt(ALLOWANCE, job).flatten();
-        let known = answer
-            .map(|answer| Rc::new(answer.proved))
-            .map_err(|error| format!("the game's own value is not known: {}", error.message()));
+        let unknown =
+            |error: Error| format!("the game's own value is not known: {}", error.message());
+        let answer = || {
+            budget::attempt(ALLOWANCE, job)
+                .flatten()
+                .map(|answer| Rc::new(answer.proved))
+                .map_err(unknown)
+        };
         self.known
-            .borrow_mut()
-            .entry(key)
-            .or_insert(known)
-            .clone()
-            .map_err(Halt::Open)
+            .recall(key.clone(), answer)
+            .map_err(NoValue::Open)
     }
 }
 
-/// The piece of an answer that applies in a world.
+/// The piece of an answer that applies in a region.
 fn select(
     answer: &Piecewise,
     quantity: &Quantity,
     slot: Option<&Slot>,
-    world: &World,
-) -> std::result::Result<Extended, Halt> {
-    let mut pins = world.pins.clone();
+    region: &CachedRegion,
+) -> Result<Extended, NoValue> {
+    let mut pins = region.pins.clone();
     pins.symbols
         .extend(slot.map(|slot| (slot.symbol.clone(), slot.value.clone())));
     let holds = |constraints: &[Constraint]| {
         let put = |old: &Constraint| {
-            Some(Constraint {
-                value: old.value.substitute(&pins).ok()?,
-                ..*old
-            })
+            Some(Constraint::new(
+                old.value.substitute(&pins).ok()?,
+                old.relation,
+            ))
         };
         constraints
             .iter()
             .map(put)
             .collect::<Option<Vec<_>>>()
-            .map_or(Ok(false), |here| world.holds(&here))
+            .map_or(Ok(false), |here| region.holds(&here))
     };
     if !holds(&answer.valid_when)? {
         // A generating function is spoken of only where it converges.
         let diverges = matches!(quantity.statistic, Statistic::Generating(_));
         return Err(if diverges {
-            Halt::Absent
+            NoValue::Absent
         } else {
-            Halt::Open("the game's own value is not known on the whole range".to_owned())
+            NoValue::Open("the game's own value is not known on the whole range".to_owned())
         });
     }
     let mut value = &answer.general;
@@ -352,7 +318,7 @@ fn select(
         Extended::Finite(formula) => formula
             .substitute(&pins)
             .map(Extended::Finite)
-            .map_err(|_| Halt::Open("the game has no value there".to_owned())),
+            .map_err(|_| NoValue::Open("the game has no value there".to_owned())),
         other => Ok(other.clone()),
     }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::claim::EQUALS;
+use super::{dots, wording};
 use crate::algebra::{Expr, Function, Series, Symbol};
 use crate::model::Game;
-use crate::syntax::derivation::{self, Chain, LIMIT, Token, TokenKind, Vocabulary};
+use crate::syntax::derivation::{self, LIMIT, RelationChain, Token, TokenKind, Vocabulary};
 
 /// Letters that count things, unless they are given another job.
 const COUNTERS: [&str; 6] = ["i", "j", "k", "l", "m", "n"];
@@ -64,31 +66,31 @@ impl<'a> Lexicon<'a> {
         let parameters = declared
             .map(|it| (it.symbol.name().to_owned(), it.symbol.clone()))
             .collect();
-        let none = BTreeSet::new;
+        let (indices, subjects, families, varying) = Default::default();
         let mut lexicon = Lexicon {
             game,
             vocabulary,
             parameters,
-            indices: none(),
-            subjects: none(),
-            families: none(),
-            varying: BTreeMap::new(),
+            indices,
+            subjects,
+            families,
+            varying,
         };
         let chains = chains_with_cues(tokens);
         let sides = || {
             chains
                 .iter()
                 .flat_map(|(chain, _)| &chain.sides)
-                .map(|side| &side.readings[0])
+                .map(|side| side.likeliest())
         };
-        for (chain, is_cued) in chains.iter().filter(|(chain, _)| {
-            chain
-                .sides
-                .get(1)
-                .is_some_and(|it| it.sign == Some(super::EQUALS))
-        }) {
-            let first = &chain.sides[0].readings[0];
-            let is_value = names_in(&chain.sides[1].readings[0]).is_empty();
+        for (chain, is_cued) in &chains {
+            let Some(second) = chain.sides.get(1).filter(|it| it.sign == Some(EQUALS)) else {
+                continue;
+            };
+            let (first, is_value) = (
+                chain.sides[0].likeliest(),
+                names_in(second.likeliest()).is_empty(),
+            );
             let name = if let Expr::Indexed(name, _) = first {
                 Some(format!("{name}[]"))
             } else {
@@ -131,12 +133,11 @@ impl<'a> Lexicon<'a> {
                 .filter(|index| name_of(index).is_none())
                 .flat_map(names_in)
                 .collect(),
-            Expr::Quantity(head, parts) if head != LIMIT => self
+            Expr::Quantity(head, _) if head != LIMIT => self
                 .blanks(part, &|_| true)
-                .filter(|_| !parts.is_empty())
-                .into_iter()
+                .iter()
                 .flat_map(|(_, indices)| indices)
-                .flat_map(|index| names_in(&index))
+                .flat_map(names_in)
                 .collect(),
             Expr::Symbol(symbol) if COUNTERS.contains(&symbol.name()) => {
                 vec![symbol.name().to_owned()]
@@ -230,7 +231,10 @@ impl<'a> Lexicon<'a> {
             }
             Expr::Series(series) => {
                 let index = Symbol::integer(series.index.name());
-                let term = self.bound(&series.term, &index);
+                let bind = |part: &Expr| {
+                    (name_of(part) == Some(index.name())).then(|| index.clone().into())
+                };
+                let term = self.resolve(&series.term).replace(&bind);
                 let (from, to) = (self.resolve(&series.from), self.resolve(&series.to));
                 Expr::Series(Box::new(Series {
                     kind: series.kind,
@@ -240,7 +244,7 @@ impl<'a> Lexicon<'a> {
                     to,
                 }))
             }
-            _ => super::dots::summed(expr.map(|part| self.resolve(part))),
+            _ => dots::summed(expr.map(|part| self.resolve(part))),
         }
     }
 
@@ -281,12 +285,6 @@ impl<'a> Lexicon<'a> {
                 indices,
             )
         })
-    }
-
-    fn bound(&self, term: &Expr, index: &Symbol) -> Expr {
-        let is_index = |part: &Expr| name_of(part) == Some(index.name());
-        self.resolve(term)
-            .replace(&|part| is_index(part).then(|| index.clone().into()))
     }
 
     fn symbol(&self, name: &str) -> Symbol {
@@ -360,7 +358,7 @@ impl<'a> Lexicon<'a> {
         if resolved.len() == 1 {
             resolved.remove(0)
         } else {
-            super::dots::summed(Expr::Product(resolved))
+            dots::summed(Expr::Product(resolved))
         }
     }
 
@@ -467,6 +465,41 @@ impl<'a> Lexicon<'a> {
             .collect()
     }
 
+    pub fn unknowns_in(&self, sides: &[&Expr]) -> Vec<String> {
+        sides.iter().flat_map(|side| self.unknowns(side)).collect()
+    }
+
+    pub fn has_unknown(&self, expr: &Expr) -> bool {
+        expr.any(&|part| self.unknown(part).is_some())
+    }
+
+    /// The subscripts of the unknowns.
+    pub fn subscripts<'e>(&self, sides: &[&'e Expr]) -> Vec<&'e Expr> {
+        sides
+            .iter()
+            .flat_map(|side| self.occurrences(side))
+            .flat_map(|(unknown, _)| unknown.indices)
+            .collect()
+    }
+
+    /// Whether a formula has a member of a family whose subscript varies.
+    pub fn has_general_member(&self, sides: &[&Expr]) -> bool {
+        self.variables_in(&self.subscripts(sides))
+            .iter()
+            .any(|symbol| self.varies(symbol))
+    }
+
+    pub fn free_indices(&self, sides: &[&Expr]) -> BTreeSet<Symbol> {
+        self.variables_in(sides)
+            .into_iter()
+            .filter(|it| self.is_index(it))
+            .collect()
+    }
+
+    pub fn variables_in(&self, sides: &[&Expr]) -> BTreeSet<Symbol> {
+        sides.iter().flat_map(|side| self.variables(side)).collect()
+    }
+
     /// The parameters and the free indices of a formula.
     pub fn variables(&self, expr: &Expr) -> BTreeSet<Symbol> {
         match expr {
@@ -477,41 +510,28 @@ impl<'a> Lexicon<'a> {
                 .abbreviation(symbol)
                 .map(|it| self.variables(it))
                 .unwrap_or_default(),
-            Expr::Indexed(name, indices)
+            Expr::Indexed(name, _)
                 if self.is_parameter(name) && self.vocabulary.families.contains(name.name()) =>
             {
-                indices
-                    .iter()
-                    .flat_map(|index| self.variables(index))
-                    .chain([name.clone()])
-                    .collect()
+                &self.variables_in(&expr.children()) | &[name.clone()].into()
             }
             Expr::Series(series) => {
-                let free = self
-                    .variables(&series.term)
-                    .into_iter()
-                    .filter(|symbol| *symbol != series.index);
-                free.chain(self.variables(&series.from))
-                    .chain(self.variables(&series.to))
-                    .collect()
+                let in_term = &self.variables(&series.term) - &[series.index.clone()].into();
+                &in_term | &self.variables_in(&[&series.from, &series.to])
             }
-            _ => expr
-                .children()
-                .into_iter()
-                .flat_map(|part| self.variables(part))
-                .collect(),
+            _ => self.variables_in(&expr.children()),
         }
     }
 }
 
 /// Each chain, and whether a word such as "if" or "with" leads to it.
-fn chains_with_cues(tokens: &[Token]) -> Vec<(&Chain, bool)> {
+fn chains_with_cues(tokens: &[Token]) -> Vec<(&RelationChain, bool)> {
     let (mut chains, mut is_cued) = (Vec::new(), false);
     for token in tokens {
         match &token.kind {
             TokenKind::Math(chain) => chains.push((chain, is_cued)),
             TokenKind::Word(word) if word == "and" => {}
-            TokenKind::Word(word) => is_cued = super::wording::supposes(&word.to_lowercase()),
+            TokenKind::Word(word) => is_cued = wording::supposes(&word.to_lowercase()),
             _ => is_cued = false,
         }
     }

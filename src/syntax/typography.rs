@@ -1,4 +1,4 @@
-//! What word processors and keyboards make of plain characters.
+//! What word processors and keyboards make of plain characters, and the one limit that both grammars share.
 
 use unicode_normalization::UnicodeNormalization;
 
@@ -14,9 +14,13 @@ pub fn is_superscript(c: char) -> bool {
     matches!(c, '¹' | '²' | '³' | '⁰'..='ⁿ' | 'ʰ'..='ʸ' | 'ˡ'..='ˣ' | 'ᴬ'..='ᵡ' | 'ᶜ' | 'ᶠ' | 'ᶻ')
 }
 
+pub fn is_fraction(c: char) -> bool {
+    matches!(c, '¼'..='¾' | '⅐'..='⅞')
+}
+
 /// The top and bottom of a character such as `½`.
 pub fn fraction(c: char) -> Option<(String, String)> {
-    let spelt: String = matches!(c, '¼'..='¾' | '⅐'..='⅞').then(|| c.nfkc().collect())?;
+    let spelt: String = is_fraction(c).then(|| c.nfkc().collect())?;
     spelt
         .split_once('⁄')
         .map(|(top, bottom)| (top.to_owned(), bottom.to_owned()))
@@ -69,3 +73,6 @@ pub fn text_length(opening: char, rest: &str) -> Option<usize> {
     });
     closing.or(first).map(|(at, _)| at)
 }
+
+/// How deeply brackets, operators and definitions may nest.
+pub const MOST_NESTING: usize = 200;

@@ -1,14 +1,15 @@
-//! Every position's chances and moments at one unremarkable point. Unknowns are matched against these numbers.
+//! Chooses a sample point, and explores the game there.
 
 use std::rc::Rc;
 
-use super::Truth;
-use super::columns::{Column, columns};
+use super::columns::columns;
+use super::solved::SolvedGame;
+use super::table::{SampleTable, count};
 use crate::algebra::atom::Assignment;
-use crate::algebra::{Symbol, Value, fraction};
+use crate::algebra::{Value, fraction};
 use crate::budget::{self, Work};
-use crate::error::{Error, Result};
-use crate::model::{Chain, Datum, Position};
+use crate::check::region::CachedRegion;
+use crate::error::Error;
 
 /// Sizes far enough apart that a position near one of them, or near 0, is told from the others; then smaller ones.
 const SIZES: [(&[i64], Work); 2] = [
@@ -26,31 +27,42 @@ const SHARES: [(i64, i64); 8] = [
     (23, 7),
 ];
 
-pub struct Catalogue {
-    pub point: Assignment,
-    pub chain: Rc<Chain>,
-    /// The parameters that shape the chain, and that the derivation leaves open.
-    pub open_sizes: Vec<Symbol>,
-    /// Just beyond the least and the greatest whole number in any position.
-    pub window: (i64, i64),
-    /// What the game asks about comes first.
-    pub columns: Vec<Column>,
+impl SolvedGame<'_> {
+    /// The game at one unremarkable point that agrees with `pins`, or why it cannot be explored.
+    pub fn table(&self, pins: &Assignment) -> Result<Rc<SampleTable>, String> {
+        let explored = || {
+            SampleTable::new(self, pins)
+                .map(Rc::new)
+                .map_err(|error| error.message().to_owned())
+        };
+        self.tables.recall(pins.clone(), explored)
+    }
+
+    /// The table of a region whose whole-number parameters all have values.
+    pub fn shaped_like(&self, region: &CachedRegion) -> Option<Rc<SampleTable>> {
+        let mut sizes = self.point(region);
+        sizes.symbols.retain(|symbol, _| symbol.is_integer());
+        sizes.families.clear();
+        self.table(&sizes)
+            .ok()
+            .filter(|table| table.open_sizes.is_empty())
+    }
 }
 
-impl Catalogue {
-    pub fn new(truth: &Truth<'_>, pins: &Assignment) -> Result<Catalogue> {
+impl SampleTable {
+    fn new(solved: &SolvedGame<'_>, pins: &Assignment) -> Result<SampleTable, Error> {
         let explore = |(sizes, allowance): (&[i64], Work)| {
-            let point = sample(truth, pins, sizes)
+            let point = sample(solved, pins, sizes)
                 .ok_or_else(|| Error::no_answer("no point lies in the parameters' range"))?;
-            let start = truth.game.at(&point)?.start()?;
+            let start = solved.game.at(&point)?.start()?;
             Ok((
                 budget::attempt(allowance, || {
-                    truth.solver.borrow_mut().chain(&point, &start)
+                    solved.solver.borrow_mut().chain(&point, &start)
                 })??,
                 point,
             ))
         };
-        let has_sizes = truth
+        let has_sizes = solved
             .game
             .parameters
             .iter()
@@ -61,7 +73,7 @@ impl Catalogue {
             explore(SIZES[1])?
         };
         let needs_sizes = has_sizes && {
-            let instance = truth.game.at(pins)?;
+            let instance = solved.game.at(pins)?;
             instance
                 .start()
                 .and_then(|start| instance.explore(&[start], chain.size()))
@@ -73,13 +85,13 @@ impl Catalogue {
             .filter(|it| needs_sizes && it.is_integer() && !pins.symbols.contains_key(it));
         let wholes = (0..chain.size())
             .flat_map(|at| chain.position(at).arguments)
-            .filter_map(|it| super::scheme::count(&it));
+            .filter_map(|it| count(&it));
         let window = wholes.fold(
-            (0, truth.vocabulary.players.len() as i64),
+            (0, solved.vocabulary.players.len() as i64),
             |(low, high), at| (at.min(low), at.max(high)),
         );
-        let (open_sizes, columns) = (sizes.cloned().collect(), columns(truth, &chain));
-        Ok(Catalogue {
+        let (open_sizes, columns) = (sizes.cloned().collect(), columns(solved, &chain));
+        Ok(SampleTable {
             point,
             chain,
             open_sizes,
@@ -87,46 +99,12 @@ impl Catalogue {
             columns,
         })
     }
-
-    /// A whole number in the sizes: n − 1 if it is one less than n here.
-    pub fn lift(&self, number: i64) -> Value {
-        let near = |gap: i64| {
-            let is_near = |size: &&Symbol| {
-                self.point.symbols[*size]
-                    .as_i64()
-                    .is_some_and(|size| size > 2 && size + gap == number && (size > 4 || gap == 0))
-            };
-            self.open_sizes
-                .iter()
-                .find(is_near)
-                .map(|size| Value::from(size.clone()) + Value::from(gap))
-        };
-        let mirrored = || (number < 0).then(|| -self.lift(-number));
-        [0, -1, 1]
-            .into_iter()
-            .find_map(near)
-            .or_else(mirrored)
-            .unwrap_or_else(|| number.into())
-    }
-
-    pub fn lifted(&self, truth: &Truth<'_>, index: usize) -> Position {
-        let mut position = self.chain.position(index);
-        if index == 0 {
-            return truth.instance.start().unwrap_or(position);
-        }
-        for argument in &mut position.arguments {
-            if let Datum::Integer(number) = *argument {
-                *argument = self.lift(number).into();
-            }
-        }
-        position
-    }
 }
 
 /// A point at which no two parameters are equal, and none is special.
-fn sample(truth: &Truth<'_>, pins: &Assignment, sizes: &[i64]) -> Option<Assignment> {
+fn sample(solved: &SolvedGame<'_>, pins: &Assignment, sizes: &[i64]) -> Option<Assignment> {
     let mut point = pins.clone();
-    let open = truth
+    let open = solved
         .game
         .parameters
         .iter()
@@ -143,17 +121,14 @@ fn sample(truth: &Truth<'_>, pins: &Assignment, sizes: &[i64]) -> Option<Assignm
         let with = |value: Value| {
             let mut more = point.clone();
             more.symbols.insert(symbol.clone(), value);
-            truth.game.domain.at(&more).map(|_| more)
+            solved.game.domain.at(&more).map(|_| more)
         };
-        let unused = offers
+        let mut unused = offers
             .into_iter()
             .filter(|offer| !point.symbols.values().any(|value| value == offer));
-        point = unused
-            .into_iter()
-            .find_map(with)
-            .unwrap_or_else(|| point.clone());
+        point = unused.find_map(with).unwrap_or(point);
     }
-    let rest = truth.game.domain.at(&point)?.samples(1).pop()?;
+    let rest = solved.game.domain.at(&point)?.samples(1).pop()?;
     point.symbols.extend(rest.symbols.clone());
     point.families.extend(rest.families);
     let values = point.clone();

@@ -1,30 +1,13 @@
 //! Makes claims of chains of relations.
 
-use super::scope::{Reader, cue};
+use super::reader::ClaimReader;
 use super::sentence::Sentence;
-use super::{Claim, EQUALS, Role, wording};
+use super::{Claim, ClaimRole, EQUALS, wording};
 use crate::algebra::Expr;
-use crate::check::words::{self, describe};
-use crate::source::Span;
-use crate::syntax::derivation::{Chain, LIMIT, Side, Sign, Unreadable};
+use crate::check::words::describe;
+use crate::syntax::derivation::{Comparator, LIMIT, RelationChain, Side, Unreadable, among};
 
-pub fn side(expr: Expr, span: Span) -> Side {
-    Side {
-        sign: None,
-        span,
-        readings: vec![expr],
-        is_ratio: false,
-    }
-}
-
-pub fn signed(side: &Side, sign: Sign) -> Side {
-    Side {
-        sign: Some(sign),
-        ..side.clone()
-    }
-}
-
-impl Reader<'_> {
+impl ClaimReader<'_> {
     /// Takes what starts at `at`, and returns where the next thing does.
     pub fn statement(&mut self, sentence: &Sentence, at: usize) -> usize {
         match (sentence.mention(at), sentence.chain(at)) {
@@ -45,7 +28,7 @@ impl Reader<'_> {
         left: &Side,
         right: &Side,
         previous: Option<usize>,
-        role: Role,
+        role: ClaimRole,
     ) -> usize {
         let span = if previous.is_some() {
             right.span
@@ -53,30 +36,39 @@ impl Reader<'_> {
             left.span.to(right.span)
         };
         let (sign, scope) = (right.sign.unwrap_or(EQUALS), self.scope());
-        let (left, at) = (left.readings.clone(), right.span.start);
-        self.script.claims.push(Claim {
+        let (at, left, right) = (
+            right.span.start,
+            left.readings.clone(),
+            right.readings.clone(),
+        );
+        self.derivation.claims.push(Claim {
             left,
             sign,
-            right: right.readings.clone(),
+            right,
             span,
             at,
             previous,
             scope,
             role,
         });
-        self.script.claims.len() - 1
+        self.derivation.claims.len() - 1
+    }
+
+    /// Starts a chain that the words around it give no special role.
+    pub fn state(&mut self, left: &Side, right: &Side) -> usize {
+        self.link(left, right, None, ClaimRole::Plain)
     }
 
     /// Adds a link to the last chain.
     pub(super) fn go_on(&mut self, right: &Side) -> Option<usize> {
-        let last = self.script.claims.len().checked_sub(1)?;
+        let last = self.derivation.claims.len().checked_sub(1)?;
         let Claim {
             right: readings,
             span,
             scope,
             role,
             ..
-        } = self.script.claims[last].clone();
+        } = self.derivation.claims[last].clone();
         let added = self.link(
             &Side {
                 sign: None,
@@ -88,18 +80,18 @@ impl Reader<'_> {
             Some(last),
             role,
         );
-        if self.script.claims[added].scope.is_empty() {
-            self.script.claims[added].scope = scope;
+        if self.derivation.claims[added].scope.is_empty() {
+            self.derivation.claims[added].scope = scope;
         }
         Some(added)
     }
 
     pub fn is_name(&self, side: &Side) -> bool {
-        self.lexicon.unknown(&side.readings[0]).is_some()
+        self.lexicon.unknown(side.likeliest()).is_some()
     }
 
-    fn chain(&mut self, sentence: &Sentence, at: usize, chain: &Chain) -> usize {
-        let cue = cue(sentence, at).unwrap_or_default();
+    fn chain(&mut self, sentence: &Sentence, at: usize, chain: &RelationChain) -> usize {
+        let cue = sentence.cue(at);
         let is_family = matches!(chain.sides[0].readings[0], Expr::Indexed(..));
         if is_family && sentence.has_word(0..at, wording::tries) {
             return at + 1;
@@ -111,19 +103,19 @@ impl Reader<'_> {
             return end;
         }
         let role = match () {
-            () if self.roots_named > 0 => Role::Characteristic,
-            () if wording::defines(&cue) => Role::Definition,
-            () => Role::Plain,
+            () if self.roots_named > 0 => ClaimRole::Characteristic,
+            () if wording::defines(&cue) => ClaimRole::Definition,
+            () => ClaimRole::Plain,
         };
-        let first = self.script.claims.len();
+        let first = self.derivation.claims.len();
         let mut previous = self.start(sentence, at, &chain.sides[0]);
         for pair in chain.sides.windows(2) {
             // An arrow between two statements means "so".
-            previous = (pair[1].sign != Some(Sign::Tends))
+            previous = (pair[1].sign != Some(Comparator::Tends))
                 .then(|| self.link(&pair[0], &pair[1], previous, role));
         }
         if wording::imagines(&cue) {
-            self.imagined.extend(first..self.script.claims.len());
+            self.imagined.extend(first..self.derivation.claims.len());
         }
         self.pending = None;
         self.is_broken &= chain.sides.len() == 1;
@@ -137,7 +129,7 @@ impl Reader<'_> {
             let subject = self
                 .subject(sentence, at)
                 .filter(|_| !self.is_name(first))?;
-            return Some(self.link(&subject, &signed(first, EQUALS), None, Role::Plain));
+            return Some(self.state(&subject, &first.signed(EQUALS)));
         }
         let start = (0..at)
             .rev()
@@ -147,25 +139,23 @@ impl Reader<'_> {
         let phrase = sentence.phrase(start..at);
         let is_remark = phrase
             .iter()
-            .all(|word| words::among("which is that this or and so i e", word));
+            .all(|word| among("which is that this or and so i e", word));
         let left = match self.pending.take() {
             Some(pending) if is_remark => pending,
             _ if is_remark && self.is_broken => return None,
             _ if is_remark => {
-                let reason = "nothing comes before this relation".to_owned();
-                let added = self.go_on(first);
-                self.script
+                let (added, fault) = (
+                    self.go_on(first),
+                    Unreadable::claim(first.span.start, "nothing comes before this relation"),
+                );
+                self.derivation
                     .unreadable
-                    .extend(added.is_none().then_some(Unreadable {
-                        at: first.span.start,
-                        reason,
-                        claims: true,
-                    }));
+                    .extend(added.is_none().then_some(fault));
                 return added;
             }
-            _ => side(Expr::Word(phrase.join(" ")), sentence.tokens[start].span),
+            _ => Side::of(Expr::Word(phrase.join(" ")), sentence.tokens[start].span),
         };
-        Some(self.link(&left, first, None, Role::Plain))
+        Some(self.state(&left, first))
     }
 
     /// The quantity in "so the chance that A wins is …" or "Answer: …", which the formula at `at` is said to be.
@@ -181,24 +171,19 @@ impl Reader<'_> {
         let end = sentence.tokens.len().min(at + 12);
         let states = wording::equates(&last) || at > 0 && sentence.mark(at - 1) == Some(':');
         let after = sentence.phrase(at + 1..end);
-        let goes_on = after.first().is_some_and(|word| {
-            words::among("times plus minus if when at on in from given for each per otherwise and by of more", word)
-        });
+        let goes_on = after.first().is_some_and(|word| wording::qualifies(word));
         phrase.pop_if(|word| wording::equates(word));
-        phrase.retain(|word| !words::among("so hence therefore thus", word));
+        phrase.retain(|word| !among("so hence therefore thus", word));
         let is_quantity = |phrase: &[String], may_be_bare: bool| {
             let description = describe(phrase, &self.lexicon.vocabulary.players);
             description.is_complete
                 && (description.kind.is_some() || description.is_answer || may_be_bare)
         };
         let around = [&phrase[..], &after].concat();
+        let is_stated = (states || concludes && last == "probability") && !goes_on;
+        let is_alone = sentence.is_last && !sentence.is_title && sentence.tokens.len() == 1;
         let name = match () {
-            () if (states || concludes && last == "probability")
-                && !goes_on
-                && is_quantity(&phrase, false) =>
-            {
-                phrase.join(" ")
-            }
+            () if is_stated && is_quantity(&phrase, false) => phrase.join(" "),
             // "So A has a 6/11 chance of winning", "A wins 55% of the time".
             () if concludes
                 && !after.is_empty()
@@ -206,25 +191,24 @@ impl Reader<'_> {
             {
                 around.join(" ")
             }
-            () if sentence.is_last
-                && !sentence.is_title
-                && sentence.tokens.len() == 1
-                && sentence.mention(at).is_some() =>
-            {
-                "the answer".to_owned()
-            }
+            () if is_alone && sentence.mention(at).is_some() => "the answer".to_owned(),
             () => return None,
         };
-        Some(side(Expr::Word(name), sentence.tokens[at].span))
+        Some(Side::of(Expr::Word(name), sentence.tokens[at].span))
     }
 
     /// "x = 1/3 or x = 1" claims that a product is 0.
-    fn alternatives(&mut self, sentence: &Sentence, at: usize, chain: &Chain) -> Option<usize> {
+    fn alternatives(
+        &mut self,
+        sentence: &Sentence,
+        at: usize,
+        chain: &RelationChain,
+    ) -> Option<usize> {
         let [name, first] = &chain.sides[..] else {
             return None;
         };
         let (mut values, mut end) = (vec![first.clone()], at);
-        while sentence.word(end + 1).as_deref() == Some("or") {
+        while sentence.is_word(end + 1, "or") {
             match &sentence.chain(end + 2)?.sides[..] {
                 [again, value] if again.readings == name.readings && value.sign == Some(EQUALS) => {
                     values.push(value.clone())
@@ -236,59 +220,51 @@ impl Reader<'_> {
         }
         (end > at && first.sign == Some(EQUALS)).then_some(())?;
         let factor =
-            |value: &Side| Expr::Sum(vec![name.readings[0].clone(), -value.readings[0].clone()]);
-        let product = side(
+            |value: &Side| Expr::Sum(vec![name.likeliest().clone(), -value.likeliest().clone()]);
+        let product = Side::of(
             Expr::Product(values.iter().map(factor).collect()),
             name.span,
         );
-        let zero = side(Expr::integer(0), first.span.to(sentence.tokens[end].span));
+        let zero = Side::of(Expr::integer(0), first.span.to(sentence.tokens[end].span));
         self.link(
             &product,
             &zero,
             None,
             if self.roots_named > 0 {
-                Role::Characteristic
+                ClaimRole::Characteristic
             } else {
-                Role::Plain
+                ClaimRole::Plain
             },
         );
         Some(end + 1)
     }
 
     /// "x → p as n → ∞", in either order.
-    fn limit(&mut self, sentence: &Sentence, at: usize, chain: &Chain) -> Option<usize> {
-        let approach = |at: usize| match &sentence.chain(at)?.sides[..] {
-            [variable, target]
-                if target.sign == Some(Sign::Tends)
-                    && matches!(&variable.readings[0], Expr::Symbol(it) if self.lexicon.is_parameter(it)) =>
-            {
-                Some(vec![
-                    variable.readings[0].clone(),
-                    target.readings[0].clone(),
-                ])
-            }
-            _ => None,
+    fn limit(&mut self, sentence: &Sentence, at: usize, chain: &RelationChain) -> Option<usize> {
+        let approach = |at: usize| {
+            let [variable, target] = &sentence.chain(at)?.sides[..] else {
+                return None;
+            };
+            let is_parameter =
+                matches!(variable.likeliest(), Expr::Symbol(it) if self.lexicon.is_parameter(it));
+            let parts = [variable, target].map(|side| side.likeliest().clone());
+            (is_parameter && target.sign == Some(Comparator::Tends)).then(|| parts.to_vec())
         };
         let [.., moving, target] = &chain.sides[..] else {
             return None;
         };
-        (target.sign == Some(Sign::Tends) && approach(at).is_none()).then_some(())?;
+        (target.sign == Some(Comparator::Tends) && approach(at).is_none()).then_some(())?;
         let parts =
             (at.saturating_sub(30)..sentence.tokens.len().min(at + 30)).find_map(approach)?;
         let mut previous = None;
         for pair in chain.sides[..chain.sides.len() - 1].windows(2) {
-            previous = Some(self.link(&pair[0], &pair[1], previous, Role::Plain));
+            previous = Some(self.link(&pair[0], &pair[1], previous, ClaimRole::Plain));
         }
         let limit = Expr::Quantity(
             LIMIT.to_owned(),
-            [vec![moving.readings[0].clone()], parts].concat(),
+            [vec![moving.likeliest().clone()], parts].concat(),
         );
-        self.link(
-            &side(limit, moving.span),
-            &signed(target, EQUALS),
-            None,
-            Role::Plain,
-        );
+        self.state(&Side::of(limit, moving.span), &target.signed(EQUALS));
         Some(at + 1)
     }
 }

@@ -1,0 +1,462 @@
+//! The ways in which an unknown's subscripts may pick out a quantity.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::query::{NamedQuery, Slot, put};
+use super::solved::SolvedGame;
+use super::stated::StatedMeaning;
+use super::table::{SampleTable, count};
+use super::ties::Tie;
+use crate::algebra::atom::Assignment;
+use crate::algebra::range::{Bound, Constraint, Range};
+use crate::algebra::shape::plain;
+use crate::algebra::{Expr, Relation, Symbol, Value};
+use crate::budget;
+use crate::check::region::{CachedRegion, NoValue};
+use crate::model::{Chain, Datum, Event, Outcome, Players, Position, Quantity, Statistic};
+
+const MOST_PATTERNS: usize = 40;
+
+#[derive(Debug)]
+pub struct Indexing {
+    /// Its text has `#` for each subscript.
+    pub named: NamedQuery,
+    /// Whether one of its members is what the game asks for.
+    pub is_asked: bool,
+    /// Whether the subscript counts down, as the steps still needed do.
+    pub is_reversed: bool,
+    /// How many positions it reaches in the table.
+    reach: usize,
+    place: IndexedBy,
+}
+
+#[derive(Debug)]
+enum IndexedBy {
+    Arguments(ArgumentPattern),
+    /// The symbol in the event: a player, or a number of steps.
+    Event(Range),
+    /// The game's size, as in a proof by induction on n.
+    Size(Symbol, Range),
+}
+
+/// The arguments of a state that the subscripts stand for. Its others are as in the template.
+#[derive(Debug)]
+struct ArgumentPattern {
+    template: Position,
+    slots: Vec<usize>,
+    /// If there is one, the one subscript counts down from it.
+    top: Option<Value>,
+    /// The subscript's range, in a game of open size.
+    range: Option<Range>,
+    ties: Vec<Tie>,
+}
+
+fn slot_symbol(range: &Range) -> Symbol {
+    let end = |end: &Option<Bound>| {
+        end.as_ref()
+            .map(|end| plain(&end.value).to_string())
+            .unwrap_or_default()
+    };
+    Symbol::integer(&format!("?{}..{}", end(&range.low), end(&range.high)))
+}
+
+fn blanked(mut position: Position, slots: &[usize]) -> Position {
+    slots
+        .iter()
+        .for_each(|&slot| position.arguments[slot] = Datum::Label("#".into()));
+    position
+}
+
+impl Indexing {
+    fn new(named: NamedQuery, is_asked: bool, place: IndexedBy) -> Indexing {
+        Indexing {
+            named,
+            is_asked,
+            is_reversed: false,
+            reach: 0,
+            place,
+        }
+    }
+    /// Every indexing with this many subscripts, the likeliest first.
+    pub fn all(solved: &SolvedGame<'_>, table: &SampleTable, arity: usize) -> Vec<Indexing> {
+        let mut patterns: BTreeMap<(Position, Vec<usize>), Vec<usize>> = BTreeMap::new();
+        let ties = if arity == 1 {
+            Tie::all(solved, table)
+        } else {
+            Vec::new()
+        };
+        let led_by = |state, slot: usize| {
+            ties.iter()
+                .filter(move |tie| tie.state == state && tie.leader == slot)
+        };
+        for index in 0..table.chain.size() {
+            let position = table.chain.position(index);
+            let counted: Vec<usize> = (0..position.arguments.len())
+                .filter(|&at| count(&position.arguments[at]).is_some())
+                .collect();
+            for slots in counted.windows(arity) {
+                budget::charge(500);
+                let mut template = blanked(position.clone(), slots);
+                led_by(position.state, slots[0])
+                    .for_each(|tie| template.arguments[tie.follower] = tie.label());
+                patterns
+                    .entry((template, slots.to_vec()))
+                    .or_default()
+                    .push(index);
+            }
+        }
+        let mut patterns: Vec<_> = patterns.into_iter().collect();
+        patterns.sort_by_key(|(_, members)| members[0]);
+        patterns.truncate(MOST_PATTERNS);
+        let mut indexings = Vec::new();
+        for is_reversed in [false, true]
+            .into_iter()
+            .take(if arity == 1 { 2 } else { 1 })
+        {
+            for column in &table.columns {
+                indexings.extend(patterns.iter().map(|((template, slots), members)| {
+                    let counts = members
+                        .iter()
+                        .filter_map(|&at| count(&table.chain.position(at).arguments[slots[0]]));
+                    let [low, high] = [counts.clone().min(), counts.max()]
+                        .map(|end| table.lift(end.unwrap_or(0)));
+                    let mut origin = format!(" from {}", solved.instance.spell(template));
+                    if is_reversed {
+                        origin = origin
+                            .replace("- #", "- (#)")
+                            .replace('#', &format!("{} - #", plain(&high)));
+                    }
+                    let place = IndexedBy::Arguments(ArgumentPattern {
+                        template: template.clone(),
+                        slots: slots.clone(),
+                        top: is_reversed.then(|| high.clone()),
+                        range: (!table.open_sizes.is_empty() && arity == 1)
+                            .then(|| Range::closed(low, high)),
+                        ties: led_by(template.state, slots[0]).cloned().collect(),
+                    });
+                    let (named, is_asked) = (
+                        column.named.from(template, &origin),
+                        column.is_asked && members[0] == 0,
+                    );
+                    Indexing {
+                        named,
+                        is_asked,
+                        is_reversed,
+                        reach: members.len(),
+                        place,
+                    }
+                }));
+            }
+            if arity == 1 && !is_reversed {
+                indexings.extend(by_event(solved, table));
+            }
+        }
+        indexings.extend(by_size(solved).filter(|_| arity == 1));
+        indexings
+    }
+
+    /// The indexing for a quantity that is typed with `#` in its position, given the indexings that have that many.
+    pub fn typed(
+        solved: &SolvedGame<'_>,
+        table: &SampleTable,
+        text: &str,
+        indexings: Vec<Indexing>,
+    ) -> Option<Indexing> {
+        let (head, inside) = text.strip_suffix(')')?.split_once('(')?;
+        let (asked, origin) = inside.split_once(" from ")?;
+        let parts: Vec<String> = asked
+            .split('|')
+            .map(|part| part.trim().to_owned())
+            .collect();
+        let StatedMeaning::Quantity(named) = solved.typed(table, head, &parts) else {
+            return None;
+        };
+        let like = indexings.into_iter().find(|indexing| {
+            indexing
+                .named
+                .text
+                .replace(' ', "")
+                .contains(&format!("from{})", origin.replace(' ', "")))
+        })?;
+        Some(Indexing {
+            named: NamedQuery {
+                text: text.to_owned(),
+                ..named
+            },
+            is_asked: false,
+            ..like
+        })
+    }
+
+    /// How many positions it reaches, if its other arguments are the fixed subscripts in `name`: the 2 of `x_{i,2}`.
+    pub fn reach_as(&self, name: &str) -> usize {
+        let IndexedBy::Arguments(ArgumentPattern {
+            template, slots, ..
+        }) = &self.place
+        else {
+            return 0;
+        };
+        let fixed = template
+            .arguments
+            .iter()
+            .enumerate()
+            .filter(|(at, _)| !slots.contains(at));
+        let tags: String = fixed.map(|(_, argument)| format!("_{argument}")).collect();
+        if !tags.is_empty() && name.ends_with(&tags) {
+            self.reach
+        } else {
+            0
+        }
+    }
+
+    /// The quantity with these subscripts. A symbol stands in it for one that has no value.
+    pub fn member(
+        &self,
+        solved: &SolvedGame<'_>,
+        indices: &[Value],
+        region: &CachedRegion,
+    ) -> Result<Member, NoValue> {
+        let mut named = self.named.clone();
+        match &self.place {
+            IndexedBy::Arguments(pattern) => {
+                let (position, slot) = pattern.position(solved, indices, region)?;
+                Ok((named.from(&position, ""), slot))
+            }
+            IndexedBy::Size(size, range) => Ok((
+                named,
+                Some(Slot {
+                    symbol: size.clone(),
+                    ..slot(range, &indices[0], region, false)?
+                }),
+            )),
+            IndexedBy::Event(range) => {
+                let is_counter = solved.shaped_like(region).is_none()
+                    || solved
+                        .table(&Assignment::default())
+                        .is_ok_and(|it| !it.open_sizes.is_empty());
+                let slot = slot(range, &indices[0], region, is_counter)?;
+                if is_counter || range.high.is_none() && !slot.value.is_rational() {
+                    return Ok((named, Some(slot)));
+                }
+                let point = Assignment::of(
+                    &slot.symbol,
+                    &slot.value.as_i64().ok_or(NoValue::NeedsIndices)?.into(),
+                );
+                for (_, quantity) in &mut named.query.quantities {
+                    *quantity = put(quantity, &point)?;
+                }
+                Ok((named, None))
+            }
+        }
+    }
+}
+
+type Member = (NamedQuery, Option<Slot>);
+
+/// A subscript outside its range names no position.
+fn slot(
+    range: &Range,
+    value: &Value,
+    region: &CachedRegion,
+    is_counter: bool,
+) -> Result<Slot, NoValue> {
+    let here = |it: Constraint| Ok(Constraint::new(region.put(&it.value)?, it.relation));
+    let within: Vec<Constraint> = range
+        .constraints(value)
+        .into_iter()
+        .map(here)
+        .collect::<Result<_, NoValue>>()?;
+    let slot = || Slot {
+        symbol: slot_symbol(range),
+        range: range.clone(),
+        value: value.clone(),
+        is_counter,
+    };
+    region.holds(&within)?.then(slot).ok_or(NoValue::Absent)
+}
+
+impl ArgumentPattern {
+    fn position(
+        &self,
+        solved: &SolvedGame<'_>,
+        indices: &[Value],
+        region: &CachedRegion,
+    ) -> Result<(Position, Option<Slot>), NoValue> {
+        let top = self.top.as_ref().map(|top| region.put(top)).transpose()?;
+        let values: Vec<Value> = indices
+            .iter()
+            .map(|it| top.as_ref().map_or(it.clone(), |top| top - it))
+            .collect();
+        let mut position = self.template.clone();
+        if let Some(range) = &self.range {
+            let slot = slot(range, &values[0], region, true)?;
+            let leader = Value::from(slot.symbol.clone());
+            self.ties
+                .iter()
+                .for_each(|tie| position.arguments[tie.follower] = tie.beside(&leader).into());
+            position.arguments[self.slots[0]] = leader.into();
+            return Ok((position, Some(slot)));
+        }
+        let no_formula = || NoValue::Open("the game has no formula for these positions".to_owned());
+        let table = solved.shaped_like(region).ok_or_else(no_formula)?;
+        let numbers: Vec<i64> = values
+            .iter()
+            .map(Value::as_i64)
+            .collect::<Option<_>>()
+            .ok_or(NoValue::NeedsIndices)?;
+        self.slots
+            .iter()
+            .zip(&numbers)
+            .for_each(|(&slot, &number)| position.arguments[slot] = Datum::Integer(number));
+        for tie in &self.ties {
+            position.arguments[tie.follower] = region.put(&tie.beside(&values[0]))?.into();
+        }
+        if table.chain.index_of(&position).is_none() {
+            position = self
+                .by_length(&table.chain, &numbers)
+                .ok_or(NoValue::Absent)?;
+        }
+        Ok((position, None))
+    }
+
+    /// The first position whose lists have these lengths.
+    fn by_length(&self, chain: &Chain, lengths: &[i64]) -> Option<Position> {
+        chain
+            .position(0)
+            .arguments
+            .iter()
+            .find(|it| matches!(it, Datum::List(_) | Datum::Set(_)))?;
+        (0..chain.size())
+            .map(|at| chain.position(at))
+            .find(|position| {
+                budget::charge(200);
+                position.state == self.template.state
+                    && self
+                        .slots
+                        .iter()
+                        .zip(lengths)
+                        .all(|(&slot, &length)| count(&position.arguments[slot]) == Some(length))
+                    && blanked(position.clone(), &self.slots) == self.template
+            })
+    }
+}
+
+/// The first question's answer for each size, where nothing else in the game's range depends on the size.
+fn by_size(solved: &SolvedGame<'_>) -> Option<Indexing> {
+    let game = solved.game;
+    let mut sizes = game
+        .parameters
+        .iter()
+        .filter(|it| it.symbol.is_integer() || it.family.is_some());
+    let (Some(size), None, Some(goal)) = (sizes.next(), sizes.next(), solved.goals.first()) else {
+        return None;
+    };
+    let size = &size.symbol;
+    let bounds = game
+        .parameters
+        .iter()
+        .filter_map(|it| game.domain.range(&it.symbol))
+        .flat_map(|it| [&it.low, &it.high]);
+    let is_free =
+        game.constraints.is_empty() && bounds.flatten().all(|bound| bound.value.is_rational());
+    // Only the quantity itself is taken at the other size, so no arithmetic may stand round it.
+    if !is_free || !size.is_integer() || !matches!(goal.query.formula, Expr::Quantity(..)) {
+        return None;
+    }
+    let named = NamedQuery {
+        text: format!("{} if {size} is #", goal.text),
+        query: goal.query.clone(),
+    };
+    Some(Indexing::new(
+        named,
+        true,
+        IndexedBy::Size(size.clone(), game.domain.range(size)?.clone()),
+    ))
+}
+
+/// Subscripts that name the winner, or the length of the game.
+fn by_event(solved: &SolvedGame<'_>, table: &SampleTable) -> Vec<Indexing> {
+    let chance = |text: String,
+                  from: Position,
+                  range: Range,
+                  event: &dyn Fn(Value) -> Event,
+                  is_asked: bool| {
+        let statistic = Statistic::Probability(event(slot_symbol(&range).into()));
+        let (name, quantity) = (
+            Expr::Quantity(String::new(), Vec::new()),
+            Quantity {
+                statistic,
+                given: None,
+                from,
+            },
+        );
+        Indexing::new(
+            NamedQuery::single(text, name, quantity),
+            is_asked,
+            IndexedBy::Event(range),
+        )
+    };
+    let (mut asks_winner, mut relations, mut indexings) = (false, BTreeSet::new(), Vec::new());
+    for (_, quantity) in solved.goals.iter().flat_map(|goal| &goal.query.quantities) {
+        match quantity.statistic {
+            Statistic::Probability(Event::Outcome(Outcome::Wins(_))) => asks_winner = true,
+            Statistic::Probability(Event::Steps(relation, _)) => _ = relations.insert(relation),
+            _ => {}
+        }
+    }
+    let players = match solved.instance.players() {
+        Ok(Players::Range(first, last)) => Some((first, last)),
+        Ok(Players::Listed(all)) => all
+            .first()
+            .and_then(Datum::value)
+            .zip(all.last().and_then(Datum::value)),
+        Err(_) => None,
+    };
+    if let Some((first, last)) = players {
+        let (start, wins) = (table.lifted(&solved.instance, 0), |it: Value| {
+            Event::Outcome(Outcome::Wins(it.into()))
+        });
+        indexings.push(chance(
+            "P(# wins)".to_owned(),
+            start,
+            Range::closed(first, last),
+            &wins,
+            asks_winner,
+        ));
+    }
+    let usual = [Relation::Equal, Relation::Greater]
+        .into_iter()
+        .filter(|it| !relations.contains(it));
+    let origins = table.chain.size().min(if relations.is_empty() {
+        1
+    } else {
+        MOST_PATTERNS
+    });
+    for (relation, at) in relations
+        .iter()
+        .copied()
+        .chain(usual)
+        .flat_map(|it| (0..origins).map(move |at| (it, at)))
+    {
+        let (from, origin) = table.origin(&solved.instance, at);
+        let range = Range {
+            low: Some(Bound {
+                value: Value::zero(),
+                included: true,
+            }),
+            high: None,
+        };
+        let (text, is_asked) = (
+            format!("P(steps {relation} #{origin})"),
+            at == 0 && relations.contains(&relation),
+        );
+        indexings.push(chance(
+            text,
+            from,
+            range,
+            &|count| Event::Steps(relation, count),
+            is_asked,
+        ));
+    }
+    indexings
+}

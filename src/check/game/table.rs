@@ -1,0 +1,85 @@
+//! Every position's chances and moments at one unremarkable point. Unknowns are matched against these numbers.
+
+use std::cell::OnceCell;
+use std::rc::Rc;
+
+use super::query::NamedQuery;
+use crate::algebra::atom::Assignment;
+use crate::algebra::{Symbol, Value};
+use crate::check::words::QuantityKind;
+use crate::model::{Chain, Datum, Instance, Position};
+
+pub struct SampleTable {
+    pub point: Assignment,
+    pub chain: Rc<Chain>,
+    /// The parameters that shape the chain, and that the derivation leaves open.
+    pub open_sizes: Vec<Symbol>,
+    /// Just beyond the least and the greatest whole number in any position.
+    pub window: (i64, i64),
+    /// What the game asks about comes first.
+    pub columns: Vec<Column>,
+}
+
+/// One quantity, at every position.
+pub struct Column {
+    /// From the start. Its text has `@` wherever `from …` belongs.
+    pub named: NamedQuery,
+    pub kind: Option<QuantityKind>,
+    pub is_asked: bool,
+    /// Worked out when they are first needed.
+    pub(super) values: OnceCell<Vec<Option<Value>>>,
+}
+
+/// The whole number that an argument is, or its length if it is a list.
+pub fn count(argument: &Datum) -> Option<i64> {
+    match argument {
+        Datum::Integer(number) => Some(*number),
+        Datum::List(items) | Datum::Set(items) => Some(items.len() as i64),
+        _ => None,
+    }
+}
+
+impl SampleTable {
+    /// A whole number in the sizes: n − 1 if it is one less than n here.
+    pub(super) fn lift(&self, number: i64) -> Value {
+        let near = |gap: i64| {
+            let is_near = |size: i64| size > 2 && size + gap == number && (size > 4 || gap == 0);
+            let size = self
+                .open_sizes
+                .iter()
+                .find(|size| self.point.symbols[size].as_i64().is_some_and(is_near))?;
+            Some(Value::from(size.clone()) + Value::from(gap))
+        };
+        let mirrored = || (number < 0).then(|| -self.lift(-number));
+        [0, -1, 1]
+            .into_iter()
+            .find_map(near)
+            .or_else(mirrored)
+            .unwrap_or_else(|| number.into())
+    }
+
+    /// A position in the parameters of the `general` game, and no longer at this one point.
+    pub(super) fn lifted(&self, general: &Instance<'_>, index: usize) -> Position {
+        let mut position = self.chain.position(index);
+        if index == 0 {
+            return general.start().unwrap_or(position);
+        }
+        for argument in &mut position.arguments {
+            if let Datum::Integer(number) = *argument {
+                *argument = self.lift(number).into();
+            }
+        }
+        position
+    }
+
+    /// The same, with the words that name it in a question: none for the start.
+    pub(super) fn origin(&self, general: &Instance<'_>, index: usize) -> (Position, String) {
+        let position = self.lifted(general, index);
+        let words = if index == 0 {
+            String::new()
+        } else {
+            format!(" from {}", general.spell(&position))
+        };
+        (position, words)
+    }
+}

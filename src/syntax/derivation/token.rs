@@ -1,0 +1,100 @@
+//! What a derivation is read as: words, marks, breaks and formulas.
+
+use crate::algebra::{Expr, Relation};
+use crate::source::Span;
+
+/// The head of the [`Expr::Quantity`] that holds a limit: its formula, its variable and where that goes.
+pub const LIMIT: &str = "lim";
+
+#[derive(Clone, Debug)]
+pub struct Token {
+    pub span: Span,
+    pub kind: TokenKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum TokenKind {
+    Word(String),
+    /// Punctuation. `⇒` stands for every arrow between statements, and `|` for the edge of a table's cell.
+    Mark(char),
+    Break(Break),
+    Math(RelationChain),
+    Unreadable(Unreadable),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Break {
+    Line,
+    Paragraph,
+    /// A heading or a numbered item starts here.
+    Heading,
+}
+
+/// A formula, or several with relations between them.
+#[derive(Clone, Debug)]
+pub struct RelationChain {
+    /// Never empty. The first has a sign only if the chain goes on from something before it.
+    pub sides: Vec<Side>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Side {
+    pub sign: Option<Comparator>,
+    /// From the sign, if there is one, to the end of the formula.
+    pub span: Span,
+    /// What the formula may mean, the likeliest first. Never empty.
+    pub readings: Vec<Expr>,
+    /// Whether it was typed with a colon, as odds are.
+    pub is_ratio: bool,
+}
+
+/// What stands between two sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparator {
+    Exact(Relation),
+    About,
+    Tends,
+}
+
+#[derive(Clone, Debug)]
+pub struct Unreadable {
+    /// The offset in the source at which reading stopped.
+    pub at: usize,
+    pub reason: String,
+    /// Whether it holds a relation, or a command that may be one.
+    pub claims: bool,
+}
+
+impl Side {
+    /// A formula with one reading, and no relation before it.
+    pub fn of(formula: Expr, span: Span) -> Side {
+        Side {
+            sign: None,
+            span,
+            readings: vec![formula],
+            is_ratio: false,
+        }
+    }
+
+    pub fn signed(&self, sign: Comparator) -> Side {
+        Side {
+            sign: Some(sign),
+            ..self.clone()
+        }
+    }
+
+    pub fn likeliest(&self) -> &Expr {
+        &self.readings[0]
+    }
+}
+
+impl Unreadable {
+    /// A claim that cannot be read, from this offset on.
+    pub fn claim(at: usize, reason: &str) -> Unreadable {
+        Unreadable {
+            at,
+            reason: reason.to_owned(),
+            claims: true,
+        }
+    }
+}
