@@ -66,7 +66,8 @@ fn with_solved_game<T>(
     };
     with_stack(|| {
         let game = options.on_game(input, |game| Ok(game.clone()))?;
-        let solved = options.run(|| SolvedGame::new(&game, options.points(&game)?, options.max_states));
+        let solved =
+            options.run(|| SolvedGame::new(&game, options.points(&game)?, options.max_states));
         Ok(job(Some(
             &solved.map_err(|error| error.within(&game.source))?,
         )))

@@ -45,8 +45,13 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Source> {
         .guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
         .decode(bytes);
     // Mathematics in Windows-1252 can look like Chinese to the detector, so no other guess is believed.
-if ![UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252].contains(&encoding) { return refuse("the encoding of this file cannot be told for sure".into(), RESAVE); }
-if text.contains('\0') {
+    if ![UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252].contains(&encoding) {
+        return refuse(
+            "the encoding of this file cannot be told for sure".into(),
+            RESAVE,
+        );
+    }
+    if text.contains('\0') {
         return refuse(
             "this is not a text file, or it is UTF-16 with no byte order mark".into(),
             RESAVE,
@@ -93,7 +98,6 @@ mod tests {
             WINDOWS_1252.encode(text).0.into_owned(),
             wide(u16::to_le_bytes, &marked),
             wide(u16::to_be_bytes, &marked),
-            
         ] {
             assert_eq!(decode("a", &bytes).unwrap().text, text);
         }
@@ -106,7 +110,7 @@ mod tests {
         assert!(message(b"%PDF-1.7").contains("PDF"));
         assert!(message(b"\x7fELF\0\0\0\0").contains("not a text file"));
         assert!(message(b"r\0a\0c\0e\0").contains("byte order mark"));
-assert!(message(b"E0 = 1 + p\xB7E1 + (1-p)\xB7E0").contains("encoding"));
-assert!(message(b"\xEF\xBB\xBFab\n\xFF").starts_with("a:2:1:"));
+        assert!(message(b"E0 = 1 + p\xB7E1 + (1-p)\xB7E0").contains("encoding"));
+        assert!(message(b"\xEF\xBB\xBFab\n\xFF").starts_with("a:2:1:"));
     }
 }

@@ -1,6 +1,6 @@
 //! Gathers lexemes into words, marks and formulas, and joins formulas that run over several lines.
 
-use super::formula::{self, Typed};
+use super::formula::{Typed, parse};
 use super::glyphs::{self, CELL, EDGE, Glyph, HEADING, PARAGRAPH, UNCLOSED};
 use super::lexeme::{Around, Class, Lexeme, lexemes};
 use super::names::{NamesInUse, Vocabulary};
@@ -31,7 +31,7 @@ pub fn tokens(glyphs: &[Glyph], declared: &Vocabulary) -> Result<Vec<Token>> {
     gatherer.close();
     let token = |piece| match piece {
         Gathered::Done(token) => token,
-        Gathered::Formula(lexemes) => formula::parse(&Typed::new(&lexemes, glyphs), &names),
+        Gathered::Formula(lexemes) => parse(&Typed::new(&lexemes, glyphs), &names),
     };
     Ok(gatherer.pieces.into_iter().map(token).collect())
 }

@@ -59,7 +59,7 @@ pub fn point(input: Excerpt<'_>) -> Result<Vec<(Name, Ast)>> {
     )
 }
 
-pub use Ast as Node,;
+pub use Ast as Node;
 pub use AstKind as NodeKind;
 pub use Excerpt as Input;
 pub use ExitClause as Exit;
