@@ -10,11 +10,22 @@ pub struct Region {
     pub pins: Assignment,
     /// Where the other symbols lie.
     pub domain: Domain,
-    /// The constraints again, solved where they can be, and without those that always hold.
+    /// What cuts it out of the whole domain.
     pub constraints: Vec<Constraint>,
 }
 
+impl From<Domain> for Region {
+    fn from(domain: Domain) -> Region {
+        Region {
+            pins: Assignment::default(),
+            domain,
+            constraints: Vec::new(),
+        }
+    }
+}
+
 impl Region {
+    /// Solves the constraints where it can, and drops those that always hold.
     /// `None` if the region is proved empty. A constraint does not hold where it has no value.
     pub fn new(domain: &Domain, constraints: &[Constraint]) -> Option<Region> {
         let (mut pins, mut rest) = (Assignment::default(), constraints.to_vec());
@@ -62,10 +73,7 @@ impl Region {
         let Ok(value) = constraint.value.substitute(&self.pins) else {
             return false;
         };
-        let constraint = Constraint {
-            value,
-            relation: constraint.relation,
-        };
+        let constraint = Constraint::new(value, constraint.relation);
         self.constraints.contains(&constraint)
             || self.domain.proves(&constraint.value, constraint.relation)
     }
@@ -96,10 +104,7 @@ pub fn equations(point: &Assignment) -> Vec<Constraint> {
     });
     symbols
         .chain(members)
-        .map(|value| Constraint {
-            value,
-            relation: Relation::Equal,
-        })
+        .map(|value| Constraint::new(value, Relation::Equal))
         .collect()
 }
 

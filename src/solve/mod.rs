@@ -1,21 +1,19 @@
-//! From questions to candidates, which the kernel turns into answers.
+//! From questions to candidates, which the kernel turns into answers. Nothing here is trusted.
+//!
+//! Start in `solver`, which takes a question to the kernel and keeps what questions share. `method` chooses how a game
+//! is solved, and each method has a folder: `finite`, which rests on `linear`, and `counter`. `roots` proposes the
+//! solutions of `solve … for`, and `finding` shapes proved answers for print.
 
 pub mod counter;
 pub mod finding;
 pub mod finite;
 pub mod linear;
+mod method;
 pub mod roots;
 mod solver;
 
-pub use solver::Solver;
+pub use method::Method;
+pub use solver::{ProvedAnswer, Solver};
 
-use crate::algebra::Expr;
-use crate::verify::{Piecewise, Verified};
-
-/// A proved answer, with the forms that arose on the way to it.
-#[derive(Clone, Debug)]
-pub struct Answer {
-    pub proved: Verified<Piecewise>,
-    /// Chances as written, pivots and roots: building blocks for the printed formula.
-    pub forms: Vec<Expr>,
-}
+#[allow(unused_imports)]
+pub use ProvedAnswer as Answer;

@@ -1,15 +1,15 @@
 //! `solve … for p`: proposes factors and roots to the kernel, and puts what it proves into printable form.
 
-use super::{Answer, Solver};
+use super::{ProvedAnswer, Solver};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
 use crate::algebra::roots::{by_nested_roots, decimal_of, of_low_degree};
 use crate::algebra::shape::{Shaper, plain};
-use crate::algebra::{Atom, Condition, Domain, Expr, Poly, Rational, Symbol, Value, engine};
+use crate::algebra::{Atom, Condition, Expr, Poly, Rational, Symbol, Value, engine};
 use crate::error::{Error, Result};
 use crate::model::{Instance, Question};
-use crate::verify::roots::{Factor, Root, Solutions, solutions};
-use crate::verify::{Piecewise, Verified};
+use crate::verify::Verified;
+use crate::verify::roots::{ProposedFactor, Root, SolutionSet, solutions};
 
 /// Nested roots deeper than those of this degree are harder to read than a polynomial and a decimal.
 const HIGHEST_NESTED_DEGREE: u32 = 8;
@@ -23,7 +23,7 @@ pub struct Roots {
     /// Where this holds, every value in the range is a solution.
     pub every: Option<Condition>,
     pub valid_when: Option<Condition>,
-    pub proved: Verified<Solutions>,
+    pub proved: Verified<SolutionSet>,
 }
 
 #[derive(Clone, Debug)]
@@ -54,7 +54,7 @@ impl Roots {
     pub fn of(
         instance: &Instance<'_>,
         question: &Question,
-        answer: &Answer,
+        answer: &ProvedAnswer,
         digits: usize,
     ) -> Result<Roots> {
         if instance
@@ -69,8 +69,10 @@ impl Roots {
             );
         }
         let (unknown, domain) = (unknown_of(question)?, &instance.domain);
-        let proved =
-            proved(domain, unknown, &answer.proved).map_err(|error| error.at(question.span))?;
+        let proved = solutions(instance, question, &answer.proved, &|poly| {
+            split(poly, unknown)
+        })
+        .map_err(|error| error.at(question.span))?;
         let mut shaper = Shaper::new(domain);
         answer.forms.iter().for_each(|form| shaper.offer(form));
         let all = |when: &Vec<Constraint>| {
@@ -135,17 +137,8 @@ impl ShownRoot {
     }
 }
 
-/// The proved zeros of `difference` in `unknown`.
-pub fn proved(
-    domain: &Domain,
-    unknown: &Symbol,
-    difference: &Verified<Piecewise>,
-) -> Result<Verified<Solutions>> {
-    solutions(domain, unknown, difference, &|poly| split(poly, unknown))
-}
-
 /// The factors of `poly`, each with the roots in `unknown` that square roots can express.
-pub fn split(poly: &Poly, unknown: &Symbol) -> Vec<Factor> {
+pub fn split(poly: &Poly, unknown: &Symbol) -> Vec<ProposedFactor> {
     let atom = Atom::symbol(unknown.clone());
     let roots = |factor: &Poly| match factor.degree(&atom) {
         3..=HIGHEST_NESTED_DEGREE if factor.atoms().len() == 1 => {
@@ -164,7 +157,7 @@ pub fn split(poly: &Poly, unknown: &Symbol) -> Vec<Factor> {
     };
     let factors = engine::factor(poly).1.into_iter();
     factors
-        .map(|(poly, multiplicity)| Factor {
+        .map(|(poly, multiplicity)| ProposedFactor {
             roots: roots(&poly),
             poly,
             multiplicity,

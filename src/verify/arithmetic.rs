@@ -1,29 +1,40 @@
 //! Arithmetic on proved answers, with their infinities and their special cases.
 
-use super::Extended::{self, Finite, Infinite, MinusInfinite, Undefined};
 use super::piecewise::by_sign;
-use super::{Piecewise, Verified};
+use super::verified::Topic;
+use super::{GameRegion, Piecewise, Verified};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Expr, Function, Relation, Value, atom};
+use crate::equation::Extended::{self, Finite, Infinite, MinusInfinite, Undefined};
 use crate::error::{Error, Result};
+use crate::model::{Instance, Quantity, Question};
 use crate::region::equations;
 
-/// The value of a formula in which each of the `quantities` stands for its proved answer.
-pub fn formula(
-    domain: &Domain,
-    formula: &Expr,
-    quantities: &[(Expr, Verified<Piecewise>)],
+/// The answer to a question. `prove` is asked for each quantity in it.
+pub fn answer(
+    instance: &Instance<'_>,
+    question: &Question,
+    prove: &mut dyn FnMut(&Quantity) -> Result<Verified<Piecewise>>,
 ) -> Result<Verified<Piecewise>> {
-    evaluate(domain, formula, quantities).map(Verified)
+    let (query, mut quantities) = (instance.query(question)?, Vec::new());
+    for (name, quantity) in query.quantities {
+        quantities.push((
+            name,
+            prove(&quantity)?.premise(instance, &Topic::Quantity(quantity))?,
+        ));
+    }
+    let value = evaluate(&instance.domain, &query.formula, &quantities)
+        .map_err(|error| error.at(question.span))?;
+    Ok(Verified::new(
+        GameRegion::of(instance),
+        Topic::Question(question.text.clone()),
+        value,
+    ))
 }
 
-fn evaluate(
-    domain: &Domain,
-    expr: &Expr,
-    quantities: &[(Expr, Verified<Piecewise>)],
-) -> Result<Piecewise> {
+fn evaluate(domain: &Domain, expr: &Expr, quantities: &[(Expr, Piecewise)]) -> Result<Piecewise> {
     if let Some((_, answer)) = quantities.iter().find(|(name, _)| name == expr) {
-        return Ok(answer.0.clone());
+        return Ok(answer.clone());
     }
     let inner = |part: &Expr| evaluate(domain, part, quantities);
     let fold = |parts: &[Expr],
@@ -97,17 +108,8 @@ pub(super) fn unless_zero(domain: &Domain, divisor: &Value, answer: Extended) ->
     }
     let top = Value::from(divisor.numerator());
     let zeros = match domain.zeros(&top) {
-        Some(points)
-            if points
-                .iter()
-                .all(|point| top.substitute(point).is_ok_and(|value| value.is_zero())) =>
-        {
-            points.iter().map(equations).collect()
-        }
-        _ => vec![vec![Constraint {
-            value: top,
-            relation: Relation::Equal,
-        }]],
+        Some(points) => points.iter().map(equations).collect(),
+        None => vec![vec![Constraint::new(top, Relation::Equal)]],
     };
     Piecewise {
         cases: zeros.into_iter().map(|when| (when, Undefined)).collect(),

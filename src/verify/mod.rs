@@ -1,29 +1,27 @@
-//! The kernel. It alone makes a [`Verified`], and it imports no solver.
+//! The kernel. It alone makes a [`Verified`], which says what it is about, and it imports no solver.
+//!
+//! Start in `verified`. Each method has a folder that proves a proposed measure: `finite` and `counter`. Whatever the
+//! method, `quantity` combines measures into a quantity, `arithmetic` combines quantities into the answer to a
+//! question, and `exceptions` fills in the points that a general proof leaves out. `roots` proves the solutions of an
+//! equation between answers.
 
 mod arithmetic;
 pub mod counter;
-
 mod exceptions;
 pub mod finite;
 mod piecewise;
 pub mod printed;
 mod quantity;
-
 pub mod roots;
+#[cfg(test)]
+mod tests;
+mod verified;
 
-pub use crate::equation::{Extended, Measure};
-pub use crate::region::Region;
-pub use arithmetic::formula;
+pub use arithmetic::answer;
 pub use piecewise::Piecewise;
-pub use quantity::{Part, impossible_condition, quantity};
+pub use quantity::{impossible_condition, quantity};
+pub use verified::{GameRegion, MeasureFrom, Verified};
 
-/// Something that the kernel has proved. Only modules inside `verify` can make one.
-#[derive(Clone, Debug)]
-pub struct Verified<T>(T);
-
-impl<T> std::ops::Deref for Verified<T> {
-    type Target = T;
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
+pub use crate::equation::Extended;
+#[allow(unused_imports)]
+pub use crate::{equation::Measure, region::Region};

@@ -1,21 +1,22 @@
 //! Answers that differ from one part of the parameters' range to another.
 
-use super::{Extended, Verified};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
 use crate::budget;
+use crate::equation::Extended;
 use crate::error::Result;
 use crate::region::{Region, equations};
 
-type Case = (Vec<Constraint>, Extended);
+/// A value, after the constraints under which it applies.
+type SpecialCase = (Vec<Constraint>, Extended);
 
 /// An answer on the whole range of the parameters.
 #[derive(Clone, Debug)]
 pub struct Piecewise {
     pub general: Extended,
     /// The first case whose constraints all hold overrides the general value.
-    pub cases: Vec<Case>,
+    pub cases: Vec<SpecialCase>,
     /// The answer is claimed only where all of these hold.
     pub valid_when: Vec<Constraint>,
     /// The game's graph shows that the answer is nowhere 0, which its formula may be too large to show.
@@ -41,7 +42,7 @@ impl From<Value> for Piecewise {
 
 impl Piecewise {
     /// The cases, and last the general value, under no constraint.
-    fn pieces(&self) -> impl Iterator<Item = (&[Constraint], &Extended)> {
+    pub(super) fn pieces(&self) -> impl Iterator<Item = (&[Constraint], &Extended)> {
         self.cases
             .iter()
             .map(|(when, value)| (&when[..], value))
@@ -53,11 +54,13 @@ impl Piecewise {
             .all(|(_, value)| value.finite().is_some_and(Value::is_zero))
     }
 
-    /// Whether `valid_when` leaves out the zeros of some value.
-    pub fn has_exceptions(&self) -> bool {
-        self.valid_when
+    /// The values whose zeros `valid_when` leaves out.
+    pub fn exceptions(&self) -> impl Iterator<Item = &Value> {
+        let exceptions = self
+            .valid_when
             .iter()
-            .any(|constraint| constraint.relation == Relation::NotEqual)
+            .filter(|it| it.relation == Relation::NotEqual);
+        exceptions.map(|exception| &exception.value)
     }
 
     pub(super) fn require(&mut self, constraints: &[Constraint]) {
@@ -70,12 +73,8 @@ impl Piecewise {
 
     /// `inner` where `when` holds, and this answer elsewhere. Only this answer's `valid_when` is kept.
     pub(super) fn overridden(mut self, when: &[Constraint], inner: &Piecewise) -> Piecewise {
-        self.cases.splice(
-            0..0,
-            inner
-                .pieces()
-                .map(|(more, value)| ([when, more].concat(), value.clone())),
-        );
+        let narrowed = |(more, value): (_, &Extended)| ([when, more].concat(), value.clone());
+        self.cases.splice(0..0, inner.pieces().map(narrowed));
         self
     }
 
@@ -101,9 +100,42 @@ impl Piecewise {
         Ok(result.tidied(domain))
     }
 
+    /// The answer with values put in; `domain` is what is left for the other symbols.
+    /// `None` where nothing is claimed there, or where the formula that applies cannot be evaluated.
+    pub(super) fn substituted(&self, point: &Assignment, domain: &Domain) -> Option<Piecewise> {
+        let put_one = |old: &Constraint| {
+            Some(Constraint::new(
+                old.value.substitute(point).ok()?,
+                old.relation,
+            ))
+        };
+        let put = |all: &[Constraint]| all.iter().map(put_one).collect::<Option<Vec<_>>>();
+        let valid_when = put(&self.valid_when)?;
+        Region::new(domain, &valid_when)?;
+        let mut cases = Vec::new();
+        for (when, value) in self.pieces() {
+            let Some(region) = Region::new(domain, &put(when)?) else {
+                continue;
+            };
+            let value =
+                value.try_map(|formula| Some(formula.substitute(point).ok()?.settled(domain)))?;
+            if region.constraints.is_empty() {
+                let answer = Piecewise {
+                    general: value,
+                    cases,
+                    valid_when,
+                    nonzero: self.nonzero,
+                };
+                return Some(answer.tidied(domain));
+            }
+            cases.push((region.constraints, value));
+        }
+        None
+    }
+
     /// The same answer with its cases solved, and without those that never apply or that change nothing.
     pub(super) fn tidied(mut self, domain: &Domain) -> Piecewise {
-        let mut cases: Vec<Case> = Vec::new();
+        let mut cases: Vec<SpecialCase> = Vec::new();
         for (when, value) in std::mem::take(&mut self.cases) {
             let Some(region) = Region::new(domain, &when) else {
                 continue;
@@ -138,14 +170,14 @@ impl Piecewise {
     }
 
     /// A case that agrees with the general formula, cut down to where that is 0/0, if that is one case.
-    fn pole_of_general(&self, domain: &Domain, index: usize) -> Option<Case> {
+    fn pole_of_general(&self, domain: &Domain, index: usize) -> Option<SpecialCase> {
         let (when, value) = &self.cases[index];
         let region = Region::new(domain, when)
             .filter(|it| restrict(it, &self.general).as_ref() == Some(value))?;
         let divisor = Value::from(self.general.finite()?.denominator())
             .substitute(&region.pins)
             .ok()?;
-        let [pole] = <[_; 1]>::try_from(region.domain.zeros(&divisor)?).ok()?;
+        let [pole] = <[_; 1]>::try_from(region.domain.possible_zeros(&divisor)?).ok()?;
         let narrow = Region::new(domain, &[when.clone(), equations(&pole)].concat())?;
         let value = restrict(&narrow, value)?;
         Some((narrow.constraints, value))
@@ -211,7 +243,7 @@ fn restrict(region: &Region, value: &Extended) -> Option<Extended> {
     value.try_map(|value| region.restrict(value))
 }
 
-fn is_covered(region: &Region, cases: &[Case]) -> bool {
+fn is_covered(region: &Region, cases: &[SpecialCase]) -> bool {
     budget::charge(1000 * cases.len() as u64);
     cases
         .iter()
@@ -219,8 +251,8 @@ fn is_covered(region: &Region, cases: &[Case]) -> bool {
 }
 
 /// The region less each case that asks just one thing more than it does, if there is such a case.
-fn uncovered(domain: &Domain, region: &Region, cases: &[Case]) -> Option<Region> {
-    let denial = |(when, _): &Case| {
+fn uncovered(domain: &Domain, region: &Region, cases: &[SpecialCase]) -> Option<Region> {
+    let denial = |(when, _): &SpecialCase| {
         let further: Vec<&Constraint> = when
             .iter()
             .filter(|constraint| !region.implies(constraint))
@@ -228,10 +260,9 @@ fn uncovered(domain: &Domain, region: &Region, cases: &[Case]) -> Option<Region>
         let [Constraint { value, relation }] = further[..] else {
             return None;
         };
-        value.is_polynomial().then(|| Constraint {
-            value: value.clone(),
-            relation: relation.negated(),
-        })
+        value
+            .is_polynomial()
+            .then(|| Constraint::new(value.clone(), relation.negated()))
     };
     let denials: Vec<Constraint> = cases.iter().filter_map(denial).collect();
     if denials.is_empty() {
@@ -242,26 +273,38 @@ fn uncovered(domain: &Domain, region: &Region, cases: &[Case]) -> Option<Region>
 }
 
 /// Whether one of `cases` applies at every point of the region at which the formula divides by 0.
-fn poles_are_covered(formula: &Value, domain: &Domain, region: &Region, cases: &[Case]) -> bool {
-    formula
-        .denominator_factors()
-        .1
-        .into_iter()
-        .all(|(factor, _)| {
-            let Ok(divisor) = Value::from(factor).substitute(&region.pins) else {
-                return false;
-            };
-            let is_handled = |pole: &Assignment| {
-                let when = [region.constraints.clone(), equations(pole)].concat();
-                Region::new(domain, &when).is_none_or(|pole| is_covered(&pole, cases))
-            };
-            region.domain.proves(&divisor, Relation::NotEqual)
-                || !cases.is_empty()
-                    && region
-                        .domain
-                        .zeros(&divisor)
-                        .is_some_and(|poles| poles.iter().all(is_handled))
-        })
+fn poles_are_covered(
+    formula: &Value,
+    domain: &Domain,
+    region: &Region,
+    cases: &[SpecialCase],
+) -> bool {
+    divisors(formula).all(|factor| {
+        let Ok(divisor) = factor.substitute(&region.pins) else {
+            return false;
+        };
+        let is_handled = |pole: &Assignment| {
+            let when = [region.constraints.clone(), equations(pole)].concat();
+            Region::new(domain, &when).is_none_or(|pole| is_covered(&pole, cases))
+        };
+        region.domain.proves(&divisor, Relation::NotEqual)
+            || !cases.is_empty()
+                && region
+                    .domain
+                    .possible_zeros(&divisor)
+                    .is_some_and(|poles| poles.iter().all(is_handled))
+    })
+}
+
+/// The factors of a value's denominator.
+pub(super) fn divisors(value: &Value) -> impl Iterator<Item = Value> + use<> {
+    let (_, factors) = value.denominator_factors();
+    factors.into_iter().map(|(factor, _)| factor.into())
+}
+
+/// The condition that a value, which is defined, is not 0.
+pub(super) fn nonzero(value: Value) -> Constraint {
+    Constraint::new(value.numerator().into(), Relation::NotEqual)
 }
 
 /// One answer where `value` is negative, one where it is 0, and one where it is positive.
@@ -276,64 +319,17 @@ pub(super) fn by_sign(
         (signs.negative, Relation::Less, negative),
         (signs.positive, Relation::Greater, positive),
     ];
-    let case = |(occurs, relation, answer): (bool, _, _)| {
-        occurs.then(|| {
-            (
-                vec![Constraint {
-                    value: value.clone(),
-                    relation,
-                }],
-                answer,
-            )
-        })
-    };
-    let mut cases: Vec<_> = options.into_iter().filter_map(case).collect();
+    let case = |(_, relation, answer)| (vec![Constraint::new(value.clone(), relation)], answer);
+    let mut cases: Vec<_> = options
+        .into_iter()
+        .filter(|&(occurs, ..)| occurs)
+        .map(case)
+        .collect();
     let general = cases
         .pop()
         .map_or(Extended::Undefined, |(_, answer)| answer);
     Piecewise {
         cases,
         ..general.into()
-    }
-}
-
-impl Verified<Piecewise> {
-    /// The answer once some parameters have values; `domain` is what is left for the others.
-    /// `None` where nothing is claimed there, or where the formula that applies cannot be evaluated.
-    pub fn at(&self, point: &Assignment, domain: &Domain) -> Option<Verified<Piecewise>> {
-        let put = |constraints: &[Constraint]| {
-            let put_one = |old: &Constraint| {
-                Some(Constraint {
-                    value: old.value.substitute(point).ok()?,
-                    ..*old
-                })
-            };
-            constraints.iter().map(put_one).collect::<Option<Vec<_>>>()
-        };
-        let valid_when = put(&self.valid_when)?;
-        Region::new(domain, &valid_when)?;
-        let mut cases = Vec::new();
-        for (when, value) in self.pieces() {
-            let Some(region) = Region::new(domain, &put(when)?) else {
-                continue;
-            };
-            let value = match value {
-                Extended::Finite(formula) => {
-                    Extended::Finite(formula.substitute(point).ok()?.settled(domain))
-                }
-                other => other.clone(),
-            };
-            if region.constraints.is_empty() {
-                let answer = Piecewise {
-                    general: value,
-                    cases,
-                    valid_when,
-                    nonzero: self.nonzero,
-                };
-                return Some(Verified(answer.tidied(domain)));
-            }
-            cases.push((region.constraints, value));
-        }
-        None
     }
 }

@@ -1,76 +1,57 @@
-//! How a quantity reduces to measures, and how their proved values make its own.
+//! How the proved values of measures make that of a quantity.
 
-use super::Extended::{Finite, Infinite, Undefined};
 use super::arithmetic::{add, subtract, unless_zero};
-use super::{Measure, Piecewise, Verified};
+use super::verified::Topic;
+use super::{GameRegion, MeasureFrom, Piecewise, Verified};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
 use crate::budget;
+use crate::equation::Extended::{Finite, Infinite, Undefined};
 use crate::equation::event::{IMPOSSIBLE, SURE, collect_cuts, settle};
+use crate::equation::{Measure, Reduction};
 use crate::error::{Error, Result};
-use crate::model::{Event, Instance, Quantity, Statistic};
+use crate::model::{Event, Instance, Quantity};
 
-/// A measure at a quantity's starting position.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub struct Part {
-    pub measure: Measure,
-    /// Only plays of more than this many steps count. It is a whole number, or a polynomial in whole numbers.
-    pub beyond: Option<Value>,
-}
+/// Gives a measure on the plays of more than some steps, or on all.
+type Tails<'a> = dyn FnMut(&Measure, Option<&Value>) -> Result<Piecewise> + 'a;
 
-type Prover<'a> = dyn FnMut(&Part) -> Result<Verified<Piecewise>> + 'a;
-
-/// The quantity on the instance's domain. `prove` is asked for each part that it needs, from `quantity.from`.
+/// The quantity on the instance's domain. `prove` is asked for each measure that it needs.
 pub fn quantity(
     instance: &Instance<'_>,
     quantity: &Quantity,
-    prove: &mut Prover<'_>,
+    prove: &mut dyn FnMut(&MeasureFrom) -> Result<Verified<Piecewise>>,
 ) -> Result<Verified<Piecewise>> {
-    let domain = &instance.domain;
-    let given = quantity.given.clone().unwrap_or(SURE);
-    let weight = match &quantity.given {
-        Some(event) => Some(mean_on(domain, event, &Measure::Chance, prove)?),
-        None => None,
+    let (domain, reduction) = (&instance.domain, Reduction::of(quantity));
+    let mut tails = |measure: &Measure, beyond: Option<&Value>| {
+        let wanted = MeasureFrom {
+            measure: measure.clone(),
+            from: quantity.from.clone(),
+            beyond: beyond.cloned(),
+        };
+        prove(&wanted)?.premise(instance, &Topic::Measure(wanted))
     };
+    let mut value = |measure: &Measure| on_any_event(domain, measure, &mut tails);
+    let weight = reduction.condition.as_ref().map(&mut value).transpose()?;
     // At an `at` point the condition may be impossible only there, which is no mistake in the question.
-    let is_impossible = |weight: &Piecewise| weight.is_zero() && !weight.has_exceptions();
+    let is_impossible =
+        |weight: &Piecewise| weight.is_zero() && weight.exceptions().next().is_none();
     if instance.point == Assignment::default() && weight.as_ref().is_some_and(is_impossible) {
         return Err(impossible_condition());
     }
-    let mut conditional = |event: &Event, measure: &dyn Fn(Event) -> Measure| {
-        let joint = mean_on(domain, event, measure, prove)?;
-        weight.as_ref().map_or_else(
-            || Ok(joint.clone()),
-            |weight| condition(domain, &joint, weight),
-        )
+    let mut conditional = |measure: &Measure| match &weight {
+        Some(weight) => condition(domain, &value(measure)?, weight),
+        None => value(measure),
     };
-    let on = |event: Event| (event != SURE).then_some(event);
-    let answer = match &quantity.statistic {
-        Statistic::Probability(event) => {
-            conditional(&Event::And(vec![event.clone(), given]), &Measure::Chance)?
-        }
-        Statistic::Generating(z) => conditional(&given, &|event| Measure::Generating {
-            z: z.clone(),
-            on: on(event),
-        })?,
-        &Statistic::Mean(total) => conditional(&given, &|event| Measure::Moment {
-            total,
-            order: 1,
-            on: on(event),
-        })?,
-        &Statistic::Variance(total) => {
-            let mut moment = |order| {
-                conditional(&given, &|event| Measure::Moment {
-                    total,
-                    order,
-                    on: on(event),
-                })
-            };
-            variance(domain, &moment(1)?, &moment(2)?)?
-        }
+    let answer = match &reduction.mean {
+        Some(mean) => variance(domain, &conditional(mean)?, &conditional(&reduction.joint)?)?,
+        None => conditional(&reduction.joint)?,
     };
-    Ok(Verified(answer))
+    Ok(Verified::new(
+        GameRegion::of(instance),
+        Topic::Quantity(quantity.clone()),
+        answer,
+    ))
 }
 
 pub fn impossible_condition() -> Error {
@@ -108,31 +89,21 @@ fn variance(domain: &Domain, mean: &Piecewise, square: &Piecewise) -> Result<Pie
     })
 }
 
-/// A measure on any event. Between two cuts the event depends on the ending alone, so it is a sum over such stretches.
-fn mean_on(
-    domain: &Domain,
-    event: &Event,
-    measure: &dyn Fn(Event) -> Measure,
-    prove: &mut Prover<'_>,
-) -> Result<Piecewise> {
-    let mut cuts = Vec::new();
-    collect_cuts(event, &mut cuts)?;
+/// Between two cuts an event depends on the ending alone, so its measure is a sum over such intervals.
+fn on_any_event(domain: &Domain, measure: &Measure, tails: &mut Tails<'_>) -> Result<Piecewise> {
+    let (event, mut cuts) = (measure.event().cloned().unwrap_or(SURE), Vec::new());
+    collect_cuts(&event, &mut cuts)?;
     in_order(domain, Vec::new(), &cuts, &mut |domain, cuts| {
         let mut total: Option<Piecewise> = None;
         for passed in 0..=cuts.len() {
-            let ending = settle(event, &cuts[..passed])?;
+            let ending = settle(&event, &cuts[..passed])?;
             if ending != IMPOSSIBLE {
-                let stretch = between(
-                    domain,
-                    ending,
-                    [cuts[..passed].last(), cuts.get(passed)],
-                    measure,
-                    prove,
-                )?;
-                total = Some(total.map_or_else(
-                    || Ok(stretch.clone()),
-                    |total| add(domain, &total, &stretch),
-                )?);
+                let ends = [cuts[..passed].last(), cuts.get(passed)];
+                let part = between(domain, measure, ending, ends, tails)?;
+                total = Some(match total {
+                    Some(total) => add(domain, &total, &part)?,
+                    None => part,
+                });
             }
         }
         Ok(total.unwrap_or_else(|| Value::zero().into()))
@@ -142,43 +113,36 @@ fn mean_on(
 /// The measure of plays that end as `ending` says, after more steps than `low` and at most `high`.
 fn between(
     domain: &Domain,
-    ending: Event,
+    measure: &Measure,
+    mut ending: Event,
     [low, high]: [Option<&Value>; 2],
-    measure: &dyn Fn(Event) -> Measure,
-    prove: &mut Prover<'_>,
+    tails: &mut Tails<'_>,
 ) -> Result<Piecewise> {
-    let measure = match measure(ending.clone()) {
-        chance @ Measure::Chance(_) => chance,
-        // Endless plays would cancel between the two tails, but not where they make both infinite.
-        _ if high.is_some() => measure(Event::And(vec![ending, Event::Ends])),
-        other => other,
-    };
-    let mut tail = |beyond: Option<&Value>| {
-        prove(&Part {
-            measure: measure.clone(),
-            beyond: beyond.cloned(),
-        })
-    };
-    let from_low = tail(low)?.0;
+    // Endless plays would cancel between the two tails, but not where they make both infinite.
+    if high.is_some() && !measure.is_chance() {
+        ending = Event::And(vec![ending, Event::Ends]);
+    }
+    let measure = measure.on(ending);
+    let from_low = tails(&measure, low)?;
     if high.is_none() {
         return Ok(from_low);
     }
-    if matches!(measure, Measure::Generating { .. }) && from_low.general.finite().is_none() {
+    if measure.discount().is_some() && from_low.general.finite().is_none() {
         return Err(Error::no_answer(
             "the generating function diverges here without the bound on `steps`",
         ));
     }
-    subtract(domain, &from_low, &tail(high)?.0)
+    subtract(domain, &from_low, &tails(&measure, high)?)
 }
 
-type Job<'a> = dyn FnMut(&Domain, &[Value]) -> Result<Piecewise> + 'a;
+type OnSortedCuts<'a> = dyn FnMut(&Domain, &[Value]) -> Result<Piecewise> + 'a;
 
 /// Runs `job` with the cuts in rising order, splitting the domain where it does not settle that order.
 fn in_order(
     domain: &Domain,
     mut sorted: Vec<Value>,
     rest: &[Value],
-    job: &mut Job<'_>,
+    job: &mut OnSortedCuts<'_>,
 ) -> Result<Piecewise> {
     for (done, cut) in rest.iter().enumerate() {
         budget::charge(1000 * sorted.len() as u64);
@@ -203,33 +167,22 @@ fn at_each_place(
     sorted: &[Value],
     cut: &Value,
     rest: &[Value],
-    job: &mut Job<'_>,
+    job: &mut OnSortedCuts<'_>,
 ) -> Result<Piecewise> {
     let mut answer: Option<Piecewise> = None;
     for (before, after) in (0..=sorted.len()).rev().map(|place| sorted.split_at(place)) {
+        let side = |other: Option<&Value>, relation| Some(Constraint::new(other? - cut, relation));
         let sides = [
-            (before.last(), Relation::LessOrEqual),
-            (after.first(), Relation::Greater),
-        ]
-        .into_iter();
-        let when: Vec<_> = sides
-            .filter_map(|(other, relation)| {
-                Some(Constraint {
-                    value: other? - cut,
-                    relation,
-                })
-            })
-            .collect();
+            side(before.last(), Relation::LessOrEqual),
+            side(after.first(), Relation::Greater),
+        ];
+        let when: Vec<_> = sides.into_iter().flatten().collect();
         let narrowed = when
             .iter()
             .fold(domain.clone(), |domain, side| domain.assuming(side.clone()));
         if !narrowed.is_empty() {
-            let inner = in_order(
-                &narrowed,
-                [before, std::slice::from_ref(cut), after].concat(),
-                rest,
-                job,
-            )?;
+            let sorted = [before, std::slice::from_ref(cut), after].concat();
+            let inner = in_order(&narrowed, sorted, rest, job)?;
             let mut joined =
                 answer.map_or_else(|| inner.clone(), |answer| answer.overridden(&when, &inner));
             joined.require(&inner.valid_when);

@@ -1,6 +1,12 @@
 //! The positions that play can reach, as intervals on which the rules run one way.
+//!
+//! This is abstract interpretation over intervals (Cousot and Cousot 1977): follow the moves from the start, and where a
+//! loop shifts the counter, widen its interval at once to the nearest guard.
 
-use super::{Attempt, Family, Interval, Move, Region, Rules, Run, Site, counter, refusal};
+use super::{
+    CounterMove, CounterRules, Family, Interval, OrderedRegion, RegionResult, Run, Site, counter,
+    refusal,
+};
 use crate::algebra::Value;
 use crate::budget;
 
@@ -20,7 +26,7 @@ pub struct Cell {
 
 /// Cells that hold the start, and every position that a move leads to. They may hold more than play reaches.
 #[derive(Clone, Debug)]
-pub struct Layout {
+pub struct CounterLayout {
     pub start: Site,
     /// In the order in which play finds them.
     pub cells: Vec<Cell>,
@@ -39,15 +45,19 @@ struct Zone {
 /// The zones through which play has come by shifts of the counter, each with the sum of the shifts up to it.
 type Trail = [(usize, i64)];
 
-struct Search<'a> {
-    rules: &'a Rules<'a>,
-    region: &'a Region,
+struct LayoutSearch<'a> {
+    rules: &'a CounterRules<'a>,
+    region: &'a OrderedRegion,
     zones: Vec<Zone>,
 }
 
-impl Layout {
-    pub fn new(rules: &Rules<'_>, region: &Region, start: Site) -> Attempt<Layout> {
-        let mut search = Search {
+impl CounterLayout {
+    pub fn new(
+        rules: &CounterRules<'_>,
+        region: &OrderedRegion,
+        start: Site,
+    ) -> RegionResult<CounterLayout> {
+        let mut search = LayoutSearch {
             rules,
             region,
             zones: Vec::new(),
@@ -77,16 +87,21 @@ impl Layout {
                 cells.remove(index);
             }
         }
-        Ok(Layout { start, cells })
+        Ok(CounterLayout { start, cells })
     }
 
     /// The cells from which no outcome can be reached.
-    pub fn traps(&self, rules: &Rules<'_>, region: &Region) -> Attempt<Vec<Interval>> {
+    pub fn traps(
+        &self,
+        rules: &CounterRules<'_>,
+        region: &OrderedRegion,
+    ) -> RegionResult<Vec<Interval>> {
         let (mut traps, mut free) = (Vec::new(), Vec::new());
         for cell in &self.cells {
             let moves = cell.all_moves(rules)?;
-            let image =
-                |step: &Move| Some(step.site()?.image(&cell.interval.low, &cell.interval.high));
+            let image = |step: &CounterMove| {
+                Some(step.site()?.image(&cell.interval.low, &cell.interval.high))
+            };
             match moves.iter().map(image).collect::<Option<Vec<_>>>() {
                 Some(images) => traps.push((&cell.interval, images)),
                 None => free.push(&cell.interval),
@@ -104,7 +119,7 @@ impl Layout {
             .collect())
     }
 
-    pub fn cell_at(&self, region: &Region, site: &Site) -> Attempt<&Cell> {
+    pub fn cell_at(&self, region: &OrderedRegion, site: &Site) -> RegionResult<&Cell> {
         let found = region.locate(self.cells.iter().map(|cell| &cell.interval), site)?;
         found
             .map(|index| &self.cells[index])
@@ -114,7 +129,7 @@ impl Layout {
 
 impl Cell {
     /// The moves from any position of the cell.
-    pub fn moves(&self, rules: &Rules<'_>) -> Attempt<Vec<Move>> {
+    pub fn moves(&self, rules: &CounterRules<'_>) -> RegionResult<Vec<CounterMove>> {
         rules.moves(
             &self.run,
             self.interval.is_point().then_some(&self.interval.low),
@@ -122,7 +137,7 @@ impl Cell {
     }
 
     /// Whether `point` is a single position next to this long cell, at which the cell's own moves say the same.
-    fn continues_to(&self, point: &Cell, rules: &Rules<'_>) -> bool {
+    fn continues_to(&self, point: &Cell, rules: &CounterRules<'_>) -> bool {
         let (own, at) = (&self.interval, &point.interval.low);
         let is_beside = own.family == point.interval.family
             && ((&own.low - at).is_one() || (at - &own.high).is_one());
@@ -141,16 +156,18 @@ impl Cell {
             return false;
         };
         // A move that dies out at the point would leave the recurrence with a coefficient of 0.
-        let leaving = |moves: &[Move], at: Value| {
+        let leaving = |moves: &[CounterMove], at: Value| {
             moves
                 .iter()
                 .filter(|step| step.site() != Some(&own.site(at.clone())))
                 .count()
         };
-        let is_same =
-            |a: &Move, b: &Move| (&a.chance, &a.gains, &a.to) == (&b.chance, &b.gains, &b.to);
-        let count =
-            |moves: &[Move], step: &Move| moves.iter().filter(|other| is_same(step, other)).count();
+        let is_same = |a: &CounterMove, b: &CounterMove| {
+            (&a.chance, &a.gains, &a.to) == (&b.chance, &b.gains, &b.to)
+        };
+        let count = |moves: &[CounterMove], step: &CounterMove| {
+            moves.iter().filter(|other| is_same(step, other)).count()
+        };
         leaving(&inside, counter().into()) == leaving(&here, at.clone())
             && here.len() == there.len()
             && there
@@ -159,23 +176,23 @@ impl Cell {
     }
 
     /// The moves from any position, or those of each in turn, where a short cell's moves have no common form.
-    fn all_moves(&self, rules: &Rules<'_>) -> Attempt<Vec<Move>> {
-        self.moves(rules).or_else(|halt| {
+    fn all_moves(&self, rules: &CounterRules<'_>) -> RegionResult<Vec<CounterMove>> {
+        self.moves(rules).or_else(|error| {
             let each = |site: &Site| rules.moves(&self.run, Some(&site.at));
             Ok(self
                 .interval
                 .sites(SHORT)
-                .ok_or(halt)?
+                .ok_or(error)?
                 .iter()
                 .map(each)
-                .collect::<Attempt<Vec<_>>>()?
+                .collect::<RegionResult<Vec<_>>>()?
                 .concat())
         })
     }
 }
 
-impl Search<'_> {
-    fn reach(&mut self, interval: &Interval, trail: &Trail, shifted: i64) -> Attempt<()> {
+impl LayoutSearch<'_> {
+    fn reach(&mut self, interval: &Interval, trail: &Trail, shifted: i64) -> RegionResult<()> {
         let mut rest = interval.clone();
         while let Some(new) = self.unreached(rest) {
             if !self.region.in_order(&new.low, &new.high)? {
@@ -218,7 +235,7 @@ impl Search<'_> {
         Some(interval)
     }
 
-    fn zone_at(&mut self, site: &Site) -> Attempt<usize> {
+    fn zone_at(&mut self, site: &Site) -> RegionResult<usize> {
         budget::charge(1000 * self.zones.len() as u64);
         let region = self.region;
         let holds = |zone: &Zone| {
@@ -257,7 +274,7 @@ impl Search<'_> {
     }
 
     /// Records that play reaches `low` to `high` in the last zone of the trail, and follows its moves.
-    fn enter(&mut self, trail: &Trail, mut low: Value, mut high: Value) -> Attempt<()> {
+    fn enter(&mut self, trail: &Trail, mut low: Value, mut high: Value) -> RegionResult<()> {
         let (index, shifted) = trail[trail.len() - 1];
         let zone = &self.zones[index];
         if let Some((old_low, old_high)) = &zone.reached {
@@ -270,7 +287,7 @@ impl Search<'_> {
             }
         }
         let moves = self.rules.moves(&zone.run, None);
-        for site in moves.iter().flatten().filter_map(Move::site) {
+        for site in moves.iter().flatten().filter_map(CounterMove::site) {
             self.widen(trail, site, &mut low, &mut high)?;
         }
         let zone = &mut self.zones[index];
@@ -294,7 +311,7 @@ impl Search<'_> {
             }
             .all_moves(self.rules)
         })?;
-        for site in moves.iter().filter_map(Move::site) {
+        for site in moves.iter().filter_map(CounterMove::site) {
             let image = site.image(&interval.low, &interval.high);
             match site.shift() {
                 Some(shift) => self.reach(&image, trail, shifted + shift)?,
@@ -311,7 +328,7 @@ impl Search<'_> {
         target: &Site,
         low: &mut Value,
         high: &mut Value,
-    ) -> Attempt<()> {
+    ) -> RegionResult<()> {
         let Some(shift) = target.shift() else {
             return Ok(());
         };
@@ -350,8 +367,8 @@ impl Search<'_> {
 
 fn tightest(
     ends: &[Value],
-    choose: impl Fn(&Value, &Value) -> Attempt<Value>,
-) -> Attempt<Option<Value>> {
+    choose: impl Fn(&Value, &Value) -> RegionResult<Value>,
+) -> RegionResult<Option<Value>> {
     let Some((first, rest)) = ends.split_first() else {
         return Ok(None);
     };

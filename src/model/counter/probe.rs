@@ -3,7 +3,9 @@
 //! Every guard is answered as it would be at one given site, and each answer bounds the interval around that site on
 //! which the rules run the same way.
 
-use super::{Attempt, Halt, Region, counter, evaluate, has_counter, refusal, whole};
+use super::{
+    OrderedRegion, RegionError, RegionResult, counter, evaluate, has_counter, refusal, whole,
+};
 use crate::algebra::roots::by_square_roots;
 use crate::algebra::{Atom, Relation, Symbol, Value};
 use crate::error::{Error, Result};
@@ -13,14 +15,14 @@ use crate::model::Oracle;
 const MOST_WRAPS: i64 = 3;
 
 pub struct Probe<'a> {
-    pub region: &'a Region,
+    pub region: &'a OrderedRegion,
     /// The counter at which guards are answered.
     pub at: &'a Value,
     pub lows: Vec<Value>,
     pub highs: Vec<Value>,
     pub draw: Option<Draw>,
     /// Why the run was broken off, which the rules' own errors cannot carry.
-    pub halt: Option<Halt>,
+    pub error: Option<RegionError>,
 }
 
 /// A draw from a range with a symbolic end, treated like a second counter that is tried from its lowest value up.
@@ -39,13 +41,13 @@ pub fn drawn() -> Symbol {
     Symbol::integer("#d")
 }
 
-fn crooked() -> Halt {
+fn crooked() -> RegionError {
     refusal("a guard does more than compare the counter with sums of parameters")
 }
 
 impl Probe<'_> {
     /// Whether a formula that is linear in whole numbers is at least 0.
-    pub fn at_least_zero(&mut self, value: &Value) -> Attempt<bool> {
+    pub fn at_least_zero(&mut self, value: &Value) -> RegionResult<bool> {
         let value = whole::reduced(value).ok_or_else(crooked)?;
         let slope = |symbol: &Symbol| whole::slope(&value, symbol).unwrap_or(0);
         let (is_drawn, symbol) = if slope(&drawn()) != 0 {
@@ -81,7 +83,7 @@ impl Probe<'_> {
     }
 
     /// Whether `value` stands in `relation` to 0.
-    pub fn compare(&mut self, value: &Value, relation: Relation) -> Attempt<bool> {
+    pub fn compare(&mut self, value: &Value, relation: Relation) -> RegionResult<bool> {
         let top = Value::from(value.numerator());
         let is_positive = |value: Value| {
             value.is_rational() || self.region.domain.proves(&value, Relation::Greater)
@@ -104,7 +106,7 @@ impl Probe<'_> {
     }
 
     /// Whether a chance is 0 at this counter. Such a move is not made, which may be all that bounds the counter.
-    pub fn vanishes(&mut self, chance: &Value) -> Attempt<bool> {
+    pub fn vanishes(&mut self, chance: &Value) -> RegionResult<bool> {
         let coefficients = chance.numerator().coefficients(&Atom::symbol(counter()));
         if coefficients.len() < 2 {
             return Ok(false);
@@ -122,7 +124,7 @@ impl Probe<'_> {
         Ok(false)
     }
 
-    fn wrap(&mut self, value: &Value, modulus: &Value) -> Attempt<Value> {
+    fn wrap(&mut self, value: &Value, modulus: &Value) -> RegionResult<Value> {
         let size = self.region.put(modulus)?;
         if has_counter(&size) || !self.compare(&size, Relation::Greater)? {
             return Err(refusal(
@@ -145,7 +147,7 @@ impl Probe<'_> {
         ))
     }
 
-    fn start_draw(&mut self, low: &Value, high: &Value) -> Attempt<Value> {
+    fn start_draw(&mut self, low: &Value, high: &Value) -> RegionResult<Value> {
         let (low, high) = (self.region.put(low)?, self.region.put(high)?);
         if !self.at_least_zero(&(&high - &low))? {
             return Err(refusal("a draw may have no values"));
@@ -163,9 +165,9 @@ impl Probe<'_> {
         Ok(drawn().into())
     }
 
-    fn kept<T>(&mut self, attempt: Attempt<T>) -> Result<T> {
-        attempt.map_err(|halt| {
-            self.halt = Some(halt);
+    fn kept<T>(&mut self, attempt: RegionResult<T>) -> Result<T> {
+        attempt.map_err(|error| {
+            self.error = Some(error);
             Error::no_answer("the run was broken off")
         })
     }

@@ -1,16 +1,13 @@
 //! A part of the parameters' domain on which the ends of intervals keep one order.
 
-use std::cell::RefCell;
-
-use rustc_hash::FxHashMap;
-
-use super::{Interval, Site, counter, map_numbers, refusal, whole};
+use super::{Interval, RegionError, RegionResult, Site, counter, map_numbers, refusal, whole};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::{Constraint, Range};
-use crate::algebra::{Domain, Relation, Symbol, Value};
+use crate::algebra::{Cache, Domain, Relation, Symbol, Value};
 use crate::budget;
 use crate::error::Error;
 use crate::model::{Instance, Position};
+use crate::region::{Region, joined};
 
 /// A side of a split that leaves a formula at most this many values is taken one value at a time.
 const FEW: i64 = 3;
@@ -20,57 +17,42 @@ const BOUNDED: i64 = 16;
 /// How often a domain may be split.
 pub const MOST_SPLITS: usize = 600;
 
-/// Why work on a region stopped.
-#[derive(Debug)]
-pub enum Halt {
-    /// The region does not settle whether this whole linear formula is at least 0.
-    Undecided(Value),
-    Failed(Error),
-}
-
-pub type Attempt<T> = Result<T, Halt>;
-
-impl From<Halt> for Error {
-    fn from(halt: Halt) -> Error {
-        match halt {
-            Halt::Failed(error) => error,
-            Halt::Undecided(_) => refusal("the parameters' range falls into too many cases").into(),
-        }
-    }
-}
-
-impl From<Error> for Halt {
-    fn from(error: Error) -> Halt {
-        Halt::Failed(error)
-    }
-}
-
+/// A [`Region`] that compares whole linear formulas, and is split where it cannot.
 #[derive(Clone, Debug)]
-pub struct Region {
-    /// The symbols that have a value here, in terms of the others.
-    pub pins: Assignment,
-    /// Where the others lie.
-    pub domain: Domain,
-    /// What the splits have added, in order.
-    pub constraints: Vec<Constraint>,
+pub struct OrderedRegion {
+    /// Its constraints are what the splits have added, in order.
+    region: Region,
     /// The whole-number symbols without a value. A later one is solved for before an earlier one.
     pub integers: Vec<Symbol>,
     /// What the domain says of the whole numbers alone, which is far quicker to reason about.
     counts: Domain,
-    settled: RefCell<FxHashMap<Value, bool>>,
-    /// What [`Region::put`] has made of each formula.
-    images: RefCell<FxHashMap<Value, Value>>,
+    settled: Cache<Value, bool>,
+    /// What [`OrderedRegion::put`] has made of each formula.
+    images: Cache<Value, Value>,
 }
 
-impl Region {
-    fn new(domain: Domain, integers: Vec<Symbol>) -> Region {
-        let mut counts = Domain::default();
-        integers.iter().for_each(|symbol| {
+impl std::ops::Deref for OrderedRegion {
+    type Target = Region;
+    fn deref(&self) -> &Region {
+        &self.region
+    }
+}
+
+impl std::ops::DerefMut for OrderedRegion {
+    fn deref_mut(&mut self) -> &mut Region {
+        &mut self.region
+    }
+}
+
+impl OrderedRegion {
+    fn new(region: Region, integers: Vec<Symbol>) -> OrderedRegion {
+        let (domain, mut counts) = (&region.domain, Domain::default());
+        for symbol in &integers {
             counts.declare(
                 symbol.clone(),
                 domain.range(symbol).cloned().unwrap_or_default(),
-            )
-        });
+            );
+        }
         let is_count = |constraint: &Constraint| {
             constraint
                 .value
@@ -83,19 +65,17 @@ impl Region {
             .into_iter()
             .filter(is_count)
             .for_each(|constraint| counts.assume(constraint));
-        Region {
-            pins: Assignment::default(),
-            domain,
-            constraints: Vec::new(),
+        OrderedRegion {
+            region,
             integers,
             counts,
-            settled: RefCell::default(),
-            images: RefCell::default(),
+            settled: Cache::default(),
+            images: Cache::default(),
         }
     }
 
     /// All of an instance's domain, which may hold whole-number symbols that are not the game's parameters.
-    pub fn whole(instance: &Instance<'_>) -> Region {
+    pub fn whole(instance: &Instance<'_>) -> OrderedRegion {
         let parameters = instance
             .game
             .parameters
@@ -118,46 +98,41 @@ impl Region {
                 integers.push(symbol);
             }
         }
-        Region::new(instance.domain.clone(), integers)
+        OrderedRegion::new(instance.domain.clone().into(), integers)
     }
 
     /// Does a job on the widest part of the region that settles all its comparisons.
     pub fn widest<T>(
         mut self,
-        mut job: impl FnMut(&Region) -> Attempt<T>,
-    ) -> Result<(Region, T), Error> {
+        mut job: impl FnMut(&OrderedRegion) -> RegionResult<T>,
+    ) -> Result<(OrderedRegion, T), Error> {
         for _ in 0..MOST_SPLITS {
             match job(&self) {
-                Err(Halt::Undecided(gap)) => {
+                Err(RegionError::Undecided(gap)) => {
                     self = self
                         .split(&gap)
                         .into_iter()
                         .next()
-                        .ok_or(Halt::Undecided(gap))?
+                        .ok_or(RegionError::Undecided(gap))?
                 }
                 done => return Ok((self, done?)),
             }
         }
-        Err(Halt::Undecided(Value::zero()).into())
+        Err(RegionError::Undecided(Value::zero()).into())
     }
 
     /// The formula with the pinned symbols' values put in.
-    pub fn put(&self, value: &Value) -> Attempt<Value> {
+    pub fn put(&self, value: &Value) -> RegionResult<Value> {
         let is_plain = self.pins.symbols.is_empty() && self.pins.families.is_empty();
         if is_plain || value.is_rational() {
             return Ok(value.clone());
         }
-        if let Some(image) = self.images.borrow().get(value) {
-            return Ok(image.clone());
-        }
-        let image = value.substitute(&self.pins)?;
-        self.images
-            .borrow_mut()
-            .insert(value.clone(), image.clone());
-        Ok(image)
+        Ok(self
+            .images
+            .try_recall(value.clone(), || value.substitute(&self.pins))?)
     }
 
-    pub fn put_position(&self, position: &Position) -> Attempt<Position> {
+    pub fn put_position(&self, position: &Position) -> RegionResult<Position> {
         map_numbers(position, &|value| self.put(value))
     }
 
@@ -171,12 +146,12 @@ impl Region {
         if let Some(number) = value.as_i64() {
             return Some(number >= 0);
         }
-        if let Some(&known) = self.settled.borrow().get(value) {
+        if let Some(known) = self.settled.get(value) {
             return Some(known);
         }
         budget::charge(1000);
         let truth = self.decide(value, Relation::GreaterOrEqual)?;
-        self.settled.borrow_mut().insert(value.clone(), truth);
+        self.settled.insert(value.clone(), truth);
         Some(truth)
     }
 
@@ -186,16 +161,16 @@ impl Region {
     }
 
     /// Whether `low ≤ high`.
-    pub fn in_order(&self, low: &Value, high: &Value) -> Attempt<bool> {
+    pub fn in_order(&self, low: &Value, high: &Value) -> RegionResult<bool> {
         let gap = high - low;
         self.settles(&gap)
             .ok_or_else(|| match whole::reduced(&gap) {
-                Some(gap) => Halt::Undecided(gap),
+                Some(gap) => RegionError::Undecided(gap),
                 None => refusal("the counter's range is not linear in the parameters"),
             })
     }
 
-    pub fn min(&self, a: &Value, b: &Value) -> Attempt<Value> {
+    pub fn min(&self, a: &Value, b: &Value) -> RegionResult<Value> {
         Ok(if self.proves_order(b, a) || !self.in_order(a, b)? {
             b
         } else {
@@ -204,7 +179,7 @@ impl Region {
         .clone())
     }
 
-    pub fn max(&self, a: &Value, b: &Value) -> Attempt<Value> {
+    pub fn max(&self, a: &Value, b: &Value) -> RegionResult<Value> {
         Ok(if self.proves_order(a, b) || !self.in_order(b, a)? {
             b
         } else {
@@ -218,7 +193,7 @@ impl Region {
         &self,
         intervals: impl IntoIterator<Item = &'a Interval>,
         site: &Site,
-    ) -> Attempt<Option<usize>> {
+    ) -> RegionResult<Option<usize>> {
         let mut doubt = None;
         for (index, interval) in intervals
             .into_iter()
@@ -231,7 +206,7 @@ impl Region {
             ) {
                 (Ok(true), Ok(true)) => return Ok(Some(index)),
                 (Ok(false), _) | (_, Ok(false)) => {}
-                (Err(halt), _) | (_, Err(halt)) => doubt = doubt.or(Some(halt)),
+                (Err(error), _) | (_, Err(error)) => doubt = doubt.or(Some(error)),
             }
         }
         doubt.map_or(Ok(None), Err)
@@ -252,7 +227,7 @@ impl Region {
     }
 
     /// A split that brings `value` nearer to being a number, if it takes only a few small values.
-    pub fn narrowing(&self, value: &Value) -> Option<Halt> {
+    pub fn narrowing(&self, value: &Value) -> Option<RegionError> {
         self.proves_order(value, &BOUNDED.into()).then_some(())?;
         (-BOUNDED..=BOUNDED)
             .rev()
@@ -270,12 +245,12 @@ impl Region {
     }
 
     /// Regions that make up this one, on each of which `value ≥ 0` is settled. The widest comes first.
-    pub fn split(&self, value: &Value) -> Vec<Region> {
+    pub fn split(&self, value: &Value) -> Vec<OrderedRegion> {
         let sides = [value.clone(), Value::from(-1) - value].into_iter();
-        let sides: Vec<(Region, Value)> = sides
+        let sides: Vec<(OrderedRegion, Value)> = sides
             .filter_map(|gap| Some((self.side(&gap)?, gap)))
             .collect();
-        let is_thin = |(side, gap): &(Region, Value)| {
+        let is_thin = |(side, gap): &(OrderedRegion, Value)| {
             side.solution(gap).is_some() && side.proves_order(gap, &(FEW - 1).into())
         };
         // Where both sides are thin, they keep their symbols, so that a formula may still be found.
@@ -294,18 +269,14 @@ impl Region {
     }
 
     /// The part where `value ≥ 0`.
-    fn side(&self, value: &Value) -> Option<Region> {
+    fn side(&self, value: &Value) -> Option<OrderedRegion> {
         let mut side = self.clone();
-        let constraint = Constraint {
-            value: value.clone(),
-            relation: Relation::GreaterOrEqual,
-        };
+        let constraint = Constraint::new(value.clone(), Relation::GreaterOrEqual);
         side.domain.assume(constraint.clone());
         side.counts.assume(constraint.clone());
         side.constraints.push(constraint);
-        side.settled
-            .get_mut()
-            .extend([(value.clone(), true), (Value::from(-1) - value, false)]);
+        side.settled.insert(value.clone(), true);
+        side.settled.insert(Value::from(-1) - value, false);
         (!side.counts.is_empty()).then_some(side)
     }
 
@@ -316,22 +287,17 @@ impl Region {
             .find_map(|symbol| Some((symbol.clone(), whole::root(value, symbol)?)))
     }
 
-    /// The part where `value`, which has a [`Region::solution`], is 0.
-    fn where_zero(&self, value: &Value) -> Option<Region> {
-        let point = Assignment {
-            symbols: self.solution(value).into_iter().collect(),
-            ..Assignment::default()
-        };
-        let mut part = self.at(&point)?;
-        part.constraints.push(Constraint {
-            value: value.clone(),
-            relation: Relation::Equal,
-        });
+    /// The part where `value`, which has a [`OrderedRegion::solution`], is 0.
+    fn where_zero(&self, value: &Value) -> Option<OrderedRegion> {
+        let (symbol, root) = self.solution(value)?;
+        let mut part = self.at(&Assignment::of(&symbol, &root))?;
+        part.constraints
+            .push(Constraint::new(value.clone(), Relation::Equal));
         part.tightened()
     }
 
     /// The same region with values for the symbols that have no room left.
-    fn tightened(self) -> Option<Region> {
+    fn tightened(self) -> Option<OrderedRegion> {
         let ends = self.integers.iter().flat_map(|symbol| {
             let range = self.domain.range(symbol).cloned().unwrap_or_default();
             let value = Value::from(symbol.clone());
@@ -357,27 +323,18 @@ impl Region {
     }
 
     /// The part where some more symbols have values; `None` if there is none.
-    pub fn at(&self, point: &Assignment) -> Option<Region> {
-        let mut pins = self.pins.clone();
-        for old in pins
-            .symbols
-            .values_mut()
-            .chain(pins.families.values_mut().flatten())
-        {
-            *old = old.substitute(point).ok()?;
-        }
-        pins.symbols.extend(point.symbols.clone());
-        pins.families.extend(point.families.clone());
+    pub fn at(&self, point: &Assignment) -> Option<OrderedRegion> {
+        let region = Region {
+            pins: joined(&self.pins, point)?,
+            domain: self.domain.at(point)?,
+            constraints: self.constraints.clone(),
+        };
         let integers = self
             .integers
             .iter()
             .filter(|symbol| !point.symbols.contains_key(symbol))
             .cloned()
             .collect();
-        Some(Region {
-            pins,
-            constraints: self.constraints.clone(),
-            ..Region::new(self.domain.at(point)?, integers)
-        })
+        Some(OrderedRegion::new(region, integers))
     }
 }

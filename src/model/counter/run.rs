@@ -1,18 +1,17 @@
 //! One run of the rules with the counter left open.
 
-use std::cell::RefCell;
 use std::collections::BTreeMap;
-
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 use super::probe::{Draw, Probe, drawn};
 use super::slots::{self, Slots};
 use super::{
-    Attempt, Destination, Family, Halt, Move, Region, Site, counter, evaluate, refusal, whole,
+    CounterMove, CounterTarget, Family, OrderedRegion, RegionError, RegionResult, Site, counter,
+    evaluate, map_numbers, refusal, whole,
 };
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
-use crate::algebra::{Relation, Symbol, Value, shape};
+use crate::algebra::{Cache, Relation, Symbol, Value, shape};
 use crate::budget;
 use crate::error::{Error, ErrorKind};
 use crate::model::{Branch, Datum, Instance, Outcome, Position, StateId, Target, Visit};
@@ -21,16 +20,16 @@ use crate::model::{Branch, Datum, Instance, Outcome, Position, StateId, Target, 
 const MOST_INTERVALS: usize = 24;
 
 /// A game's rules, with a counter chosen for each state that has one.
-pub struct Rules<'a> {
-    pub instance: &'a Instance<'a>,
+pub struct CounterRules<'a> {
+    pub instance: Instance<'a>,
     slots: BTreeMap<StateId, Slots>,
     /// The numbered winners whom the question names.
-    watched: Vec<Value>,
+    pub watched: Vec<Value>,
     /// The runs so far, by a region's pins and the site. Each holds on any region with at least its constraints.
-    runs: RefCell<FxHashMap<(Assignment, Site), Vec<Recorded>>>,
+    runs: Cache<(Assignment, Site), Vec<Rc<RecordedRun>>>,
 }
 
-type Recorded = (Vec<Constraint>, Run);
+type RecordedRun = (Vec<Constraint>, Run);
 
 /// What can happen at a site, and at those around it.
 #[derive(Clone, Debug)]
@@ -43,27 +42,21 @@ pub struct Run {
     branches: Vec<Branch>,
 }
 
-impl<'a> Rules<'a> {
-    pub fn new(
-        instance: &'a Instance<'a>,
-        region: &Region,
-        from: &Position,
-        watched: Vec<Value>,
-    ) -> Attempt<Self> {
-        Ok(Rules {
+impl<'a> CounterRules<'a> {
+    pub fn new(instance: Instance<'a>, from: &Position, watched: Vec<Value>) -> RegionResult<Self> {
+        let slots = slots::find(&instance, &OrderedRegion::whole(&instance), from)?;
+        Ok(CounterRules {
             instance,
-            slots: slots::find(instance, region, from)?,
+            slots,
             watched,
-            runs: RefCell::default(),
+            runs: Cache::default(),
         })
     }
 
     /// The name of a state's counter.
-    pub fn counter_name(&self, state: StateId) -> Option<&'a str> {
-        Some(
-            &self.instance.states().ok()?[state.0 as usize].formals
-                [self.slots.get(&state)?.counter],
-        )
+    pub fn counter_name(&self, state: StateId) -> Option<&str> {
+        let formals = &self.instance.states().ok()?[state.0 as usize].formals;
+        Some(&formals[self.slots.get(&state)?.counter])
     }
 
     /// Whether an argument of a state only follows its counter.
@@ -74,7 +67,7 @@ impl<'a> Rules<'a> {
     }
 
     /// A position as a family and a counter. Its arguments may hold the old counter.
-    pub fn site(&self, position: &Position) -> Attempt<Site> {
+    pub fn site(&self, position: &Position) -> RegionResult<Site> {
         let name = self.instance.game.state_name(position.state);
         let (mut family, mut at) = (position.clone(), Value::zero());
         let mut followers = Vec::new();
@@ -94,7 +87,11 @@ impl<'a> Rules<'a> {
                 family.arguments[slot] = offset.into();
             }
         }
-        if family.arguments.iter().any(holds_counter) {
+        if family
+            .arguments
+            .iter()
+            .any(|datum| mentions(datum, &counter()))
+        {
             return Err(refusal(format!(
                 "the state `{name}` remembers a counter beside its own"
             )));
@@ -106,28 +103,23 @@ impl<'a> Rules<'a> {
     }
 
     /// Runs the rules at a site.
-    pub fn run(&self, region: &Region, site: &Site) -> Attempt<Run> {
+    pub fn run(&self, region: &OrderedRegion, site: &Site) -> RegionResult<Run> {
         budget::charge(1000);
         let key = (region.pins.clone(), site.clone());
-        let holds = |(constraints, _): &&Recorded| region.constraints.starts_with(constraints);
-        if let Some((_, run)) = self
-            .runs
-            .borrow()
-            .get(&key)
-            .and_then(|runs| runs.iter().find(holds))
+        let mut runs = self.runs.get(&key).unwrap_or_default();
+        if let Some(known) = runs
+            .iter()
+            .find(|known| region.constraints.starts_with(&known.0))
         {
-            return Ok(run.clone());
+            return Ok(known.1.clone());
         }
         let run = self.run_afresh(region, site)?;
-        self.runs
-            .borrow_mut()
-            .entry(key)
-            .or_default()
-            .push((region.constraints.clone(), run.clone()));
+        runs.push(Rc::new((region.constraints.clone(), run.clone())));
+        self.runs.insert(key, runs);
         Ok(run)
     }
 
-    fn run_afresh(&self, region: &Region, site: &Site) -> Attempt<Run> {
+    fn run_afresh(&self, region: &OrderedRegion, site: &Site) -> RegionResult<Run> {
         budget::charge(20_000);
         let mut probe = Probe {
             region,
@@ -135,7 +127,7 @@ impl<'a> Rules<'a> {
             lows: Vec::new(),
             highs: Vec::new(),
             draw: None,
-            halt: None,
+            error: None,
         };
         if !self.slots.contains_key(&site.family.state) {
             (probe.lows, probe.highs) = (vec![site.at.clone()], vec![site.at.clone()]);
@@ -155,7 +147,7 @@ impl<'a> Rules<'a> {
                     .gains
                     .iter()
                     .map(|gain| region.put(gain))
-                    .collect::<Attempt<_>>()?;
+                    .collect::<RegionResult<_>>()?;
                 branches.push(branch);
             }
         }
@@ -168,20 +160,20 @@ impl<'a> Rules<'a> {
     }
 
     /// The moves of a run: for any counter in its interval, or for one.
-    pub fn moves(&self, run: &Run, at: Option<&Value>) -> Attempt<Vec<Move>> {
+    pub fn moves(&self, run: &Run, at: Option<&Value>) -> RegionResult<Vec<CounterMove>> {
         let fix = |value: &Value| at.map_or_else(|| Ok(value.clone()), |at| evaluate(value, at));
         let mut moves = Vec::new();
         for branch in &run.branches {
             let chance = fix(&branch.chance)?;
             let to = match &branch.target {
                 _ if chance.is_zero() => continue,
-                Target::Outcome(outcome) => Destination::End(outcome.clone()),
+                Target::Outcome(outcome) => CounterTarget::End(outcome.clone()),
                 Target::Position(position) => {
-                    Destination::Site(self.site(&map_numbers(position, &fix)?)?)
+                    CounterTarget::Site(self.site(&map_numbers(position, &fix)?)?)
                 }
             };
-            let gains = branch.gains.iter().map(fix).collect::<Attempt<_>>()?;
-            moves.push(Move {
+            let gains = branch.gains.iter().map(fix).collect::<RegionResult<_>>()?;
+            moves.push(CounterMove {
                 chance,
                 gains,
                 to,
@@ -192,7 +184,7 @@ impl<'a> Rules<'a> {
     }
 
     /// The outcome, with a winner who is asked about named as in the question.
-    fn named(&self, probe: &mut Probe<'_>, outcome: &Outcome) -> Attempt<Outcome> {
+    fn named(&self, probe: &mut Probe<'_>, outcome: &Outcome) -> RegionResult<Outcome> {
         let Outcome::Wins(winner) = outcome else {
             return Ok(outcome.clone());
         };
@@ -212,7 +204,7 @@ impl<'a> Rules<'a> {
     }
 
     /// A visit. A draw from a range with a symbolic end is followed once for each interval of values that act alike.
-    fn all_draws(&self, probe: &mut Probe<'_>, family: &Family) -> Attempt<Visit> {
+    fn all_draws(&self, probe: &mut Probe<'_>, family: &Family) -> RegionResult<Visit> {
         let mut whole_visit = Visit {
             is_step: true,
             branches: Vec::new(),
@@ -221,7 +213,7 @@ impl<'a> Rules<'a> {
             let visit = self
                 .instance
                 .visit_with(family, probe)
-                .map_err(|error| probe.halt.take().unwrap_or(beyond(error)))?;
+                .map_err(|error| probe.error.take().unwrap_or(beyond(error)))?;
             let Some(draw) = probe.draw.clone() else {
                 return Ok(visit);
             };
@@ -258,7 +250,7 @@ impl<'a> Rules<'a> {
 }
 
 /// An error that a symbolic run met where a run with numbers would not.
-fn beyond(error: Error) -> Halt {
+fn beyond(error: Error) -> RegionError {
     match error.kind() {
         ErrorKind::Input | ErrorKind::NoAnswer => refusal(format!(
             "the rules cannot be run with the size left open ({})",
@@ -267,7 +259,7 @@ fn beyond(error: Error) -> Halt {
                 .replace(counter().name(), "the counter")
                 .replace(drawn().name(), "a draw")
         )),
-        _ => Halt::Failed(error),
+        _ => RegionError::Failed(error),
     }
 }
 
@@ -279,35 +271,13 @@ fn mentions(datum: &Datum, symbol: &Symbol) -> bool {
     }
 }
 
-fn holds_counter(datum: &Datum) -> bool {
-    mentions(datum, &counter())
-}
-
-/// The position with each formula among its arguments changed.
-pub fn map_numbers(
-    position: &Position,
-    change: &dyn Fn(&Value) -> Attempt<Value>,
-) -> Attempt<Position> {
-    let one = |datum: &Datum| {
-        Ok(if let Datum::Number(value) = datum {
-            change(value)?.into()
-        } else {
-            datum.clone()
-        })
-    };
-    Ok(Position {
-        state: position.state,
-        arguments: position.arguments.iter().map(one).collect::<Attempt<_>>()?,
-    })
-}
-
 /// Adds a branch that a `share` of a draw's values take; `only` is the value, if there is just one.
 fn add_drawn(
     branches: &mut Vec<Branch>,
     mut branch: Branch,
     share: &Value,
     only: Option<&Value>,
-) -> Attempt<()> {
+) -> RegionResult<()> {
     let spread = || refusal("a draw from a range of open length leads to as many different moves");
     let fix = |value: &Value| match only {
         Some(only) => Ok(value.with(&drawn(), only)?),
@@ -315,7 +285,7 @@ fn add_drawn(
         None => Ok(value.clone()),
     };
     branch.chance = fix(&branch.chance)? * share;
-    branch.gains = branch.gains.iter().map(fix).collect::<Attempt<_>>()?;
+    branch.gains = branch.gains.iter().map(fix).collect::<RegionResult<_>>()?;
     match &mut branch.target {
         Target::Position(position) => {
             *position = map_numbers(position, &fix)?;

@@ -5,8 +5,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Attempt, Halt, Region, refusal};
-use crate::algebra::Value;
+use super::{OrderedRegion, RegionError, RegionResult, refusal};
+
 use crate::algebra::atom::Assignment;
 use crate::error::ErrorKind;
 use crate::model::{Datum, Instance, Position, StateId};
@@ -30,9 +30,9 @@ type Census = BTreeMap<StateId, Vec<Vec<Datum>>>;
 
 pub fn find(
     instance: &Instance<'_>,
-    region: &Region,
+    region: &OrderedRegion,
     from: &Position,
-) -> Attempt<BTreeMap<StateId, Slots>> {
+) -> RegionResult<BTreeMap<StateId, Slots>> {
     let trials = if region.integers.len() > 1 {
         SIZES.len()
     } else {
@@ -71,7 +71,7 @@ pub fn find(
 }
 
 /// A region in which every whole-number symbol has a value, well inside its range.
-fn sample(region: &Region, (mut size, growth): (i64, i64)) -> Option<Region> {
+fn sample(region: &OrderedRegion, (mut size, growth): (i64, i64)) -> Option<OrderedRegion> {
     let mut sample = region.clone();
     while let Some(symbol) = sample.integers.first().cloned() {
         let range = sample.domain.range(&symbol).cloned().unwrap_or_default();
@@ -83,18 +83,11 @@ fn sample(region: &Region, (mut size, growth): (i64, i64)) -> Option<Region> {
             (None, Some(high)) => high.saturating_sub(size),
             (low, None) => low.unwrap_or(0).saturating_add(size),
         };
-        let nearby = (0..80).map(|turn| {
-            wanted.saturating_add(if turn % 2 == 0 {
-                turn / 2
-            } else {
-                -(turn + 1) / 2
-            })
-        });
-        sample = nearby.into_iter().find_map(|value| {
-            let point = Assignment {
-                symbols: [(symbol.clone(), Value::from(value))].into(),
-                ..Assignment::default()
-            };
+        let mut nearby = (0..40)
+            .flat_map(|gap| [gap, -gap - 1])
+            .map(|gap| wanted.saturating_add(gap));
+        sample = nearby.find_map(|value| {
+            let point = Assignment::of(&symbol, &value.into());
             sample.at(&point).filter(|sample| !sample.domain.is_empty())
         })?;
         size = (size + growth).max(4);
@@ -102,7 +95,11 @@ fn sample(region: &Region, (mut size, growth): (i64, i64)) -> Option<Region> {
     Some(sample)
 }
 
-fn census(instance: &Instance<'_>, sample: &Region, from: &Position) -> Attempt<Census> {
+fn census(
+    instance: &Instance<'_>,
+    sample: &OrderedRegion,
+    from: &Position,
+) -> RegionResult<Census> {
     let mut point = instance.point.clone();
     for old in point.symbols.values_mut() {
         *old = sample.put(old)?;
@@ -128,7 +125,7 @@ fn census(instance: &Instance<'_>, sample: &Region, from: &Position) -> Attempt<
         .explore(&[sample.put_position(from)?], MOST_POSITIONS);
     let chain = explored.map_err(|error| match error.kind() {
         ErrorKind::Limit => refusal("the game has too many positions for one counter to describe"),
-        _ => Halt::Failed(error),
+        _ => RegionError::Failed(error),
     })?;
     let mut census = Census::new();
     for position in (0..chain.size()).map(|index| chain.position(index)) {
@@ -157,7 +154,7 @@ fn growing(
     instance: &Instance<'_>,
     state: StateId,
     trials: &[&[Vec<Datum>]],
-) -> Attempt<Option<Slots>> {
+) -> RegionResult<Option<Slots>> {
     let varies = |count: &dyn Fn(&[Vec<Datum>]) -> usize| {
         trials.iter().any(|rows| count(rows) != count(trials[0]))
     };

@@ -30,20 +30,16 @@ fn terms(poly: &Poly) -> Option<(Slopes<'_>, i64)> {
 
 /// The coefficient of `symbol`, if `value` is a whole linear formula.
 pub fn slope(value: &Value, symbol: &Symbol) -> Option<i64> {
-    if !value.is_polynomial() {
-        return None;
-    }
-    Some(
-        terms(&value.numerator())?
-            .0
-            .iter()
-            .find(|(other, _)| *other == symbol)
-            .map_or(0, |&(_, slope)| slope),
-    )
+    let top = value.is_polynomial().then(|| value.numerator())?;
+    let found = terms(&top)?
+        .0
+        .into_iter()
+        .find(|(other, _)| *other == symbol);
+    Some(found.map_or(0, |(_, slope)| slope))
 }
 
 pub fn is_linear(value: &Value) -> bool {
-    slope(value, &super::counter()).is_some()
+    value.is_polynomial() && terms(&value.numerator()).is_some()
 }
 
 /// The whole linear formula with coprime coefficients that is at least 0 exactly where `value` is.

@@ -6,27 +6,27 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::linear::{Linear, eliminate};
+use super::linear::{LinearForm, eliminate};
 use super::recurrence::Recurrence;
 use crate::algebra::roots::by_square_roots;
 use crate::algebra::{Atom, Symbol, Value};
 use crate::matrix::determinant;
-use crate::model::counter::{Attempt, counter, evaluate, has_counter, refusal};
+use crate::model::counter::{RegionResult, counter, evaluate, has_counter, refusal};
 use crate::verify::counter::modes::modes;
 
 /// The characteristic polynomial grows too fast with more states than this.
 const MOST_STATES: usize = 6;
 
 /// For each base, the coefficients of the polynomial that goes with its powers.
-pub type Exponential = BTreeMap<Value, Vec<Linear>>;
+pub type Exponential = BTreeMap<Value, Vec<LinearForm>>;
 
 /// The formula as polynomials times powers, if it is one.
-fn exponential(formula: &Linear) -> Option<Exponential> {
+fn exponential(formula: &LinearForm) -> Option<Exponential> {
     let (mut found, variable) = (Exponential::new(), Value::from(counter()));
     let parts = formula
         .terms
         .iter()
-        .map(|(&number, part)| (Linear::unknown(number), part));
+        .map(|(&number, part)| (LinearForm::unknown(number), part));
     for (unit, part) in parts.chain([(Value::one().into(), &formula.known)]) {
         for (shape, coefficient) in modes(part) {
             let degree = shape.numerator().degree(&Atom::symbol(counter())) as usize;
@@ -37,7 +37,7 @@ fn exponential(formula: &Linear) -> Option<Exponential> {
             let scale =
                 (!has_counter(&base)).then(|| power.checked_div(&base.pow(&variable).ok()?))??;
             let coefficients = found.entry(base).or_default();
-            coefficients.resize(coefficients.len().max(degree + 1), Linear::zero());
+            coefficients.resize(coefficients.len().max(degree + 1), LinearForm::zero());
             coefficients[degree].add(
                 &(coefficient * Some(scale).filter(|scale| !has_counter(scale))?),
                 &unit,
@@ -56,7 +56,7 @@ pub fn sides(system: &[Recurrence]) -> Option<Vec<Exponential>> {
 }
 
 /// The coefficients of the characteristic polynomial, the constant first. It has no root 0.
-pub fn polynomial(system: &[Recurrence]) -> Attempt<Vec<Value>> {
+pub fn polynomial(system: &[Recurrence]) -> RegionResult<Vec<Value>> {
     let root = Symbol::real("#root");
     let mut rows = Vec::new();
     for recurrence in system {
@@ -84,7 +84,7 @@ pub fn polynomial(system: &[Recurrence]) -> Attempt<Vec<Value>> {
         .collect())
 }
 
-pub fn roots(system: &[Recurrence]) -> Attempt<Vec<(Value, u32)>> {
+pub fn roots(system: &[Recurrence]) -> RegionResult<Vec<(Value, u32)>> {
     if system.len() > MOST_STATES {
         return Err(refusal(format!(
             "more than {MOST_STATES} states move one counter between them"
@@ -114,7 +114,7 @@ pub fn solve(
     system: &[Recurrence],
     sides: &[Exponential],
     next: &mut usize,
-) -> Attempt<Vec<Linear>> {
+) -> RegionResult<Vec<LinearForm>> {
     let mut lengths: BTreeMap<Value, usize> = BTreeMap::new();
     for (base, coefficients) in sides.iter().flatten() {
         let length = lengths.entry(base.clone()).or_default();
@@ -123,15 +123,18 @@ pub fn solve(
     for (root, times) in roots(system)? {
         *lengths.entry(root).or_default() += times as usize;
     }
-    let (mut solutions, variable) = (vec![Linear::zero(); system.len()], Value::from(counter()));
+    let (mut solutions, variable) = (
+        vec![LinearForm::zero(); system.len()],
+        Value::from(counter()),
+    );
     for (base, length) in lengths {
         let first = *next;
         *next += system.len() * length;
         let number = |row: usize, degree: usize| first + degree * system.len() + row;
         let mut equations = Vec::new();
         for (row, recurrence) in system.iter().enumerate() {
-            let mut sums: Vec<Linear> = (0..length)
-                .map(|degree| Linear::unknown(number(row, degree)))
+            let mut sums: Vec<LinearForm> = (0..length)
+                .map(|degree| LinearForm::unknown(number(row, degree)))
                 .collect();
             for (sum, known) in sums
                 .iter_mut()
@@ -155,7 +158,7 @@ pub fn solve(
                     {
                         sum.add(
                             &(&weight * Value::from(part)),
-                            &Linear::unknown(number(column, degree)),
+                            &LinearForm::unknown(number(column, degree)),
                         );
                     }
                 }
@@ -171,7 +174,10 @@ pub fn solve(
         let mut shape = base.pow(&variable)?;
         for degree in 0..length {
             for (row, solution) in solutions.iter_mut().enumerate() {
-                solution.add(&shape, &Linear::unknown(number(row, degree)).given(&solved));
+                solution.add(
+                    &shape,
+                    &LinearForm::unknown(number(row, degree)).given(&solved),
+                );
             }
             shape = shape * &variable;
         }

@@ -4,31 +4,31 @@ use std::collections::BTreeMap;
 
 use crate::algebra::Value;
 use crate::budget;
-use crate::model::counter::{Attempt, evaluate};
+use crate::model::counter::{RegionResult, evaluate};
 
 /// A known part, plus a multiple of each numbered unknown.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Linear {
+pub struct LinearForm {
     pub known: Value,
     pub terms: BTreeMap<usize, Value>,
 }
 
-impl From<Value> for Linear {
-    fn from(known: Value) -> Linear {
-        Linear {
+impl From<Value> for LinearForm {
+    fn from(known: Value) -> LinearForm {
+        LinearForm {
             known,
             terms: BTreeMap::new(),
         }
     }
 }
 
-impl Linear {
-    pub fn zero() -> Linear {
+impl LinearForm {
+    pub fn zero() -> LinearForm {
         Value::zero().into()
     }
 
-    pub fn unknown(number: usize) -> Linear {
-        Linear {
+    pub fn unknown(number: usize) -> LinearForm {
+        LinearForm {
             known: Value::zero(),
             terms: [(number, Value::one())].into(),
         }
@@ -39,7 +39,7 @@ impl Linear {
     }
 
     /// Adds `factor` times `other`.
-    pub fn add(&mut self, factor: &Value, other: &Linear) {
+    pub fn add(&mut self, factor: &Value, other: &LinearForm) {
         if factor.is_zero() {
             return;
         }
@@ -50,42 +50,45 @@ impl Linear {
         }
     }
 
-    pub fn minus(mut self, other: &Linear) -> Linear {
+    pub fn minus(mut self, other: &LinearForm) -> LinearForm {
         self.add(&Value::from(-1), other);
         self
     }
 
-    pub fn times(&self, factor: &Value) -> Linear {
-        let mut product = Linear::zero();
+    pub fn times(&self, factor: &Value) -> LinearForm {
+        let mut product = LinearForm::zero();
         product.add(factor, self);
         product
     }
 
     /// Applies a linear operation.
-    pub fn map(&self, operation: impl Fn(&Value) -> Attempt<Value>) -> Attempt<Linear> {
-        let mut image = Linear::from(if self.known.is_zero() {
+    pub fn map(
+        &self,
+        operation: impl Fn(&Value) -> RegionResult<Value>,
+    ) -> RegionResult<LinearForm> {
+        let mut image = LinearForm::from(if self.known.is_zero() {
             Value::zero()
         } else {
             operation(&self.known)?
         });
         for (&number, coefficient) in &self.terms {
-            image.add(&operation(coefficient)?, &Linear::unknown(number));
+            image.add(&operation(coefficient)?, &LinearForm::unknown(number));
         }
         Ok(image)
     }
 
     /// The formula where the counter has a value.
-    pub fn at(&self, counter: &Value) -> Attempt<Linear> {
+    pub fn at(&self, counter: &Value) -> RegionResult<LinearForm> {
         self.map(|part| evaluate(part, counter))
     }
 
     /// The formula with the solved unknowns replaced.
-    pub fn given(&self, solved: &BTreeMap<usize, Linear>) -> Linear {
-        let mut result = Linear::from(self.known.clone());
+    pub fn given(&self, solved: &BTreeMap<usize, LinearForm>) -> LinearForm {
+        let mut result = LinearForm::from(self.known.clone());
         for (&number, coefficient) in &self.terms {
             result.add(
                 coefficient,
-                solved.get(&number).unwrap_or(&Linear::unknown(number)),
+                solved.get(&number).unwrap_or(&LinearForm::unknown(number)),
             );
         }
         result
@@ -93,7 +96,7 @@ impl Linear {
 }
 
 pub struct Elimination {
-    pub solved: BTreeMap<usize, Linear>,
+    pub solved: BTreeMap<usize, LinearForm>,
     /// What was divided by. Their product is the determinant.
     pub pivots: Vec<Value>,
 }
@@ -101,8 +104,8 @@ pub struct Elimination {
 /// The cheapest equation and unknown whose coefficient can be divided by. If each vanishes for even sizes or for odd
 /// ones, two equations are added up.
 fn pivot<C: Ord>(
-    equations: &mut [Linear],
-    cost: impl Fn(usize, &Linear) -> Option<C>,
+    equations: &mut [LinearForm],
+    cost: impl Fn(usize, &LinearForm) -> Option<C>,
 ) -> Option<(usize, usize)> {
     let rows = equations.iter().enumerate();
     let choices =
@@ -135,10 +138,10 @@ fn pivot<C: Ord>(
 /// Solves `equation = 0` for as many unknowns as it can, in terms of the rest. `cost` ranks the choices of unknown
 /// and equation, or rules one out. `None` if some equation is left over.
 pub fn eliminate<C: Ord>(
-    mut equations: Vec<Linear>,
-    cost: impl Fn(usize, &Linear) -> Option<C>,
+    mut equations: Vec<LinearForm>,
+    cost: impl Fn(usize, &LinearForm) -> Option<C>,
 ) -> Option<Elimination> {
-    let (mut steps, mut pivots) = (Vec::<(usize, Linear)>::new(), Vec::new());
+    let (mut steps, mut pivots) = (Vec::<(usize, LinearForm)>::new(), Vec::new());
     loop {
         budget::charge(100 * equations.len().pow(2) as u64);
         equations.retain(|equation| !equation.is_zero());
@@ -163,3 +166,6 @@ pub fn eliminate<C: Ord>(
     }
     Some(Elimination { solved, pivots })
 }
+
+#[allow(unused_imports)]
+pub use LinearForm as Linear;

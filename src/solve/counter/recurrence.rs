@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::linear::Linear;
+use super::linear::LinearForm;
 use crate::algebra::atom::AtomKind;
 use crate::algebra::{SeriesKind, Symbol, Value};
-use crate::model::counter::{Attempt, Interval, Region, counter, evaluate, has_counter};
+use crate::model::counter::{
+    Interval, OrderedRegion, RegionResult, counter, evaluate, has_counter,
+};
 
 /// For the counter i in `range`, the segment's value is `rest` plus each coefficient times its term.
 #[derive(Clone, Debug)]
@@ -14,7 +16,7 @@ pub struct Recurrence {
     pub range: Interval,
     /// The coefficient of a segment's value at i plus a shift.
     pub terms: BTreeMap<(usize, i64), Value>,
-    pub rest: Linear,
+    pub rest: LinearForm,
 }
 
 impl Recurrence {
@@ -24,7 +26,11 @@ impl Recurrence {
     }
 
     /// Keeps the counters from `low` to `high`.
-    pub fn narrow(&mut self, region: &Region, (low, high): (Value, Value)) -> Attempt<()> {
+    pub fn narrow(
+        &mut self,
+        region: &OrderedRegion,
+        (low, high): (Value, Value),
+    ) -> RegionResult<()> {
         self.range = self.range.between(
             region.max(&self.range.low, &low)?,
             region.min(&self.range.high, &high)?,
@@ -33,7 +39,7 @@ impl Recurrence {
     }
 
     /// Collects the segment's own value on the left, and divides.
-    pub fn collect(&mut self) -> Attempt<()> {
+    pub fn collect(&mut self) -> RegionResult<()> {
         let Some(stay) = self.terms.remove(&(self.segment, 0)) else {
             return Ok(());
         };
@@ -50,7 +56,7 @@ impl Recurrence {
     }
 
     /// Replaces another segment's values by its equation, which does not refer to that segment.
-    pub fn substitute(&mut self, region: &Region, other: &Recurrence) -> Attempt<()> {
+    pub fn substitute(&mut self, region: &OrderedRegion, other: &Recurrence) -> RegionResult<()> {
         let shifts: Vec<i64> = self
             .terms
             .keys()
@@ -87,7 +93,10 @@ impl Recurrence {
 
     /// The general solution of an equation that refers to its own segment alone, if it is of the first order in its
     /// values or in their differences. `constant` makes a new unknown.
-    pub fn unrolled(&self, constant: &mut dyn FnMut() -> Linear) -> Attempt<Option<Linear>> {
+    pub fn unrolled(
+        &self,
+        constant: &mut dyn FnMut() -> LinearForm,
+    ) -> RegionResult<Option<LinearForm>> {
         let (one, Interval { low, high, .. }) = (Value::one(), &self.range);
         let terms: Vec<(i64, &Value)> = self
             .terms
@@ -117,12 +126,12 @@ fn variable() -> Value {
 }
 
 /// The sum or product of `term`, a formula in the counter, over a range whose ends may hold the counter.
-pub fn series(kind: SeriesKind, term: &Value, from: &Value, to: &Value) -> Attempt<Value> {
+pub fn series(kind: SeriesKind, term: &Value, from: &Value, to: &Value) -> RegionResult<Value> {
     let index = Symbol::integer("#j");
     let along = |at: &Value, from: &Value, to: &Value| {
         Ok(Value::series(kind, &evaluate(term, at)?, &index, from, to)?)
     };
-    let is_closed = |total: &Attempt<Value>| {
+    let is_closed = |total: &RegionResult<Value>| {
         total.as_ref().is_ok_and(|total| {
             !total.any_atom(&|atom| matches!(atom.kind(), AtomKind::Series { .. }))
         })
@@ -146,7 +155,12 @@ pub fn series(kind: SeriesKind, term: &Value, from: &Value, to: &Value) -> Attem
 }
 
 /// Solves u(i) = ratio·u(i + 1) + rest, where u(high + 1) is `end`.
-fn from_above(ratio: &Value, rest: &Linear, high: &Value, end: &Linear) -> Attempt<Linear> {
+fn from_above(
+    ratio: &Value,
+    rest: &LinearForm,
+    high: &Value,
+    end: &LinearForm,
+) -> RegionResult<LinearForm> {
     let onward = series(SeriesKind::Product, ratio, &variable(), high)?;
     let mut total =
         rest.map(|part| series(SeriesKind::Sum, &part.over(&onward)?, &variable(), high))?;
@@ -155,7 +169,12 @@ fn from_above(ratio: &Value, rest: &Linear, high: &Value, end: &Linear) -> Attem
 }
 
 /// Solves u(i) = ratio·u(i − 1) + rest, where u(low − 1) is `end`.
-fn from_below(ratio: &Value, rest: &Linear, low: &Value, end: &Linear) -> Attempt<Linear> {
+fn from_below(
+    ratio: &Value,
+    rest: &LinearForm,
+    low: &Value,
+    end: &LinearForm,
+) -> RegionResult<LinearForm> {
     let so_far = series(SeriesKind::Product, ratio, low, &variable())?;
     let mut total =
         rest.map(|part| series(SeriesKind::Sum, &part.over(&so_far)?, low, &variable()))?;

@@ -4,7 +4,7 @@
 use super::recurrence::{Recurrence, series};
 use crate::algebra::atom::Factored;
 use crate::algebra::{SeriesKind, Value};
-use crate::model::counter::{Attempt, counter, evaluate, has_counter};
+use crate::model::counter::{RegionResult, counter, evaluate, has_counter};
 
 /// The recurrences for the unknowns divided by `factor`.
 #[derive(Clone, Debug)]
@@ -16,7 +16,7 @@ pub struct Scaled {
 impl Scaled {
     /// `None` unless the new coefficients are constant. The factor is read from `single_steps`, which are the
     /// equations before any was folded into another.
-    pub fn new(system: &[Recurrence], single_steps: &[Recurrence]) -> Attempt<Option<Scaled>> {
+    pub fn new(system: &[Recurrence], single_steps: &[Recurrence]) -> RegionResult<Option<Scaled>> {
         let mut terms = single_steps.iter().flat_map(|own| &own.terms);
         let Some((&(_, shift), ratio)) =
             terms.find(|((_, shift), ratio)| shift.abs() == 1 && has_counter(ratio))
@@ -38,7 +38,7 @@ impl Scaled {
         let system = system
             .iter()
             .map(|own| divided(own, &factor))
-            .collect::<Attempt<Vec<_>>>()?;
+            .collect::<RegionResult<Vec<_>>>()?;
         Ok(system
             .iter()
             .all(Recurrence::is_constant)
@@ -46,7 +46,7 @@ impl Scaled {
     }
 }
 
-fn divided(recurrence: &Recurrence, factor: &Value) -> Attempt<Recurrence> {
+fn divided(recurrence: &Recurrence, factor: &Value) -> RegionResult<Recurrence> {
     let reciprocal = Value::one().over(factor)?;
     let mut scaled = Recurrence {
         rest: recurrence.rest.times(&reciprocal),

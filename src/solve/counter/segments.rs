@@ -1,9 +1,11 @@
 //! The long cells of a layout, cut so that each move from one leads into just one other, but for its very ends.
 
 use crate::algebra::Value;
-use crate::budget;
-use crate::model::counter::{Attempt, Halt, Interval, Layout, Move, Site, refusal};
-use crate::verify::counter::Task;
+use crate::model::counter::{
+    CounterLayout, CounterMove, Interval, RegionError, RegionResult, Site, refusal,
+};
+use crate::verify::counter::CounterProblem;
+use crate::{budget, graph};
 
 const MOST_SEGMENTS: usize = 60;
 
@@ -11,21 +13,25 @@ const MOST_SEGMENTS: usize = 60;
 pub struct Segment {
     pub interval: Interval,
     pub is_step: bool,
-    pub moves: Vec<Move>,
+    pub moves: Vec<CounterMove>,
     /// The segment that each move leads into, unless it ends play or leads to one fixed position.
     pub targets: Vec<Option<usize>>,
 }
 
-pub struct Plan {
+pub struct Segmentation {
     pub segments: Vec<Segment>,
     /// The positions outside the segments.
     pub points: Vec<Site>,
 }
 
-impl Plan {
+impl Segmentation {
     /// An interval of at most `short` positions is taken as so many points.
-    pub fn new(task: &Task<'_>, layout: &Layout, short: i64) -> Attempt<Plan> {
-        let mut plan = Plan {
+    pub fn new(
+        problem: &CounterProblem<'_>,
+        layout: &CounterLayout,
+        short: i64,
+    ) -> RegionResult<Segmentation> {
+        let mut plan = Segmentation {
             segments: Vec::new(),
             points: Vec::new(),
         };
@@ -37,13 +43,13 @@ impl Plan {
                     plan.segments.push(Segment {
                         interval,
                         is_step,
-                        moves: cell.moves(task.rules)?,
+                        moves: cell.moves(problem.rules)?,
                         targets: Vec::new(),
                     });
                 }
             }
         }
-        while let Some((index, last)) = plan.next_cut(task)? {
+        while let Some((index, last)) = plan.next_cut(problem)? {
             if plan.segments.len() > MOST_SEGMENTS {
                 return Err(refusal(
                     "the counter's jumps cut its range into ever more parts",
@@ -69,7 +75,7 @@ impl Plan {
     }
 
     /// Finds every move's target; or else a segment that must be cut, with the last counter before the cut.
-    fn next_cut(&mut self, task: &Task<'_>) -> Attempt<Option<(usize, Value)>> {
+    fn next_cut(&mut self, problem: &CounterProblem<'_>) -> RegionResult<Option<(usize, Value)>> {
         for index in 0..self.segments.len() {
             let (segment, mut targets) = (&self.segments[index], Vec::new());
             for step in &segment.moves {
@@ -77,10 +83,10 @@ impl Plan {
                     targets.push(None);
                     continue;
                 };
-                match &self.shares(task, &segment.interval, site)?[..] {
-                    [] => return Err(cramped(task, &segment.interval)),
+                match &self.shares(problem, &segment.interval, site)?[..] {
+                    [] => return Err(cramped(problem, &segment.interval)),
                     [(target, _)] => targets.push(Some(*target)),
-                    [(_, a), (_, b), ..] => return Ok(Some((index, task.region.min(a, b)?))),
+                    [(_, a), (_, b), ..] => return Ok(Some((index, problem.region.min(a, b)?))),
                 }
             }
             self.segments[index].targets = targets;
@@ -91,10 +97,10 @@ impl Plan {
     /// The segments into which a move leads from more than the ends of `from`, each with the last counter that does so.
     fn shares(
         &self,
-        task: &Task<'_>,
+        problem: &CounterProblem<'_>,
         from: &Interval,
         site: &Site,
-    ) -> Attempt<Vec<(usize, Value)>> {
+    ) -> RegionResult<Vec<(usize, Value)>> {
         budget::charge(1000 * self.segments.len() as u64);
         let mut shares = Vec::new();
         for (index, other) in self
@@ -115,8 +121,8 @@ impl Plan {
                 .iter()
                 .any(|&(low, high)| (high - low).as_i64().is_some_and(|gap| gap < 2));
             if !is_narrow
-                && task.region.in_order(&low, &from.high)?
-                && task.region.in_order(&from.low, &high)?
+                && problem.region.in_order(&low, &from.high)?
+                && problem.region.in_order(&from.low, &high)?
             {
                 shares.push((index, high));
             }
@@ -127,37 +133,25 @@ impl Plan {
     /// The segments in groups that lead into one another, each group after those that it leads into.
     pub fn groups(&self) -> Vec<Vec<usize>> {
         let count = self.segments.len();
-        let row = |from: usize| {
-            (0..count)
-                .map(|to| to == from || self.segments[from].targets.contains(&Some(to)))
-                .collect()
-        };
-        let mut leads: Vec<Vec<bool>> = (0..count).map(row).collect();
-        for via in 0..count {
-            let onward = leads[via].clone();
-            for row in leads.iter_mut().filter(|row| row[via]) {
-                row.iter_mut()
-                    .zip(&onward)
-                    .for_each(|(old, new)| *old |= new);
-            }
-        }
-        let group = |first: usize| {
-            (0..count)
-                .filter(|&other| leads[first][other] && leads[other][first])
-                .collect::<Vec<_>>()
-        };
-        let mut groups: Vec<_> = (0..count)
-            .map(group)
-            .enumerate()
-            .filter(|(first, group)| group[0] == *first)
+        let next = |from: usize| self.segments[from].targets.iter().flatten().copied();
+        let mut groups: Vec<Vec<usize>> = graph::components(count, next)
+            .iter()
+            .map(<[_]>::to_vec)
             .collect();
-        groups.sort_by_key(|(first, _)| leads[*first].iter().filter(|&&leads| leads).count());
-        groups.into_iter().map(|(_, group)| group).collect()
+        groups.iter_mut().for_each(|group| group.sort_unstable());
+        // A group that leads to fewer segments is simpler to explain.
+        groups.sort_by_cached_key(|group| {
+            (
+                graph::flood(&mut vec![false; count], [group[0]], next).len(),
+                group[0],
+            )
+        });
+        groups
     }
 }
 
 /// An interval is too short for a recurrence: its few lengths are taken one at a time.
-pub fn cramped(task: &Task<'_>, interval: &Interval) -> Halt {
-    let narrower = task.region.narrowing(&(&interval.high - &interval.low));
+pub fn cramped(problem: &CounterProblem<'_>, interval: &Interval) -> RegionError {
+    let narrower = problem.region.narrowing(&(&interval.high - &interval.low));
     narrower.unwrap_or_else(|| refusal("the ranges of the states' counters do not line up"))
 }

@@ -3,49 +3,51 @@
 use std::collections::BTreeMap;
 
 use super::characteristic;
-use super::linear::{Elimination, Linear, eliminate};
+use super::linear::{Elimination, LinearForm, eliminate};
 use super::recurrence::Recurrence;
 use super::scaling::Scaled;
-use super::segments::{Plan, cramped};
-use super::table::{Band, Derivation, Stage, Table};
+use super::segments::{Segmentation, cramped};
+use super::table::{CounterTable, Derivation, SegmentFormula, Stage};
 use crate::algebra::Value;
-use crate::model::counter::{Attempt, Destination, Interval, Layout, Move, Site, counter, refusal};
-use crate::verify::counter::Task;
+use crate::model::counter::{
+    CounterLayout, CounterMove, CounterTarget, Interval, RegionResult, Site, counter, refusal,
+};
+use crate::verify::counter::CounterProblem;
 
 /// How many positions at an end of a segment may need equations of their own.
 const MOST_AT_BOUNDARY: i64 = 24;
 
-pub struct System<'a> {
-    task: &'a Task<'a>,
-    layout: &'a Layout,
-    plan: &'a Plan,
+pub struct BoundarySystem<'a> {
+    problem: &'a CounterProblem<'a>,
+    layout: &'a CounterLayout,
+    plan: &'a Segmentation,
     /// The cells from which play cannot end.
     traps: &'a [Interval],
     /// The lower powers.
-    lower: &'a [Table],
+    lower: &'a [CounterTable],
     /// How many more positions at each end of several coupled segments get equations of their own.
     margin: i64,
-    bands: Vec<Option<Band<Linear>>>,
+    bands: Vec<Option<SegmentFormula<LinearForm>>>,
     /// The positions whose values are unknowns, with their numbers.
     sites: BTreeMap<Site, usize>,
     unknowns: usize,
     /// Formulas that must be 0.
-    equations: Vec<Linear>,
+    equations: Vec<LinearForm>,
     stages: Vec<Stage>,
 }
 
-impl<'a> System<'a> {
+impl<'a> BoundarySystem<'a> {
     pub fn new(
-        task: &'a Task<'a>,
-        layout: &'a Layout,
-        plan: &'a Plan,
+        problem: &'a CounterProblem<'a>,
+        layout: &'a CounterLayout,
+        plan: &'a Segmentation,
         traps: &'a [Interval],
-        lower: &'a [Table],
+        lower: &'a [CounterTable],
         margin: i64,
     ) -> Self {
         let bands = vec![None; plan.segments.len()];
-        System {
-            task,
+        BoundarySystem {
+            problem,
             layout,
             plan,
             traps,
@@ -60,16 +62,16 @@ impl<'a> System<'a> {
     }
 
     /// `None` if the equations at the ends of the segments cannot all be met.
-    pub fn solve(mut self) -> Attempt<Option<Table>> {
+    pub fn solve(mut self) -> RegionResult<Option<CounterTable>> {
         for group in self.plan.groups() {
             self.solve_group(&group)?;
         }
-        let bands: Vec<Band<Linear>> = std::mem::take(&mut self.bands)
+        let bands: Vec<SegmentFormula<LinearForm>> = std::mem::take(&mut self.bands)
             .into_iter()
             .flatten()
             .collect();
         let mut points = self.plan.points.clone();
-        for (Band { core, .. }, segment) in bands.iter().zip(&self.plan.segments) {
+        for (SegmentFormula { core, .. }, segment) in bands.iter().zip(&self.plan.segments) {
             let (whole, one) = (&segment.interval, Value::one());
             for edge in [
                 whole.between(whole.low.clone(), &core.low - &one),
@@ -77,7 +79,7 @@ impl<'a> System<'a> {
             ] {
                 points.extend(
                     edge.sites(MOST_AT_BOUNDARY)
-                        .ok_or_else(|| cramped(self.task, &edge))?,
+                        .ok_or_else(|| cramped(self.problem, &edge))?,
                 );
             }
         }
@@ -95,16 +97,16 @@ impl<'a> System<'a> {
             let cores = bands.iter().map(|band| &band.core);
             let around = bands
                 .iter()
-                .position(|band| self.task.region.proves_within(&band.reach, &site));
+                .position(|band| self.problem.region.proves_within(&band.reach, &site));
             // A formula that is written in terms of this very position says nothing new about it.
             let around = around.filter(|&index| {
                 bands[index]
                     .formula
                     .at(&site.at)
-                    .is_ok_and(|value| value != Linear::unknown(number))
+                    .is_ok_and(|value| value != LinearForm::unknown(number))
             });
             let value = match around.map_or_else(
-                || self.task.region.locate(cores.chain(&outside), &site),
+                || self.problem.region.locate(cores.chain(&outside), &site),
                 |index| Ok(Some(index)),
             )? {
                 Some(index) if index < bands.len() => bands[index].formula.at(&site.at)?,
@@ -115,9 +117,9 @@ impl<'a> System<'a> {
         }
         self.equations.extend(
             rows.iter()
-                .map(|(&number, row)| Linear::unknown(number).minus(row)),
+                .map(|(&number, row)| LinearForm::unknown(number).minus(row)),
         );
-        let size = |number, equation: &Linear| {
+        let size = |number, equation: &LinearForm| {
             Some((equation.terms[&number].words(), equation.terms.len()))
         };
         let Some(Elimination { solved, pivots }) =
@@ -125,8 +127,8 @@ impl<'a> System<'a> {
         else {
             return Ok(None);
         };
-        let value = |formula: &Linear| {
-            let Linear { known, terms } = formula.given(&solved);
+        let value = |formula: &LinearForm| {
+            let LinearForm { known, terms } = formula.given(&solved);
             if terms.is_empty() {
                 Ok(known)
             } else {
@@ -135,18 +137,18 @@ impl<'a> System<'a> {
                 ))
             }
         };
-        let band = |band: Band<Linear>| {
-            Ok(Band {
+        let band = |band: SegmentFormula<LinearForm>| {
+            Ok(SegmentFormula {
                 formula: value(&band.formula)?,
                 core: band.core,
                 reach: band.reach,
             })
         };
         let point =
-            |site: Site| value(&Linear::unknown(self.sites[&site])).map(|value| (site, value));
+            |site: Site| value(&LinearForm::unknown(self.sites[&site])).map(|value| (site, value));
         let formulas = bands.iter().map(|band| band.formula.clone()).collect();
-        let bands = bands.into_iter().map(band).collect::<Attempt<_>>()?;
-        let points = points.into_iter().map(point).collect::<Attempt<_>>()?;
+        let bands = bands.into_iter().map(band).collect::<RegionResult<_>>()?;
+        let points = points.into_iter().map(point).collect::<RegionResult<_>>()?;
         let derivation = Derivation {
             stages: self.stages,
             formulas,
@@ -155,7 +157,7 @@ impl<'a> System<'a> {
             values: solved,
             pivots,
         };
-        Ok(Some(Table {
+        Ok(Some(CounterTable {
             bands,
             points,
             derivation,
@@ -168,53 +170,61 @@ impl<'a> System<'a> {
         number
     }
 
-    fn unknown(&mut self, site: &Site) -> Linear {
-        Linear::unknown(self.number(site))
+    fn unknown(&mut self, site: &Site) -> LinearForm {
+        LinearForm::unknown(self.number(site))
     }
 
-    fn trapped_value(&self, site: &Site) -> Attempt<Option<Linear>> {
-        Ok(self
-            .task
-            .region
-            .locate(self.traps, site)?
-            .map(|_| self.task.ending(self.lower.len(), None).into()))
+    fn trapped_value(&self, site: &Site) -> RegionResult<Option<LinearForm>> {
+        Ok(self.problem.region.locate(self.traps, site)?.map(|_| {
+            self.problem
+                .measure
+                .at_ending(self.lower.len(), None)
+                .into()
+        }))
     }
 
     /// The right side of one position's equation.
-    fn first_step(&mut self, site: &Site) -> Attempt<Linear> {
+    fn first_step(&mut self, site: &Site) -> RegionResult<LinearForm> {
         if let Some(value) = self.trapped_value(site)? {
             return Ok(value);
         }
         let (run, mut sum) = (
-            &self.layout.cell_at(self.task.region, site)?.run,
-            Linear::zero(),
+            &self.layout.cell_at(self.problem.region, site)?.run,
+            LinearForm::zero(),
         );
-        for step in self.task.rules.moves(run, Some(&site.at))? {
+        for step in self.problem.rules.moves(run, Some(&site.at))? {
             self.add_fixed(&mut sum, run.is_step, &step)?;
         }
         Ok(sum)
     }
 
     /// Adds the terms of a move that ends play or leads to one position.
-    fn add_fixed(&mut self, sum: &mut Linear, is_step: bool, step: &Move) -> Attempt<()> {
+    fn add_fixed(
+        &mut self,
+        sum: &mut LinearForm,
+        is_step: bool,
+        step: &CounterMove,
+    ) -> RegionResult<()> {
         for (order, weight) in self
-            .task
+            .problem
             .weights(self.lower.len(), is_step, step)
             .iter()
             .enumerate()
         {
             let worth = match (&step.to, self.lower.get(order)) {
-                (Destination::End(outcome), _) => self.task.ending(order, Some(outcome)).into(),
-                (Destination::Site(site), Some(table)) => table.at(self.task, site)?.into(),
-                (Destination::Site(site), None) => self.unknown(site),
+                (CounterTarget::End(outcome), _) => {
+                    self.problem.measure.at_ending(order, Some(outcome)).into()
+                }
+                (CounterTarget::Site(site), Some(table)) => table.at(self.problem, site)?.into(),
+                (CounterTarget::Site(site), None) => self.unknown(site),
             };
             sum.add(weight, &worth);
         }
         Ok(())
     }
 
-    fn recurrence(&mut self, index: usize) -> Attempt<Recurrence> {
-        let (segment, region) = (&self.plan.segments[index], self.task.region);
+    fn recurrence(&mut self, index: usize) -> RegionResult<Recurrence> {
+        let (segment, region) = (&self.plan.segments[index], self.problem.region);
         let range = self
             .lower
             .last()
@@ -224,7 +234,7 @@ impl<'a> System<'a> {
             segment: index,
             range,
             terms: BTreeMap::new(),
-            rest: Linear::zero(),
+            rest: LinearForm::zero(),
         };
         if let Some(rest) =
             self.trapped_value(&segment.interval.site(segment.interval.low.clone()))?
@@ -236,7 +246,9 @@ impl<'a> System<'a> {
                 self.add_fixed(&mut recurrence.rest, segment.is_step, step)?;
                 continue;
             };
-            let weights = self.task.weights(self.lower.len(), segment.is_step, step);
+            let weights = self
+                .problem
+                .weights(self.lower.len(), segment.is_step, step);
             for (order, weight) in weights
                 .into_iter()
                 .enumerate()
@@ -259,7 +271,7 @@ impl<'a> System<'a> {
                             ));
                         }
                     };
-                if !(order == 0 && self.task.is_sure()) {
+                if !(order == 0 && self.problem.measure.is_sure()) {
                     recurrence.narrow(region, site.preimage(&reach.low, &reach.high))?;
                 }
                 recurrence.rest.add(&weight, &formula.at(&site.at)?);
@@ -270,12 +282,12 @@ impl<'a> System<'a> {
     }
 
     /// Folds each segment that has no loop of its own into the others, solves what is left, and unfolds.
-    fn solve_group(&mut self, group: &[usize]) -> Attempt<()> {
-        let region = self.task.region;
+    fn solve_group(&mut self, group: &[usize]) -> RegionResult<()> {
+        let region = self.problem.region;
         let mut system = group
             .iter()
             .map(|&segment| self.recurrence(segment))
-            .collect::<Attempt<Vec<_>>>()?;
+            .collect::<RegionResult<Vec<_>>>()?;
         let (single_steps, mut folded) = (system.clone(), Vec::new());
         while let Some(index) = system
             .iter()
@@ -298,7 +310,7 @@ impl<'a> System<'a> {
         }
         for mut recurrence in folded.into_iter().rev() {
             for ((segment, shift), coefficient) in std::mem::take(&mut recurrence.terms) {
-                let Some(Band { reach, formula, .. }) = &self.bands[segment] else {
+                let Some(SegmentFormula { reach, formula, .. }) = &self.bands[segment] else {
                     continue;
                 };
                 let shift = Value::from(shift);
@@ -320,7 +332,7 @@ impl<'a> System<'a> {
                 rest,
                 ..
             } = recurrence;
-            self.bands[segment] = Some(Band {
+            self.bands[segment] = Some(SegmentFormula {
                 core: range.clone(),
                 reach: range,
                 formula: rest,
@@ -330,15 +342,15 @@ impl<'a> System<'a> {
     }
 
     /// Halts unless the interval holds at least `count` positions.
-    fn hold(&self, interval: &Interval, count: i64) -> Attempt<()> {
+    fn hold(&self, interval: &Interval, count: i64) -> RegionResult<()> {
         let is_long = self
-            .task
+            .problem
             .region
             .in_order(&(&interval.low + Value::from(count - 1)), &interval.high)?;
         if is_long {
             Ok(())
         } else {
-            Err(cramped(self.task, interval))
+            Err(cramped(self.problem, interval))
         }
     }
 
@@ -347,7 +359,7 @@ impl<'a> System<'a> {
         &mut self,
         system: &[Recurrence],
         single_steps: &[Recurrence],
-    ) -> Attempt<(Vec<Linear>, Option<Scaled>)> {
+    ) -> RegionResult<(Vec<LinearForm>, Option<Scaled>)> {
         if let Some(sides) = characteristic::sides(system) {
             return Ok((
                 characteristic::solve(system, &sides, &mut self.unknowns)?,
@@ -356,7 +368,7 @@ impl<'a> System<'a> {
         }
         let mut constant = || {
             self.unknowns += 1;
-            Linear::unknown(self.unknowns - 1)
+            LinearForm::unknown(self.unknowns - 1)
         };
         if let [only] = system
             && let Some(formula) = only.unrolled(&mut constant)?
@@ -387,9 +399,9 @@ impl<'a> System<'a> {
         &mut self,
         system: &mut [Recurrence],
         single_steps: &[Recurrence],
-    ) -> Attempt<Option<Scaled>> {
+    ) -> RegionResult<Option<Scaled>> {
         let (region, ranges) = (
-            self.task.region,
+            self.problem.region,
             system
                 .iter()
                 .map(|other| other.range.clone())
@@ -447,7 +459,7 @@ impl<'a> System<'a> {
                 _ => self.equations.extend(equations),
             }
             let reach = core.between(&core.low + Value::from(down), &core.high + Value::from(up));
-            self.bands[recurrence.segment] = Some(Band {
+            self.bands[recurrence.segment] = Some(SegmentFormula {
                 core,
                 reach,
                 formula,

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::linear::Linear;
+use super::linear::LinearForm;
 use super::recurrence::Recurrence;
 use super::scaling::Scaled;
-use super::segments::Plan;
+use super::segments::Segmentation;
 use crate::algebra::Value;
-use crate::model::counter::{Attempt, Interval, Site, evaluate, refusal};
-use crate::verify::counter::Task;
+use crate::model::counter::{Interval, RegionResult, Site, evaluate, refusal};
+use crate::verify::counter::CounterProblem;
 
 /// A segment's formula.
 #[derive(Clone, Debug)]
-pub struct Band<T> {
+pub struct SegmentFormula<T> {
     /// Where it is the solution of a recurrence. The segment's other positions have equations of their own.
     pub core: Interval,
     /// Where it holds: the core, and the positions next to it to which the recurrence refers.
@@ -21,8 +21,8 @@ pub struct Band<T> {
 }
 
 #[derive(Clone, Debug)]
-pub struct Table {
-    pub bands: Vec<Band<Value>>,
+pub struct CounterTable {
+    pub bands: Vec<SegmentFormula<Value>>,
     /// The positions outside the cores.
     pub points: BTreeMap<Site, Value>,
     pub derivation: Derivation,
@@ -34,12 +34,12 @@ pub struct Derivation {
     /// In the order in which they were solved.
     pub stages: Vec<Stage>,
     /// Each segment's general solution.
-    pub formulas: Vec<Linear>,
+    pub formulas: Vec<LinearForm>,
     /// The positions whose values are unknowns, with their numbers. The other unknowns are free constants.
     pub sites: BTreeMap<Site, usize>,
     /// What each position's unknown equals: by its first step, or by the general solution around it.
-    pub rows: BTreeMap<usize, Linear>,
-    pub values: BTreeMap<usize, Linear>,
+    pub rows: BTreeMap<usize, LinearForm>,
+    pub values: BTreeMap<usize, LinearForm>,
     /// What finding those values divided by.
     pub pivots: Vec<Value>,
 }
@@ -54,9 +54,9 @@ pub struct Stage {
     pub scaled: Option<Scaled>,
 }
 
-impl Table {
-    pub fn constant(plan: &Plan, value: &Value) -> Table {
-        let band = |interval: &Interval| Band {
+impl CounterTable {
+    pub fn constant(plan: &Segmentation, value: &Value) -> CounterTable {
+        let band = |interval: &Interval| SegmentFormula {
             core: interval.clone(),
             reach: interval.clone(),
             formula: value.clone(),
@@ -66,7 +66,7 @@ impl Table {
             .iter()
             .map(|site| (site.clone(), value.clone()))
             .collect();
-        Table {
+        CounterTable {
             bands: plan
                 .segments
                 .iter()
@@ -77,25 +77,25 @@ impl Table {
         }
     }
 
-    pub fn at(&self, task: &Task<'_>, site: &Site) -> Attempt<Value> {
+    pub fn at(&self, problem: &CounterProblem<'_>, site: &Site) -> RegionResult<Value> {
         if let Some(value) = self.points.get(site) {
             return Ok(value.clone());
         }
         if let Some(band) = self
             .bands
             .iter()
-            .find(|band| task.region.proves_within(&band.reach, site))
+            .find(|band| problem.region.proves_within(&band.reach, site))
         {
             return evaluate(&band.formula, &site.at);
         }
-        if let Some(band) = task
+        if let Some(band) = problem
             .region
             .locate(self.bands.iter().map(|band| &band.core), site)?
         {
             return evaluate(&self.bands[band].formula, &site.at);
         }
         let points: Vec<Interval> = self.points.keys().map(Interval::point).collect();
-        let found = task
+        let found = problem
             .region
             .locate(&points, site)?
             .and_then(|index| self.points.values().nth(index));

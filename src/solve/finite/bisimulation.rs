@@ -1,7 +1,9 @@
 //! The coarsest partition of a weighted graph in which the nodes of a block send the same weight to every block.
 //!
-//! Blocks are split by the weight that their nodes send to a splitter, and the largest piece of a block never becomes
-//! a splitter itself, so that each arc is visited O(log n) times.
+//! Merging each block gives a chain with the same answers: this is lumping (Kemeny and Snell 1960), or probabilistic
+//! bisimulation (Larsen and Skou 1991). Blocks are split by the weight that their nodes send to a splitter, and the
+//! largest piece of a block never becomes a splitter itself, so that each arc is visited O(log n) times (Hopcroft 1971;
+//! for chains, Derisavi, Hermanns and Sanders 2003).
 
 use std::ops::Range;
 
@@ -9,14 +11,14 @@ use super::fingerprint::Fingerprint;
 use crate::budget;
 
 #[derive(Clone, Copy)]
-pub struct Arc {
+pub struct WeightedArc {
     pub from: u32,
     pub to: u32,
     pub weight: Fingerprint,
 }
 
 /// A block for each node. Nodes with different labels stay apart.
-pub fn coarsest(labels: &[u8], arcs: &[Arc]) -> Vec<u32> {
+pub fn coarsest(labels: &[u8], arcs: &[WeightedArc]) -> Vec<u32> {
     let (starts, incoming) = by_target(labels.len(), arcs);
     let mut partition = Partition::new(labels);
     let mut sent: Vec<Option<Fingerprint>> = vec![None; labels.len()];
@@ -53,7 +55,7 @@ pub fn coarsest(labels: &[u8], arcs: &[Arc]) -> Vec<u32> {
 }
 
 /// The arcs' indices sorted by target, and where each target's begin.
-fn by_target(size: usize, arcs: &[Arc]) -> (Vec<u32>, Vec<u32>) {
+fn by_target(size: usize, arcs: &[WeightedArc]) -> (Vec<u32>, Vec<u32>) {
     let mut starts = vec![0u32; size + 1];
     arcs.iter().for_each(|arc| starts[arc.to as usize] += 1);
     (0..size).for_each(|node| starts[node + 1] += starts[node]);
@@ -65,7 +67,7 @@ fn by_target(size: usize, arcs: &[Arc]) -> (Vec<u32>, Vec<u32>) {
     (starts, incoming)
 }
 
-struct Block {
+struct PartitionBlock {
     /// Where its nodes stand in [`Partition::nodes`].
     places: Range<usize>,
     is_splitter: bool,
@@ -75,7 +77,7 @@ struct Partition {
     nodes: Vec<u32>,
     place_of: Vec<u32>,
     block_of: Vec<u32>,
-    blocks: Vec<Block>,
+    blocks: Vec<PartitionBlock>,
     splitters: Vec<usize>,
 }
 
@@ -92,7 +94,7 @@ impl Partition {
                     (place as u32, blocks.len() as u32);
                 place += 1;
             }
-            blocks.push(Block {
+            blocks.push(PartitionBlock {
                 places: place - alike.len()..place,
                 is_splitter: true,
             });
@@ -141,7 +143,7 @@ impl Partition {
             self.nodes.swap(place, last);
             self.block_of[node as usize] = self.blocks.len() as u32;
         }
-        self.blocks.push(Block {
+        self.blocks.push(PartitionBlock {
             places: self.blocks[old].places.end..end,
             is_splitter: false,
         });
@@ -157,7 +159,7 @@ mod tests {
     use super::*;
 
     /// Refines by whole signatures until nothing changes.
-    fn naive(labels: &[u8], arcs: &[Arc]) -> Vec<u32> {
+    fn naive(labels: &[u8], arcs: &[WeightedArc]) -> Vec<u32> {
         let mut blocks: Vec<u32> = labels.iter().map(|&label| label.into()).collect();
         for _ in 0..labels.len() {
             let mut signatures: Vec<_> = blocks
@@ -199,7 +201,7 @@ mod tests {
                 } else {
                     vec![one + one]
                 };
-                arcs.extend(weights.into_iter().map(|weight| Arc {
+                arcs.extend(weights.into_iter().map(|weight| WeightedArc {
                     from,
                     to: random.random_range(0..size),
                     weight,

@@ -7,7 +7,7 @@ use crate::algebra::{Domain, Expr};
 use crate::budget;
 use crate::error::Result;
 use crate::model::{Chain, Instance, Node, ValueId};
-use crate::verify::finite::graph::successors;
+
 use crate::verify::finite::tail::Tail;
 
 const MOST_CHANCES: usize = 64;
@@ -100,7 +100,9 @@ fn written_chances(instance: &Instance<'_>, chain: &Chain) -> Result<BTreeMap<Va
 fn loop_sets(chain: &Chain) -> Vec<BTreeMap<Loop, i64>> {
     let mut is_returned_to = vec![false; chain.size()];
     for from in 0..chain.size() {
-        successors(chain, from).for_each(|to| is_returned_to[to] |= to <= from);
+        chain
+            .successors(from)
+            .for_each(|to| is_returned_to[to] |= to <= from);
     }
     let (mut sets, mut moves_left) = (Vec::new(), MOVES.1);
     for root in (0..chain.size()).filter(|&root| is_returned_to[root]) {

@@ -1,12 +1,11 @@
 //! A chain with its like positions merged.
 
-use super::bisimulation::{Arc, coarsest};
+use super::bisimulation::{WeightedArc, coarsest};
 use super::fingerprint::Fingerprint;
 use crate::algebra::Value;
 use crate::budget;
+use crate::equation::Measure;
 use crate::model::{Chain, Edge, Node, Total};
-use crate::verify::Measure;
-use crate::verify::finite::survey::gain;
 
 /// The nodes are the positions, and then two ends: one for plays that do not count, and one for those that do.
 pub struct Quotient<'a> {
@@ -66,7 +65,7 @@ impl<'a> Quotient<'a> {
         let next = |node: usize| match (settled(node), chain.edges(node)) {
             (Some(counts), _) => size + usize::from(counts),
             (_, [edge])
-                if !chain.is_step(node) && gain(chain, self.measure, node, edge).is_zero() =>
+                if !chain.is_step(node) && self.measure.gain_along(chain, node, edge).is_zero() =>
             {
                 self.target(edge)
             }
@@ -92,7 +91,7 @@ impl<'a> Quotient<'a> {
         stand_ins
     }
 
-    fn arcs(&self, stand_ins: &[u32]) -> Vec<Arc> {
+    fn arcs(&self, stand_ins: &[u32]) -> Vec<WeightedArc> {
         let chances = Fingerprint::of_values(self.chain.values());
         let mut arcs = Vec::new();
         for from in
@@ -100,14 +99,10 @@ impl<'a> Quotient<'a> {
         {
             for edge in self.chain.edges(from) {
                 let mut weight = chances[edge.chance.0 as usize];
-                if let Measure::Moment {
-                    total: Total::Tally(tally),
-                    ..
-                } = self.measure
-                {
-                    weight = weight * Fingerprint::of_label(self.chain.gain(edge, *tally));
+                if let Some(Total::Tally(tally)) = self.measure.total() {
+                    weight = weight * Fingerprint::of_label(self.chain.gain(edge, tally));
                 }
-                arcs.push(Arc {
+                arcs.push(WeightedArc {
                     from: from as u32,
                     to: stand_ins[self.target(edge)],
                     weight,
@@ -128,28 +123,25 @@ impl<'a> Quotient<'a> {
             .map_or(Ok(node), |end| Err(end == 1))
     }
 
-    /// Each move's class, chance and gain, sorted by class. The chances of a step are multiplied by `weight`.
-    pub fn moves(&self, class: usize, weight: &Value) -> Vec<(usize, Value, Value)> {
+    /// The terms of a class's equation for one order: each as a class, an order and a weight, sorted by class.
+    pub fn terms(&self, class: usize, order: usize) -> Vec<(usize, usize, Value)> {
         let Ok(position) = self.member(class) else {
             return Vec::new();
         };
-        let is_weighted = self.chain.is_step(position) && !weight.is_one();
-        let as_move = |edge| {
+        let (chain, mut terms) = (self.chain, Vec::new());
+        for edge in chain.edges(position) {
             budget::charge(50);
-            let chance = if is_weighted {
-                self.chain.chance(edge) * weight
-            } else {
-                self.chain.chance(edge).clone()
-            };
-            (
+            let (to, gain) = (
                 self.class_of[self.target(edge)] as usize,
-                chance,
-                gain(self.chain, self.measure, position, edge),
-            )
-        };
-        let mut moves: Vec<_> = self.chain.edges(position).iter().map(as_move).collect();
-        moves.sort_by_key(|&(to, ..)| to);
-        moves
+                self.measure.gain_along(chain, position, edge),
+            );
+            let weights =
+                self.measure
+                    .weights(order, chain.is_step(position), chain.chance(edge), &gain);
+            terms.extend(weights.map(|(lower, weight)| (to, lower, weight)));
+        }
+        terms.sort_by_key(|&(to, ..)| to);
+        terms
     }
 
     /// Each position's class.

@@ -1,22 +1,28 @@
 //! A measure on the plays of more than k steps, as a formula in k, from the roots of its recurrence.
+//!
+//! One step takes the vector of values for k to that for k + 1. The first linear dependence among those vectors is
+//! their minimal polynomial (Krylov 1931), and so the shortest recurrence that holds at every position.
 
 use super::quotient::Quotient;
 use crate::algebra::Value;
 use crate::algebra::roots::by_square_roots;
 use crate::budget::{self, Work};
+use crate::equation::Measure;
 use crate::error::{Error, Result};
+use crate::matrix;
 use crate::model::Chain;
-use crate::solve::linear;
-use crate::verify::Measure;
 use crate::verify::finite::tail::{Mode, Tail, combination};
-use crate::verify::finite::{Layers, Table, binomial_terms};
+use crate::verify::finite::{Layers, ValueTable};
+
+#[allow(unused_imports)]
+pub use TailRecurrence as Recurrence;
 
 /// No reader wants a formula with more terms and special cases than this.
 const MOST_TERMS: usize = 48;
 const ALLOWANCE: Work = 1_000_000_000;
 
 /// How t(k), the measure of the plays of more than k steps, follows from earlier values, at every position alike.
-pub struct Recurrence {
+pub struct TailRecurrence {
     /// The characteristic polynomial, constant first; it is monic, and 0 is no root.
     /// For k ≥ `first`, the sum of `polynomial[i]`·t(k + i) is 0.
     pub polynomial: Vec<Value>,
@@ -27,14 +33,20 @@ pub struct Recurrence {
     terms: Vec<Layers>,
 }
 
-impl Recurrence {
-    /// `table` holds the measure, and is finite everywhere.
-    pub fn new(chain: &Chain, measure: &Measure, table: &Table) -> Result<Recurrence> {
-        within_allowance(|| {
-            let quotient = Quotient::new(chain, measure, |_| None);
+impl TailRecurrence {
+    pub fn new(_: &Chain, _: &Measure, table: &ValueTable) -> Result<TailRecurrence> {
+        TailRecurrence::of(table)
+    }
 
-            let (stepper, mut echelon) =
-                (Stepper::new(chain, &quotient, measure), Echelon::default());
+    /// The table is finite everywhere.
+    pub fn of(table: &ValueTable) -> Result<TailRecurrence> {
+        within_allowance(|| {
+            let quotient = Quotient::new(table.chain(), table.measure(), |_| None);
+
+            let (stepper, mut echelon) = (
+                Stepper::new(table.chain(), &quotient, table.measure().order()),
+                Echelon::default(),
+            );
             let mut terms = vec![stepper.start(table)];
             while terms.len() <= MOST_TERMS {
                 let last = &terms[terms.len() - 1];
@@ -44,7 +56,7 @@ impl Recurrence {
                         .take_while(|coefficient| coefficient.is_zero())
                         .count();
                     polynomial.drain(..first);
-                    return Ok(Recurrence {
+                    return Ok(TailRecurrence {
                         polynomial,
                         first,
                         rows: quotient.into_classes(),
@@ -97,7 +109,7 @@ impl Recurrence {
                 .chain([Some(i64::from(index == wanted).into())])
                 .collect()
         };
-        let mix = linear::dense(basis.iter().enumerate().map(row).collect::<Option<_>>()?)?;
+        let mix = matrix::solve(basis.iter().enumerate().map(row).collect::<Option<_>>()?)?;
         Some(combination(
             &self.terms[0],
             mix.into_iter().zip(&self.terms[self.first..]),
@@ -118,33 +130,33 @@ struct Stepper<'a> {
     quotient: &'a Quotient<'a>,
     order: usize,
     is_step: Vec<bool>,
-    moves: Vec<Vec<(usize, Value, Value)>>,
+    /// The terms of each class, for each order.
+    terms: Vec<Vec<Vec<(usize, usize, Value)>>>,
 }
 
 impl<'a> Stepper<'a> {
-    fn new(chain: &Chain, quotient: &'a Quotient<'a>, measure: &Measure) -> Stepper<'a> {
-        let weight = if let Measure::Generating { z, .. } = measure {
-            z.clone()
-        } else {
-            Value::one()
-        };
+    fn new(chain: &Chain, quotient: &'a Quotient<'a>, order: usize) -> Stepper<'a> {
         let classes = 0..quotient.size();
         let is_step = classes
             .clone()
             .map(|class| quotient.member(class).is_ok_and(|at| chain.is_step(at)))
             .collect();
-        let moves = classes
-            .map(|class| quotient.moves(class, &weight))
+        let terms = classes
+            .map(|class| {
+                (0..=order)
+                    .map(|order| quotient.terms(class, order))
+                    .collect()
+            })
             .collect();
         Stepper {
             quotient,
-            order: measure.order(),
+            order,
             is_step,
-            moves,
+            terms,
         }
     }
 
-    fn start(&self, table: &Table) -> Layers {
+    fn start(&self, table: &ValueTable) -> Layers {
         self.fill(|layer, class| {
             self.quotient
                 .member(class)
@@ -158,7 +170,7 @@ impl<'a> Stepper<'a> {
 
     /// Gives the classes that take a step their values, from which those of the free ones follow.
     fn fill(&self, value: impl Fn(usize, usize) -> Value) -> Layers {
-        let classes = 0..self.moves.len();
+        let classes = 0..self.terms.len();
         let of_step = |layer, class| {
             if self.is_step[class] {
                 value(layer, class)
@@ -183,12 +195,12 @@ impl<'a> Stepper<'a> {
     }
 
     fn mean(&self, next: &Layers, layer: usize, class: usize) -> Value {
-        budget::charge(100 * self.moves[class].len() as u64);
-        let terms = self.moves[class].iter().flat_map(|(to, chance, gain)| {
-            binomial_terms(chance, gain, layer)
-                .map(move |(power, factor)| factor * &next[power][*to])
-        });
-        terms.sum()
+        let terms = &self.terms[class][layer];
+        budget::charge(100 * terms.len() as u64);
+        terms
+            .iter()
+            .map(|(to, order, weight)| weight * &next[*order][*to])
+            .sum()
     }
 }
 

@@ -1,22 +1,21 @@
 //! The kernel is fed the solver's candidates, spoilt.
 
-use super::tail::Recurrence;
-use super::*;
-use crate::algebra::atom::Assignment;
-use crate::algebra::{Symbol, fraction};
-use crate::error::ErrorKind;
-use crate::model::{Event, Game, Outcome, Total};
-use crate::source::Source;
-use crate::verify::finite::Trap;
-use crate::verify::finite::tail::Tail;
-use crate::verify::{Extended, Piecewise};
+use std::rc::Rc;
 
-const WIN: Measure = Measure::Chance(Event::Outcome(Outcome::Win));
-const GOLD: Measure = Measure::Moment {
-    total: Total::Tally(0),
-    order: 1,
-    on: None,
-};
+use super::candidate::{candidate, classes};
+use super::tail::TailRecurrence;
+use crate::algebra::atom::Assignment;
+use crate::algebra::{Symbol, Value, fraction};
+use crate::equation::{Extended, Measure};
+use crate::error::{ErrorKind, Result};
+use crate::model::{Chain, Event, Game, Outcome, Total};
+use crate::source::Source;
+use crate::verify::finite::tail::Tail;
+use crate::verify::finite::{FiniteCandidate, Trap, ValueTable, explore, formal, table};
+use crate::verify::{Piecewise, Verified};
+
+const WIN: Measure = Measure::chance(Event::Outcome(Outcome::Win));
+const GOLD: Measure = Measure::moment(Total::Tally(0), 1, None);
 const RUIN: &str = "param p in (0, 1)\ntally gold\nstart at(2)\nstate at(x)\n if x == 0 -> lose\n if x == 4 -> win\n\
                     chance p -> at(x + 1), gold += x\n else -> at(x - 1)";
 const PIT: &str = "tally gold\nstate maze\n chance 1/3 -> win, gold += 1\n chance 1/3 -> maze\n -> pit\n\
@@ -24,16 +23,12 @@ const PIT: &str = "tally gold\nstate maze\n chance 1/3 -> win, gold += 1\n chanc
 const SEESAW: &str = "tally gold\nstate up\n chance 1/2 -> up, gold += 1\n -> down\nstate down\n chance 1 -> up, gold -= 3";
 
 fn steps(order: u32) -> Measure {
-    Measure::Moment {
-        total: Total::Steps,
-        order,
-        on: None,
-    }
+    Measure::moment(Total::Steps, order, None)
 }
 
 struct Case {
-    chain: Chain,
-    domain: Domain,
+    game: Game,
+    chain: Verified<Rc<Chain>>,
     measure: Measure,
 }
 
@@ -41,42 +36,38 @@ impl Case {
     fn new(text: &str, measure: Measure) -> Case {
         let game = Game::read(Source::new("test.game", text)).unwrap();
         let instance = game.at(&Assignment::default()).unwrap();
-        let chain = instance
-            .explore(&[instance.start().unwrap()], 10_000)
-            .unwrap();
+        let chain = explore(&instance, &instance.start().unwrap(), 10_000).unwrap();
         Case {
+            game,
             chain,
-            domain: instance.domain.clone(),
             measure,
         }
     }
 
-    fn candidate(&self) -> Candidate {
-        candidate(&self.chain, &self.domain, &self.measure).unwrap()
+    fn candidate(&self) -> FiniteCandidate {
+        candidate(&self.chain, &self.game.domain, &self.measure).unwrap()
     }
 
-    fn proved(&self) -> Verified<Table> {
-        table(&self.chain, &self.domain, &self.measure).unwrap()
+    fn proved(&self) -> Verified<ValueTable> {
+        table(&self.chain, &self.measure, self.candidate()).unwrap()
     }
 
     #[track_caller]
-    fn rejects(&self, spoil: impl FnOnce(&mut Candidate)) {
+    fn rejects(&self, spoil: impl FnOnce(&mut FiniteCandidate)) {
         self.proved();
         let mut candidate = self.candidate();
         spoil(&mut candidate);
-        let error =
-            verify::finite::table(&self.chain, &self.domain, &self.measure, candidate).unwrap_err();
+        let error = table(&self.chain, &self.measure, candidate).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Unverified);
     }
 
     /// The measure of the plays of more than k steps, from the solver's candidate after a change.
     fn beyond(&self, change: impl FnOnce(&mut Tail)) -> Result<Verified<Piecewise>> {
         let table = self.proved();
-        let mut tail = Recurrence::new(&self.chain, &self.measure, &table)?.solved()?;
+        let mut tail = TailRecurrence::of(&table)?.solved()?;
         change(&mut tail);
         table.beyond(
-            &self.chain,
-            &self.domain,
+            &self.game.at(&Assignment::default())?,
             0,
             &Symbol::integer("k").into(),
             || Ok(tail),
@@ -90,15 +81,8 @@ fn add_one(value: &mut Value) {
 
 #[test]
 fn a_wrong_value_at_any_position_is_rejected() {
-    let generating = Measure::Generating {
-        z: fraction(1, 2).into(),
-        on: None,
-    };
-    let on_a_win = Measure::Moment {
-        total: Total::Tally(0),
-        order: 2,
-        on: Some(Event::Outcome(Outcome::Win)),
-    };
+    let generating = Measure::generating(fraction(1, 2).into(), None);
+    let on_a_win = Measure::moment(Total::Tally(0), 2, Some(Event::Outcome(Outcome::Win)));
     for measure in [WIN, GOLD, steps(2), on_a_win, generating] {
         let case = Case::new(RUIN, measure);
         for (layer, position) in
@@ -173,20 +157,12 @@ fn a_false_drift_is_rejected() {
 
 #[test]
 fn a_divergent_generating_function_has_no_finite_value() {
-    let case = Case::new(
-        "race HH",
-        Measure::Generating {
-            z: 2.into(),
-            on: None,
-        },
-    );
+    let case = Case::new("race HH", Measure::generating(2.into(), None));
     assert_eq!(case.proved().value(0), Extended::Infinite);
     // These satisfy the equations at z = 2, with −1 at the start.
     case.rejects(|it| {
-        let formal = step_weight(&case.domain, &case.measure)
-            .symbols()
-            .pop_first()
-            .unwrap();
+        let formal = formal(&case.game.domain, &case.measure);
+        let formal = formal.discount().unwrap().symbols().pop_first().unwrap();
         it.layers[0]
             .iter_mut()
             .for_each(|value| *value = value.with(&formal, &2.into()).unwrap());
@@ -206,7 +182,7 @@ fn a_wrong_formula_in_the_number_of_steps_is_rejected() {
         |it| it.early.insert(0, it.modes[0].coefficients[0].clone()),
     ];
     for case in [
-        Case::new("race HH", Measure::Chance(Event::Ends)),
+        Case::new("race HH", Measure::chance(Event::Ends)),
         Case::new(repeated, WIN),
     ] {
         assert!(case.beyond(|_| ()).is_ok());
@@ -233,7 +209,9 @@ fn a_cube_merges_into_its_distances() {
 #[test]
 fn the_length_of_a_wait_for_two_heads_is_a_fibonacci_number_over_a_power_of_2() {
     let case = Case::new("race HH", WIN);
-    let found: Vec<Value> = verify::finite::length::distribution(&case.chain, 0)
+    let found: Vec<Value> = case
+        .proved()
+        .lengths()
         .take(7)
         .map(|it| (*it).clone())
         .collect();

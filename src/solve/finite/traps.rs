@@ -1,22 +1,21 @@
 //! Where a total never stops changing, and which way it drifts there.
 
-use super::solved;
 use crate::algebra::{Domain, Value};
+use crate::equation::Measure;
 use crate::error::{Error, Result};
+use crate::graph;
 use crate::model::{Chain, Node};
-use crate::solve::linear::Equation;
-use crate::verify::Measure;
-use crate::verify::finite::graph::{Predecessors, flood, successors};
-use crate::verify::finite::survey::{Survey, gain};
+use crate::solve::linear::{FixedPointEquation, fixed_point};
+use crate::verify::finite::reachability::Reachability;
 use crate::verify::finite::{Trap, common_sign};
 
 pub fn find(
     chain: &Chain,
     domain: &Domain,
     measure: &Measure,
-    survey: &Survey,
+    reachability: &Reachability,
 ) -> Result<Vec<Trap>> {
-    let Some(gains) = &survey.gains else {
+    let Some(gains) = &reachability.gains else {
         return Ok(Vec::new());
     };
     let restless: Vec<usize> = (0..chain.size())
@@ -26,7 +25,7 @@ pub fn find(
     let classes = if has_one_sign(&restless) {
         vec![restless]
     } else {
-        closed_classes(chain, &restless)
+        closed_classes(chain, &gains.restless)
     };
     let trap = |members: Vec<usize>| {
         let balance = if has_one_sign(&members) {
@@ -39,33 +38,18 @@ pub fn find(
     classes.into_iter().map(trap).collect()
 }
 
-/// The least sets that play cannot leave, within one such set.
-fn closed_classes(chain: &Chain, positions: &[usize]) -> Vec<Vec<usize>> {
-    let before = Predecessors::new(chain);
-    let unmarked = || vec![false; chain.size()];
-    let claims = |marked: &mut [bool], root: usize| {
-        !flood(marked, [root], |position| before.of(position)).is_empty()
-    };
-    let (mut first_pass, mut second_pass, mut in_a_class) = (unmarked(), unmarked(), unmarked());
-    let roots: Vec<usize> = positions
-        .iter()
-        .copied()
-        .filter(|&root| claims(&mut first_pass, root))
-        .collect();
-    // A root reaches no earlier one. If it reaches no later one either, all that it reaches leads back to it.
-    let class = |root| {
-        let mut members = flood(&mut in_a_class, [root], |position| {
-            successors(chain, position)
-        });
+/// The least sets that play cannot leave, among the `restless` positions.
+fn closed_classes(chain: &Chain, restless: &[bool]) -> Vec<Vec<usize>> {
+    let closed = |component: &[usize]| {
+        let mut members = restless[component[0]].then(|| component.to_vec())?;
         members.sort_unstable();
-        members
+        let mut targets = members.iter().flat_map(|&member| chain.successors(member));
+        targets
+            .all(|target| members.binary_search(&target).is_ok())
+            .then(|| members.clone())
     };
-    roots
-        .into_iter()
-        .rev()
-        .filter(|&root| claims(&mut second_pass, root))
-        .map(class)
-        .collect()
+    let components = graph::components(chain.size(), |position| chain.successors(position));
+    components.iter().filter_map(closed).collect()
 }
 
 /// The drift is the mean gain of a trip from the first member back to it, over the trip's mean number of moves.
@@ -85,18 +69,18 @@ fn balance(chain: &Chain, measure: &Measure, members: &[usize]) -> Result<(Value
                     None => terms.push((place, chain.chance(edge).clone())),
                 }
             }
-            Equation {
+            FixedPointEquation {
                 constant: cost(member),
                 terms,
             }
         };
-        solved(members.iter().map(equation).collect())
+        fixed_point(members.iter().map(equation).collect())
     };
     let mean_gain = |at| {
         chain
             .edges(at)
             .iter()
-            .map(|edge| chain.chance(edge) * gain(chain, measure, at, edge))
+            .map(|edge| chain.chance(edge) * measure.gain_along(chain, at, edge))
             .sum()
     };
     let (gains, moves) = (until_return(&mean_gain)?, until_return(&|_| Value::one())?);

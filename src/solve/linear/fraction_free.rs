@@ -1,27 +1,28 @@
-//! Elimination in polynomials, with no gcd: Bareiss's method, for a sparse matrix.
+//! Fraction-free elimination (Bareiss 1968) for a sparse matrix of polynomials: each step divides by the last pivot,
+//! exactly, and so needs no gcd.
 //!
-//! The unknowns eliminated so far fall into connected regions. A row is kept multiplied by the determinant of
-//! each region that it touches, and of no other, so its entries are minors and every division is exact.
+//! The unknowns eliminated so far fall into connected sets, the *elements*. A row is kept multiplied by the determinant
+//! of each element that it touches, and of no other, so its entries are minors and every division is exact.
 
 use std::collections::{BTreeMap, VecDeque};
 
-use super::Row;
+use super::lu::SparseRow;
 use crate::algebra::value::Denominator;
 use crate::algebra::{Poly, Value};
 use crate::budget::{self, Work};
 
 /// The sum of the entries, each times its unknown, is `right`.
 #[derive(Clone)]
-pub struct Cleared {
+pub struct PolynomialRow {
     /// None is 0.
     pub entries: BTreeMap<usize, Poly>,
     pub right: Poly,
 }
 
 /// x = Ax + b with no denominators. The unknowns of the result are x times the denominator returned.
-pub fn clear(rows: &[Row<Value>], constants: &[Value]) -> (Vec<Cleared>, Denominator) {
+pub fn clear(rows: &[SparseRow<Value>], constants: &[Value]) -> (Vec<PolynomialRow>, Denominator) {
     let (rights, common) = Value::over_common_denominator(&constants.iter().collect::<Vec<_>>());
-    let clear_row = |(index, (row, right)): (usize, (&Row<Value>, Poly))| {
+    let clear_row = |(index, (row, right)): (usize, (&SparseRow<Value>, Poly))| {
         let (tops, bottom) =
             Value::over_common_denominator(&row.iter().map(|(_, entry)| entry).collect::<Vec<_>>());
         let scale = bottom.expanded();
@@ -31,7 +32,7 @@ pub fn clear(rows: &[Row<Value>], constants: &[Value]) -> (Vec<Cleared>, Denomin
             *entry = &*entry - top;
         }
         entries.retain(|_, entry| !entry.is_zero());
-        Cleared {
+        PolynomialRow {
             entries,
             right: &right * &scale,
         }
@@ -43,11 +44,11 @@ pub fn clear(rows: &[Row<Value>], constants: &[Value]) -> (Vec<Cleared>, Denomin
 }
 
 /// The determinant, and each unknown times it. `None` if a pivot is 0.
-pub fn solve(system: &[Cleared]) -> Option<(Poly, Vec<Poly>)> {
+pub fn solve(system: &[PolynomialRow]) -> Option<(Poly, Vec<Poly>)> {
     let triangle = eliminate(system)?;
     let last = system.len() - 1;
     let determinant = triangle[last].entries[&last].clone();
-    let mut solution = Solution::new(system, &determinant);
+    let mut solution = BackSubstitution::new(system, &determinant);
     for unknown in (0..=last).rev() {
         if solution.known[unknown].is_none() {
             let value = if unknown == last {
@@ -63,14 +64,14 @@ pub fn solve(system: &[Cleared]) -> Option<(Poly, Vec<Poly>)> {
 }
 
 /// A connected set of eliminated unknowns.
-struct Region {
+struct Element {
     determinant: Poly,
     /// The unknowns that touch it, in order.
     border: Vec<usize>,
 }
 
 /// Each row in terms of its own unknown and later ones. The matrix must be connected.
-fn eliminate(system: &[Cleared]) -> Option<Vec<Cleared>> {
+fn eliminate(system: &[PolynomialRow]) -> Option<Vec<PolynomialRow>> {
     let mut borders = vec![Vec::new(); system.len()];
     for (index, row) in system.iter().enumerate() {
         row.entries
@@ -78,13 +79,13 @@ fn eliminate(system: &[Cleared]) -> Option<Vec<Cleared>> {
             .filter(|&&other| other != index)
             .for_each(|&other| borders[index.min(other)].push(index.max(other)));
     }
-    // Each region waits at the first unknown of its border, which will absorb it.
-    let mut waiting: Vec<Vec<Region>> = system.iter().map(|_| Vec::new()).collect();
+    // Each element waits at the first unknown of its border, which will absorb it.
+    let mut waiting: Vec<Vec<Element>> = system.iter().map(|_| Vec::new()).collect();
     let mut rows = system.to_vec();
     for (index, mut border) in borders.into_iter().enumerate() {
         budget::progress("solving", index as u64, Some(system.len() as u64));
         let absorbed = std::mem::take(&mut waiting[index]);
-        border.extend(absorbed.iter().flat_map(|region| &region.border[1..]));
+        border.extend(absorbed.iter().flat_map(|element| &element.border[1..]));
         border.sort_unstable();
         border.dedup();
         let (done, rest) = rows.split_at_mut(index + 1);
@@ -94,14 +95,14 @@ fn eliminate(system: &[Cleared]) -> Option<Vec<Cleared>> {
             budget::charge(50 * (absorbed.len() + 1) as Work);
             let shared = absorbed
                 .iter()
-                .filter(|region| region.border.binary_search(&other).is_ok());
-            let divisor = shared.fold(Poly::one(), |product, region| {
-                &product * &region.determinant
+                .filter(|element| element.border.binary_search(&other).is_ok());
+            let divisor = shared.fold(Poly::one(), |product, element| {
+                &product * &element.determinant
             });
             rest[other - index - 1].absorb(pivot, index, &divisor);
         }
         if let Some(&first) = border.first() {
-            waiting[first].push(Region {
+            waiting[first].push(Element {
                 determinant,
                 border,
             });
@@ -110,9 +111,9 @@ fn eliminate(system: &[Cleared]) -> Option<Vec<Cleared>> {
     Some(rows)
 }
 
-impl Cleared {
+impl PolynomialRow {
     /// Removes `unknown` by means of its own row, and divides by the determinants that both rows carried.
-    fn absorb(&mut self, pivot: &Cleared, unknown: usize, divisor: &Poly) {
+    fn absorb(&mut self, pivot: &PolynomialRow, unknown: usize, divisor: &Poly) {
         let factor = self
             .entries
             .remove(&unknown)
@@ -145,8 +146,8 @@ impl Cleared {
 
 /// Back substitution. An original equation with one unknown left gives it far more cheaply than an eliminated
 /// row does, since its entries are small; so each value found is followed up through those.
-struct Solution<'a> {
-    system: &'a [Cleared],
+struct BackSubstitution<'a> {
+    system: &'a [PolynomialRow],
     determinant: &'a Poly,
     known: Vec<Option<Poly>>,
     /// The equations in which each unknown occurs.
@@ -155,8 +156,8 @@ struct Solution<'a> {
     open: Vec<usize>,
 }
 
-impl<'a> Solution<'a> {
-    fn new(system: &'a [Cleared], determinant: &'a Poly) -> Solution<'a> {
+impl<'a> BackSubstitution<'a> {
+    fn new(system: &'a [PolynomialRow], determinant: &'a Poly) -> BackSubstitution<'a> {
         let mut users = vec![Vec::new(); system.len()];
         for (index, row) in system.iter().enumerate() {
             row.entries
@@ -164,7 +165,7 @@ impl<'a> Solution<'a> {
                 .for_each(|&unknown| users[unknown].push(index));
         }
         let open = system.iter().map(|row| row.entries.len()).collect();
-        Solution {
+        BackSubstitution {
             system,
             determinant,
             known: vec![None; system.len()],
@@ -198,7 +199,7 @@ impl<'a> Solution<'a> {
     }
 
     /// The one unknown of `row` that is still open, times the determinant.
-    fn isolate(&self, row: &Cleared, unknown: usize) -> Poly {
+    fn isolate(&self, row: &PolynomialRow, unknown: usize) -> Poly {
         // Moving the divisor's sign to the small factors saves a pass over the large result.
         let flip = row.entries[&unknown].leading_coefficient() < 0.into();
         let signed = |poly: &Poly, negate: bool| if negate { -poly } else { poly.clone() };

@@ -1,11 +1,10 @@
-//! Dixon's method for a system of numbers: eliminate once modulo a prime, then find the solution's digits in
-//! that base, one solve at a time, until they spell fractions.
+//! p-adic lifting (Dixon 1982) for a system of numbers: eliminate once modulo a prime, then find the solution's digits
+//! in that base, one solve at a time, until they spell fractions that satisfy the system.
 
 use dashu_base::{BitTest, RemEuclid};
 
-use super::Row;
-use super::fraction_free::Cleared;
-use super::lu::{Field, Lu};
+use super::fraction_free::PolynomialRow;
+use super::lu::{Lu, LuEntry, SparseRow};
 use crate::algebra::poly::limits::Held;
 use crate::algebra::{Int, Poly, engine};
 use crate::budget::{self, Work};
@@ -15,14 +14,14 @@ const PRIME: u64 = (1 << 62) - 57;
 
 /// A common denominator, and each unknown times it. `None` unless every entry is an integer and no pivot is a
 /// multiple of the prime.
-pub fn solve(system: &[Cleared]) -> Option<(Poly, Vec<Poly>)> {
-    let integers = |row: &Cleared| {
+pub fn solve(system: &[PolynomialRow]) -> Option<(Poly, Vec<Poly>)> {
+    let integers = |row: &PolynomialRow| {
         row.entries
             .iter()
             .map(|(&column, entry)| Some((column, entry.as_constant()?)))
             .collect()
     };
-    let matrix: Vec<Row<Int>> = system.iter().map(integers).collect::<Option<_>>()?;
+    let matrix: Vec<SparseRow<Int>> = system.iter().map(integers).collect::<Option<_>>()?;
     let rights: Vec<Int> = system
         .iter()
         .map(|row| row.right.as_constant())
@@ -36,7 +35,7 @@ pub fn solve(system: &[Cleared]) -> Option<(Poly, Vec<Poly>)> {
             digits.push(next_digits(&lu, &matrix, &mut residuals));
         }
         let solves = |(bottom, tops): &(Int, Vec<Int>)| {
-            let left = |row: &Row<Int>| {
+            let left = |row: &SparseRow<Int>| {
                 row.iter()
                     .map(|(column, entry)| entry * &tops[*column])
                     .sum::<Int>()
@@ -56,7 +55,7 @@ pub fn solve(system: &[Cleared]) -> Option<(Poly, Vec<Poly>)> {
 }
 
 /// Mx = b is x = (I − M)x + b.
-fn as_fixed_point(matrix: &[Row<Int>]) -> Vec<Row<Digit>> {
+fn as_fixed_point(matrix: &[SparseRow<Int>]) -> Vec<SparseRow<Digit>> {
     let negated = |(column, entry): &(usize, Int)| (*column, Digit::of(&-entry));
     matrix
         .iter()
@@ -65,7 +64,7 @@ fn as_fixed_point(matrix: &[Row<Int>]) -> Vec<Row<Digit>> {
         .collect()
 }
 
-fn next_digits(lu: &Lu<Digit>, matrix: &[Row<Int>], residuals: &mut [Int]) -> Vec<Digit> {
+fn next_digits(lu: &Lu<Digit>, matrix: &[SparseRow<Int>], residuals: &mut [Int]) -> Vec<Digit> {
     let digits = lu.solve(residuals.iter().map(Digit::of).collect());
     for (row, residual) in matrix.iter().zip(residuals) {
         budget::charge((30 * row.len() + residual.bit_len() / 8) as Work);
@@ -130,7 +129,7 @@ impl Digit {
     }
 }
 
-impl Field for Digit {
+impl LuEntry for Digit {
     const ONE: Digit = Digit(1);
 
     #[inline]

@@ -3,12 +3,14 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Row;
 use crate::algebra::Value;
 use crate::algebra::poly::limits::Held;
 use crate::budget::{self, Work};
 
-pub trait Field: Clone {
+/// The entries of one row of a sparse matrix, with their columns.
+pub type SparseRow<T> = Vec<(usize, T)>;
+
+pub trait LuEntry: Clone {
     const ONE: Self;
     fn plus(&self, other: &Self) -> Self;
     fn times(&self, other: &Self) -> Self;
@@ -21,23 +23,23 @@ pub trait Field: Clone {
 /// The system x = Ax + b after elimination, for any b.
 pub struct Lu<F> {
     /// What each equation takes from the earlier ones.
-    lower: Rows<F>,
+    lower: PackedRows<F>,
     /// One over each pivot.
     stars: Vec<F>,
     /// Each unknown in terms of the later ones.
-    upper: Rows<F>,
+    upper: PackedRows<F>,
 }
 
 /// Rows in one allocation.
-struct Rows<F> {
-    entries: Row<F>,
+struct PackedRows<F> {
+    entries: SparseRow<F>,
     starts: Vec<usize>,
     held: Held,
 }
 
-impl<F> Rows<F> {
-    fn new() -> Rows<F> {
-        Rows {
+impl<F> PackedRows<F> {
+    fn new() -> PackedRows<F> {
+        PackedRows {
             entries: Vec::new(),
             starts: vec![0],
             held: Held::default(),
@@ -55,13 +57,13 @@ impl<F> Rows<F> {
     }
 }
 
-impl<F: Field> Lu<F> {
+impl<F: LuEntry> Lu<F> {
     /// Eliminates the unknowns in order. `None` if a pivot is 0, or if `admit` turns an entry down.
-    pub fn new(rows: &[Row<F>], admit: impl Fn(&F) -> bool) -> Option<Lu<F>> {
+    pub fn new(rows: &[SparseRow<F>], admit: impl Fn(&F) -> bool) -> Option<Lu<F>> {
         let mut lu = Lu {
-            lower: Rows::new(),
+            lower: PackedRows::new(),
             stars: Vec::with_capacity(rows.len()),
-            upper: Rows::new(),
+            upper: PackedRows::new(),
         };
         let mut work = Workspace {
             entries: vec![None; rows.len()],
@@ -117,7 +119,7 @@ struct Workspace<F> {
     columns: BinaryHeap<Reverse<usize>>,
 }
 
-impl<F: Field> Workspace<F> {
+impl<F: LuEntry> Workspace<F> {
     #[inline]
     fn add(&mut self, column: usize, amount: F) {
         match &mut self.entries[column] {
@@ -135,7 +137,7 @@ impl<F: Field> Workspace<F> {
     }
 }
 
-impl Field for Value {
+impl LuEntry for Value {
     const ONE: Value = Value::one();
 
     fn plus(&self, other: &Value) -> Value {

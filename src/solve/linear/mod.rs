@@ -1,4 +1,8 @@
-//! Linear systems over values.
+//! The sparse linear systems of finite chains, x = Ax + b.
+//!
+//! Start at [`fixed_point`], which takes the strongly connected components one at a time. Each is put in a good `order`
+//! and eliminated in lowest terms (`lu`). If its entries grow, it is solved with no gcd instead: by `lifting` if it is
+//! numeric and fills in, and otherwise by `fraction_free`.
 
 mod fraction_free;
 mod lifting;
@@ -7,24 +11,22 @@ mod order;
 #[cfg(test)]
 mod tests;
 
-use self::lu::Lu;
+use self::lu::{Lu, SparseRow};
 use crate::algebra::Value;
 use crate::algebra::poly::limits::Held;
+use crate::error::{Error, Result};
 pub use crate::matrix::solve as dense;
 use crate::{budget, graph};
 
 /// One unknown's equation: it equals `constant` plus each coefficient times its unknown.
 #[derive(Clone, Debug)]
-pub struct Equation {
+pub struct FixedPointEquation {
     pub constant: Value,
     pub terms: Vec<(usize, Value)>,
 }
 
-/// The entries of one row of a sparse matrix, with their columns.
-type Row<T> = Vec<(usize, T)>;
-
-/// Solves x = Ax + b for every unknown, where A holds chances of a chain that play leaves. `None` if a pivot is 0.
-pub fn fixed_point(mut equations: Vec<Equation>) -> Option<Vec<Value>> {
+/// Solves x = Ax + b for every unknown, where A holds chances of a chain that play leaves. Fails if a pivot is 0.
+pub fn fixed_point(mut equations: Vec<FixedPointEquation>) -> Result<Vec<Value>> {
     let count = equations.len();
     let components = graph::components(count, |row| {
         equations[row].terms.iter().map(|&(unknown, _)| unknown)
@@ -39,7 +41,9 @@ pub fn fixed_point(mut equations: Vec<Equation>) -> Option<Vec<Value>> {
             .for_each(|(place, &member)| places[member] = Some(place));
         let local = |&member: &usize| restrict(&mut equations[member], &places, &values);
         let (rows, constants) = members.iter().map(local).unzip();
-        for (&member, value) in members.iter().zip(component(rows, constants)?) {
+        let solution = component(rows, constants)
+            .ok_or_else(|| Error::unverified("the first-step equations have no one solution"))?;
+        for (&member, value) in members.iter().zip(solution) {
             (values[member], places[member]) = (value, None);
         }
         if (done + members.len()) / PROGRESS_EVERY > done / PROGRESS_EVERY {
@@ -47,17 +51,17 @@ pub fn fixed_point(mut equations: Vec<Equation>) -> Option<Vec<Value>> {
         }
         done += members.len();
     }
-    Some(values)
+    Ok(values)
 }
 
 const PROGRESS_EVERY: usize = 256;
 
 /// Takes an equation apart: its terms within the component, and the value of all the rest.
 fn restrict(
-    equation: &mut Equation,
+    equation: &mut FixedPointEquation,
     places: &[Option<usize>],
     values: &[Value],
-) -> (Row<Value>, Value) {
+) -> (SparseRow<Value>, Value) {
     let (terms, one) = (std::mem::take(&mut equation.terms), Value::one());
     let outside = terms
         .iter()
@@ -76,7 +80,7 @@ fn restrict(
 }
 
 /// Solves x = Ax + b where every unknown depends on every other.
-fn component(rows: Vec<Row<Value>>, constants: Vec<Value>) -> Option<Vec<Value>> {
+fn component(rows: Vec<SparseRow<Value>>, constants: Vec<Value>) -> Option<Vec<Value>> {
     if let [row] = &rows[..] {
         let leaving = row
             .iter()
@@ -98,7 +102,7 @@ fn small_words(entry: &Value) -> usize {
 }
 
 /// Solves over one common denominator, and leaves each value to be reduced when it is needed.
-fn without_gcds(rows: &[Row<Value>], constants: &[Value], fill: bool) -> Option<Vec<Value>> {
+fn without_gcds(rows: &[SparseRow<Value>], constants: &[Value], fill: bool) -> Option<Vec<Value>> {
     // Two copies of each row, as a map.
     let _held = Held::new(rows.iter().map(|row| 64 + 8 * row.len()).sum());
     let (system, common) = fraction_free::clear(rows, constants);

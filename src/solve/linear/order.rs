@@ -1,22 +1,23 @@
-//! The order of elimination: always an unknown with the fewest neighbours.
+//! The order of elimination, by minimum degree (Tinney and Walker 1967): eliminating an unknown joins all its
+//! neighbours, so always take one that has the fewest.
 
 use std::collections::VecDeque;
 
 use smallvec::SmallVec;
 
-use super::Row;
+use super::lu::SparseRow;
 use crate::budget::{self, Work};
 
 type Neighbours = SmallVec<[u32; 4]>;
 
-pub struct Order {
+pub struct EliminationOrder {
     /// Each unknown's turn.
     turns: Vec<usize>,
     /// How many entries the elimination will update, hubs aside.
     updates: usize,
 }
 
-impl Order {
+impl EliminationOrder {
     /// Whether elimination does much more for each unknown than it does on a chain or a narrow strip.
     pub fn has_fill(&self) -> bool {
         self.updates > 8 * self.turns.len()
@@ -25,9 +26,9 @@ impl Order {
     /// The system with its unknowns numbered by their turns.
     pub fn arrange<T, C>(
         &self,
-        mut rows: Vec<Row<T>>,
+        mut rows: Vec<SparseRow<T>>,
         mut constants: Vec<C>,
-    ) -> (Vec<Row<T>>, Vec<C>) {
+    ) -> (Vec<SparseRow<T>>, Vec<C>) {
         rows.iter_mut()
             .flatten()
             .for_each(|(column, _)| *column = self.turns[*column]);
@@ -43,7 +44,7 @@ impl Order {
         (rows, constants)
     }
 
-    /// Undoes [`Order::arrange`] for the solution.
+    /// Undoes [`EliminationOrder::arrange`] for the solution.
     pub fn restore<C: Clone>(&self, solution: Vec<C>) -> Vec<C> {
         self.turns
             .iter()
@@ -53,7 +54,7 @@ impl Order {
 }
 
 /// Minimum degree, on the graph with its arrows taken both ways.
-pub fn fill_reducing<T>(rows: &[Row<T>]) -> Order {
+pub fn fill_reducing<T>(rows: &[SparseRow<T>]) -> EliminationOrder {
     let mut graph = undirected(rows);
     // A hub, such as the state to which every failure returns, would be visited at each step. It goes last.
     let crowd = 16.max(4 * rows.len().isqrt());
@@ -65,7 +66,7 @@ pub fn fill_reducing<T>(rows: &[Row<T>]) -> Order {
         .iter_mut()
         .for_each(|neighbours| neighbours.retain(|other| !hubs[*other as usize]));
 
-    let mut queue = Queue::default();
+    let mut queue = DegreeQueue::default();
     (0..rows.len())
         .rev()
         .filter(|&node| !hubs[node])
@@ -101,10 +102,10 @@ pub fn fill_reducing<T>(rows: &[Row<T>]) -> Order {
         .filter(|turn| **turn == usize::MAX)
         .zip(taken..)
         .for_each(|(turn, next)| *turn = next);
-    Order { turns, updates }
+    EliminationOrder { turns, updates }
 }
 
-fn undirected<T>(rows: &[Row<T>]) -> Vec<Neighbours> {
+fn undirected<T>(rows: &[SparseRow<T>]) -> Vec<Neighbours> {
     let mut graph = vec![Neighbours::new(); rows.len()];
     for (node, row) in rows.iter().enumerate() {
         budget::charge(30 * row.len() as Work);
@@ -133,12 +134,12 @@ fn union(a: &[u32], b: &[u32], merged: &mut Vec<u32>) {
 
 /// Nodes by degree. Among equals the longest waiting goes first, so that eliminated regions grow evenly.
 #[derive(Default)]
-struct Queue {
+struct DegreeQueue {
     buckets: Vec<VecDeque<usize>>,
     least: usize,
 }
 
-impl Queue {
+impl DegreeQueue {
     fn push(&mut self, degree: usize, node: usize) {
         if degree >= self.buckets.len() {
             self.buckets.resize_with(degree + 1, VecDeque::new);

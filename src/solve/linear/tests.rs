@@ -1,6 +1,6 @@
 //! Every method must satisfy the equations, and agree with published formulas.
 
-use super::{Equation, dense, fixed_point, fraction_free, lifting};
+use super::{FixedPointEquation, dense, fixed_point, fraction_free, lifting};
 use crate::algebra::poly::tests::{Dice, atom};
 use crate::algebra::{Value, fraction};
 
@@ -9,7 +9,7 @@ fn ratio(top: usize, bottom: usize) -> Value {
 }
 
 /// A random chain that leaks from every state. With `ring`, it is one component.
-fn chain(dice: &mut Dice, count: usize, atoms: usize, ring: bool) -> Vec<Equation> {
+fn chain(dice: &mut Dice, count: usize, atoms: usize, ring: bool) -> Vec<FixedPointEquation> {
     let equation = |state| {
         let targets: Vec<usize> = (0..dice.below(4)).map(|_| dice.below(count)).collect();
         let mut chance = || match (
@@ -25,7 +25,7 @@ fn chain(dice: &mut Dice, count: usize, atoms: usize, ring: bool) -> Vec<Equatio
         let targets = targets
             .into_iter()
             .chain(ring.then_some((state + 1) % count));
-        Equation {
+        FixedPointEquation {
             terms: targets.map(|target| (target, chance())).collect(),
             constant: chance(),
         }
@@ -33,7 +33,7 @@ fn chain(dice: &mut Dice, count: usize, atoms: usize, ring: bool) -> Vec<Equatio
     (0..count).map(equation).collect()
 }
 
-fn assert_solves(equations: &[Equation], values: &[Value]) {
+fn assert_solves(equations: &[FixedPointEquation], values: &[Value]) {
     for (equation, value) in equations.iter().zip(values) {
         let moves: Value = equation
             .terms
@@ -44,13 +44,13 @@ fn assert_solves(equations: &[Equation], values: &[Value]) {
     }
 }
 
-fn ruin(goal: usize, up: &Value) -> Vec<Equation> {
+fn ruin(goal: usize, up: &Value) -> Vec<FixedPointEquation> {
     let equation = |chips| match chips {
-        _ if chips == 0 || chips == goal => Equation {
+        _ if chips == 0 || chips == goal => FixedPointEquation {
             constant: ratio(chips, goal),
             terms: vec![],
         },
-        _ => Equation {
+        _ => FixedPointEquation {
             constant: Value::zero(),
             terms: vec![(chips + 1, up.clone()), (chips - 1, Value::one() - up)],
         },
@@ -123,7 +123,7 @@ fn a_chain_that_is_never_left_has_no_solution() {
                 .fold(Value::one(), |rest, (_, chance)| rest - chance);
             equation.terms.push((0, leak));
         }
-        assert!(fixed_point(equations).is_none());
+        assert!(fixed_point(equations).is_err());
     }
 }
 

@@ -4,75 +4,19 @@
 //! which is continuous wherever the determinant of the equations is not 0, and so holds at those ends too.
 
 use super::cases::Leaf;
-use super::equations::Span;
-use crate::algebra::range::{Constraint, Range};
+use super::conditions::ClosedFamily;
+use super::equations::UniformInterval;
+use crate::algebra::range::Constraint;
 use crate::algebra::{Relation, SeriesKind, Symbol, Value};
-use crate::model::Total;
-use crate::model::counter::{Attempt, Move, Rules, Site, evaluate};
-use crate::verify::{Extended, Measure, Piecewise};
-
-#[derive(Clone)]
-pub struct ClosedFamily {
-    pub name: Symbol,
-    pub size: Value,
-    pub range: Range,
-}
-
-impl ClosedFamily {
-    pub fn all(rules: &Rules<'_>) -> Vec<ClosedFamily> {
-        let instance = rules.instance;
-        let closed = instance.game.parameters.iter().filter_map(|parameter| {
-            let size = parameter
-                .family
-                .as_ref()?
-                .substitute(&instance.point)
-                .ok()?;
-            let range = instance.domain.range(&parameter.symbol)?.clone();
-            let is_closed = range.low.iter().chain(&range.high).any(|end| end.included);
-            is_closed.then(|| ClosedFamily {
-                name: parameter.symbol.clone(),
-                size,
-                range,
-            })
-        });
-        closed.collect()
-    }
-
-    pub fn inside(&self) -> Range {
-        let mut range = self.range.clone();
-        range
-            .low
-            .iter_mut()
-            .chain(&mut range.high)
-            .for_each(|end| end.included = false);
-        range
-    }
-
-    /// A formula that is 0 exactly where some member lies at an end of its range.
-    fn clearance(&self) -> Attempt<Value> {
-        let index = Symbol::integer("#j");
-        let member = Value::member(&self.name, vec![index.clone().into()]);
-        let ends = self
-            .range
-            .constraints(&member)
-            .into_iter()
-            .filter(|end| end.relation.accepts(std::cmp::Ordering::Equal));
-        let term: Value = ends.map(|end| end.value).product();
-        Ok(Value::series(
-            SeriesKind::Product,
-            &term,
-            &index,
-            &Value::one(),
-            &self.size,
-        )?)
-    }
-}
+use crate::equation::Measure;
+use crate::model::counter::{CounterMove, RegionResult, Site, evaluate};
+use crate::verify::Piecewise;
 
 /// Where play can only go round one circle of all the positions or end, the chance that a round ends it. This is the
 /// determinant of the equations.
-pub fn round(spans: &[Span]) -> Option<Value> {
-    let leg = |span: &Span| -> Option<(Site, Site, Value)> {
-        let onward: Vec<&Move> = span
+pub fn round(spans: &[UniformInterval]) -> Option<Value> {
+    let leg = |span: &UniformInterval| -> Option<(Site, Site, Value)> {
+        let onward: Vec<&CounterMove> = span
             .moves
             .iter()
             .map(|(step, _)| step)
@@ -114,40 +58,44 @@ pub fn extend(
     families: &[ClosedFamily],
     leaves: &[Leaf],
     measure: &Measure,
-) -> Attempt<()> {
+) -> RegionResult<()> {
     let is_general = |round: &&Value| {
         leaves
             .iter()
             .all(|leaf| leaf.region.put(round).ok() == leaf.round && leaf.round.is_some())
     };
-    let endless = match measure {
-        Measure::Chance(_) => Some(Extended::Finite(i64::from(measure.counts(None)).into())),
-        Measure::Moment { .. } if !measure.counts(None) => Some(Extended::Finite(Value::zero())),
-        Measure::Moment {
-            total: Total::Steps,
-            ..
-        } => Some(Extended::Infinite),
-        _ => None,
-    };
-    if let (Some(round), Some(endless)) = (leaves[0].round.as_ref().filter(is_general), endless) {
-        answer.cases.insert(
-            0,
-            (
-                vec![Constraint {
-                    value: round.clone(),
-                    relation: Relation::Equal,
-                }],
-                endless,
-            ),
-        );
+    if let (Some(round), Some(endless)) = (
+        leaves[0].round.as_ref().filter(is_general),
+        measure.where_endless(),
+    ) {
+        let never_ends = Constraint::new(round.clone(), Relation::Equal);
+        answer.cases.insert(0, (vec![never_ends], endless));
         answer.nonzero = false;
         return Ok(());
     }
     for family in families {
-        answer.valid_when.push(Constraint {
-            value: family.clearance()?,
-            relation: Relation::NotEqual,
-        });
+        answer
+            .valid_when
+            .push(Constraint::new(clearance(family)?, Relation::NotEqual));
     }
     Ok(())
+}
+
+/// A formula that is 0 exactly where some member lies at an end of its range.
+fn clearance(family: &ClosedFamily) -> RegionResult<Value> {
+    let index = Symbol::integer("#j");
+    let member = Value::member(&family.name, vec![index.clone().into()]);
+    let ends = family
+        .range
+        .constraints(&member)
+        .into_iter()
+        .filter(|end| end.relation.accepts(std::cmp::Ordering::Equal));
+    let term: Value = ends.map(|end| end.value).product();
+    Ok(Value::series(
+        SeriesKind::Product,
+        &term,
+        &index,
+        &Value::one(),
+        &family.size,
+    )?)
 }

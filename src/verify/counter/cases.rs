@@ -2,20 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use super::defined::{Conditions, divisors, irreducible, is_nonzero};
+use super::conditions::Conditions;
+use super::defined::{factors, is_nonzero};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Relation, Value};
 use crate::budget;
+use crate::equation::Extended;
 use crate::error::{Error, Result};
-use crate::model::counter::Region;
-use crate::verify::{Extended, Piecewise};
+use crate::model::counter::OrderedRegion;
+use crate::verify::Piecewise;
+use crate::verify::piecewise::divisors;
 
 /// A region with its proved value.
 pub struct Leaf {
-    pub region: Region,
+    pub region: OrderedRegion,
     pub value: Extended,
     pub nonzero: bool,
-    /// Irreducible formulas that are not 0 on the region.
+    /// Formulas that are not 0 on the region.
     pub divisors: BTreeSet<Value>,
     /// The chance that one round ends the game, if that is needed and the game is one circle.
     pub round: Option<Value>,
@@ -48,7 +51,7 @@ impl Leaf {
         let is_safe = |divisor: Value| {
             self.region
                 .put(&divisor)
-                .is_ok_and(|divisor| !divisor.is_zero() && irreducible(&divisor).all(is_known))
+                .is_ok_and(|divisor| !divisor.is_zero() && factors(&divisor).all(is_known))
         };
         formula == own
             || self.region.put(formula).is_ok_and(|here| here == *own)

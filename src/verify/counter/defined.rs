@@ -3,21 +3,23 @@
 //! A divisor whose sign is out of reach is often still known not to vanish. Write a piece as constants times functions
 //! of the counter. If those functions are independent on the piece, the equations fix the constants at each point of
 //! the region, so some minor of that linear system is not 0 there. By Cramer's rule the constants' denominators, in
-//! lowest terms, divide every such minor.
+//! lowest terms, divide every such minor. Neither lowest terms nor irreducible factors are taken on trust.
 
 use std::collections::BTreeSet;
 
-use super::boundary::ClosedFamily;
+use super::conditions::{Conditions, is_real};
 use super::modes::modes;
-use super::{Candidate, Piece, Task};
+use super::{CandidatePiece, CounterCandidate, CounterProblem};
 use crate::algebra::atom::{AtomKind, Factored};
 use crate::algebra::range::{Constraint, Range};
-use crate::algebra::{Atom, Domain, Function, Relation, Symbol, Value};
+use crate::algebra::{Atom, Domain, Function, Poly, Relation, Symbol, Value};
 use crate::budget;
 use crate::matrix::determinant;
 use crate::model::counter::{
-    Attempt, Interval, Move, Region, counter, evaluate, has_counter, refusal, whole,
+    CounterMove, Interval, OrderedRegion, RegionResult, counter, evaluate, has_counter, refusal,
+    whole,
 };
+use crate::verify::piecewise::divisors;
 
 /// The work allowed for the sign of one divisor.
 const SIGN_ALLOWANCE: budget::Work = 20_000_000;
@@ -25,91 +27,66 @@ const SIGN_ALLOWANCE: budget::Work = 20_000_000;
 /// A divisor with more terms than this is not stated as a condition.
 const LONGEST_CONDITION: usize = 40;
 
-/// What the proofs have had to suppose of the parameters.
-pub struct Conditions {
-    pub constraints: Vec<Constraint>,
-    /// The families whose members are supposed to lie inside their range.
-    pub families: Vec<ClosedFamily>,
-}
-
-impl Conditions {
-    /// The region, cut down by the conditions on real parameters alone.
-    pub fn within(&self, region: &Region) -> Region {
-        let mut region = region.clone();
-        let reals = self
-            .constraints
-            .iter()
-            .filter(|constraint| is_real(&constraint.value));
-        reals.for_each(|constraint| region.domain.assume(constraint.clone()));
-        for family in &self.families {
-            let size = region
-                .put(&family.size)
-                .unwrap_or_else(|_| family.size.clone());
-            region
-                .domain
-                .declare_family(family.name.clone(), size, family.inside());
-        }
-        region
-    }
-}
-
-pub struct Proof<'a> {
-    task: &'a Task<'a>,
-    region: Region,
+pub struct DefinednessProof<'a> {
+    problem: &'a CounterProblem<'a>,
+    region: OrderedRegion,
     conditions: &'a mut Conditions,
-    /// Irreducible divisors that are not 0 on the region, though their signs are out of reach.
+    /// Divisors that are not 0 on the region, though their signs are out of reach.
     pub divisors: BTreeSet<Value>,
-}
-
-pub fn is_real(value: &Value) -> bool {
-    !value.symbols().iter().any(Symbol::is_integer)
-        && !value.any_atom(&|atom| matches!(atom.kind(), AtomKind::Member(..)))
 }
 
 pub fn is_nonzero(domain: &Domain, value: &Value) -> bool {
     budget::attempt(SIGN_ALLOWANCE, || domain.proves(value, Relation::NotEqual)).unwrap_or(false)
 }
 
-pub fn irreducible(value: &Value) -> impl Iterator<Item = Value> + use<> {
+/// Their product is the value, up to a number. Nothing relies on their being irreducible.
+pub fn factors(value: &Value) -> impl Iterator<Item = Value> + use<> {
     Factored::of(value)
         .factors
         .into_iter()
         .map(|(factor, _)| factor.into())
 }
 
-pub fn divisors(value: &Value) -> impl Iterator<Item = Value> + use<> {
-    value
-        .denominator_factors()
-        .1
-        .into_iter()
-        .map(|(factor, _)| factor.into())
+/// Whether images modulo a prime prove that the two share no factor. No engine has a say.
+fn are_coprime(a: &Poly, b: &Poly) -> bool {
+    a.gcd_degrees(b).all(|(_, degree)| degree == 0)
 }
 
-/// Whether an irreducible divisor is sure to stay so once the radicals are allowed. If not, it may be the product of a
-/// true divisor and its conjugate, about which the equations say nothing. Such a product has even degrees.
-fn stays_prime(divisor: &Value, radicals: &[Atom]) -> bool {
+/// Whether no part of a divisor of `formula` cancels, even once the radicals are allowed.
+///
+/// With radicals, it may be the product of a true divisor and its conjugate, about which the equations say nothing.
+/// But a·x + b with coprime a and b splits over no field of which the power x is independent.
+pub(super) fn is_true_divisor(divisor: &Value, formula: &Value, radicals: &[Atom]) -> bool {
     let divisor = divisor.numerator();
-    let is_odd =
-        |atom: &Atom| matches!(atom.kind(), AtomKind::Power(..)) && divisor.degree(atom) % 2 == 1;
-    radicals.is_empty()
-        || radicals
-            .iter()
-            .all(|atom| matches!(atom.kind(), AtomKind::Sqrt(_)))
-            && divisor.atoms().iter().any(is_odd)
+    let is_free_power = |x: &Atom| {
+        let is_beside = |radical: &Atom| match radical.kind() {
+            AtomKind::Sqrt(radicand) => !Value::from(radicand.clone()).any_atom(&|atom| atom == x),
+            _ => false,
+        };
+        matches!(x.kind(), AtomKind::Power(..)) && radicals.iter().all(is_beside)
+    };
+    let is_prime_by = |x: &Atom| {
+        is_free_power(x) && matches!(&divisor.coefficients(x)[..], [b, a] if are_coprime(a, b))
+    };
+    (radicals.is_empty() || divisor.atoms().iter().any(is_prime_by))
+        && are_coprime(&divisor, &formula.numerator())
 }
 
-impl<'a> Proof<'a> {
-    pub fn new(task: &'a Task<'a>, conditions: &'a mut Conditions) -> Proof<'a> {
-        Proof {
-            task,
-            region: conditions.within(task.region),
+impl<'a> DefinednessProof<'a> {
+    pub fn new(
+        problem: &'a CounterProblem<'a>,
+        conditions: &'a mut Conditions,
+    ) -> DefinednessProof<'a> {
+        DefinednessProof {
+            problem,
+            region: conditions.within(problem.region),
             conditions,
             divisors: BTreeSet::new(),
         }
     }
 
     fn suppose(&mut self, value: Value, relation: Relation) {
-        let constraint = Constraint { value, relation };
+        let constraint = Constraint::new(value, relation);
         if !self.conditions.constraints.contains(&constraint) {
             self.conditions.constraints.push(constraint.clone());
         }
@@ -128,7 +105,7 @@ impl<'a> Proof<'a> {
         self.divisors.contains(value) || is_nonzero(&self.domain(value, interval), value)
     }
 
-    /// The irreducible factors of `value` that may be 0 on an interval. Zeros in the real parameters that can be listed
+    /// The factors of `value` that may be 0 on an interval. Zeros in the real parameters that can be listed
     /// are set aside, to be solved on their own, and zeros in whole numbers split the region. The sign of a sum that
     /// holds powers or products costs much, and is looked for only if `is_thorough`.
     fn doubtful_factors(
@@ -136,9 +113,9 @@ impl<'a> Proof<'a> {
         value: &Value,
         interval: &Interval,
         is_thorough: bool,
-    ) -> Attempt<Vec<Value>> {
+    ) -> RegionResult<Vec<Value>> {
         let mut doubtful = Vec::new();
-        for factor in irreducible(value) {
+        for factor in factors(value) {
             let is_plain = factor.numerator().term_count() == 1
                 || factor
                     .atoms()
@@ -158,7 +135,7 @@ impl<'a> Proof<'a> {
                         .in_order(&evaluate(&factor, end)?, &Value::from(-1))?;
                 }
             }
-            if is_real(&factor) && self.region.domain.zeros(&factor).is_some() {
+            if is_real(&factor) && self.region.domain.possible_zeros(&factor).is_some() {
                 self.suppose(factor, Relation::NotEqual);
             } else {
                 doubtful.push(factor);
@@ -167,7 +144,7 @@ impl<'a> Proof<'a> {
         Ok(doubtful)
     }
 
-    fn nonzero(&mut self, value: &Value, interval: &Interval) -> Attempt<()> {
+    fn nonzero(&mut self, value: &Value, interval: &Interval) -> RegionResult<()> {
         for factor in self.doubtful_factors(value, interval, true)? {
             if has_counter(&factor) {
                 return Err(refusal(
@@ -186,7 +163,7 @@ impl<'a> Proof<'a> {
     }
 
     /// Fails unless a linear formula is at least 0 on an interval.
-    fn count(&self, value: &Value, interval: &Interval, what: &str) -> Attempt<()> {
+    fn count(&self, value: &Value, interval: &Interval, what: &str) -> RegionResult<()> {
         for end in [&interval.low, &interval.high] {
             if !whole::is_linear(value)
                 || !self
@@ -199,7 +176,7 @@ impl<'a> Proof<'a> {
         Ok(())
     }
 
-    fn atom(&mut self, atom: &Atom, interval: &Interval) -> Attempt<()> {
+    fn atom(&mut self, atom: &Atom, interval: &Interval) -> RegionResult<()> {
         match atom.kind() {
             AtomKind::Symbol(_) | AtomKind::Member(..) => Ok(()),
             AtomKind::Power(base, _) => self
@@ -250,7 +227,7 @@ impl<'a> Proof<'a> {
         }
     }
 
-    fn defined(&mut self, value: &Value, interval: &Interval) -> Attempt<()> {
+    fn defined(&mut self, value: &Value, interval: &Interval) -> RegionResult<()> {
         value
             .atoms()
             .iter()
@@ -259,7 +236,7 @@ impl<'a> Proof<'a> {
     }
 
     /// Checks a move's chance and gains on an interval, and says whether the chance is positive throughout.
-    pub fn step(&mut self, interval: &Interval, step: &Move) -> Attempt<bool> {
+    pub fn step(&mut self, interval: &Interval, step: &CounterMove) -> RegionResult<bool> {
         for value in step.gains.iter().chain([&step.chance]) {
             self.defined(value, interval)?;
             self.members(value, interval)?;
@@ -290,8 +267,8 @@ impl<'a> Proof<'a> {
     }
 
     /// Fails unless every member of a family of parameters exists.
-    fn members(&self, value: &Value, interval: &Interval) -> Attempt<()> {
-        let instance = self.task.rules.instance;
+    fn members(&self, value: &Value, interval: &Interval) -> RegionResult<()> {
+        let instance = &self.problem.rules.instance;
         for atom in value.atoms() {
             let AtomKind::Member(name, indices) = atom.kind() else {
                 continue;
@@ -316,7 +293,7 @@ impl<'a> Proof<'a> {
     }
 
     /// Claims a generating function only where it is sure to converge.
-    pub fn converges(&mut self, z: &Value, may_be_endless: bool) -> Attempt<()> {
+    pub fn converges(&mut self, z: &Value, may_be_endless: bool) -> RegionResult<()> {
         let relation = if may_be_endless {
             Relation::Greater
         } else {
@@ -337,9 +314,9 @@ impl<'a> Proof<'a> {
     }
 
     /// Shows that the formulas of a candidate, which satisfies its equations, have a value wherever they are used.
-    pub fn formulas(&mut self, candidate: &Candidate) -> Attempt<()> {
-        for order in 0..=self.task.measure.order() {
-            let mut doubts: Vec<(&Piece, Vec<Value>)> = Vec::new();
+    pub fn formulas(&mut self, candidate: &CounterCandidate) -> RegionResult<()> {
+        for order in 0..=self.problem.measure.order() {
+            let mut doubts: Vec<(&CandidatePiece, Vec<Value>)> = Vec::new();
             for piece in &candidate.pieces {
                 let (value, mut doubtful) = (&piece.values[order], Vec::new());
                 value
@@ -357,10 +334,11 @@ impl<'a> Proof<'a> {
                 .flat_map(|piece| &piece.values[..=order])
                 .flat_map(Value::atoms);
             let radicals: Vec<Atom> = atoms.filter(|atom| atom.is_radical()).collect();
-            let mut are_fixed = doubts
-                .iter()
-                .flat_map(|(_, doubtful)| doubtful)
-                .all(|divisor| stays_prime(divisor, &radicals));
+            let mut are_fixed = doubts.iter().all(|(piece, doubtful)| {
+                doubtful
+                    .iter()
+                    .all(|divisor| is_true_divisor(divisor, &piece.values[order], &radicals))
+            });
             for (piece, doubtful) in &doubts {
                 are_fixed = are_fixed
                     && !doubtful.iter().any(has_counter)
@@ -380,14 +358,18 @@ impl<'a> Proof<'a> {
     }
 
     /// Whether the functions of the counter whose coefficients hold a doubtful divisor are independent on the piece.
-    fn independent(&mut self, piece: &Piece, order: usize, doubtful: &[Value]) -> Attempt<bool> {
+    fn independent(
+        &mut self,
+        piece: &CandidatePiece,
+        order: usize,
+        doubtful: &[Value],
+    ) -> RegionResult<bool> {
         let mut shapes = BTreeSet::new();
         for (mut shape, coefficient) in modes(&piece.values[order]) {
             let bottom = coefficient.denominator();
-            if doubtful
-                .iter()
-                .any(|divisor| bottom.quotient(&divisor.numerator()).is_some())
-            {
+            // A divisor that is not fully factored may be shared out among several coefficients.
+            let is_shared = |divisor: &Value| !are_coprime(&bottom, &divisor.numerator());
+            if doubtful.iter().any(is_shared) {
                 // With i·rⁱ goes rⁱ, which keeps the determinant free of the first counter.
                 while shapes.insert(shape.clone())
                     && shape.numerator().degree(&Atom::symbol(counter())) > 0
@@ -409,7 +391,11 @@ impl<'a> Proof<'a> {
                 .map(|shape| evaluate(shape, &(low + Value::from(offset))))
                 .collect()
         };
-        let casoratian = determinant((0..shapes.len() as i64).map(row).collect::<Attempt<_>>()?);
+        let casoratian = determinant(
+            (0..shapes.len() as i64)
+                .map(row)
+                .collect::<RegionResult<_>>()?,
+        );
         Ok(!casoratian.is_zero()
             && self
                 .doubtful_factors(&casoratian.numerator().into(), &piece.interval, true)?

@@ -1,46 +1,60 @@
 //! Running the rules along a candidate's pieces, and substituting it into their equations.
 
-use super::{Candidate, Task};
+use super::{CounterCandidate, CounterProblem};
 use crate::algebra::Value;
 use crate::budget;
 use crate::error::Error;
-use crate::model::counter::{Attempt, Destination, Halt, Interval, Move, Site, evaluate, refusal};
+use crate::model::counter::{
+    CounterMove, CounterTarget, Interval, RegionError, RegionResult, Site, evaluate, refusal,
+};
 
 /// A piece of at most this many positions is checked one position at a time.
 const FEW: i64 = 3;
 /// How many points are tried for one at which an equation fails.
 const WITNESSES: usize = 12;
 
-/// A part of a piece from which each move leads into one piece, or to one outcome.
-pub struct Span {
+/// A *span*: a part of a piece from which each move leads into one piece, or to one outcome.
+pub struct UniformInterval {
     pub interval: Interval,
     pub piece: usize,
     pub is_step: bool,
     /// Each move, with the piece that it leads into.
-    pub moves: Vec<(Move, Option<usize>)>,
+    pub moves: Vec<(CounterMove, Option<usize>)>,
 }
 
-pub fn fault(what: &str) -> Halt {
+fn fault(what: &str) -> RegionError {
     Error::unverified(format!("a closed form failed its proof: {what}")).into()
 }
 
-fn locate(task: &Task<'_>, candidate: &Candidate, site: &Site) -> Attempt<usize> {
+fn locate(
+    problem: &CounterProblem<'_>,
+    candidate: &CounterCandidate,
+    site: &Site,
+) -> RegionResult<usize> {
     let intervals = candidate.pieces.iter().map(|piece| &piece.interval);
-    task.region
+    problem
+        .region
         .locate(intervals, site)?
         .ok_or_else(|| fault("play reaches a position that has no formula"))
 }
 
-pub fn value_at_start(task: &Task<'_>, candidate: &Candidate) -> Attempt<Value> {
+pub fn value_at_start(
+    problem: &CounterProblem<'_>,
+    candidate: &CounterCandidate,
+) -> RegionResult<Value> {
     evaluate(
-        &candidate.pieces[locate(task, candidate, &task.start)?].values[task.measure.order()],
-        &task.start.at,
+        &candidate.pieces[locate(problem, candidate, &problem.start)?].values
+            [problem.measure.order()],
+        &problem.start.at,
     )
 }
 
 /// Cuts the pieces into spans, which shows that play never leaves them.
-pub fn spans(task: &Task<'_>, candidate: &Candidate) -> Attempt<Vec<Span>> {
-    let (region, mut spans) = (task.region, Vec::new());
+pub fn spans(
+    problem: &CounterProblem<'_>,
+    candidate: &CounterCandidate,
+) -> RegionResult<Vec<UniformInterval>> {
+    let (region, mut spans) = (problem.region, Vec::new());
     for (index, piece) in candidate.pieces.iter().enumerate() {
         let interval = &piece.interval;
         for other in candidate.pieces[..index]
@@ -54,14 +68,14 @@ pub fn spans(task: &Task<'_>, candidate: &Candidate) -> Attempt<Vec<Span>> {
                 return Err(fault("a position has two formulas"));
             }
         }
-        if piece.values.len() != task.measure.order() + 1
+        if piece.values.len() != problem.measure.order() + 1
             || !region.in_order(&interval.low, &interval.high)?
         {
             return Err(fault("a piece is empty"));
         }
         let mut low = interval.low.clone();
         while region.in_order(&low, &interval.high)? {
-            let span = span_from(task, candidate, index, low)?;
+            let span = span_from(problem, candidate, index, low)?;
             low = &span.interval.high + Value::one();
             spans.push(span);
         }
@@ -70,10 +84,15 @@ pub fn spans(task: &Task<'_>, candidate: &Candidate) -> Attempt<Vec<Span>> {
 }
 
 /// The longest span of a piece that starts at `low`.
-fn span_from(task: &Task<'_>, candidate: &Candidate, piece: usize, low: Value) -> Attempt<Span> {
+fn span_from(
+    problem: &CounterProblem<'_>,
+    candidate: &CounterCandidate,
+    piece: usize,
+    low: Value,
+) -> RegionResult<UniformInterval> {
     budget::charge(10_000);
-    let (region, whole) = (task.region, &candidate.pieces[piece].interval);
-    let run = task.rules.run(region, &whole.site(low.clone()))?;
+    let (region, whole) = (problem.region, &candidate.pieces[piece].interval);
+    let run = problem.rules.run(region, &whole.site(low.clone()))?;
     let mut high = if whole.sites(FEW).is_some() {
         low.clone()
     } else {
@@ -83,26 +102,26 @@ fn span_from(task: &Task<'_>, candidate: &Candidate, piece: usize, low: Value) -
         high = region.min(&high, end)?;
     }
     if high != low {
-        for site in task
+        for site in problem
             .rules
             .moves(&run, None)?
             .iter()
-            .filter_map(Move::site)
+            .filter_map(CounterMove::site)
             .filter(|site| site.slope() != 0)
         {
-            let target = &candidate.pieces[locate(task, candidate, &site.from(&low))?].interval;
+            let target = &candidate.pieces[locate(problem, candidate, &site.from(&low))?].interval;
             high = region.min(&high, &site.preimage(&target.low, &target.high).1)?;
         }
     }
     let mut moves = Vec::new();
-    for step in task.rules.moves(&run, (high == low).then_some(&low))? {
+    for step in problem.rules.moves(&run, (high == low).then_some(&low))? {
         let target = step
             .site()
-            .map(|site| locate(task, candidate, &site.from(&low)))
+            .map(|site| locate(problem, candidate, &site.from(&low)))
             .transpose()?;
         moves.push((step, target));
     }
-    Ok(Span {
+    Ok(UniformInterval {
         interval: whole.between(low, high),
         piece,
         is_step: run.is_step,
@@ -112,11 +131,11 @@ fn span_from(task: &Task<'_>, candidate: &Candidate, piece: usize, low: Value) -
 
 /// Checks every equation of a span. Where play is trapped, the value is known outright.
 pub fn substitute(
-    task: &Task<'_>,
-    candidate: &Candidate,
-    span: &Span,
+    problem: &CounterProblem<'_>,
+    candidate: &CounterCandidate,
+    span: &UniformInterval,
     is_trapped: bool,
-) -> Attempt<()> {
+) -> RegionResult<()> {
     if !span
         .moves
         .iter()
@@ -126,7 +145,7 @@ pub fn substitute(
     {
         return Err(fault("the chances of a step do not total 1"));
     }
-    let at = |piece: usize, at: &Value| -> Attempt<Vec<Value>> {
+    let at = |piece: usize, at: &Value| -> RegionResult<Vec<Value>> {
         candidate.pieces[piece]
             .values
             .iter()
@@ -139,7 +158,7 @@ pub fn substitute(
     };
     let ending = |ending| {
         (0..own.len())
-            .map(|order| task.ending(order, ending))
+            .map(|order| problem.measure.at_ending(order, ending))
             .collect::<Vec<_>>()
     };
     if is_trapped {
@@ -152,9 +171,9 @@ pub fn substitute(
     let mut next = Vec::new();
     for (step, piece) in &span.moves {
         next.push(match (&step.to, piece) {
-            (Destination::Site(site), &Some(piece)) => at(piece, &site.at)?,
-            (Destination::End(outcome), _) => ending(Some(outcome)),
-            (Destination::Site(_), None) => {
+            (CounterTarget::Site(site), &Some(piece)) => at(piece, &site.at)?,
+            (CounterTarget::End(outcome), _) => ending(Some(outcome)),
+            (CounterTarget::Site(_), None) => {
                 return Err(fault("play reaches a position that has no formula"));
             }
         });
@@ -164,7 +183,7 @@ pub fn substitute(
         let weights: Vec<_> = span
             .moves
             .iter()
-            .map(|(step, _)| task.weights(order, span.is_step, step))
+            .map(|(step, _)| problem.weights(order, span.is_step, step))
             .collect();
         let terms = weights
             .iter()
@@ -172,15 +191,15 @@ pub fn substitute(
             .flat_map(|(weights, values)| weights.iter().zip(values));
         let terms: Vec<_> = terms.chain([(&minus_one, value)]).collect();
         if !Value::products_cancel(&terms) {
-            return Err(unproved(task, span, &Value::sum_of_products(&terms)));
+            return Err(unproved(problem, span, &Value::sum_of_products(&terms)));
         }
     }
     Ok(())
 }
 
 /// Atoms may be related in ways that values do not know, so only a point shows an equation to be false.
-fn unproved(task: &Task<'_>, span: &Span, residue: &Value) -> Halt {
-    let points = task.region.over(&span.interval).samples(WITNESSES);
+fn unproved(problem: &CounterProblem<'_>, span: &UniformInterval, residue: &Value) -> RegionError {
+    let points = problem.region.over(&span.interval).samples(WITNESSES);
     if points.iter().any(|point| {
         residue
             .substitute(point)

@@ -1,15 +1,16 @@
 //! Where play can go from each span: why the equations have one solution, and when a mean is infinite.
 
-use super::Task;
-use super::defined::Proof;
-use super::equations::Span;
+use super::CounterProblem;
+use super::defined::DefinednessProof;
+use super::equations::UniformInterval;
 use crate::algebra::{Relation, Value};
 use crate::budget;
+use crate::equation::Extended;
+use crate::graph::Predecessors;
 use crate::model::Outcome;
-use crate::model::counter::{Attempt, Destination, Interval, refusal};
-use crate::verify::{Extended, Measure};
+use crate::model::counter::{CounterTarget, Interval, RegionResult, refusal};
 
-struct Edge {
+struct IntervalEdge {
     /// Whether its chance is proved to be positive from every position of the span.
     is_open: bool,
     outcome: Option<Outcome>,
@@ -18,38 +19,42 @@ struct Edge {
     shift: Option<i64>,
 }
 
-pub struct Graph {
-    edges: Vec<Vec<Edge>>,
+pub struct IntervalGraph {
+    edges: Vec<Vec<IntervalEdge>>,
     /// The spans from which no outcome can be reached.
     pub trapped: Vec<bool>,
 }
 
-impl Graph {
+impl IntervalGraph {
     /// Fails unless play reaches an outcome or a trap from every position. As there are finitely many positions, it
     /// then does so with probability 1.
-    pub fn new(task: &Task<'_>, spans: &[Span], proof: &mut Proof<'_>) -> Attempt<Graph> {
-        let mut edges = Vec::new();
+    pub fn new(
+        problem: &CounterProblem<'_>,
+        spans: &[UniformInterval],
+        proof: &mut DefinednessProof<'_>,
+    ) -> RegionResult<IntervalGraph> {
+        let mut edges: Vec<Vec<IntervalEdge>> = Vec::new();
         for span in spans {
             let mut row = Vec::new();
             for (step, piece) in &span.moves {
                 let is_open = proof.step(&span.interval, step)?;
                 row.push(match &step.to {
-                    Destination::End(outcome) => Edge {
+                    CounterTarget::End(outcome) => IntervalEdge {
                         is_open,
                         outcome: Some(outcome.clone()),
                         targets: Vec::new(),
                         shift: None,
                     },
-                    Destination::Site(site) => {
+                    CounterTarget::Site(site) => {
                         let image = site.image(&span.interval.low, &span.interval.high);
-                        let meets = |other: &Span| {
+                        let meets = |other: &UniformInterval| {
                             Some(other.piece) == *piece
-                                && task.region.may_meet(&image, &other.interval)
+                                && problem.region.may_meet(&image, &other.interval)
                         };
                         let targets = (0..spans.len())
                             .filter(|&other| meets(&spans[other]))
                             .collect();
-                        Edge {
+                        IntervalEdge {
                             is_open,
                             outcome: None,
                             targets,
@@ -60,17 +65,14 @@ impl Graph {
             }
             edges.push(row);
         }
-        let mut free = vec![false; spans.len()];
-        while let Some(span) = (0..spans.len()).find(|&span| {
-            budget::charge(100);
-            !free[span]
-                && edges[span]
-                    .iter()
-                    .any(|edge| edge.outcome.is_some() || edge.targets.iter().any(|&to| free[to]))
-        }) {
-            free[span] = true;
-        }
-        let graph = Graph {
+        let targets = |span: usize| {
+            edges[span]
+                .iter()
+                .flat_map(|edge| edge.targets.iter().copied())
+        };
+        let ends = |span: usize| edges[span].iter().any(|edge| edge.outcome.is_some());
+        let free = Predecessors::new(spans.len(), targets).reaching(ends);
+        let graph = IntervalGraph {
             edges,
             trapped: free.into_iter().map(|free| !free).collect(),
         };
@@ -86,10 +88,11 @@ impl Graph {
     }
 
     /// The spans from whose every position there is a positive chance to reach a `good` span or a wanted outcome.
+    /// This is no plain search of a graph, since a move must arrive wherever in its targets it lands.
     fn reaching(&self, mut good: Vec<bool>, wanted: &dyn Fn(&Outcome) -> bool) -> Vec<bool> {
         loop {
             budget::charge(100 * good.len() as u64);
-            let arrives = |edge: &Edge| {
+            let arrives = |edge: &IntervalEdge| {
                 edge.is_open
                     && edge
                         .outcome
@@ -136,53 +139,50 @@ impl Graph {
     /// The measure at the start, given the solution of its equations there; and whether it is proved not to be 0.
     pub fn verdict(
         &self,
-        task: &Task<'_>,
-        spans: &[Span],
+        problem: &CounterProblem<'_>,
+        spans: &[UniformInterval],
         solution: Value,
-        proof: &mut Proof<'_>,
-    ) -> Attempt<(Extended, bool)> {
-        let start = Interval::point(&task.start);
+        proof: &mut DefinednessProof<'_>,
+    ) -> RegionResult<(Extended, bool)> {
+        let start = Interval::point(&problem.start);
         let at_start = |good: Vec<bool>| {
             spans
                 .iter()
                 .zip(good)
-                .all(|(span, good)| good || !task.region.may_meet(&start, &span.interval))
+                .all(|(span, good)| good || !problem.region.may_meet(&start, &span.interval))
         };
-        let (has_traps, counts_endless) = (self.trapped.contains(&true), task.measure.counts(None));
-        match &task.measure {
-            Measure::Chance(_) => {
-                let goals = self
-                    .trapped
-                    .iter()
-                    .map(|&is_trapped| is_trapped && counts_endless)
-                    .collect();
-                let nonzero =
-                    at_start(self.reaching(goals, &|outcome| task.measure.counts(Some(outcome))));
-                return Ok((Extended::Finite(solution), nonzero));
-            }
-            Measure::Generating { z, .. } => proof.converges(z, has_traps && counts_endless)?,
-            Measure::Moment { order, .. } if has_traps && counts_endless => {
-                if let Some(infinity) = self.endless_total(task, spans, *order)? {
-                    if !at_start(self.reaching(self.trapped.clone(), &|_| false)) {
-                        return Err(refusal(
-                            "it could not be shown whether play can go on for ever",
-                        ));
-                    }
-                    return Ok((infinity, false));
-                }
-            }
-            Measure::Moment { .. } => {}
+        let (measure, counts_endless) = (&problem.measure, problem.measure.counts(None));
+        let may_be_endless = counts_endless && self.trapped.contains(&true);
+        if let Some(z) = measure.discount() {
+            proof.converges(z, may_be_endless)?;
         }
-        Ok((Extended::Finite(solution), false))
+        if measure.order() > 0
+            && may_be_endless
+            && let Some(infinity) = self.endless_total(problem, spans)?
+        {
+            if !at_start(self.reaching(self.trapped.clone(), &|_| false)) {
+                return Err(refusal(
+                    "it could not be shown whether play can go on for ever",
+                ));
+            }
+            return Ok((infinity, false));
+        }
+        let goals = self
+            .trapped
+            .iter()
+            .map(|&is_trapped| is_trapped && counts_endless)
+            .collect();
+        let nonzero = measure.is_chance()
+            && at_start(self.reaching(goals, &|outcome| measure.counts(Some(outcome))));
+        Ok((Extended::Finite(solution), nonzero))
     }
 
-    /// The power `order` of the total in a play that is trapped; `None` if traps add nothing to it.
+    /// The moment in a play that is trapped; `None` if traps add nothing to it.
     fn endless_total(
         &self,
-        task: &Task<'_>,
-        spans: &[Span],
-        order: u32,
-    ) -> Attempt<Option<Extended>> {
+        problem: &CounterProblem<'_>,
+        spans: &[UniformInterval],
+    ) -> RegionResult<Option<Extended>> {
         let traps = || {
             spans
                 .iter()
@@ -192,11 +192,11 @@ impl Graph {
         };
         let always = |relation: Relation| {
             traps().all(|span| {
-                let domain = task.region.over(&span.interval);
+                let domain = problem.region.over(&span.interval);
                 let mut gains = span
                     .moves
                     .iter()
-                    .map(|(step, _)| task.gain(span.is_step, step));
+                    .map(|(step, _)| problem.gain(span.is_step, step));
                 gains.all(|gain| !span.is_step && gain.is_zero() || domain.proves(&gain, relation))
             })
         };
@@ -207,11 +207,7 @@ impl Graph {
         } else if always(Relation::Greater) {
             Ok(Some(Extended::Infinite))
         } else if always(Relation::Less) {
-            Ok(Some(if order.is_multiple_of(2) {
-                Extended::Infinite
-            } else {
-                Extended::MinusInfinite
-            }))
+            Ok(Some(problem.measure.where_falling()))
         } else {
             Err(refusal(
                 "play can go on for ever, and the tally does not move one way while it does",

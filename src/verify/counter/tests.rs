@@ -1,21 +1,23 @@
 //! The kernel against spoilt candidates.
 
-use super::{Candidate, Piece, Task, prove, rules};
+use super::defined::is_true_divisor;
+use super::{CandidatePiece, CounterCandidate, CounterProblem, prove};
 use crate::algebra::atom::Assignment;
 use crate::algebra::{Symbol, Value};
+use crate::equation::{Extended, Measure};
 use crate::error::{ErrorKind, Result};
-use crate::model::counter::{Attempt, counter};
+use crate::model::counter::{CounterRules, Interval, RegionResult, counter};
 use crate::model::{Event, Game, Outcome, Total};
 use crate::source::Source;
-use crate::verify::{Extended, Measure, Piecewise};
+use crate::verify::Piecewise;
 
 const RUIN: &str = "param n in 2..\nparam k in 1..n - 1\nstart at(k)\nstate at(i)\n\
     if i == n -> win\nif i == 0 -> lose\nchance 1/2 -> at(i + 1)\nelse -> at(i - 1)";
 
-const WIN: Measure = Measure::Chance(Event::Outcome(Outcome::Win));
+const WIN: Measure = Measure::chance(Event::Outcome(Outcome::Win));
 
 /// Pieces as their first and last counter and their formulas, all in n and i.
-type Pieces<'a> = [(&'a str, &'a str, &'a [&'a str])];
+type PieceTexts<'a> = [(&'a str, &'a str, &'a [&'a str])];
 
 fn formula(text: &str) -> Value {
     let value = crate::algebra::atom::testing::value(text);
@@ -24,29 +26,29 @@ fn formula(text: &str) -> Value {
         .unwrap()
 }
 
-fn submit(game: &str, measure: &Measure, pieces: &Pieces<'_>) -> Result<Piecewise> {
+fn submit(game: &str, measure: &Measure, pieces: &PieceTexts<'_>) -> Result<Piecewise> {
     let game = Game::read(Source::new("test", game))?;
     let instance = game.at(&Assignment::default())?;
     let from = instance.start()?;
-    let propose = |task: &Task<'_>| -> Attempt<Candidate> {
-        let put = |text: &&str| task.region.put(&formula(text));
+    let propose = |problem: &CounterProblem<'_>| -> RegionResult<CounterCandidate> {
+        let put = |text: &&str| problem.region.put(&formula(text));
         let piece = |(low, high, values): &(&str, &str, &[&str])| {
-            let interval =
-                crate::model::counter::Interval::point(&task.start).between(put(low)?, put(high)?);
-            Ok(Piece {
+            let interval = Interval::point(&problem.start).between(put(low)?, put(high)?);
+            Ok(CandidatePiece {
                 interval,
-                values: values.iter().map(put).collect::<Attempt<_>>()?,
+                values: values.iter().map(put).collect::<RegionResult<_>>()?,
             })
         };
-        Ok(Candidate {
-            pieces: pieces.iter().map(piece).collect::<Attempt<_>>()?,
+        Ok(CounterCandidate {
+            pieces: pieces.iter().map(piece).collect::<RegionResult<_>>()?,
         })
     };
-    Ok(prove(&rules(&instance, measure, &from)?, measure, &from, &propose)?.0)
+    let rules = CounterRules::new(instance, &from, measure.winners())?;
+    Ok(Piecewise::clone(&*prove(&rules, measure, &from, &propose)?))
 }
 
 #[track_caller]
-fn rejects(game: &str, measure: &Measure, pieces: &Pieces<'_>, reason: &str) {
+fn rejects(game: &str, measure: &Measure, pieces: &PieceTexts<'_>, reason: &str) {
     let error = submit(game, measure, pieces).unwrap_err();
     assert!(
         matches!(error.kind(), ErrorKind::Unverified | ErrorKind::NoAnswer),
@@ -106,11 +108,7 @@ fn rejects_pieces_that_leave_a_gap_or_overlap() {
 
 #[test]
 fn a_mean_needs_every_lower_power() {
-    let length = Measure::Moment {
-        total: Total::Steps,
-        order: 1,
-        on: Some(Event::Outcome(Outcome::Win)),
-    };
+    let length = Measure::moment(Total::Steps, 1, Some(Event::Outcome(Outcome::Win)));
     let answer = submit(
         RUIN,
         &length,
@@ -153,11 +151,43 @@ fn rejects_a_generating_function_beyond_its_radius() {
     // This satisfies the equations, but the series diverges.
     rejects(
         wait,
-        &Measure::Generating {
-            z: 2.into(),
-            on: None,
-        },
+        &Measure::generating(2.into(), None),
         &[("1", "n", &["-1"])],
         "only between",
     );
+}
+
+#[test]
+fn a_divisor_that_hides_a_conjugate_is_not_trusted() {
+    let root = formula("sqrt(5)").atoms();
+    let is_true =
+        |divisor: &str, whole: &str| is_true_divisor(&formula(divisor), &formula(whole), &root);
+    assert!(is_true("2^n - 3^n", "sqrt(5)/(2^n - 3^n)"));
+    // This has an odd degree in 2^n, as a factor that was not fully split may have. It is 0 where 2^n = √5.
+    assert!(!is_true(
+        "(2^n - 3^n)*(4^n - 5)",
+        "1/((2^n - 3^n)*(2^n + sqrt(5)))"
+    ));
+    // This is linear in 2^n, but its coefficients share a norm.
+    assert!(!is_true(
+        "(2^n - 7)*(9^n - 5)",
+        "1/((2^n - 7)*(3^n + sqrt(5)))"
+    ));
+    // A divisor that would cancel is none.
+    assert!(!is_true_divisor(
+        &formula("2^n - 3^n"),
+        &formula("4^n - 9^n"),
+        &[]
+    ));
+}
+
+#[test]
+fn rejects_rules_that_do_not_tell_the_winners_apart() {
+    let game = Game::read(Source::new("test", RUIN)).unwrap();
+    let instance = game.at(&Assignment::default()).unwrap();
+    let from = instance.start().unwrap();
+    let rules = CounterRules::new(instance, &from, Vec::new()).unwrap();
+    let first = Measure::chance(Event::Outcome(Outcome::Wins(Value::one().into())));
+    let error = prove(&rules, &first, &from, &|_| unreachable!()).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::Unverified);
 }

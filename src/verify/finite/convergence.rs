@@ -6,27 +6,28 @@
 
 use std::collections::BTreeSet;
 
-use super::graph::{Predecessors, reachable};
-use super::survey::Survey;
-use super::{Table, nonzero};
+use super::reachability::{Reachability, predecessors};
 use crate::algebra::range::{Bound, Constraint, Range};
 use crate::algebra::roots::of_low_degree;
 use crate::algebra::{Atom, Domain, Function, Poly, Relation, Symbol, Value};
+use crate::equation::{Extended, Measure};
 use crate::error::{Error, Result};
+use crate::graph;
 use crate::model::Chain;
-use crate::verify::{Extended, Measure};
+use crate::verify::piecewise::nonzero;
 
 /// No game can name a parameter so.
 fn formal_symbol() -> Symbol {
     Symbol::real("z'")
 }
 
-/// The factor that each step brings in a candidate's equations.
-pub fn step_weight(domain: &Domain, measure: &Measure) -> Value {
-    match measure {
-        Measure::Generating { z, .. } if is_bounded(domain, z) => z.clone(),
-        Measure::Generating { .. } => formal_symbol().into(),
-        _ => Value::one(),
+/// The measure whose equations a candidate must satisfy: with the new symbol for z, unless |z| ≤ 1.
+pub fn formal(domain: &Domain, measure: &Measure) -> Measure {
+    match measure.discount() {
+        Some(z) if !is_bounded(domain, z) => {
+            Measure::generating(formal_symbol().into(), measure.event().cloned())
+        }
+        _ => measure.clone(),
     }
 }
 
@@ -42,10 +43,7 @@ fn is_bounded(domain: &Domain, z: &Value) -> bool {
 }
 
 fn positive(value: Value) -> Constraint {
-    Constraint {
-        value,
-        relation: Relation::Greater,
-    }
+    Constraint::new(value, Relation::Greater)
 }
 
 #[derive(Clone, Debug)]
@@ -68,7 +66,7 @@ impl Convergence {
         chain: &Chain,
         domain: &Domain,
         z: &Value,
-        survey: &Survey,
+        reachability: &Reachability,
         rows: &[u32],
         values: &mut [Value],
     ) -> Result<Convergence> {
@@ -89,9 +87,9 @@ impl Convergence {
                 .with(&formal_symbol(), z)
                 .unwrap_or_else(|_| Value::zero());
         }
-        let before = Predecessors::new(chain);
-        let is_endless =
-            before.reaching(|at| survey.counts_endless && !z.is_one() && !survey.can_end[at]);
+        let before = predecessors(chain);
+        let is_endless = before
+            .reaching(|at| reachability.counts_endless && !z.is_one() && !reachability.can_end[at]);
         let [below_one, above_minus_one] = margins(z).map(|margin| domain.signs(&margin));
         let has_no_limit = !(below_one.positive || below_one.zero) || !above_minus_one.positive;
         let diverges = before
@@ -119,10 +117,10 @@ impl Convergence {
         self.diverges[position].then(|| self.limit.clone())
     }
 
-    /// Where the table's value at `start` is the sum of the series.
+    /// Where the formula's value at `start` is the sum of the series.
     pub fn conditions(
         &self,
-        table: &Table,
+        rows: &[u32],
         chain: &Chain,
         domain: &Domain,
         start: usize,
@@ -148,12 +146,12 @@ impl Convergence {
         let Some(series) = &self.series else {
             return Ok(Vec::new());
         };
-        let formulas = before_first_pole(domain, &series[table.rows[start] as usize])
-            .unwrap_or_else(|| {
-                let within = reachable(chain, start);
-                let rows = (0..chain.size())
-                    .filter(|&at| within[at])
-                    .map(|at| table.rows[at] as usize);
+        let formulas =
+            before_first_pole(domain, &series[rows[start] as usize]).unwrap_or_else(|| {
+                let within = graph::flood(&mut vec![false; chain.size()], [start], |at| {
+                    chain.successors(at)
+                });
+                let rows = within.into_iter().map(|at| rows[at] as usize);
                 let rows: BTreeSet<usize> = rows.filter(|&row| !series[row].is_zero()).collect();
                 rows.into_iter()
                     .map(|row| without_powers_of_z(&series[row]))
@@ -202,16 +200,11 @@ fn without_powers_of_z(series: &Value) -> Value {
 fn before_first_pole(domain: &Domain, series: &Value) -> Option<Vec<Value>> {
     let atom = Atom::symbol(formal_symbol());
     let mut domain = domain.clone();
-    domain.declare(
-        formal_symbol(),
-        Range {
-            low: Some(Bound {
-                value: Value::zero(),
-                included: false,
-            }),
-            high: None,
-        },
-    );
+    let low = Some(Bound {
+        value: Value::zero(),
+        included: false,
+    });
+    domain.declare(formal_symbol(), Range { low, high: None });
     let mut formulas = Vec::new();
     for (factor, _) in series.denominator_factors().1 {
         if factor.degree(&atom) > 0 {

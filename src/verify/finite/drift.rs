@@ -1,16 +1,19 @@
 //! Totals that never stop changing.
+//!
+//! In a closed class, the total after k moves is k times the drift, up to a martingale and a bounded potential. So by
+//! the law of large numbers it diverges to the side of the drift's sign.
 
 use std::collections::BTreeMap;
 
-use super::graph::Predecessors;
-use super::rejected;
-use super::survey::{Survey, gain};
+use super::equations::rejected;
+use super::reachability::{Reachability, predecessors};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
 use crate::budget;
+use crate::equation::{Extended, Measure};
 use crate::error::Result;
 use crate::model::{Chain, Node};
-use crate::verify::{Extended, Measure, Piecewise};
+use crate::verify::Piecewise;
 
 /// Positions that play never leaves, and in which the total keeps changing.
 #[derive(Clone, Debug)]
@@ -31,10 +34,10 @@ impl Drifts {
         chain: &Chain,
         domain: &Domain,
         measure: &Measure,
-        survey: &Survey,
+        reachability: &Reachability,
         traps: &[Trap],
     ) -> Result<Drifts> {
-        let restless = survey
+        let restless = reachability
             .gains
             .as_ref()
             .map_or(&[][..], |gains| &gains.restless);
@@ -58,7 +61,7 @@ impl Drifts {
                 .iter()
                 .for_each(|&member| members[member] = true);
         }
-        let before = Predecessors::new(chain);
+        let before = predecessors(chain);
         let reaching = |(drift, members): (Value, Vec<bool>)| {
             (drift, before.reaching(|position| members[position]))
         };
@@ -72,22 +75,18 @@ impl Drifts {
     }
 
     /// The moment from `position`, unless it is finite. It has a limit if all the drifts have one sign.
-    pub fn divergence(&self, position: usize, order: usize) -> Option<Piecewise> {
+    pub fn divergence(&self, position: usize, measure: &Measure) -> Option<Piecewise> {
         let drifts: Vec<_> = self
             .0
             .iter()
             .filter(|(_, reaches)| reaches[position])
             .map(|(drift, _)| drift)
             .collect();
-        let falling = if order.is_multiple_of(2) {
-            Extended::Infinite
-        } else {
-            Extended::MinusInfinite
-        };
+
         let mut answer = Piecewise::from(Extended::Undefined);
         for (relation, sign, limit) in [
             (Relation::Greater, 1, Extended::Infinite),
-            (Relation::Less, -1, falling),
+            (Relation::Less, -1, measure.where_falling()),
         ] {
             if drifts.iter().all(|drift| drift.as_i64() == Some(sign)) {
                 answer.general = limit;
@@ -95,10 +94,9 @@ impl Drifts {
                 .iter()
                 .all(|drift| drift.as_i64().is_none_or(|other| other == sign))
             {
-                let when = drifts.iter().map(|&drift| Constraint {
-                    value: drift.clone(),
-                    relation,
-                });
+                let when = drifts
+                    .iter()
+                    .map(|&drift| Constraint::new(drift.clone(), relation));
                 answer.cases.push((when.collect(), limit));
             }
         }
@@ -113,18 +111,18 @@ pub fn common_sign(
     measure: &Measure,
     positions: &[usize],
 ) -> Option<i64> {
-    let (mut signs, mut last) = ((false, false), Value::zero());
+    let (mut falls, mut rises, mut last) = (false, false, Value::zero());
     for &position in positions {
         for edge in chain.edges(position) {
             budget::charge(20);
-            let gain = gain(chain, measure, position, edge);
+            let gain = measure.gain_along(chain, position, edge);
             if !gain.is_zero() && gain != last {
                 let found = domain.signs(&gain);
-                (signs, last) = ((signs.0 || found.negative, signs.1 || found.positive), gain);
+                (falls, rises, last) = (falls || found.negative, rises || found.positive, gain);
             }
         }
     }
-    match signs {
+    match (falls, rises) {
         (false, _) => Some(1),
         (true, false) => Some(-1),
         (true, true) => None,
@@ -156,7 +154,7 @@ fn proved_drift(chain: &Chain, domain: &Domain, measure: &Measure, trap: &Trap) 
         let term = |edge| {
             Some(
                 chain.chance(edge)
-                    * (gain(chain, measure, member, edge) + &potentials[place(edge.to)?]),
+                    * (measure.gain_along(chain, member, edge) + &potentials[place(edge.to)?]),
             )
         };
         chain.edges(member).iter().map(term).sum::<Option<Value>>() == Some(potential + drift)

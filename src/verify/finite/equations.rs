@@ -1,17 +1,14 @@
 //! Substitution into the first-step equations.
 
-use std::borrow::Cow;
-
 use rustc_hash::FxHashSet;
 
-use super::rejected;
-use super::survey::{Role, gain};
+use super::reachability::ValueKind;
 use crate::algebra::range::Constraint;
-use crate::algebra::{Domain, Relation, Value, fraction};
+use crate::algebra::{Domain, Relation, Value};
 use crate::budget;
-use crate::error::Result;
+use crate::equation::Measure;
+use crate::error::{Error, Result};
 use crate::model::{Chain, Node, Total, ValueId};
-use crate::verify::Measure;
 
 /// For each power of the total from 0 to the measure's order, a value in each row.
 pub type Layers = Vec<Vec<Value>>;
@@ -26,13 +23,13 @@ pub fn check_chances(chain: &Chain, domain: &Domain) -> Result<Vec<Constraint>> 
         chances.clear();
         chances.extend(edges.iter().map(|edge| edge.chance));
         let is_new = !seen.contains(&chances) && seen.insert(chances.clone());
-        if is_new
-            && !edges
+        let total = || {
+            edges
                 .iter()
                 .map(|edge| chain.chance(edge).clone())
                 .sum::<Value>()
-                .is_one()
-        {
+        };
+        if is_new && !total().is_one() {
             return Err(rejected(format_args!(
                 "the chances of position {position} do not total 1"
             )));
@@ -53,30 +50,10 @@ pub fn check_chances(chain: &Chain, domain: &Domain) -> Result<Vec<Constraint>> 
             Some(false) if chance.is_rational() => {
                 return Err(rejected("a move has no positive chance"));
             }
-            _ => doubtful.push(Constraint {
-                value: chance.clone(),
-                relation: Relation::GreaterOrEqual,
-            }),
+            _ => doubtful.push(Constraint::new(chance.clone(), Relation::GreaterOrEqual)),
         }
     }
     Ok(doubtful)
-}
-
-/// The terms of `scale`·(`gain` + x)^`power`, as each power of x with its coefficient, the highest first.
-pub fn binomial_terms(
-    scale: &Value,
-    gain: &Value,
-    power: usize,
-) -> impl Iterator<Item = (usize, Value)> + use<> {
-    let gain = gain.clone();
-    std::iter::successors(
-        Some((power, scale.clone())),
-        move |&(lower, ref coefficient)| {
-            let ratio = || fraction(lower as i64, (power - lower + 1) as i64);
-            (lower > 0 && !gain.is_zero())
-                .then(|| (lower - 1, coefficient * &gain * Value::from(ratio())))
-        },
-    )
 }
 
 /// The claim that `before` is the mean, over one visit, of what follows.
@@ -102,21 +79,20 @@ impl Sides<'_> {
 pub struct Equations<'a> {
     chain: &'a Chain,
     measure: &'a Measure,
-    /// The factor that each step brings.
-    weight: &'a Value,
+
     rows: &'a [u32],
     counts: Vec<bool>,
 }
 
 /// All that an equation's right side depends on: whether the visit is a step, and each move's row, chance and gains.
-type Shape = (bool, Vec<(Node, ValueId, u32)>);
+type RowSignature = (bool, Vec<(Node, ValueId, u32)>);
 
 impl<'a> Equations<'a> {
     /// Fails unless each of `claims` has a value for every position.
     pub fn new(
         chain: &'a Chain,
         measure: &'a Measure,
-        weight: &'a Value,
+
         rows: &'a [u32],
         claims: &[&Layers],
     ) -> Result<Equations<'a>> {
@@ -135,28 +111,28 @@ impl<'a> Equations<'a> {
         Ok(Equations {
             chain,
             measure,
-            weight,
             rows,
             counts,
         })
     }
 
-    pub fn check(&self, sides: &Sides<'_>, role: impl Fn(usize, usize) -> Role) -> Result<()> {
-        let (mut shape, mut proved_shape) = (Shape::default(), Shape::default());
+    pub fn check(&self, sides: &Sides<'_>, kind: impl Fn(usize, usize) -> ValueKind) -> Result<()> {
+        let (mut signature, mut proved_signature) =
+            (RowSignature::default(), RowSignature::default());
         for (layer, values) in sides.before.iter().enumerate() {
             // Positions of one row often have the very same equation, which needs its arithmetic only once.
             let mut proved: Vec<Option<u32>> = vec![None; values.len()];
             for (position, &row) in self.rows.iter().enumerate() {
                 budget::charge(20 * self.chain.edges(position).len() as u64);
                 let (value, proved) = (&values[row as usize], &mut proved[row as usize]);
-                let holds = match role(position, layer) {
-                    Role::Unbounded => true,
-                    Role::Known(one) => *value == Value::from(i64::from(one)),
-                    Role::Solved if self.only_passes_on(position) => true,
-                    Role::Solved => {
+                let holds = match kind(position, layer) {
+                    ValueKind::Unbounded => true,
+                    ValueKind::Known(one) => *value == Value::from(i64::from(one)),
+                    ValueKind::Solved if self.only_passes_on(position) => true,
+                    ValueKind::Solved => {
                         let is_proved = proved.is_some_and(|other| {
-                            self.shape(position, &mut shape)
-                                == self.shape(other as usize, &mut proved_shape)
+                            self.signature(position, &mut signature)
+                                == self.signature(other as usize, &mut proved_signature)
                         });
                         proved.get_or_insert(position as u32);
                         is_proved || self.holds(sides, position, layer)
@@ -179,20 +155,17 @@ impl<'a> Equations<'a> {
         };
         !self.chain.is_step(position)
             && matches!(edge.to, Node::Position(to) if self.rows[to as usize] == self.rows[position])
-            && gain(self.chain, self.measure, position, edge).is_zero()
+            && self
+                .measure
+                .gain_along(self.chain, position, edge)
+                .is_zero()
     }
 
-    fn shape<'s>(&self, position: usize, shape: &'s mut Shape) -> &'s Shape {
-        let has_tally = matches!(
-            self.measure,
-            Measure::Moment {
-                total: Total::Tally(_),
-                ..
-            }
-        );
-        shape.0 = self.chain.is_step(position);
-        shape.1.clear();
-        shape
+    fn signature<'s>(&self, position: usize, signature: &'s mut RowSignature) -> &'s RowSignature {
+        let has_tally = matches!(self.measure.total(), Some(Total::Tally(_)));
+        signature.0 = self.chain.is_step(position);
+        signature.1.clear();
+        signature
             .1
             .extend(self.chain.edges(position).iter().map(|edge| {
                 let to = match edge.to {
@@ -201,8 +174,8 @@ impl<'a> Equations<'a> {
                 };
                 (to, edge.chance, if has_tally { edge.gains } else { 0 })
             }));
-        shape.1.sort_unstable();
-        shape
+        signature.1.sort_unstable();
+        signature
     }
 
     fn holds(&self, sides: &Sides<'_>, position: usize, layer: usize) -> bool {
@@ -213,15 +186,11 @@ impl<'a> Equations<'a> {
         );
         let mut products = vec![(-&one, &sides.before[layer][self.rows[position] as usize])];
         for edge in self.chain.edges(position) {
-            let mut chance = Cow::Borrowed(self.chain.chance(edge));
-            if is_step && !self.weight.is_one() {
-                chance = Cow::Owned(&*chance * self.weight);
-            }
-            for (power, factor) in binomial_terms(
-                &chance,
-                &gain(self.chain, self.measure, position, edge),
-                layer,
-            ) {
+            let gain = self.measure.gain_along(self.chain, position, edge);
+            for (power, factor) in
+                self.measure
+                    .weights(layer, is_step, self.chain.chance(edge), &gain)
+            {
                 match edge.to {
                     Node::Position(to) => {
                         products.push((factor, &next[power][self.rows[to as usize] as usize]))
@@ -242,4 +211,8 @@ impl<'a> Equations<'a> {
                 .collect::<Vec<_>>(),
         )
     }
+}
+
+pub(super) fn rejected(reason: impl std::fmt::Display) -> Error {
+    Error::unverified(format!("an answer failed its verification: {reason}"))
 }

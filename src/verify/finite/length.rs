@@ -3,13 +3,14 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::survey::gain;
-use super::{Table, binomial_terms};
-use crate::algebra::Value;
+use super::ValueTable;
+use crate::algebra::{Relation, Value};
 use crate::budget;
+use crate::equation::{Measure, binomial_terms};
 use crate::error::{Error, Result};
-use crate::model::{Chain, Edge, Event, Node};
-use crate::verify::{Measure, Verified};
+use crate::model::{Chain, Edge, Event, Node, Quantity, Statistic};
+use crate::verify::Verified;
+use crate::verify::verified::Topic;
 
 /// Past this many steps, a game that can go round in circles has chances with too many digits to follow.
 const MOST_STEPS: i64 = 50_000;
@@ -37,10 +38,7 @@ impl<'a> Plays<'a> {
     }
 
     fn step(&mut self) {
-        for (position, mut powers) in std::mem::take(&mut self.waiting) {
-            if let Measure::Generating { z, .. } = self.measure {
-                powers[0] = &powers[0] * z;
-            }
+        for (position, powers) in std::mem::take(&mut self.waiting) {
             for edge in self.chain.edges(position) {
                 self.arrive(edge.to, self.along(position, edge, &powers));
             }
@@ -49,8 +47,9 @@ impl<'a> Plays<'a> {
 
     fn along(&self, position: usize, edge: &Edge, powers: &[Value]) -> Vec<Value> {
         budget::charge(100);
-        let gain = gain(self.chain, self.measure, position, edge);
-        let terms = |power| binomial_terms(self.chain.chance(edge), &gain, power);
+        let gain = self.measure.gain_along(self.chain, position, edge);
+        let (is_step, chance) = (self.chain.is_step(position), self.chain.chance(edge));
+        let terms = |power| self.measure.weights(power, is_step, chance, &gain);
         (0..powers.len())
             .map(|power| {
                 terms(power)
@@ -80,8 +79,8 @@ impl<'a> Plays<'a> {
 }
 
 /// The table's measure, which is finite at `start`, on the plays of more than `steps` steps.
-pub(super) fn beyond(table: &Table, chain: &Chain, start: usize, steps: &Value) -> Result<Value> {
-    let order = table.measure.order();
+pub(super) fn beyond(table: &ValueTable, start: usize, steps: &Value) -> Result<Value> {
+    let (chain, order) = (table.chain(), table.measure.order());
     if steps.sign().is_some_and(Ordering::is_lt) {
         return Ok(table.finite(start).clone());
     }
@@ -113,13 +112,30 @@ pub(super) fn beyond(table: &Table, chain: &Chain, start: usize, steps: &Value) 
     Ok(plays.waiting.iter().map(share).sum())
 }
 
+impl Verified<ValueTable> {
+    /// The chance that play from the chain's start ends after exactly 0, 1, 2, … steps, without end.
+    pub fn lengths(&self) -> impl Iterator<Item = Verified<Value>> {
+        (0i64..)
+            .zip(distribution(self.chain(), 0))
+            .map(|(steps, chance)| {
+                let statistic = Statistic::Probability(Event::Steps(Relation::Equal, steps.into()));
+                let topic = Topic::Quantity(Quantity {
+                    statistic,
+                    given: None,
+                    from: self.chain.position(0),
+                });
+                Verified::new(self.region().clone(), topic, *chance)
+            })
+    }
+}
+
 /// The chance that play from `start` ends after exactly 0, 1, 2, … steps, without end.
-pub fn distribution(chain: &Chain, start: usize) -> impl Iterator<Item = Verified<Value>> {
-    static ENDS: Measure = Measure::Chance(Event::Ends);
+pub fn distribution(chain: &Chain, start: usize) -> impl Iterator<Item = Box<Value>> {
+    static ENDS: Measure = Measure::chance(Event::Ends);
     let (mut plays, mut left) = (Plays::new(chain, &ENDS, start), Value::one());
     std::iter::repeat_with(move || {
         let going_on: Value = plays.waiting.values().map(|powers| powers[0].clone()).sum();
         plays.step();
-        Verified(std::mem::replace(&mut left, going_on) - &left)
+        Box::new(std::mem::replace(&mut left, going_on) - &left)
     })
 }

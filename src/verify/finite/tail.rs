@@ -1,13 +1,15 @@
 //! A measure on the plays of more than k steps, proved for every k by induction.
 
-use super::equations::{Equations, Sides};
-use super::survey::Role;
-use super::{Layers, Table, binomial_terms, length, nonzero, rejected};
+use super::equations::{Equations, Layers, Sides, rejected};
+use super::reachability::ValueKind;
+use super::{ValueTable, length};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
+use crate::equation::{Extended, binomial_terms};
 use crate::error::{Error, Result};
-use crate::model::Chain;
-use crate::verify::{Extended, Measure, Piecewise, Verified};
+use crate::model::Instance;
+use crate::verify::piecewise::{self, nonzero};
+use crate::verify::{Piecewise, Verified};
 
 /// The claimed measure, at every position and for every k ≥ 0, of the plays of more than k steps.
 #[derive(Clone, Debug)]
@@ -47,57 +49,58 @@ pub fn combination<'a>(
     sum
 }
 
-impl Verified<Table> {
-    /// As [`Verified::answer`], counting only the plays of more than `steps` steps.
+impl Verified<ValueTable> {
+    /// As [`Verified::answer_at`], counting only the plays of more than `steps` steps.
     /// Where that is a symbol and the measure is finite, `guess` is asked for a candidate.
     pub fn beyond(
         &self,
-        chain: &Chain,
-        domain: &Domain,
+        instance: &Instance<'_>,
         start: usize,
         steps: &Value,
         guess: impl FnOnce() -> Result<Tail>,
     ) -> Result<Verified<Piecewise>> {
+        let domain = &instance.domain;
         let whole = Piecewise {
             nonzero: false,
-            ..self.answer(chain, domain, start)?.0
+            ..self.piecewise(domain, start)?
         };
         // Leaving out the short plays changes a sum by a finite amount.
         if self.divergence(start).is_some() {
-            return Ok(Verified(whole));
+            return self.stated(instance, start, Some(steps.clone()), whole);
         }
         let mut answer = if steps.is_rational() {
-            length::beyond(self, chain, start, steps)?.into()
+            length::beyond(self, start, steps)?.into()
         } else {
             let tail = guess()?;
-            tail.check(self, chain)?;
+            tail.check(self)?;
             tail.answer(self, domain, start, steps)?
         };
         answer.require(&whole.valid_when);
-        Ok(Verified(answer.tidied(domain)))
+        self.stated(instance, start, Some(steps.clone()), answer.tidied(domain))
+    }
+}
+
+/// One more step is needed before than after, so a play that ends at once does not count.
+fn follows<'a>(before: &'a Layers, after: &'a Layers) -> Sides<'a> {
+    Sides {
+        before,
+        after,
+        endings_count: false,
     }
 }
 
 impl Tail {
-    fn check(&self, table: &Table, chain: &Chain) -> Result<()> {
-        let weight = if let Measure::Generating { z, .. } = &table.measure {
-            z.clone()
-        } else {
-            Value::one()
-        };
+    fn check(&self, table: &ValueTable) -> Result<()> {
+        let chain = table.chain();
         let claims: Vec<_> = self
             .early
             .iter()
             .chain(self.modes.iter().flat_map(|it| &it.coefficients))
             .collect();
-        let equations = Equations::new(chain, &table.measure, &weight, &self.rows, &claims)?;
-        let follows = |before, after| Sides {
-            before,
-            after,
-            endings_count: false,
-        };
+        let equations = Equations::new(chain, &table.measure, &self.rows, &claims)?;
+
         let size = self.rows.iter().max().map_or(0, |&last| last as usize + 1);
-        let zero = vec![vec![Value::zero(); size]; table.layers.len()];
+        let zero = vec![vec![Value::zero(); size]; table.measure.order() + 1];
         let constants = self
             .modes
             .iter()
@@ -122,14 +125,14 @@ impl Tail {
         }
         let only_free = |position, _| {
             if chain.is_step(position) {
-                Role::Unbounded
+                ValueKind::Unbounded
             } else {
-                Role::Solved
+                ValueKind::Solved
             }
         };
         equations.check(&follows(firsts[0], &zero), only_free)?;
         for pair in firsts.windows(2) {
-            equations.check(&follows(pair[1], pair[0]), |_, _| Role::Solved)?;
+            equations.check(&follows(pair[1], pair[0]), |_, _| ValueKind::Solved)?;
         }
         self.check_induction(&equations, &zero)
     }
@@ -149,14 +152,7 @@ impl Tail {
                                 .map(|(_, factor)| (factor, layers))
                         });
                 let next = combination(zero, shifted);
-                equations.check(
-                    &Sides {
-                        before: &next,
-                        after: coefficient,
-                        endings_count: false,
-                    },
-                    |_, _| Role::Solved,
-                )?;
+                equations.check(&follows(&next, coefficient), |_, _| ValueKind::Solved)?;
             }
         }
         Ok(())
@@ -164,7 +160,7 @@ impl Tail {
 
     fn answer(
         &self,
-        table: &Table,
+        table: &ValueTable,
         domain: &Domain,
         start: usize,
         steps: &Value,
@@ -186,21 +182,10 @@ impl Tail {
                     .map_err(|_| Error::no_answer("a characteristic root has no powers"))?;
                 sum = sum + &polynomial * power;
                 divisors.push(mode.root.clone());
-                divisors.extend(
-                    polynomial
-                        .denominator_factors()
-                        .1
-                        .into_iter()
-                        .map(|(factor, _)| factor.into()),
-                );
+                divisors.extend(piecewise::divisors(&polynomial));
             }
         }
-        let compare = |k: i64, relation| {
-            vec![Constraint {
-                value: steps - Value::from(k),
-                relation,
-            }]
-        };
+        let compare = |k: i64, relation| vec![Constraint::new(steps - Value::from(k), relation)];
         let least_is_minus_one = domain.proves(&(steps + Value::one()), Relation::GreaterOrEqual);
         let negative = compare(
             -1,
@@ -240,10 +225,7 @@ fn real_roots(domain: &Domain, values: &[Value]) -> Result<Vec<Constraint>> {
                 "the recurrence in the number of steps has complex roots",
             ));
         }
-        Ok(Constraint {
-            value,
-            relation: Relation::GreaterOrEqual,
-        })
+        Ok(Constraint::new(value, Relation::GreaterOrEqual))
     };
     radicands.map(real).collect()
 }

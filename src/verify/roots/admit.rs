@@ -2,30 +2,31 @@
 
 use num_traits::Signed;
 
-use super::{Fault, Root, Search, Solution, compared};
+use super::search::{ConditionalRoot, Rejection, Root, RootSearch};
 use crate::algebra::atom::Factored;
 use crate::algebra::range::{Constraint, Range, Signs};
 use crate::algebra::roots::{RealRoot, Univariate};
 use crate::algebra::{Domain, Function, Poly, Relation, Value, fraction};
 use crate::error::Result;
 use crate::region::Region;
+use crate::verify::piecewise::divisors;
 
-impl Search<'_> {
+impl RootSearch<'_> {
     /// Records `root` as a solution wherever it lies in the range and in `region`, or as rejected.
     pub(super) fn admit(&mut self, root: Root, region: &[Constraint]) -> Result<()> {
         let mut needed = region.to_vec();
         match &root {
             Root::Isolated(..) if self.unknown.is_integer() => {
-                return self.reject(root, Fault::NotWhole);
+                return self.reject(root, Rejection::NotWhole);
             }
             Root::Exact(value) if self.unknown.is_integer() && !value.is_integer() => {
                 let floor = Value::call(Function::Floor, vec![value.clone()])
                     .ok()
                     .filter(|_| !value.symbols().is_empty());
                 let Some(floor) = floor else {
-                    return self.reject(root, Fault::NotWhole);
+                    return self.reject(root, Rejection::NotWhole);
                 };
-                needed.push(compared(value - floor, Relation::Equal));
+                needed.push(Constraint::new(value - floor, Relation::Equal));
             }
             _ => {}
         }
@@ -39,20 +40,20 @@ impl Search<'_> {
         for given in needed {
             let there = self
                 .restricted(&given.value, &root)?
-                .map(|value| compared(value, given.relation));
+                .map(|value| Constraint::new(value, given.relation));
             let verdict = there.as_ref().map_or(Some(false), |there| {
                 domain.decide(&there.value, there.relation)
             });
             if let (None, Some(there)) = (verdict, there) {
-                let there = compared(same_sign(&domain, &there.value), there.relation);
+                let there = Constraint::new(same_sign(&domain, &there.value), there.relation);
                 domain.assume(there.clone());
                 when.push(there);
             }
             if verdict == Some(false) || (verdict.is_none() && domain.is_empty()) {
                 let fault = if self.limits.contains(&given) {
-                    Fault::OutOfRange
+                    Rejection::OutOfRange
                 } else {
-                    Fault::Fails(given)
+                    Rejection::Fails(given)
                 };
                 return self.reject(root, fault);
             }
@@ -80,7 +81,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    fn reject(&mut self, root: Root, fault: Fault) -> Result<()> {
+    fn reject(&mut self, root: Root, fault: Rejection) -> Result<()> {
         if root != Root::Any && self.found.rejected.iter().all(|(known, _)| *known != root) {
             self.found.rejected.push((root, fault));
         }
@@ -128,7 +129,7 @@ impl Search<'_> {
     /// Turns "r where a ≠ 0, and r's own value where a = 0" into one root with no exception.
     pub(super) fn absorb_exceptions(&mut self) {
         for place in (0..self.found.solutions.len()).rev() {
-            let Solution {
+            let ConditionalRoot {
                 root: Root::Exact(special),
                 when,
             } = self.found.solutions[place].clone()
@@ -147,9 +148,9 @@ impl Search<'_> {
                     .ok()
                     .filter(|value| value.is_rational())
             };
-            let excluded = compared(exception.value.clone(), exception.relation.negated());
+            let excluded = Constraint::new(exception.value.clone(), exception.relation.negated());
             let excluded = [
-                compared(-&excluded.value, excluded.relation.reversed()),
+                Constraint::new(-&excluded.value, excluded.relation.reversed()),
                 excluded,
             ];
             let host = self
@@ -157,12 +158,12 @@ impl Search<'_> {
                 .solutions
                 .iter_mut()
                 .find_map(|solution| match solution {
-                    Solution {
+                    ConditionalRoot {
                         root: Root::Exact(root),
                         when,
                     } if there(root).is_some() && there(root) == there(&special) => {
-                        let total = root.denominator_factors().1.into_iter().all(|(factor, _)| {
-                            region.implies(&compared(factor.into(), Relation::NotEqual))
+                        let total = divisors(root).all(|divisor| {
+                            region.implies(&Constraint::new(divisor, Relation::NotEqual))
                         });
                         let fits =
                             |given: &Constraint| excluded.contains(given) || region.implies(given);
@@ -185,7 +186,7 @@ impl Search<'_> {
     fn record(&mut self, root: Root, mut when: Vec<Constraint>) {
         let solutions = &mut self.found.solutions;
         let Some(known) = solutions.iter_mut().find(|known| known.root == root) else {
-            return solutions.push(Solution {
+            return solutions.push(ConditionalRoot {
                 root,
                 when: vec![when],
             });

@@ -1,6 +1,6 @@
 //! Accounts for every root of one factor.
 
-use super::{Factor, Root, Search, compared};
+use super::search::{ProposedFactor, Root, RootSearch};
 use crate::algebra::atom::AtomKind;
 use crate::algebra::range::{Bound, Constraint};
 use crate::algebra::roots::{RealRoot, Univariate, discriminant, isolate};
@@ -11,8 +11,8 @@ use crate::region::equations;
 /// Up to this degree, roots outside the range are found too, so that a solution can say why they are rejected.
 const LOW_DEGREE: usize = 4;
 
-impl Search<'_> {
-    pub(super) fn factor(&mut self, factor: &Factor, region: &[Constraint]) -> Result<()> {
+impl RootSearch<'_> {
+    pub(super) fn factor(&mut self, factor: &ProposedFactor, region: &[Constraint]) -> Result<()> {
         let poly = &factor.poly;
         let hidden = poly
             .atoms()
@@ -21,7 +21,11 @@ impl Search<'_> {
         match poly.degree(&self.atom) {
             0 if !hidden => self.admit(
                 Root::Any,
-                &[region, &[compared(poly.clone().into(), Relation::Equal)]].concat(),
+                &[
+                    region,
+                    &[Constraint::new(poly.clone().into(), Relation::Equal)],
+                ]
+                .concat(),
             ),
             1.. if poly.atoms().len() == 1 => self.numeric(factor, region),
             1 | 2 if !hidden => self.by_formula(factor, region),
@@ -30,7 +34,7 @@ impl Search<'_> {
     }
 
     /// Isolates the real roots, and gives each the proposed closed form that lies in its interval.
-    fn numeric(&mut self, factor: &Factor, region: &[Constraint]) -> Result<()> {
+    fn numeric(&mut self, factor: &ProposedFactor, region: &[Constraint]) -> Result<()> {
         let value = Value::from(factor.poly.clone());
         if !factor.roots.iter().all(|root| {
             value
@@ -80,7 +84,7 @@ impl Search<'_> {
     }
 
     /// Where the leading coefficient is not 0, the roots must rebuild the factor; where it is, the degree drops.
-    fn by_formula(&mut self, factor: &Factor, region: &[Constraint]) -> Result<()> {
+    fn by_formula(&mut self, factor: &ProposedFactor, region: &[Constraint]) -> Result<()> {
         let (x, value) = (
             Value::from(self.atom.clone()),
             Value::from(factor.poly.clone()),
@@ -93,9 +97,16 @@ impl Search<'_> {
             .collect();
         let degree = coefficients.len() - 1;
         let leading = &coefficients[degree];
-        let mut proper = [region, &[compared(leading.clone(), Relation::NotEqual)]].concat();
+        let mut proper = [
+            region,
+            &[Constraint::new(leading.clone(), Relation::NotEqual)],
+        ]
+        .concat();
         if let [c, b, a] = &coefficients[..] {
-            proper.push(compared(discriminant(a, b, c), Relation::GreaterOrEqual));
+            proper.push(Constraint::new(
+                discriminant(a, b, c),
+                Relation::GreaterOrEqual,
+            ));
         }
         let rebuilt = factor
             .roots
@@ -117,10 +128,10 @@ impl Search<'_> {
             if !self.domain.proves(&spread, Relation::LessOrEqual) {
                 return Err(wrong_roots());
             }
-            proper.push(compared(spread, Relation::Equal));
+            proper.push(Constraint::new(spread, Relation::Equal));
             self.admit(Root::Exact(double), &proper)?;
         }
-        let flat = [region, &[compared(leading.clone(), Relation::Equal)]].concat();
+        let flat = [region, &[Constraint::new(leading.clone(), Relation::Equal)]].concat();
         if self.domain.proves(leading, Relation::NotEqual) || self.within(&flat).is_none() {
             return Ok(());
         }
@@ -155,12 +166,12 @@ impl Search<'_> {
         self.admit(
             Root::Exact(root.clone()),
             &[
-                &[compared(square.clone(), Relation::GreaterOrEqual)],
+                &[Constraint::new(square.clone(), Relation::GreaterOrEqual)],
                 region,
             ]
             .concat(),
         )?;
-        let unreal = [region, &[compared(square, Relation::Less)]].concat();
+        let unreal = [region, &[Constraint::new(square, Relation::Less)]].concat();
         if self.within(&unreal).is_some() {
             self.admit(Root::Exact(plain), &unreal)
         } else {
@@ -177,7 +188,7 @@ impl Search<'_> {
         if self.unknown.is_integer() && value.symbols().len() == 1 {
             return self.by_trial(&value, &domain, region);
         }
-        let Some(zeros) = domain.zeros(&value) else {
+        let Some(zeros) = domain.possible_zeros(&value) else {
             let why = if hidden {
                 "it is not a polynomial equation"
             } else {
@@ -201,7 +212,7 @@ impl Search<'_> {
                 .symbols
                 .remove(self.unknown)
                 .map_or(Root::Any, Root::Exact);
-            let vanishes = compared(value.clone(), Relation::Equal);
+            let vanishes = Constraint::new(value.clone(), Relation::Equal);
             let region = [region, &equations(&zero), &[vanishes]].concat();
             self.formula_or_root(root, region)?;
         }

@@ -1,9 +1,14 @@
-use super::*;
+use super::search::{ConditionalRoot, ProposedFactor, Root};
+use super::solve::zeros;
+use crate::algebra::range::Constraint;
 use crate::algebra::range::testing::{domain, value};
 use crate::algebra::shape::plain;
+use crate::algebra::{Poly, Relation, Symbol, Value};
 use crate::error::ErrorKind;
+use crate::error::Result;
 use crate::solve::roots::split;
 use crate::verify::Extended;
+use crate::verify::Piecewise;
 
 fn unknown_in(ranges: &str) -> Symbol {
     let first = ranges.chars().find(|c| c.is_alphabetic()).unwrap();
@@ -13,10 +18,10 @@ fn unknown_in(ranges: &str) -> Symbol {
 /// The solutions for the first symbol of `ranges`, as text.
 fn solve(ranges: &str, difference: Piecewise) -> Result<String> {
     let unknown = unknown_in(ranges);
-    let found = solutions(&domain(ranges), &unknown, &Verified(difference), &|poly| {
+    let found = zeros(&domain(ranges), &unknown, &difference, &|poly| {
         split(poly, &unknown)
     })?;
-    let shown = |solution: &Solution| {
+    let shown = |solution: &ConditionalRoot| {
         let root = match &solution.root {
             Root::Exact(value) => plain(value).to_string(),
             Root::Isolated(_, root) => root.decimal(4),
@@ -77,7 +82,7 @@ fn every_root_in_range_is_found() {
 #[test]
 fn special_cases_override_the_formula() {
     let with_case = |general: &str, at: &str, there: Extended| Piecewise {
-        cases: vec![(vec![compared(value(at), Relation::Equal)], there)],
+        cases: vec![(vec![Constraint::new(value(at), Relation::Equal)], there)],
         ..value(general).into()
     };
     let solve = |difference| solve("0 <= p, p <= 1", difference).unwrap();
@@ -111,7 +116,7 @@ fn what_cannot_be_proved_is_refused() {
 #[test]
 fn spoilt_proposals_are_rejected() {
     let (domain, p) = (domain("0 < p, p < 1, 0 < r, r < 1"), Symbol::real("p"));
-    let spoilers: [fn(&mut Vec<Factor>); 3] = [
+    let spoilers: [fn(&mut Vec<ProposedFactor>); 3] = [
         |factors| drop(factors.pop()),
         |factors| factors[0].multiplicity += 1,
         |factors| {
@@ -120,13 +125,13 @@ fn spoilt_proposals_are_rejected() {
                 .for_each(|factor| factor.roots[0] = value("1/7"))
         },
     ];
-    let verdict = |difference: &str, spoil: fn(&mut Vec<Factor>)| {
+    let verdict = |difference: &str, spoil: fn(&mut Vec<ProposedFactor>)| {
         let spoilt = |poly: &Poly| {
             let mut factors = split(poly, &p);
             spoil(&mut factors);
             factors
         };
-        solutions(&domain, &p, &Verified(value(difference).into()), &spoilt)
+        zeros(&domain, &p, &Piecewise::from(value(difference)), &spoilt)
             .err()
             .map(|error| error.kind())
     };

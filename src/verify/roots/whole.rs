@@ -1,13 +1,13 @@
 //! Whole-number solutions of an equation that is not polynomial.
 
-use super::{Root, Search, compared};
+use super::search::{Root, RootSearch};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
 use crate::error::Result;
 
 const MOST_TRIALS: i64 = 4096;
 
-impl Search<'_> {
+impl RootSearch<'_> {
     /// Tries each value in turn, until the signs of `value` show that no later one is a root.
     pub(super) fn by_trial(
         &mut self,
@@ -32,7 +32,7 @@ impl Search<'_> {
         for tried in 0..=MOST_TRIALS {
             let next = Value::from(first + tried);
             if tried.count_ones() <= 1 {
-                let rest = domain.assuming(compared(&x - &next, Relation::GreaterOrEqual));
+                let rest = domain.assuming(Constraint::new(&x - &next, Relation::GreaterOrEqual));
                 if rest.is_empty() || rest.proves(value, Relation::NotEqual) {
                     return Ok(());
                 }

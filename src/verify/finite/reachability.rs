@@ -1,13 +1,12 @@
 //! What graph search alone shows of a measure.
 
-use super::graph::{Predecessors, can_end};
-use crate::algebra::Value;
-use crate::model::{Chain, Edge, Total};
-use crate::verify::Measure;
+use crate::equation::Measure;
+use crate::graph::Predecessors;
+use crate::model::{Chain, Node};
 
 /// How a position gets its value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
+pub enum ValueKind {
     /// By definition: 1 if true, else 0.
     Known(bool),
     /// From its first-step equation. Play leaves such positions with probability 1, so the solution is unique.
@@ -17,7 +16,7 @@ pub enum Role {
 }
 
 #[derive(Clone, Debug)]
-pub struct Survey {
+pub struct Reachability {
     /// Whether each position can reach an outcome. Play from any other never ends.
     pub can_end: Vec<bool>,
     /// Whether a play that never ends is in the measure's event.
@@ -39,10 +38,10 @@ pub struct Gains {
     pub unbounded: Vec<bool>,
 }
 
-impl Survey {
-    pub fn new(chain: &Chain, measure: &Measure) -> Survey {
-        let before = Predecessors::new(chain);
-        let can_end = before.reaching(|position| can_end(chain, position, |_| true));
+impl Reachability {
+    pub fn new(chain: &Chain, measure: &Measure) -> Reachability {
+        let before = predecessors(chain);
+        let can_end = before.reaching(|position| ends_at_once(chain, position, |_| true));
         let counts_endless = measure.counts(None);
         let gains =
             (measure.order() > 0 && counts_endless && can_end.contains(&false)).then(|| {
@@ -50,7 +49,7 @@ impl Survey {
                     chain
                         .edges(position)
                         .iter()
-                        .any(|it| !gain(chain, measure, position, it).is_zero())
+                        .any(|it| !measure.gain_along(chain, position, it).is_zero())
                 };
                 let quiet =
                     complement(before.reaching(|position| can_end[position] || gains(position)));
@@ -63,9 +62,8 @@ impl Survey {
                     unbounded,
                 }
             });
-        let endless_value =
-            counts_endless && !matches!(measure, Measure::Generating { z, .. } if !z.is_one());
-        Survey {
+        let endless_value = measure.at_ending(0, None).is_one();
+        Reachability {
             can_end,
             counts_endless,
             endless_value,
@@ -74,29 +72,24 @@ impl Survey {
     }
 
     /// For the total to the power `layer`.
-    pub fn role(&self, position: usize, layer: usize) -> Role {
+    pub fn kind(&self, position: usize, layer: usize) -> ValueKind {
         match &self.gains {
-            Some(gains) if layer > 0 && gains.unbounded[position] => Role::Unbounded,
-            Some(gains) if layer > 0 && !gains.quiet[position] => Role::Solved,
-            _ if self.can_end[position] => Role::Solved,
-            _ => Role::Known(layer == 0 && self.endless_value),
+            Some(gains) if layer > 0 && gains.unbounded[position] => ValueKind::Unbounded,
+            Some(gains) if layer > 0 && !gains.quiet[position] => ValueKind::Solved,
+            _ if self.can_end[position] => ValueKind::Solved,
+            _ => ValueKind::Known(layer == 0 && self.endless_value),
         }
     }
 }
 
-/// What the measure's total gains on a move from `position`; 0 if it has no total.
-pub fn gain(chain: &Chain, measure: &Measure, position: usize, edge: &Edge) -> Value {
-    match measure {
-        Measure::Moment {
-            total: Total::Steps,
-            ..
-        } if chain.is_step(position) => Value::one(),
-        Measure::Moment {
-            total: Total::Tally(tally),
-            ..
-        } => chain.gain(edge, *tally).clone(),
-        _ => Value::zero(),
-    }
+pub fn predecessors(chain: &Chain) -> Predecessors {
+    Predecessors::new(chain.size(), |position| chain.successors(position))
+}
+
+/// Whether a position can move at once to an outcome whose index passes `test`.
+pub fn ends_at_once(chain: &Chain, position: usize, test: impl Fn(usize) -> bool) -> bool {
+    let mut edges = chain.edges(position).iter();
+    edges.any(|edge| matches!(edge.to, Node::Outcome(outcome) if test(outcome as usize)))
 }
 
 fn complement(mut marks: Vec<bool>) -> Vec<bool> {

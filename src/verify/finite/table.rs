@@ -1,0 +1,163 @@
+//! A measure at every position of a chain.
+
+use std::rc::Rc;
+
+use super::convergence::{Convergence, formal};
+use super::drift::{Drifts, Trap};
+use super::equations::{Equations, Layers, Sides, check_chances};
+use super::reachability::Reachability;
+use crate::algebra::range::Constraint;
+use crate::algebra::{Domain, Relation, Value};
+use crate::equation::{Extended, Measure};
+use crate::error::{Error, Result};
+use crate::model::{Chain, Instance, Outcome, Position};
+use crate::verify::verified::Topic;
+use crate::verify::{GameRegion, Piecewise, Verified};
+
+/// A measure's claimed value at every position.
+#[derive(Clone, Debug)]
+pub struct FiniteCandidate {
+    /// Where each position's values stand in `layers`. Any positions may share a row; the kernel checks each.
+    pub rows: Vec<u32>,
+    /// They solve the equations of the [`formal`] measure.
+    pub layers: Layers,
+    /// Where a total grows without end.
+    pub traps: Vec<Trap>,
+}
+
+/// A measure's value at every position of a chain, wherever no chance in the chain is 0.
+#[derive(Clone, Debug)]
+pub struct ValueTable {
+    pub(super) chain: Rc<Chain>,
+    pub(super) measure: Measure,
+    pub(super) rows: Vec<u32>,
+    layers: Layers,
+    pub(super) reachability: Reachability,
+    /// Chances that are not proved to be positive, each as `chance >= 0`.
+    pub(super) doubtful: Vec<Constraint>,
+    pub(super) limits: Limits,
+}
+
+/// What is known of the sums that need not converge.
+#[derive(Clone, Debug)]
+pub(super) enum Limits {
+    Total(Drifts),
+    Series(Convergence),
+}
+
+/// The chain of the positions that can be reached from `start`, which is its position 0.
+pub fn explore(
+    instance: &Instance<'_>,
+    start: &Position,
+    max_states: usize,
+) -> Result<Verified<Rc<Chain>>> {
+    let chain = Rc::new(instance.explore(std::slice::from_ref(start), max_states)?);
+    Ok(Verified::new(
+        GameRegion::of(instance),
+        Topic::Chain(start.clone()),
+        chain,
+    ))
+}
+
+/// Proves the candidate, or says where it fails.
+pub fn table(
+    chain: &Verified<Rc<Chain>>,
+    measure: &Measure,
+    candidate: FiniteCandidate,
+) -> Result<Verified<ValueTable>> {
+    let FiniteCandidate {
+        rows,
+        mut layers,
+        traps,
+    } = candidate;
+    let (region, domain) = (chain.region().clone(), chain.region().domain());
+    check_winners(chain, domain, measure)?;
+    let doubtful = check_chances(chain, domain)?;
+    let (reachability, formal) = (Reachability::new(chain, measure), formal(domain, measure));
+    let equations = Equations::new(chain, &formal, &rows, &[&layers])?;
+    equations.check(&Sides::fixed_point(&layers), |position, layer| {
+        reachability.kind(position, layer)
+    })?;
+    let limits = match measure.discount() {
+        Some(z) => Limits::Series(Convergence::new(
+            chain,
+            domain,
+            z,
+            &reachability,
+            &rows,
+            &mut layers[0],
+        )?),
+        None => Limits::Total(Drifts::new(chain, domain, measure, &reachability, &traps)?),
+    };
+    let topic = Topic::Table(chain.position(0), measure.clone());
+    let table = ValueTable {
+        chain: Rc::clone(chain),
+        measure: measure.clone(),
+        rows,
+        layers,
+        reachability,
+        doubtful,
+        limits,
+    };
+    Ok(Verified::new(region, topic, table))
+}
+
+/// Winners are told apart by their formulas, which is right only if different formulas never name one player.
+pub fn check_winners(chain: &Chain, domain: &Domain, measure: &Measure) -> Result<()> {
+    let named = measure.winners();
+    for outcome in chain.outcomes() {
+        let Outcome::Wins(winner) = outcome else {
+            continue;
+        };
+        let Some(winner) = winner.value() else {
+            continue;
+        };
+        for gap in named.iter().map(|other| &winner - other) {
+            if let Some(symbol) = gap.symbols().first()
+                && !domain.proves(&gap, Relation::NotEqual)
+            {
+                let name = symbol.name();
+                return Err(Error::needs_value(
+                    name,
+                    format!("which player is meant depends on `{name}`"),
+                ));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl ValueTable {
+    pub fn chain(&self) -> &Chain {
+        &self.chain
+    }
+
+    pub fn measure(&self) -> &Measure {
+        &self.measure
+    }
+
+    /// A generating function has this value where it converges. A total whose drift has no one sign on the
+    /// domain is undefined here; [`Verified::answer_at`] tells its cases apart.
+    pub fn value(&self, position: usize) -> Extended {
+        self.divergence(position).map_or_else(
+            || Extended::Finite(self.finite(position).clone()),
+            |it| it.general,
+        )
+    }
+
+    /// A lower power's value, or the measure's own, at a position where the measure is finite.
+    pub fn layer(&self, layer: usize, position: usize) -> &Value {
+        &self.layers[layer][self.rows[position] as usize]
+    }
+
+    pub(super) fn finite(&self, position: usize) -> &Value {
+        self.layer(self.measure.order(), position)
+    }
+
+    pub(super) fn divergence(&self, position: usize) -> Option<Piecewise> {
+        match &self.limits {
+            Limits::Total(drifts) => drifts.divergence(position, &self.measure),
+            Limits::Series(convergence) => convergence.divergence(position).map(Piecewise::from),
+        }
+    }
+}
