@@ -79,18 +79,6 @@ impl Region {
     }
 }
 
-/// The point with `more` parameters fixed, which its old values may mention. `None` if one of those loses its value.
-pub fn joined(point: &Assignment, more: &Assignment) -> Option<Assignment> {
-    let mut both = point.clone();
-    let members = both.families.values_mut().flatten();
-    for old in both.symbols.values_mut().chain(members) {
-        *old = old.substitute(more).ok()?;
-    }
-    both.symbols.extend(more.symbols.clone());
-    both.families.extend(more.families.clone());
-    Some(both)
-}
-
 /// The equations that say that each symbol, and each member of a family, has its value.
 pub fn equations(point: &Assignment) -> Vec<Constraint> {
     let symbols = point

@@ -64,10 +64,7 @@ impl<'a> Solver<'a> {
         // Each such point fixes one more parameter, so the depth is bounded by their number.
         let mut again = |point: &Assignment| Ok(self.answer(question, point)?.proved);
         let proved = general.completed(&instance, question, &mut again)?;
-        if *point == Assignment::default()
-            && proved.general == Extended::Undefined
-            && proved.cases.is_empty()
-        {
+        if point.is_empty() && proved.general == Extended::Undefined && proved.cases.is_empty() {
             self.check_conditions(&instance, question)?;
         }
         Ok(self

@@ -63,7 +63,7 @@ fn evaluate(domain: &Domain, expr: &Expr, quantities: &[(Expr, Piecewise)]) -> R
                 call(*function, x)
             })
         }
-        other => defined(other.value()),
+        other => defined(other.value_on(domain)),
     }
 }
 

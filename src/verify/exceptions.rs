@@ -9,7 +9,7 @@ use crate::budget;
 use crate::equation::Extended;
 use crate::error::{Error, ErrorKind, Result};
 use crate::model::{Instance, Question};
-use crate::region::{Region, equations, joined};
+use crate::region::{Region, equations};
 
 impl Verified<Piecewise> {
     /// The answer to a question, with special cases at the points that it leaves out.
@@ -23,7 +23,9 @@ impl Verified<Piecewise> {
         let (domain, topic) = (&instance.domain, Topic::Question(question.text.clone()));
         let general = self.premise(instance, &topic)?;
         let mut with = |more: &Assignment| {
-            let point = joined(&instance.point, more)
+            let point = instance
+                .point
+                .then(more)
                 .ok_or_else(|| Error::input("a parameter has no value"))?;
             if point == instance.point {
                 return Err(Error::no_answer(
@@ -75,7 +77,7 @@ fn answers_at_zeros(
     };
     let mut found = Vec::new();
     for point in points {
-        if point == Assignment::default() {
+        if point.is_empty() {
             return Ok(None);
         }
         let Some(claimed) = Region::new(domain, &[&equations(&point), valid_when].concat()) else {

@@ -32,7 +32,7 @@ struct Written {
 impl Verified<Piecewise> {
     /// The answer as it is shown, and the same with the cases and conditions that this form needs.
     pub fn printed(self, domain: &Domain, shaper: &Shaper) -> Result<(Self, Printed)> {
-        let (mut answer, mut formulas) = (self.0, Vec::new());
+        let (mut answer, mut formulas) = (Piecewise::clone(&self), Vec::new());
         let mut mends = 0..MOST_MENDS;
         while formulas.len() <= answer.cases.len() {
             let place = formulas.len();
@@ -54,7 +54,7 @@ impl Verified<Piecewise> {
             cases: cases.collect::<Result<_>>()?,
             valid_when: valid_when.transpose()?,
         };
-        Ok((Verified(answer), printed))
+        Ok((self.map(|_| answer), printed))
     }
 
     /// Whether `form` is the general value, and is defined wherever that applies.

@@ -3,7 +3,7 @@
 use super::arithmetic::{add, subtract, unless_zero};
 use super::verified::Topic;
 use super::{GameRegion, MeasureFrom, Piecewise, Verified};
-use crate::algebra::atom::Assignment;
+
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
 use crate::budget;
@@ -36,7 +36,7 @@ pub fn quantity(
     // At an `at` point the condition may be impossible only there, which is no mistake in the question.
     let is_impossible =
         |weight: &Piecewise| weight.is_zero() && weight.exceptions().next().is_none();
-    if instance.point == Assignment::default() && weight.as_ref().is_some_and(is_impossible) {
+    if instance.point.is_empty() && weight.as_ref().is_some_and(is_impossible) {
         return Err(impossible_condition());
     }
     let mut conditional = |measure: &Measure| match &weight {

@@ -10,7 +10,6 @@ use crate::algebra::{Domain, Value};
 use crate::equation::Measure;
 use crate::error::{Error, Result};
 use crate::model::{GameId, Instance, Position, Quantity, Question};
-use crate::region::joined;
 
 /// One game, with values for some parameters and a domain for the others.
 #[derive(Clone, Debug, PartialEq)]
@@ -140,7 +139,7 @@ impl Verified<Piecewise> {
         let value = follows.then(|| self.value.substituted(more, domain))??;
         let region = GameRegion {
             game: *game,
-            point: joined(point, more)?,
+            point: point.then(more)?,
             domain: domain.clone(),
         };
         Some(Verified::new(region, self.topic.clone(), value))

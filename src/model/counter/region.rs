@@ -7,7 +7,7 @@ use crate::algebra::{Cache, Domain, Relation, Symbol, Value};
 use crate::budget;
 use crate::error::Error;
 use crate::model::{Instance, Position};
-use crate::region::{Region, joined};
+use crate::region::Region;
 
 /// A side of a split that leaves a formula at most this many values is taken one value at a time.
 const FEW: i64 = 3;
@@ -123,8 +123,7 @@ impl OrderedRegion {
 
     /// The formula with the pinned symbols' values put in.
     pub fn put(&self, value: &Value) -> RegionResult<Value> {
-        let is_plain = self.pins.symbols.is_empty() && self.pins.families.is_empty();
-        if is_plain || value.is_rational() {
+        if self.pins.is_empty() || value.is_rational() {
             return Ok(value.clone());
         }
         Ok(self
@@ -325,7 +324,7 @@ impl OrderedRegion {
     /// The part where some more symbols have values; `None` if there is none.
     pub fn at(&self, point: &Assignment) -> Option<OrderedRegion> {
         let region = Region {
-            pins: joined(&self.pins, point)?,
+            pins: self.pins.then(point)?,
             domain: self.domain.at(point)?,
             constraints: self.constraints.clone(),
         };

@@ -116,7 +116,7 @@ impl<'a> SolvedCounter<'a> {
         let proved = kernel::prove(&rules, &measure, &from, &|problem| {
             let layout = CounterLayout::new(problem.rules, problem.region, problem.start.clone())?;
             laid_out.get_or_init(|| problem.region.clone());
-            let is_general = problem.region.pins == Default::default();
+            let is_general = problem.region.pins.is_empty();
             if is_general {
                 note_chances(problem, &layout, &mut forms.borrow_mut())?;
             }
@@ -153,7 +153,7 @@ impl<'a> SolvedCounter<'a> {
         };
         let start_formula = |region: &OrderedRegion| {
             let problem = CounterProblem::new(&self.rules, region, &self.measure, &self.from)?;
-            let is_general = region.pins == Default::default();
+            let is_general = region.pins.is_empty();
             is_general
                 .then(|| solution.tables[self.measure.order()].at(&problem, &problem.start))
                 .transpose()

@@ -7,7 +7,7 @@ use super::linear::{Elimination, LinearForm, eliminate};
 use super::recurrence::Recurrence;
 use super::scaling::Scaled;
 use super::segments::{Segmentation, cramped};
-use super::table::{CounterTable, Derivation, SegmentFormula, Stage};
+use super::table::{CounterTable, SegmentFormula, SolutionSteps, Stage};
 use crate::algebra::Value;
 use crate::model::counter::{
     CounterLayout, CounterMove, CounterTarget, Interval, RegionResult, Site, counter, refusal,
@@ -149,7 +149,7 @@ impl<'a> BoundarySystem<'a> {
         let formulas = bands.iter().map(|band| band.formula.clone()).collect();
         let bands = bands.into_iter().map(band).collect::<RegionResult<_>>()?;
         let points = points.into_iter().map(point).collect::<RegionResult<_>>()?;
-        let derivation = Derivation {
+        let derivation = SolutionSteps {
             stages: self.stages,
             formulas,
             sites: self.sites,

@@ -25,12 +25,12 @@ pub struct CounterTable {
     pub bands: Vec<SegmentFormula<Value>>,
     /// The positions outside the cores.
     pub points: BTreeMap<Site, Value>,
-    pub derivation: Derivation,
+    pub derivation: SolutionSteps,
 }
 
 /// How a table was found, for the worked solution.
 #[derive(Clone, Debug, Default)]
-pub struct Derivation {
+pub struct SolutionSteps {
     /// In the order in which they were solved.
     pub stages: Vec<Stage>,
     /// Each segment's general solution.
@@ -73,7 +73,7 @@ impl CounterTable {
                 .map(|segment| band(&segment.interval))
                 .collect(),
             points,
-            derivation: Derivation::default(),
+            derivation: SolutionSteps::default(),
         }
     }
 
@@ -104,3 +104,6 @@ impl CounterTable {
             .ok_or_else(|| refusal("the counter's steps leave gaps in its range"))
     }
 }
+
+#[allow(unused_imports)]
+pub use SolutionSteps as Derivation;

@@ -8,14 +8,14 @@ use crate::algebra::shape::{Shaper, length, plain};
 use crate::algebra::{Condition, Expr};
 use crate::error::Result;
 use crate::model::Instance;
-use crate::solve::Answer;
+use crate::solve::ProvedAnswer;
 use crate::verify::printed::Printed;
 use crate::verify::{Extended, Piecewise, Verified};
 
 #[derive(Clone, Debug)]
 pub struct General {
     /// What the formulas were made from. It still holds a parameter whose value was too large to multiply out.
-    pub answer: Answer,
+    pub answer: ProvedAnswer,
     /// In the parameters alone. `None` is undefined.
     pub formula: Option<Expr>,
     /// The same, with `let` names where they are shorter.
@@ -25,7 +25,7 @@ pub struct General {
 }
 
 impl General {
-    pub fn new(instance: &Instance<'_>, answer: Answer) -> Result<General> {
+    pub fn new(instance: &Instance<'_>, answer: ProvedAnswer) -> Result<General> {
         let mut shaper = Shaper::new(&instance.domain);
         answer.forms.iter().for_each(|form| shaper.offer(form));
         let (proved, printed) = answer.proved.printed(&instance.domain, &shaper)?;
@@ -38,7 +38,7 @@ impl General {
             abbreviated(instance, &shaper, &proved).filter(|short| length(short) < length(formula))
         });
         Ok(General {
-            answer: Answer { proved, ..answer },
+            answer: ProvedAnswer { proved, ..answer },
             abbreviated: shorter.or_else(|| formula.clone()),
             formula,
             cases,
@@ -58,7 +58,7 @@ impl General {
                 .filter_map(|form| put(form, &instance.point))
                 .collect(),
         };
-        let mut exact = General::new(instance, Answer { proved, forms }).ok()?;
+        let mut exact = General::new(instance, ProvedAnswer { proved, forms }).ok()?;
         if let (Extended::Finite(value), Some(shaped)) =
             (&exact.answer.proved.general, &exact.formula)
             && value.as_rational().is_none()

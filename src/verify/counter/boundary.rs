@@ -7,14 +7,14 @@ use super::cases::Leaf;
 use super::conditions::ClosedFamily;
 use super::equations::UniformInterval;
 use crate::algebra::range::Constraint;
-use crate::algebra::{Relation, SeriesKind, Symbol, Value};
+use crate::algebra::{Domain, Relation, SeriesKind, Symbol, Value};
 use crate::equation::Measure;
 use crate::model::counter::{CounterMove, RegionResult, Site, evaluate};
 use crate::verify::Piecewise;
 
 /// Where play can only go round one circle of all the positions or end, the chance that a round ends it. This is the
 /// determinant of the equations.
-pub fn round(spans: &[UniformInterval]) -> Option<Value> {
+pub fn round(domain: &Domain, spans: &[UniformInterval]) -> Option<Value> {
     let leg = |span: &UniformInterval| -> Option<(Site, Site, Value)> {
         let onward: Vec<&CounterMove> = span
             .moves
@@ -33,7 +33,8 @@ pub fn round(spans: &[UniformInterval]) -> Option<Value> {
         };
         let index = Symbol::integer("#j");
         let term = evaluate(&step.chance, &index.clone().into()).ok()?;
-        let chance = Value::series(
+        let chance = Value::series_on(
+            domain,
             SeriesKind::Product,
             &term,
             &index,
@@ -55,6 +56,7 @@ pub fn round(spans: &[UniformInterval]) -> Option<Value> {
 /// Extends an answer from inside the families' ranges to their ends, or else says that it is not claimed there.
 pub fn extend(
     answer: &mut Piecewise,
+    domain: &Domain,
     families: &[ClosedFamily],
     leaves: &[Leaf],
     measure: &Measure,
@@ -74,15 +76,16 @@ pub fn extend(
         return Ok(());
     }
     for family in families {
-        answer
-            .valid_when
-            .push(Constraint::new(clearance(family)?, Relation::NotEqual));
+        answer.valid_when.push(Constraint::new(
+            clearance(domain, family)?,
+            Relation::NotEqual,
+        ));
     }
     Ok(())
 }
 
 /// A formula that is 0 exactly where some member lies at an end of its range.
-fn clearance(family: &ClosedFamily) -> RegionResult<Value> {
+fn clearance(domain: &Domain, family: &ClosedFamily) -> RegionResult<Value> {
     let index = Symbol::integer("#j");
     let member = Value::member(&family.name, vec![index.clone().into()]);
     let ends = family
@@ -91,7 +94,8 @@ fn clearance(family: &ClosedFamily) -> RegionResult<Value> {
         .into_iter()
         .filter(|end| end.relation.accepts(std::cmp::Ordering::Equal));
     let term: Value = ends.map(|end| end.value).product();
-    Ok(Value::series(
+    Ok(Value::series_on(
+        domain,
         SeriesKind::Product,
         &term,
         &index,

@@ -64,7 +64,13 @@ impl CounterClaim<'_> {
             .partition(|constraint| is_real(&constraint.value));
         answer.valid_when = listed;
         if !conditions.families.is_empty() {
-            boundary::extend(&mut answer, &conditions.families, &leaves, self.measure)?;
+            boundary::extend(
+                &mut answer,
+                &root.domain,
+                &conditions.families,
+                &leaves,
+                self.measure,
+            )?;
         }
         let mut nonzero = answer.nonzero;
         let mut answer = completed(answer, &root.domain, &mut |point| {
@@ -130,7 +136,7 @@ impl CounterClaim<'_> {
         let round = if conditions.families.is_empty() {
             None
         } else {
-            boundary::round(&spans)
+            boundary::round(&region.domain, &spans)
         };
         let mut proof = defined::DefinednessProof::new(&problem, conditions);
         let graph = paths::IntervalGraph::new(&problem, &spans, &mut proof)?;
