@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use super::{Input, Options, Page};
 use crate::algebra::roots::decimal_of;
 use crate::error::{Error, Result};
-use crate::teach::penney::{self, Agreed, Coin, Pattern, Survey, pages};
+use crate::teach::penney::{self, Coin, FlipPattern, PatternSurvey, RaceResult, pages};
 
 /// The table of pairings has four times as many races for each further flip.
 const LONGEST_CSV: usize = 10;
@@ -66,8 +66,8 @@ impl Penney {
     }
 }
 
-fn rivals(first: &str, second: &str) -> Result<[Pattern; 2]> {
-    let patterns = [Pattern::read(first)?, Pattern::read(second)?];
+fn rivals(first: &str, second: &str) -> Result<[FlipPattern; 2]> {
+    let patterns = [FlipPattern::read(first)?, FlipPattern::read(second)?];
     if patterns[0] == patterns[1] {
         return Err(
             Error::input(format!("{} cannot race against itself", patterns[0]))
@@ -84,14 +84,14 @@ pub fn penney(request: &Penney, options: &Options) -> Result<Page> {
         let (coin, digits) = (request.coin(options)?, options.digits);
         match &request.subject {
             Subject::Length(length) => {
-                let survey = Survey::new(&coin, *length)?;
+                let survey = PatternSurvey::new(&coin, *length)?;
                 Ok(Page {
                     document: pages::survey(&coin, &survey, digits),
                     json: survey_json(&survey, digits),
                 })
             }
             Subject::Replies(against) => {
-                let against = Pattern::read(against)?;
+                let against = FlipPattern::read(against)?;
                 let replies = penney::replies(&coin, &against)?;
                 let ranked: Value = replies
                     .iter()
@@ -116,35 +116,40 @@ pub fn penney(request: &Penney, options: &Options) -> Result<Page> {
     })
 }
 
-fn figure_json(result: &Agreed, digits: usize) -> Value {
+fn figure_json(result: &RaceResult, digits: usize) -> Value {
     json!({"exact": result.shown.to_string(), "decimal": decimal_of(&result.value, digits)})
 }
 
-fn reply_json(reply: &Pattern, against: &Pattern, chance: &Agreed, digits: usize) -> Value {
+fn reply_json(
+    reply: &FlipPattern,
+    against: &FlipPattern,
+    chance: &RaceResult,
+    digits: usize,
+) -> Value {
     let (odds, chance) = (pages::odds(&chance.value), figure_json(chance, digits));
     json!({"reply": reply.flips(), "against": against.flips(), "chance": chance, "odds": odds})
 }
 
 fn survey_json(
-    Survey {
+    PatternSurvey {
         patterns,
         pairings,
         best,
         waits,
         cycle,
-    }: &Survey,
+    }: &PatternSurvey,
     digits: usize,
 ) -> Value {
-    let cell = |cell: &Option<Agreed>| cell.as_ref().map(|chance| chance.shown.to_string());
-    let row = |cells: &Vec<Option<Agreed>>| cells.iter().map(cell).collect::<Value>();
+    let cell = |cell: &Option<RaceResult>| cell.as_ref().map(|chance| chance.shown.to_string());
+    let row = |cells: &Vec<Option<RaceResult>>| cells.iter().map(cell).collect::<Value>();
     let best = patterns.iter().zip(best);
     let best = best.map(|(against, (replies, chance))| {
         reply_json(&patterns[replies[0]], against, chance, digits)
     });
-    let wait = |(pattern, wait): (&Pattern, _)| json!({"pattern": pattern.flips(), "mean": figure_json(wait, digits)});
+    let wait = |(pattern, wait): (&FlipPattern, _)| json!({"pattern": pattern.flips(), "mean": figure_json(wait, digits)});
     json!({
         "format": 1,
-        "patterns": patterns.iter().map(Pattern::flips).collect::<Value>(),
+        "patterns": patterns.iter().map(FlipPattern::flips).collect::<Value>(),
         "pairings": pairings.as_ref().map(|table| table.iter().map(row).collect::<Value>()),
         "best_replies": best.collect::<Value>(),
         "waits": patterns.iter().zip(waits).map(wait).collect::<Value>(),
@@ -172,7 +177,7 @@ pub fn penney_csv(request: &Penney, options: &Options) -> Result<String> {
                 ))
             }
             Subject::Replies(against) => {
-                let against = Pattern::read(against)?;
+                let against = FlipPattern::read(against)?;
                 let replies = penney::replies(&coin, &against)?.into_iter();
                 let (rows, cells): (Vec<_>, Vec<_>) = replies
                     .map(|(reply, chance)| (reply, vec![Some(chance)]))
@@ -196,12 +201,12 @@ pub fn penney_csv(request: &Penney, options: &Options) -> Result<String> {
 }
 
 /// Patterns and these formulas hold no comma or quote, so no cell needs quoting.
-fn csv(rows: &[Pattern], columns: &[Pattern], cells: &[Vec<Option<Agreed>>]) -> String {
+fn csv(rows: &[FlipPattern], columns: &[FlipPattern], cells: &[Vec<Option<RaceResult>>]) -> String {
     let header: String = columns
         .iter()
         .map(|pattern| format!(",{pattern}"))
         .collect();
-    let cell = |cell: &Option<Agreed>| {
+    let cell = |cell: &Option<RaceResult>| {
         cell.as_ref()
             .map_or(",".to_owned(), |chance| format!(",{}", chance.shown))
     };

@@ -9,7 +9,7 @@ use crate::document::{Block, Document};
 use crate::error::{Error, Result};
 use crate::model::Game;
 use crate::render;
-use crate::teach::sheet::{self, Drawer, Problem, letters};
+use crate::teach::sheet::{self, Problem, VariantSampler, letters};
 use crate::teach::solved::Solved;
 
 const MOST_VARIANTS: usize = 500;
@@ -75,7 +75,7 @@ impl SheetPlan {
             return Err(Error::input(format!("{count} variants cannot be made"))
                 .with_hint(format!("ask for 1 to {MOST_VARIANTS}")));
         }
-        Drawer::new(self.seed, problem).points(game, &options.first_point(game)?, count)
+        VariantSampler::new(self.seed, problem).points(game, &options.first_point(game)?, count)
     }
 }
 
@@ -128,7 +128,7 @@ pub fn moodle_quiz(games: &[Input], plan: &SheetPlan, options: &Options) -> Resu
                 points = plan.draw(game, number, plan.variants.unwrap_or(1), options)?;
             } else {
                 for point in &own {
-                    points.extend(Drawer::new(plan.seed, number).points(game, point, 1)?);
+                    points.extend(VariantSampler::new(plan.seed, number).points(game, point, 1)?);
                 }
             }
             points.dedup();

@@ -9,19 +9,19 @@ use crate::document::{Document, text};
 use crate::error::{Error, Result};
 use crate::teach::results::written;
 use crate::teach::simulate::page::{blocks, rounded};
-use crate::teach::simulate::{self, Plan, Row, Simulation};
+use crate::teach::simulate::{self, EstimateRow, Simulation, SimulationPlan};
 use crate::{explain, render};
 
 const MOST_SHOWN: usize = 1000;
 
 /// How many plays to simulate, and how.
 #[derive(Clone, Copy, Debug)]
-pub struct Runs(Plan);
+pub struct Runs(SimulationPlan);
 
 impl Runs {
     /// This many plays from the seed 0, each cut off after 10,000 steps, with none told.
     pub fn new(runs: u64) -> Runs {
-        Runs(Plan {
+        Runs(SimulationPlan {
             runs,
             seed: 0,
             shown: 0,
@@ -32,19 +32,19 @@ impl Runs {
     /// The same seed gives the same plays.
     #[must_use]
     pub fn seed(self, seed: u64) -> Runs {
-        Runs(Plan { seed, ..self.0 })
+        Runs(SimulationPlan { seed, ..self.0 })
     }
 
     /// Tells the first plays move by move.
     #[must_use]
     pub fn show(self, shown: usize) -> Runs {
-        Runs(Plan { shown, ..self.0 })
+        Runs(SimulationPlan { shown, ..self.0 })
     }
 
     /// Cuts a play off after this many steps.
     #[must_use]
     pub fn max_steps(self, max_steps: u64) -> Runs {
-        Runs(Plan {
+        Runs(SimulationPlan {
             max_steps,
             ..self.0
         })
@@ -91,7 +91,7 @@ pub fn simulate(game: &Input, runs: &Runs, options: &Options) -> Result<Page> {
     })
 }
 
-fn result(row: &Row, digits: usize) -> Value {
+fn result(row: &EstimateRow, digits: usize) -> Value {
     let estimate = row.estimate();
     let interval = estimate.and_then(|estimate| estimate.interval);
     json!({

@@ -21,6 +21,7 @@ pub struct Positions {
     /// Where each position's bytes end.
     ends: Vec<usize>,
     /// An open hash table, at most half full, of positions' numbers. Their hashes spare most looks at the bytes.
+    /// A probe reads one place in memory, where a library table reads two and is slower on millions of positions.
     table: Vec<(u32, u32)>,
     /// Labels and the numbers that are not small, each with its weight.
     kept: Vec<(Datum, usize)>,

@@ -1,4 +1,8 @@
-//! Teaching material made from solved games: pages, Penney's game, pictures, simulation and sheets.
+//! Teaching material made from solved games.
+//!
+//! Start at `solved`, a game with its questions answered, from which `page` and `sheet` make their documents.
+//! `diagram`, `plot` and `play` add pictures and a button, `simulate` plays at random, and `penney` tabulates races
+//! between patterns of flips.
 
 pub mod diagram;
 mod moves;

@@ -1,11 +1,10 @@
 //! A small game's moves as a player sees them: from one step to the next, with free visits passed through.
 
-use std::collections::BTreeMap;
-
 use crate::algebra::Value;
 use crate::document::{Text, text};
-use crate::error::{Error, Result};
+use crate::error::{Error, ErrorKind, Result};
 use crate::explain::words::{datum, pattern};
+use crate::graph;
 use crate::model::{Branch, Instance, Outcome, Position, Situation, Target};
 
 /// Free visits are not shown, so this many are allowed for each position that is.
@@ -14,7 +13,7 @@ const FREE_FOR_EACH: usize = 4;
 pub struct Moves {
     /// Play begins at the first.
     pub positions: Vec<Position>,
-    pub numbers: BTreeMap<Position, usize>,
+
     /// For each position. A target is an outcome or one of the positions.
     pub branches: Vec<Vec<Branch>>,
 }
@@ -23,61 +22,62 @@ impl Moves {
     /// Fails if there are more than `most` positions.
     pub fn new(instance: &Instance<'_>, most: usize) -> Result<Moves> {
         let too_many = || Error::limit(format!("the game has more than {most} states"));
-        let mut start = instance.start()?;
-        // This finds a loop of free visits, which `passed` would follow for ever.
-        instance
-            .explore(std::slice::from_ref(&start), most * FREE_FOR_EACH)
-            .map_err(|error| match error.kind() {
-                crate::error::ErrorKind::Limit => too_many(),
-                _ => error,
-            })?;
-        let mut gains = vec![Value::zero(); instance.game.tallies.len()];
-        if let Target::Position(first) =
-            passed(instance, Target::Position(start.clone()), &mut gains)?
-            && gains.iter().all(Value::is_zero)
-        {
-            start = first;
-        }
-        let mut moves = Moves {
-            numbers: BTreeMap::from([(start.clone(), 0)]),
-            positions: vec![start],
-            branches: Vec::new(),
+        // This refuses a loop of free visits, which `pass_free_visits` would follow for ever.
+        let chain = match instance.explore(&[instance.start()?], most * FREE_FOR_EACH) {
+            Err(error) if error.kind() == ErrorKind::Limit => return Err(too_many()),
+            chain => chain?,
         };
-        while let Some(position) = moves.positions.get(moves.branches.len()) {
-            let mut branches = instance.visit(position)?.branches;
-            for branch in &mut branches {
-                branch.target = passed(instance, branch.target.clone(), &mut branch.gains)?;
-                if let Target::Position(next) = &branch.target
-                    && !moves.numbers.contains_key(next)
-                {
-                    moves.numbers.insert(next.clone(), moves.positions.len());
-                    moves.positions.push(next.clone());
-                }
+        let visits = (0..chain.size()).map(|index| instance.visit(&chain.position(index)));
+        let visits = visits.collect::<Result<Vec<_>>>()?;
+        let index = |target: &Target| match target {
+            Target::Position(position) => chain.index_of(position),
+            Target::Outcome(_) => None,
+        };
+        let pass_free_visits = |mut branch: Branch| {
+            while let Some(free) = index(&branch.target).filter(|&next| !visits[next].is_step) {
+                let only = &visits[free].branches[0];
+                branch.gains = branch
+                    .gains
+                    .iter()
+                    .zip(&only.gains)
+                    .map(|(a, b)| a + b)
+                    .collect();
+                branch.target = only.target.clone();
             }
-            moves.branches.push(branches);
-        }
-        if moves.positions.len() > most {
-            Err(too_many())
-        } else {
-            Ok(moves)
-        }
-    }
-}
-
-/// Where play stands after any free visits, whose gains are added to `gains`.
-fn passed(instance: &Instance<'_>, mut target: Target, gains: &mut [Value]) -> Result<Target> {
-    while let Target::Position(position) = &target {
-        let visit = instance.visit(position)?;
-        let (false, Some(only)) = (visit.is_step, visit.branches.into_iter().next()) else {
-            break;
+            branch
         };
-        gains
-            .iter_mut()
-            .zip(&only.gains)
-            .for_each(|(total, gain)| *total = &*total + gain);
-        target = only.target;
+        let branches: Vec<Vec<Branch>> = visits
+            .iter()
+            .map(|visit| {
+                visit
+                    .branches
+                    .iter()
+                    .cloned()
+                    .map(pass_free_visits)
+                    .collect()
+            })
+            .collect();
+        // A free start is passed too, unless it gains something.
+        let start = match &branches[0][..] {
+            [only] if !visits[0].is_step && only.gains.iter().all(Value::is_zero) => {
+                index(&only.target).unwrap_or(0)
+            }
+            _ => 0,
+        };
+        let next = |from: usize| {
+            branches[from]
+                .iter()
+                .filter_map(|branch| index(&branch.target))
+        };
+        let shown = graph::flood(&mut vec![false; chain.size()], [start], next);
+        if shown.len() > most {
+            return Err(too_many());
+        }
+        Ok(Moves {
+            positions: shown.iter().map(|&index| chain.position(index)).collect(),
+            branches: shown.iter().map(|&index| branches[index].clone()).collect(),
+        })
     }
-    Ok(target)
 }
 
 /// A position in few letters: `point(4)`, or `HT` in a race.
@@ -107,10 +107,7 @@ pub fn arguments(position: &Position) -> Text {
 
 pub fn outcome_label(outcome: &Outcome) -> Text {
     match outcome {
-        Outcome::Win => "win".into(),
-        Outcome::Lose => "lose".into(),
-        Outcome::Tie => "tie".into(),
-        Outcome::Stop => "stop".into(),
         Outcome::Wins(player) => text![datum(player), " wins"],
+        plain => plain.to_string().into(),
     }
 }

@@ -7,7 +7,7 @@ use crate::algebra::atom::Assignment;
 use crate::budget::{self, Work};
 use crate::document::{Block, Document, StepKind, text};
 use crate::error::{ErrorKind, Result};
-use crate::explain;
+use crate::explain::{self, words::assignment};
 
 /// The most work that a page spends on its diagram, and on its button.
 const FOR_EXTRAS: Work = 500_000_000;
@@ -32,6 +32,15 @@ pub fn with_parts(solved: &Solved<'_>, parts: Vec<Vec<Block>>) -> Result<Documen
         title: explain::title(&solved.instance)?,
         blocks,
     })
+}
+
+/// The rules, and the values that the parameters take.
+pub fn given(solved: &Solved<'_>, point: &Assignment) -> Result<Vec<Block>> {
+    let mut blocks = explain::problem(&solved.instance)?;
+    if !point.is_empty() {
+        blocks.push(Block::Paragraph(text!["Take ", assignment(point), "."]));
+    }
+    Ok(blocks)
 }
 
 /// Each question's task, followed by its part.
@@ -94,9 +103,7 @@ pub fn web_page(
             .map(folded)
             .collect(),
     )?;
-    let play = budget::attempt(FOR_EXTRAS, || {
-        play::play(&solved.instance, points, solved.digits, solved.max_states)
-    });
+    let play = budget::attempt(FOR_EXTRAS, || play::play(solved, points));
     page.blocks.push(match play.flatten() {
         Ok(play) => Block::Play(play),
         Err(error) if error.kind() == ErrorKind::Unverified => return Err(error),

@@ -1,34 +1,32 @@
 //! A small game, made ready for a web page to play.
 
+use rustc_hash::FxHashMap;
+
 use super::moves::{Moves, outcome_label, position_label};
 use super::points::{self, rough};
 use super::results::number;
+use super::solved::Solved;
 use crate::algebra::Value;
 use crate::algebra::atom::Assignment;
 use crate::document::play::{Move, Next, Play, Position, Tracked};
 use crate::document::{Text, text};
 use crate::error::{Error, Result};
 use crate::explain::words::assignment;
-use crate::model::{Event, Instance, Outcome, Target, Total};
-use crate::solve::Solver;
+use crate::model::{Event, Outcome, Target, Total};
 use crate::verify::{Extended, Measure};
 
 /// The page holds every position, so a larger game gets no button.
 pub const MOST_POSITIONS: usize = 3000;
 
-pub fn play(
-    open: &Instance<'_>,
-    offered: &[Assignment],
-    digits: usize,
-    max_states: usize,
-) -> Result<Play> {
+pub fn play(solved: &Solved<'_>, offered: &[Assignment]) -> Result<Play> {
+    let (open, digits) = (&solved.instance, solved.digits);
     let point = points::playable(open, offered)
         .ok_or_else(|| Error::no_answer("no values for the parameters were found"))?;
-    let mut solver = Solver::new(open.game, max_states);
+    let mut solver = solved.solver.borrow_mut();
     let instance = solver.instance(&point)?;
     let (moves, start) = (Moves::new(&instance, MOST_POSITIONS)?, instance.start()?);
     let chain = solver.chain(&point, &start)?;
-    let ends = solver.table(&point, &start, &Measure::Chance(Event::Ends))?;
+    let ends = solver.table(&point, &start, &Measure::chance(Event::Ends))?;
     let is_endless = |position: &crate::model::Position| {
         chain
             .index_of(position)
@@ -37,13 +35,14 @@ pub fn play(
     let mut outcomes: Vec<&Outcome> = chain.outcomes().iter().collect();
     outcomes.sort();
 
+    let numbers: FxHashMap<_, _> = moves.positions.iter().zip(0..).collect();
     let mut positions = Vec::new();
     for (position, branches) in moves.positions.iter().zip(&moves.branches) {
         let is_step = chain
             .index_of(position)
             .is_some_and(|index| chain.is_step(index));
         let next = |target: &Target| match target {
-            Target::Position(next) if !is_endless(next) => Next::Position(moves.numbers[next]),
+            Target::Position(next) if !is_endless(next) => Next::Position(numbers[next]),
             Target::Outcome(outcome) => {
                 Next::Ending(outcomes.partition_point(|&known| known < outcome))
             }
@@ -71,14 +70,14 @@ pub fn play(
     let chance = |outcome: &&Outcome| {
         tracked(
             outcome_label(outcome),
-            Measure::Chance(Event::Outcome((*outcome).clone())),
+            Measure::chance(Event::Outcome((*outcome).clone())),
         )
     };
     let mut endings: Vec<Tracked> = outcomes.iter().map(chance).collect::<Result<_>>()?;
     let mut totals = Vec::new();
     if moves.positions.iter().any(is_endless) {
         // Such a play is stopped once it can no longer end, so its totals would mean nothing.
-        endings.push(tracked("never ends".into(), Measure::Chance(Event::Never))?);
+        endings.push(tracked("never ends".into(), Measure::chance(Event::Never))?);
     } else {
         let tallies = open
             .game
@@ -87,14 +86,7 @@ pub fn play(
             .enumerate()
             .map(|(index, name)| (name.as_str(), Total::Tally(index)));
         for (name, total) in std::iter::once(("steps", Total::Steps)).chain(tallies) {
-            totals.push(tracked(
-                text!["mean ", name],
-                Measure::Moment {
-                    total,
-                    order: 1,
-                    on: None,
-                },
-            )?);
+            totals.push(tracked(text!["mean ", name], Measure::mean(total))?);
         }
     }
     let setting = if open.game.parameters.is_empty() {

@@ -1,11 +1,12 @@
 //! Plots: each question against a parameter, and the distribution of the length. Every point is computed exactly.
 
 use super::points::require_whole;
+use super::results::asked;
 use super::solved::questions;
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Bound;
 use crate::algebra::roots::decimal_of;
-use crate::algebra::{Expr, Rational, Symbol, Value, approximately, fraction, whole};
+use crate::algebra::{Rational, Symbol, Value, approximately, fraction, whole};
 use crate::budget::{self, Work};
 use crate::document::figure::{Curve, Marks, Panel, Plot};
 use crate::document::{Text, text};
@@ -52,7 +53,7 @@ pub fn over(
         let mut curves = Vec::new();
         for setting in &settings {
             let places = places(game, symbol, setting, sweep)?;
-            let label = if *setting == Assignment::default() {
+            let label = if setting.is_empty() {
                 Text::default()
             } else {
                 assignment(setting)
@@ -62,9 +63,7 @@ pub fn over(
                 points: heights(&mut solver, &question, symbol, setting, &places)?,
             });
         }
-        let up = open
-            .query(&question)
-            .map_or_else(|_| Expr::Word(question.text.clone()), |query| query.formula);
+
         let marks = if symbol.is_integer() {
             Marks::Dots
         } else {
@@ -72,7 +71,7 @@ pub fn over(
         };
         panels.push(Panel {
             across: symbol.into(),
-            up: up.into(),
+            up: asked(&open, &question).into(),
             marks,
             curves,
         });
@@ -92,7 +91,7 @@ pub fn lengths(game: &Game, points: &[Assignment], max_states: usize) -> Result<
         let start = solver.instance(&point)?.start()?;
         let ends = height(
             &solver
-                .table(&point, &start, &Measure::Chance(Event::Ends))?
+                .table(&point, &start, &Measure::chance(Event::Ends))?
                 .value(0),
         )
         .unwrap_or(1.0);
@@ -109,7 +108,7 @@ pub fn lengths(game: &Game, points: &[Assignment], max_states: usize) -> Result<
             }
         }
         let mut across = text!["number of steps"];
-        if point != Assignment::default() {
+        if !point.is_empty() {
             across.push(text![", for ", assignment(&point)]);
         }
         if ended < 0.995 {
@@ -227,8 +226,7 @@ fn heights(
     for (done, place) in places.iter().enumerate() {
         budget::progress("plotting", done as u64, Some(places.len() as u64));
         let here = Assignment::of(symbol, &Value::from(place.clone()));
-        let mut point = setting.clone();
-        point.symbols.extend(here.symbols.clone());
+        let point = setting.and(&here);
         let value = match domain.at(&here).map(|rest| {
             formula
                 .as_ref()

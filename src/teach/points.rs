@@ -45,8 +45,7 @@ pub fn playable(instance: &Instance<'_>, offered: &[Assignment]) -> Option<Assig
     if open(instance.game, &point).next().is_some() {
         // The least values often make a trivial game, so a later sample is taken.
         let sample = instance.game.at(&point).ok()?.domain.samples(3).pop()?;
-        point.symbols.extend(sample.symbols);
-        point.families.extend(sample.families);
+        point = point.and(&sample);
     }
     Some(point)
 }

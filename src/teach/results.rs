@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::explain::answer::{rounded, stated};
 use crate::explain::roots::statement;
 use crate::explain::words::assignment;
-use crate::model::Instance;
+use crate::model::{Instance, Question};
 use crate::solve::finding::Finding;
 use crate::verify::Extended;
 
@@ -18,15 +18,14 @@ const LONGEST_EXACT: usize = 24;
 
 /// A line for the general answer, and one for each point.
 pub fn results(instance: &Instance<'_>, finding: &Finding) -> Vec<Text> {
-    let everywhere = Assignment::default();
     let points: Vec<&Assignment> = finding
         .values
         .iter()
         .map(|value| &value.point)
-        .filter(|point| **point != everywhere)
+        .filter(|point| !point.is_empty())
         .collect();
     let general = match finding.general_failure().filter(|_| !points.is_empty()) {
-        None => at_point(instance, finding, &everywhere),
+        None => at_point(instance, finding, &Assignment::default()),
         Some(error) => text![
             "For ",
             &finding.question.text,
@@ -58,9 +57,7 @@ pub fn at_point(instance: &Instance<'_>, finding: &Finding, point: &Assignment) 
     if let Some(roots) = value.map_or(&finding.roots, |value| &value.roots) {
         return told(roots.as_ref().map(statement).map_err(Clone::clone));
     }
-    let asked = instance
-        .query(question)
-        .map_or_else(|_| Expr::Word(question.text.clone()), |query| query.formula);
+    let asked = asked(instance, question);
     let head = match &question.name {
         Some(name) => Formula::equation(Symbol::real(name).into(), asked),
         None => asked.into(),
@@ -74,6 +71,13 @@ pub fn at_point(instance: &Instance<'_>, finding: &Finding, point: &Assignment) 
             .map(|exact| stated(&head, exact, decimal))
             .map_err(Clone::clone),
     )
+}
+
+/// A question as a formula, or as it was typed where that needs a parameter's value.
+pub fn asked(instance: &Instance<'_>, question: &Question) -> Expr {
+    instance
+        .query(question)
+        .map_or_else(|_| Expr::Word(question.text.clone()), |query| query.formula)
 }
 
 /// A number with its decimal, for a table.

@@ -16,8 +16,8 @@ pub struct Solved<'a> {
     pub findings: Vec<Finding>,
     pub digits: usize,
     pub max_states: usize,
-    /// Keeps the chains and tables for the worked solution.
-    solver: RefCell<Solver<'a>>,
+    /// Keeps the chains and tables for the worked solution and the button.
+    pub(super) solver: RefCell<Solver<'a>>,
 }
 
 impl<'a> Solved<'a> {

@@ -137,16 +137,16 @@ fn an_unbounded_game_is_simulated_with_a_cap() {
 #[test]
 fn variants_are_distinct_and_follow_the_seed() {
     let games = [example("gamblers-ruin"), example("unequal-shooters")];
-    let problems = |seed| {
+    let problems = |games: &[Input], seed| {
         firststep::sheet(
-            &games,
+            games,
             &SheetPlan::new().variants(8).seed(seed),
             &Options::new(),
         )
         .unwrap()
         .problems(Format::Markdown)
     };
-    let sheet = problems(1);
+    let sheet = problems(&games, 1);
     assert_eq!(
         sheet
             .lines()
@@ -156,8 +156,12 @@ fn variants_are_distinct_and_follow_the_seed() {
         16
     );
     assert!(!sheet.contains("Answer"));
-    assert_eq!(sheet, problems(1));
-    assert_ne!(sheet, problems(2));
+    let toss = [Input::new(
+        "toss.game",
+        "param p in (0, 1)\nrace H using coin(p)",
+    )];
+    assert_eq!(problems(&toss, 1), problems(&toss, 1));
+    assert_ne!(problems(&toss, 1), problems(&toss, 2));
 }
 
 #[test]

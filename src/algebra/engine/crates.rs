@@ -4,9 +4,9 @@ use num_bigint::BigInt;
 use num_rational::BigRational;
 use polycore::{Monomial, Order, Uni};
 
+use crate::algebra::poly::limits::{SMALLER_GAME, refuse};
 use crate::algebra::{Atom, Int, Poly};
 use crate::budget::{self, Work};
-use crate::error::Error;
 
 /// About ten seconds.
 const MOST_GCD_WORK: Work = 10_000_000_000;
@@ -27,10 +27,9 @@ pub fn gcd_work(a: &Poly, b: &Poly) -> Work {
 pub fn gcd(a: &Poly, b: &Poly) -> Poly {
     let (atoms, work) = (atoms_of_both(a, b), gcd_work(a, b));
     if work > MOST_GCD_WORK {
-        let error =
-            Error::limit("a formula here passes the size limit for reducing it to lowest terms");
-        budget::too_large(
-            error.with_hint("make the game smaller, or give the parameters values with --at"),
+        refuse(
+            "a formula here passes the size limit for reducing it to lowest terms",
+            SMALLER_GAME,
         );
     }
     budget::charge(work);

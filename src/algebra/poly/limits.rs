@@ -13,6 +13,8 @@ pub const MOST_WORDS: usize = 1 << 23;
 /// 768 MiB for all that one job keeps at a time. Ever larger values leave gaps in the heap, which can double that.
 const MOST_HELD: usize = 3 << 25;
 
+pub const SMALLER_GAME: &str = "make the game smaller, or give the parameters values with --at";
+
 thread_local! {
     static HELD: Cell<usize> = const { Cell::new(0) };
 }
@@ -33,9 +35,9 @@ impl Held {
         self.0 += words;
         HELD.set(HELD.get() + words);
         if HELD.get() > MOST_HELD {
-            let error = Error::limit("the exact values here pass the size limit of 768 MiB in all");
-            budget::too_large(
-                error.with_hint("make the game smaller, or give the parameters values with --at"),
+            refuse(
+                "the exact values here pass the size limit of 768 MiB in all",
+                SMALLER_GAME,
             );
         }
     }
@@ -54,17 +56,18 @@ impl Drop for Held {
 
 pub fn check_bits(bits: usize) {
     if bits > MOST_BITS {
-        let error =
-            Error::limit("a number here would pass the size limit of about 1,260,000 digits");
-        budget::too_large(error.with_hint("use smaller numbers or a smaller exponent"));
+        refuse(
+            "a number here would pass the size limit of about 1,260,000 digits",
+            "use smaller numbers or a smaller exponent",
+        );
     }
 }
 
 pub fn check_degree(degree: u64) -> u32 {
     if degree > MOST_DEGREE {
-        let error = Error::limit("a formula here would pass the limit of degree 1,000,000");
-        budget::too_large(
-            error.with_hint("use a smaller exponent, or give the parameters values with --at"),
+        refuse(
+            "a formula here would pass the limit of degree 1,000,000",
+            "use a smaller exponent, or give the parameters values with --at",
         );
     }
     degree as u32
@@ -73,10 +76,14 @@ pub fn check_degree(degree: u64) -> u32 {
 /// Checks a polynomial of `terms` terms, each of `words` words.
 pub fn check_size(terms: usize, words: usize) {
     if terms.saturating_mul(words) > MOST_WORDS {
-        let error =
-            Error::limit("a formula here would pass the size limit of 64 MiB once multiplied out");
-        budget::too_large(
-            error.with_hint("make the game smaller, or give the parameters values with --at"),
+        refuse(
+            "a formula here would pass the size limit of 64 MiB once multiplied out",
+            SMALLER_GAME,
         );
     }
+}
+
+#[cold]
+pub fn refuse(message: &str, hint: &str) -> ! {
+    budget::too_large(Error::limit(message).with_hint(hint))
 }

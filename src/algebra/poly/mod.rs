@@ -27,7 +27,7 @@ use self::limbs::Limbs;
 use self::limits::Held;
 use self::sparse::Monomials;
 pub use super::repr::Poly;
-use super::repr::{AtomKind, KeyLayout, Terms};
+use super::repr::{KeyLayout, Terms};
 use super::{Atom, Int};
 use crate::budget::{self, Work};
 
@@ -283,18 +283,6 @@ impl Hash for Poly {
 
 impl fmt::Debug for Poly {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.is_zero() {
-            return write!(f, "0");
-        }
-        for (index, (n, powers)) in self.terms().into_iter().enumerate() {
-            write!(f, "{}{n}", if index > 0 { " + " } else { "" })?;
-            for (atom, exponent) in powers {
-                match atom.kind() {
-                    AtomKind::Symbol(symbol) => write!(f, "*{}^{exponent}", symbol.name())?,
-                    kind => write!(f, "*{kind:?}^{exponent}")?,
-                }
-            }
-        }
-        Ok(())
+        self.terms().fmt(f)
     }
 }

@@ -177,12 +177,12 @@ impl Domain {
             point.symbols.insert(symbol.clone(), value);
         }
         let meets = |given: &Constraint| {
-            given
+            let sign = given
                 .value
                 .substitute(&point)
                 .ok()
-                .and_then(|there| there.sign())
-                .is_some_and(|sign| given.relation.accepts(sign))
+                .and_then(|there| there.sign());
+            sign.is_some_and(|sign| given.relation.accepts(sign))
         };
         self.constraints().iter().all(meets).then_some(point)
     }
@@ -190,11 +190,8 @@ impl Domain {
     /// Gives the symbols values one after another, each within what the earlier ones leave.
     fn construct(&self, round: usize, shares: &[(i64, i64)]) -> Option<Assignment> {
         budget::charge(20_000 * self.declarations.len() as Work);
-        let (mut rest, mut point, mut picker) = (
-            self.clone(),
-            Assignment::default(),
-            Picker::new(round, shares),
-        );
+        let (mut rest, mut point) = (self.clone(), Assignment::default());
+        let mut picker = Picker::new(round, shares);
         for Declaration { symbol, .. } in self.sampling_order() {
             let Declaration { family, range, .. } = rest.declaration(symbol)?;
             let mut steps = Vec::new();
@@ -228,13 +225,8 @@ impl Domain {
             .sort_by_key(|known| known.symbol != *symbol);
         let (prover, atom) = (first.prover(Effort::Quick), Atom::symbol(symbol.clone()));
         let bounds = prover.bounds(&atom, &[]);
-        let preferred = picker.pick(
-            symbol,
-            &Range {
-                low: bounds.low.last().cloned(),
-                high: bounds.high.last().cloned(),
-            },
-        );
+        let (low, high) = (bounds.low.last().cloned(), bounds.high.last().cloned());
+        let preferred = picker.pick(symbol, &Range { low, high });
         let mut candidates = vec![preferred.clone()];
         if symbol.is_integer() {
             candidates.extend([1, -1, 2, 3].map(|step| &preferred + whole(step)));
@@ -274,40 +266,30 @@ impl<'a> Picker<'a> {
     fn pick(&mut self, symbol: &Symbol, range: &Range) -> Rational {
         let number = |end: &Option<Bound>| end.as_ref().and_then(|end| end.value.as_rational());
         let (low, high) = (number(&range.low), number(&range.high));
+        let is_open = |end: &Option<Bound>| end.as_ref().is_none_or(|end| !end.included);
         if symbol.is_integer() {
-            let open = |end: &Option<Bound>| {
-                whole(u8::from(end.as_ref().is_some_and(|end| !end.included)))
-            };
+            let one = whole(1);
             let low = low.map(|low| {
-                if low.is_integer() {
-                    low + open(&range.low)
+                if is_open(&range.low) {
+                    low.floor() + &one
                 } else {
                     low.ceil()
                 }
             });
             let high = high.map(|high| {
-                if high.is_integer() {
-                    high - open(&range.high)
+                if is_open(&range.high) {
+                    high.ceil() - &one
                 } else {
                     high.floor()
                 }
             });
             return self.whole_number(low, high);
         }
-        let is_open = |end: &Option<Bound>| end.as_ref().is_none_or(|end| !end.included);
-        let share = match self.share() {
-            share
-                if share.is_integer()
-                    && is_open(if share == whole(0) {
-                        &range.low
-                    } else {
-                        &range.high
-                    }) =>
-            {
-                fraction(2, 7)
-            }
-            share => share,
-        };
+
+        let mut share = self.share();
+        if share == whole(0) && is_open(&range.low) || share == whole(1) && is_open(&range.high) {
+            share = fraction(2, 7);
+        }
         self.last_share = share.clone();
         // An endless range is sampled on both sides of 1 from its end.
         let reach = &share * whole(1 + 2 * (self.round % 4));

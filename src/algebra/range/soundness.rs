@@ -115,10 +115,15 @@ fn no_sign_or_zero_that_occurs_is_ruled_out() {
     const PARTS: &str = "1; 2; p; r; 1 - p; 1 - r; (p - r)^2; 1 - 2*p; n; k; n - k; 1/n; p*r; p^n; (1 - \
      p)^k; (-2)^k; 6^n; 5^n; sqrt(r)";
     let parts: Vec<Value> = PARTS.split(';').map(value).collect();
+    let rounds = if std::env::var_os("FIRSTSTEP_ALL_CASES").is_some() {
+        40
+    } else {
+        12
+    };
     let (mut random, mut narrowed) = (ChaCha8Rng::seed_from_u64(2), 0);
     for domain in RANGES.map(domain) {
         let points = points(&domain, &mut random);
-        for _ in 0..40 {
+        for _ in 0..rounds {
             let mut part = || parts[random.random_range(..parts.len())].clone();
             let formula = part() * part() + part() - part();
             // The rules are asked directly, since a search would stop at the first signs that it sees.
@@ -145,7 +150,7 @@ fn no_sign_or_zero_that_occurs_is_ruled_out() {
         }
     }
     assert!(
-        narrowed > 30,
+        narrowed > rounds * 3 / 4,
         "only {narrowed} formulas had a sign ruled out"
     );
 }

@@ -368,6 +368,18 @@ fn zeros_are_listed() {
 }
 
 #[test]
+fn a_cover_that_holds_other_points_is_no_list_of_zeros() {
+    // Once k = 0 is set aside, the value is 0 on all that is left of m = 0. At k = m = 0 it is −1.
+    let (bits, value) = (
+        domain("k >= 0, k <= 1, m >= 0, m <= 1"),
+        value("2^k + 2^m - 3"),
+    );
+    let cover = bits.possible_zeros(&value).unwrap();
+    assert_eq!(Vec::from_iter(cover.iter().map(shown)), ["m=0", "k=0,m=1"]);
+    assert_eq!(bits.zeros(&value), None);
+}
+
+#[test]
 fn samples_and_witnesses_are_friendly_and_in_range() {
     assert_eq!(
         shown(&domain("0 < p, p < 1, n >= 2").samples(1)[0]),

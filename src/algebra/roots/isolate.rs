@@ -8,6 +8,8 @@ use std::cmp::Ordering;
 use super::Univariate;
 use crate::algebra::{Rational, decimal, whole};
 
+const MOST_HALVINGS: usize = 4000;
+
 /// A real algebraic number: `low` itself if `low == high`, and otherwise the only root of a square-free
 /// polynomial strictly between them. The polynomial then has opposite signs at the two ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -31,24 +33,18 @@ pub fn isolate(poly: &Univariate, low: &Rational, high: &Rational) -> Vec<RealRo
     }
     let (mut roots, mut pending) = (Vec::new(), vec![(low.clone(), high.clone())]);
     while let Some((low, high)) = pending.pop() {
+        let between = |low: &Rational, high: &Rational| RealRoot {
+            poly: poly.clone(),
+            low: low.clone(),
+            high: high.clone(),
+        };
         match poly.variations(&low, &high) {
             0 => {}
-            1 => roots.push(
-                RealRoot {
-                    poly: poly.clone(),
-                    low: low.clone(),
-                    high: high.clone(),
-                }
-                .inside(&low, &high),
-            ),
+            1 => roots.push(between(&low, &high).inside(&low, &high)),
             _ => {
                 let middle = midpoint(&low, &high);
                 if poly.sign_at(&middle).is_eq() {
-                    roots.push(RealRoot {
-                        poly: poly.clone(),
-                        low: middle.clone(),
-                        high: middle.clone(),
-                    });
+                    roots.push(between(&middle, &middle));
                     poly = poly.without(&middle);
                 }
                 pending.extend([(low, middle.clone()), (middle, high)]);
@@ -149,5 +145,3 @@ impl RealRoot {
         }
     }
 }
-
-const MOST_HALVINGS: usize = 4000;

@@ -201,14 +201,11 @@ impl Value {
         let fractions: Vec<_> = values.iter().map(|value| value.as_made()).collect();
         let (bottom, multipliers) =
             Denominator::common(&fractions.iter().map(|x| &x.bottom).collect::<Vec<_>>());
-        (
-            fractions
-                .iter()
-                .zip(&multipliers)
-                .map(|(x, multiplier)| &x.top * multiplier)
-                .collect(),
-            bottom,
-        )
+        let tops = fractions
+            .iter()
+            .zip(&multipliers)
+            .map(|(x, by)| &x.top * by);
+        (tops.collect(), bottom)
     }
 
     /// The derivative, with every other atom held constant.
@@ -227,13 +224,8 @@ impl Value {
             .filter(|(factor, _)| factor.degree(atom) > 0)
         {
             let top = factor.derivative(atom).scaled(&Int::from(*exponent));
-            slope = slope
-                - self
-                    * Fraction {
-                        top,
-                        bottom: Denominator::of(factor).0,
-                    }
-                    .reduced();
+            let (bottom, _) = Denominator::of(factor);
+            slope = slope - self * Fraction { top, bottom }.reduced();
         }
         slope
     }

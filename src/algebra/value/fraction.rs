@@ -1,6 +1,5 @@
 //! A polynomial over a factored denominator.
 
-use std::cmp::Ordering;
 use std::hash::{Hash, Hasher};
 use std::sync::OnceLock;
 
@@ -93,20 +92,6 @@ impl Fraction {
         [&self.top]
             .into_iter()
             .chain(self.bottom.factors().iter().map(|(factor, _)| factor))
-    }
-}
-
-impl Ord for Fraction {
-    fn cmp(&self, other: &Fraction) -> Ordering {
-        self.top
-            .cmp(&other.top)
-            .then_with(|| self.bottom.compare(&other.bottom))
-    }
-}
-
-impl PartialOrd for Fraction {
-    fn partial_cmp(&self, other: &Fraction) -> Option<Ordering> {
-        Some(self.cmp(other))
     }
 }
 

@@ -45,21 +45,13 @@ impl Value {
             return None;
         }
         let (bottom, negative) = Denominator::of(&norm);
-        let (bottom, multiplier) = (
-            bottom.times(further),
-            if negative { -&multiplier } else { multiplier },
-        );
-        Some(
-            tops.into_iter()
-                .map(|top| {
-                    Fraction {
-                        top: &top * &multiplier,
-                        bottom: bottom.clone(),
-                    }
-                    .deferred()
-                })
-                .collect(),
-        )
+        let bottom = bottom.times(further);
+        let multiplier = if negative { -&multiplier } else { multiplier };
+        let over = |top: Poly| Fraction {
+            top: &top * &multiplier,
+            bottom: bottom.clone(),
+        };
+        Some(tops.into_iter().map(over).map(Fraction::deferred).collect())
     }
 
     #[inline]
@@ -151,10 +143,9 @@ impl Value {
 
     /// The same atoms, in no order and perhaps repeated.
     pub fn each_atom(&self) -> impl Iterator<Item = &Atom> {
-        let fraction = if let View::Function(fraction) = self.view() {
-            Some(fraction)
-        } else {
-            None
+        let fraction = match self.view() {
+            View::Function(fraction) => Some(fraction),
+            _ => None,
         };
         fraction
             .into_iter()
@@ -263,7 +254,9 @@ impl Ord for Value {
         match (self.view(), other.view()) {
             (View::Small(a, b), View::Small(c, d)) => (b, a).cmp(&(d, c)),
             (View::Number(a, b), View::Number(c, d)) => (b, a).cmp(&(d, c)),
-            (View::Function(a), View::Function(b)) => a.cmp(b),
+            (View::Function(a), View::Function(b)) => {
+                a.top.cmp(&b.top).then_with(|| a.bottom.compare(&b.bottom))
+            }
             (View::Small(..), _) | (_, View::Function(_)) => Ordering::Less,
             (_, View::Small(..)) | (View::Function(_), _) => Ordering::Greater,
         }
@@ -289,11 +282,7 @@ impl Hash for Value {
 
 impl fmt::Debug for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.as_rational() {
-            Some(x) => write!(f, "{x}"),
-            None if self.is_polynomial() => write!(f, "{:?}", self.numerator()),
-            None => write!(f, "({:?})/({:?})", self.numerator(), self.denominator()),
-        }
+        fmt::Display::fmt(self, f)
     }
 }
 

@@ -91,20 +91,18 @@ pub fn product(x: &Rational, y: &Rational) -> Value {
 
 /// The sum of these fractions over their least common denominator, with nothing cancelled.
 pub fn unreduced_sum(fractions: impl Iterator<Item = (Int, Int)>) -> (Int, Int) {
-    fractions.fold(
-        (Int::ZERO, Int::ONE),
-        |(top, bottom), (other_top, other_bottom)| {
-            if bottom == other_bottom {
-                return (top + other_top, bottom);
-            }
+    let (mut top, mut bottom) = (Int::ZERO, Int::ONE);
+    for (other_top, other_bottom) in fractions {
+        if bottom == other_bottom {
+            top += other_top;
+        } else {
             let shared = gcd(&bottom, &other_bottom);
             let (left, right) = (&bottom / &shared, other_bottom / &shared);
-            (
-                times(&top, &right) + times(&other_top, &left),
-                times(&bottom, &right),
-            )
-        },
-    )
+            top = times(&top, &right) + times(&other_top, &left);
+            bottom = times(&bottom, &right);
+        }
+    }
+    (top, bottom)
 }
 
 /// `bottom` must be positive.

@@ -41,7 +41,15 @@ impl Value {
         }
         let swaps: Vec<Swap> = images
             .into_iter()
-            .map(|(atom, image)| Swap::new(image, atom))
+            .map(|(atom, image)| {
+                let Fraction { top, bottom } = image.fraction().into_owned();
+                Swap {
+                    atom,
+                    top,
+                    expanded: bottom.expanded(),
+                    bottom,
+                }
+            })
             .collect();
         let mut under = Value::from(fraction.bottom.scale().clone()).powi(-1)?;
         for (factor, exponent) in fraction.bottom.factors() {
@@ -57,18 +65,6 @@ struct Swap {
     top: Poly,
     bottom: Denominator,
     expanded: Poly,
-}
-
-impl Swap {
-    fn new(value: Value, atom: Atom) -> Swap {
-        let Fraction { top, bottom } = value.fraction().into_owned();
-        Swap {
-            atom,
-            top,
-            expanded: bottom.expanded(),
-            bottom,
-        }
-    }
 }
 
 /// Works with polynomials over one known denominator, and reduces once.

@@ -37,11 +37,8 @@ impl Instance<'_> {
         let mut walker = Walker::new(self, None)?;
         walker.checks_left = CHECKED_AT_ONCE;
         let chain = self.explore_with(&mut walker, starts, max_states)?;
-        if walker
-            .unchecked
-            .iter()
-            .any(|&id| self.domain.signs(walker.chances.value(id)).negative)
-        {
+        let may_be_negative = |&id: &ValueId| self.domain.signs(walker.chances.value(id)).negative;
+        if walker.unchecked.iter().any(may_be_negative) {
             // Only a run that checks every chance can say where the fault is.
             return self.explore_with(&mut Walker::new(self, None)?, starts, max_states);
         }
@@ -126,15 +123,14 @@ impl Explorer {
                 self.check_limits(walker, weight)?;
                 Node::Position(index)
             }
-            Destination::Ending(ending) => Node::Outcome(
-                *self
-                    .outcomes
-                    .entry(walker.evaluator.ending(ending)?)
-                    .or_insert_with_key(|outcome| {
-                        self.chain.outcomes.push(outcome.clone());
-                        self.chain.outcomes.len() as u32 - 1
-                    }),
-            ),
+            Destination::Ending(ending) => {
+                let (outcome, listed) =
+                    (walker.evaluator.ending(ending)?, &mut self.chain.outcomes);
+                Node::Outcome(*self.outcomes.entry(outcome).or_insert_with_key(|outcome| {
+                    listed.push(outcome.clone());
+                    listed.len() as u32 - 1
+                }))
+            }
         };
         let has_tallies = !self.chain.gains[0].is_empty();
         let gains = if has_tallies {
@@ -159,13 +155,9 @@ impl Explorer {
             return known;
         }
         let id = self.chain.gains.len() as u32;
-        self.chain
-            .gains
-            .push(self.scratch.iter().filter_map(Datum::value).collect());
-        self.gains_memory += self.chain.gains[id as usize]
-            .iter()
-            .map(memory_for)
-            .sum::<usize>();
+        let gains: Vec<_> = self.scratch.iter().filter_map(Datum::value).collect();
+        self.gains_memory += gains.iter().map(memory_for).sum::<usize>();
+        self.chain.gains.push(gains);
         self.gains.insert(self.scratch.clone(), id);
         id
     }
@@ -214,18 +206,14 @@ impl Explorer {
 }
 
 fn free_successor(chain: &Chain, index: usize) -> Option<usize> {
-    match chain.edges(index) {
-        [
-            Edge {
-                to: Node::Position(next),
-                ..
-            },
-        ] if !chain.is_step(index) => Some(*next as usize),
-        _ => None,
-    }
+    chain
+        .successors(index)
+        .next()
+        .filter(|_| !chain.is_step(index))
 }
 
-/// A position on a loop of free visits, if there is one.
+/// A position on a loop of free visits, if there is one. Each has one successor, so this needs a word for each,
+/// where [`crate::graph::components`] would need four.
 fn find_free_loop(chain: &Chain) -> Option<usize> {
     let mut first_met_from = vec![u32::MAX; chain.size()];
     (0..chain.size()).find_map(|start| {

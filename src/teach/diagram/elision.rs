@@ -3,12 +3,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Place, Sketch, joined};
+use super::sketch::{Sketch, Vertex};
 use crate::algebra::atom::Assignment;
-use crate::algebra::{Function, Relation, Symbol, Value};
+use crate::algebra::{Function, Relation, Value};
 use crate::error::{Error, Result};
-use crate::model::{Branch, Datum, Instance, Oracle, Outcome, Position, StateId, Target};
+use crate::model::{
+    Branch, Datum, Instance, Oracle, Outcome, Parameter, Position, StateId, Target,
+};
 use crate::teach::moves::Moves;
+use crate::teach::points;
 
 /// None of these is near a multiple or a sum of the others.
 const FAR_APART: [i64; 3] = [11, 31, 53];
@@ -21,48 +24,32 @@ const ROOMY: usize = 6;
 pub(super) fn sketch(instance: &Instance<'_>) -> Option<Sketch> {
     let (sample, moves) = samples(instance).into_iter().find_map(|sample| {
         instance.domain.at(&sample)?;
-        let moves = Moves::new(
-            &instance.game.at(&joined(&instance.point, &sample)).ok()?,
-            MOST_WALKED,
-        )
-        .ok()?;
-        Some((sample, moves))
+        let sized = instance.game.at(&instance.point.and(&sample)).ok()?;
+        Some((sample, Moves::new(&sized, MOST_WALKED).ok()?))
     })?;
-    let mut ruler = Ruler::new(sample, &moves);
-    let roomy = ruler.sketch(instance, &moves)?;
-    if roomy
-        .places
-        .iter()
-        .filter(|place| matches!(place, Place::State(_)))
-        .count()
-        <= ROOMY
-    {
+    let mut scale = SymbolicScale::new(sample, &moves);
+    let roomy = scale.sketch(instance, &moves)?;
+    let is_state = |place: &&Vertex| matches!(place, Vertex::State(_));
+    if roomy.vertices.iter().filter(is_state).count() <= ROOMY {
         return Some(roomy);
     }
-    ruler.near_zero = 1;
-    ruler.sketch(instance, &moves)
+    scale.near_zero = 1;
+    scale.sketch(instance, &moves)
 }
 
 /// Every way to give the open integer parameters different values from [`FAR_APART`].
 fn samples(instance: &Instance<'_>) -> Vec<Assignment> {
-    let is_open =
-        |symbol: &&Symbol| symbol.is_integer() && !instance.point.symbols.contains_key(symbol);
     let mut samples = vec![Assignment::default()];
-    for symbol in instance
-        .game
-        .parameters
-        .iter()
-        .filter(|parameter| parameter.family.is_none())
-        .map(|parameter| &parameter.symbol)
-        .filter(is_open)
-    {
+    let is_size =
+        |parameter: &&Parameter| parameter.family.is_none() && parameter.symbol.is_integer();
+    for Parameter { symbol, .. } in points::open(instance.game, &instance.point).filter(is_size) {
         let extended = |sample: &Assignment| {
             let unused = FAR_APART
                 .map(Value::from)
                 .into_iter()
                 .filter(|value| !sample.symbols.values().any(|used| used == value));
             unused
-                .map(|value| joined(sample, &Assignment::of(symbol, &value)))
+                .map(|value| sample.and(&Assignment::of(symbol, &value)))
                 .collect::<Vec<_>>()
         };
         samples = samples.iter().flat_map(extended).collect();
@@ -71,7 +58,7 @@ fn samples(instance: &Instance<'_>) -> Vec<Assignment> {
 }
 
 /// Reads the numbers of the walk as symbols.
-struct Ruler {
+struct SymbolicScale {
     sample: Assignment,
     /// 0, and each parameter and its negative, in rising order.
     marks: Vec<(i64, Value)>,
@@ -79,8 +66,8 @@ struct Ruler {
     near_zero: i64,
 }
 
-impl Ruler {
-    fn new(sample: Assignment, moves: &Moves) -> Ruler {
+impl SymbolicScale {
+    fn new(sample: Assignment, moves: &Moves) -> SymbolicScale {
         let mut marks = vec![(0, Value::zero())];
         for (symbol, size) in sample
             .symbols
@@ -104,7 +91,7 @@ impl Ruler {
             .filter(|(_, seen)| seen.len() > FEW_VALUES)
             .map(|(slot, _)| slot)
             .collect();
-        Ruler {
+        SymbolicScale {
             sample,
             marks,
             counters,
@@ -134,8 +121,8 @@ impl Ruler {
     }
 
     /// The position in symbols, and its place in the diagram.
-    fn place(&self, position: &Position) -> (Position, Place) {
-        let (mut symbolic, mut stretch, mut is_drawn) = (position.clone(), position.clone(), true);
+    fn place(&self, position: &Position) -> (Position, Vertex) {
+        let (mut symbolic, mut gap, mut is_drawn) = (position.clone(), position.clone(), true);
         for (slot, argument) in position
             .arguments
             .iter()
@@ -148,7 +135,7 @@ impl Ruler {
                 .iter()
                 .filter(|(mark, _)| Datum::Integer(*mark) < *argument)
                 .count();
-            stretch.arguments[slot] = if is_near {
+            gap.arguments[slot] = if is_near {
                 read.clone()
             } else {
                 Datum::Label(below.to_string().into())
@@ -156,14 +143,12 @@ impl Ruler {
             symbolic.arguments[slot] = read;
             is_drawn &= is_near;
         }
-        (
-            symbolic.clone(),
-            if is_drawn {
-                Place::State(symbolic)
-            } else {
-                Place::Gap(stretch)
-            },
-        )
+        let place = if is_drawn {
+            Vertex::State(symbolic.clone())
+        } else {
+            Vertex::Gap(gap)
+        };
+        (symbolic, place)
     }
 
     fn sketch(&mut self, instance: &Instance<'_>, moves: &Moves) -> Option<Sketch> {
@@ -176,7 +161,7 @@ impl Ruler {
                 .ok()
                 .filter(|told| told.branches.len() == walked.len())?;
             for (walked, told) in walked.iter().zip(told.branches) {
-                let is_gap = matches!(from, Place::Gap(_));
+                let is_gap = matches!(from, Vertex::Gap(_));
                 let to = match &walked.target {
                     Target::Position(next) => self.place(next).1,
                     Target::Outcome(Outcome::Wins(player @ Datum::Integer(_)))
@@ -185,9 +170,9 @@ impl Ruler {
                         continue;
                     }
                     Target::Outcome(Outcome::Wins(player)) => {
-                        Place::Outcome(Outcome::Wins(self.read(player).0))
+                        Vertex::Outcome(Outcome::Wins(self.read(player).0))
                     }
-                    Target::Outcome(outcome) => Place::Outcome(outcome.clone()),
+                    Target::Outcome(outcome) => Vertex::Outcome(outcome.clone()),
                 };
                 if is_gap && to == from {
                     continue;
@@ -221,7 +206,7 @@ impl Ruler {
     }
 }
 
-impl Oracle for Ruler {
+impl Oracle for SymbolicScale {
     fn decide(&mut self, value: &Value, relation: Relation) -> Result<bool> {
         Ok(self
             .evaluated(value)?

@@ -15,27 +15,27 @@ use crate::verify::{Extended, Measure};
 
 /// A run of `H` and `T`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Pattern(String);
+pub struct FlipPattern(String);
 
-impl Pattern {
-    pub fn read(text: &str) -> Result<Pattern> {
+impl FlipPattern {
+    pub fn read(text: &str) -> Result<FlipPattern> {
         let flips = text.trim().to_uppercase();
         if flips.is_empty() || !flips.chars().all(|flip| matches!(flip, 'H' | 'T')) {
             return Err(Error::input(format!("`{text}` is not a pattern of flips"))
                 .with_hint("write it with H and T only, such as THH"));
         }
-        Ok(Pattern(flips))
+        Ok(FlipPattern(flips))
     }
 
     /// Every pattern of this length. The one at index i has tails where i has binary ones.
-    pub fn all(length: usize) -> Vec<Pattern> {
+    pub fn all(length: usize) -> Vec<FlipPattern> {
         let spelt = |index: usize| {
             (0..length)
                 .rev()
                 .map(|bit| if index >> bit & 1 == 0 { 'H' } else { 'T' })
                 .collect()
         };
-        (0..1 << length).map(spelt).map(Pattern).collect()
+        (0..1 << length).map(spelt).map(FlipPattern).collect()
     }
 
     pub fn flips(&self) -> &str {
@@ -43,7 +43,7 @@ impl Pattern {
     }
 }
 
-impl fmt::Display for Pattern {
+impl fmt::Display for FlipPattern {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.0)
     }
@@ -58,7 +58,7 @@ pub enum Coin {
 
 /// A result that both methods gave.
 #[derive(Clone, Debug)]
-pub struct Agreed {
+pub struct RaceResult {
     pub value: Value,
     pub shown: Expr,
     /// The overlap numbers: `numbers[i][j]` for pattern i with pattern j.
@@ -79,11 +79,11 @@ impl Coin {
         {
             let coin = Coin::Open(Symbol::real(heads));
             return coin
-                .race(&[&Pattern("HH".into()), &Pattern("TT".into())], "")
+                .race(&[&FlipPattern("HH".into()), &FlipPattern("TT".into())], "")
                 .map(|_| coin)
                 .map_err(|_| refusal());
         }
-        let game = Coin::Open(Symbol::real("p")).race(&[&Pattern("H".into())], "")?;
+        let game = Coin::Open(Symbol::real("p")).race(&[&FlipPattern("H".into())], "")?;
         let chance = game
             .point(&format!("p={heads}"))
             .ok()
@@ -96,7 +96,7 @@ impl Coin {
     }
 
     /// The race as a game, with `more` lines.
-    pub fn race(&self, patterns: &[&Pattern], more: &str) -> Result<Game> {
+    pub fn race(&self, patterns: &[&FlipPattern], more: &str) -> Result<Game> {
         let names = patterns
             .iter()
             .map(|pattern| pattern.flips())
@@ -113,11 +113,11 @@ impl Coin {
     }
 
     /// The chance that `reply` comes before `against`.
-    pub fn chance(&self, reply: &Pattern, against: &Pattern) -> Result<Agreed> {
+    pub fn chance(&self, reply: &FlipPattern, against: &FlipPattern) -> Result<RaceResult> {
         let wins = Outcome::Wins(Datum::Label(reply.flips().into()));
         self.agreed(
             &[reply, against],
-            &Measure::Chance(Event::Outcome(wins.clone())),
+            &Measure::chance(Event::Outcome(wins.clone())),
             |conway| {
                 conway
                     .patterns
@@ -131,24 +131,18 @@ impl Coin {
     }
 
     /// The mean number of flips until the pattern appears.
-    pub fn wait(&self, pattern: &Pattern) -> Result<Agreed> {
-        self.agreed(
-            &[pattern],
-            &Measure::Moment {
-                total: Total::Steps,
-                order: 1,
-                on: None,
-            },
-            |conway| conway.wait.clone(),
-        )
+    pub fn wait(&self, pattern: &FlipPattern) -> Result<RaceResult> {
+        self.agreed(&[pattern], &Measure::mean(Total::Steps), |conway| {
+            conway.wait.clone()
+        })
     }
 
     fn agreed(
         &self,
-        patterns: &[&Pattern],
+        patterns: &[&FlipPattern],
         measure: &Measure,
         by_overlaps: impl Fn(&Conway) -> Value,
-    ) -> Result<Agreed> {
+    ) -> Result<RaceResult> {
         let (game, open) = (self.race(patterns, "")?, Assignment::default());
         let mut solver = Solver::new(&game, usize::MAX);
         let instance = solver.instance(&open)?;
@@ -174,7 +168,7 @@ impl Coin {
                     .ok_or_else(disagreement)?
             }
         };
-        Ok(Agreed {
+        Ok(RaceResult {
             value,
             shown,
             numbers: conway.numbers,

@@ -1,10 +1,12 @@
-//! Penney's game: two players each name a pattern of flips, and the one that appears first wins.
+//! Penney's game: two players each name a pattern of flips, and the one that appears first wins (Penney, 1969).
+//!
+//! `coin` solves one race, `search` ranks all replies, this file gathers them, and `pages` writes them up.
 
 mod coin;
 pub mod pages;
 mod search;
 
-pub use coin::{Agreed, Coin, Pattern};
+pub use coin::{Coin, FlipPattern, RaceResult};
 
 use std::cmp::Reverse;
 
@@ -20,21 +22,21 @@ const LONGEST: usize = 12;
 const LONGEST_TABULATED: usize = 5;
 
 /// `[reply][against]`, with nothing where a pattern would meet itself.
-pub type Pairings = Vec<Vec<Option<Agreed>>>;
+pub type Pairings = Vec<Vec<Option<RaceResult>>>;
 
 /// All that is told of the patterns of one length.
-pub struct Survey {
-    pub patterns: Vec<Pattern>,
+pub struct PatternSurvey {
+    pub patterns: Vec<FlipPattern>,
     pub pairings: Option<Pairings>,
     /// For each pattern, its best replies and their chance.
-    pub best: Vec<(Vec<usize>, Agreed)>,
-    pub waits: Vec<Agreed>,
+    pub best: Vec<(Vec<usize>, RaceResult)>,
+    pub waits: Vec<RaceResult>,
     /// Each beats the next, and the last beats the first.
     pub cycle: Option<Vec<usize>>,
 }
 
-impl Survey {
-    pub fn new(coin: &Coin, length: usize) -> Result<Survey> {
+impl PatternSurvey {
+    pub fn new(coin: &Coin, length: usize) -> Result<PatternSurvey> {
         let patterns = patterns(length)?;
         let pairings = (length <= LONGEST_TABULATED)
             .then(|| pairings(coin, &patterns))
@@ -57,7 +59,7 @@ impl Survey {
         let cycle = search::cycle(&firsts, |pattern| {
             coin.rank(&best[pattern].1) > Some(fraction(1, 2))
         });
-        Ok(Survey {
+        Ok(PatternSurvey {
             patterns,
             pairings,
             best,
@@ -67,10 +69,10 @@ impl Survey {
     }
 }
 
-pub fn patterns(length: usize) -> Result<Vec<Pattern>> {
+pub fn patterns(length: usize) -> Result<Vec<FlipPattern>> {
     match length {
         0 => Err(Error::input("a pattern needs at least one flip").with_hint("give --length 3, say")),
-        1..=LONGEST => Ok(Pattern::all(length)),
+        1..=LONGEST => Ok(FlipPattern::all(length)),
         _ => Err(Error::limit(format!(
             "there are too many patterns of {length} flips to compare them all; the limit is {LONGEST}"
         ))
@@ -78,18 +80,18 @@ pub fn patterns(length: usize) -> Result<Vec<Pattern>> {
     }
 }
 
-pub fn pairings(coin: &Coin, patterns: &[Pattern]) -> Result<Pairings> {
+pub fn pairings(coin: &Coin, patterns: &[FlipPattern]) -> Result<Pairings> {
     let mut table: Pairings = Vec::new();
     for (row, reply) in patterns.iter().enumerate() {
         budget::progress("working races", row as u64, Some(patterns.len() as u64));
-        let cell = |(column, against): (usize, &Pattern)| match (
+        let cell = |(column, against): (usize, &FlipPattern)| match (
             table.get(column).and_then(|other| other[row].as_ref()),
             coin,
         ) {
             // Patterns of one length cannot tie, so a known coin needs each race once.
             (Some(other), Coin::Known(_)) => {
                 let value = Value::one() - &other.value;
-                Ok(Some(Agreed {
+                Ok(Some(RaceResult {
                     shown: plain(&value),
                     value,
                     numbers: Vec::new(),
@@ -110,7 +112,7 @@ pub fn pairings(coin: &Coin, patterns: &[Pattern]) -> Result<Pairings> {
 }
 
 /// Every reply of the same length, the best first.
-pub fn replies(coin: &Coin, against: &Pattern) -> Result<Vec<(Pattern, Agreed)>> {
+pub fn replies(coin: &Coin, against: &FlipPattern) -> Result<Vec<(FlipPattern, RaceResult)>> {
     let mut replies = Vec::new();
     for reply in patterns(against.flips().len())?
         .into_iter()
@@ -132,7 +134,7 @@ impl Coin {
         }
     }
 
-    fn rank(&self, chance: &Agreed) -> Option<Rational> {
+    fn rank(&self, chance: &RaceResult) -> Option<Rational> {
         match self {
             Coin::Known(_) => chance.value.as_rational(),
             Coin::Open(heads) => chance

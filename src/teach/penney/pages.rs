@@ -2,7 +2,7 @@
 
 use std::iter::once;
 
-use super::{Agreed, Coin, Pairings, Pattern, Survey};
+use super::{Coin, FlipPattern, Pairings, PatternSurvey, RaceResult};
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Value, fraction};
 use crate::document::{Block, Document, Formula, Inline, Table, Text, text};
@@ -14,8 +14,8 @@ const MOST_COLUMNS: usize = 8;
 /// Formulas are wider than numbers.
 const MOST_COLUMNS_OF_FORMULAS: usize = 2;
 
-pub fn survey(coin: &Coin, survey: &Survey, digits: usize) -> Document {
-    let Survey {
+pub fn survey(coin: &Coin, survey: &PatternSurvey, digits: usize) -> Document {
+    let PatternSurvey {
         patterns,
         best,
         waits,
@@ -106,8 +106,8 @@ pub fn survey(coin: &Coin, survey: &Survey, digits: usize) -> Document {
 
 pub fn replies(
     coin: &Coin,
-    against: &Pattern,
-    replies: &[(Pattern, Agreed)],
+    against: &FlipPattern,
+    replies: &[(FlipPattern, RaceResult)],
     digits: usize,
 ) -> Document {
     let mut blocks = vec![
@@ -139,7 +139,7 @@ pub fn replies(
 
 const RULE: &str = "turn the middle flip over and put it before the first two";
 
-fn by_the_rule(pattern: &Pattern) -> Option<String> {
+fn by_the_rule(pattern: &FlipPattern) -> Option<String> {
     let &[_, middle, _] = pattern.flips().as_bytes() else {
         return None;
     };
@@ -219,7 +219,7 @@ fn chance_header(coin: &Coin) -> Vec<Text> {
         .collect()
 }
 
-fn chance_cells(coin: &Coin, chance: &Agreed, digits: usize) -> Vec<Text> {
+fn chance_cells(coin: &Coin, chance: &RaceResult, digits: usize) -> Vec<Text> {
     let mut cells = vec![shown(chance, digits)];
     if let Coin::Known(_) = coin {
         let scale = Value::from(fraction(1, if coin.is_fair() { 2 } else { 1 }));
@@ -243,7 +243,7 @@ pub fn odds(chance: &Value) -> Option<String> {
     Some(format!("{} to {}", ratio.numer(), ratio.denom()))
 }
 
-fn shown(result: &Agreed, digits: usize) -> Text {
+fn shown(result: &RaceResult, digits: usize) -> Text {
     if result.value.is_rational() {
         number(&Extended::Finite(result.value.clone()), digits)
     } else {
@@ -251,18 +251,18 @@ fn shown(result: &Agreed, digits: usize) -> Text {
     }
 }
 
-fn bands(coin: &Coin, patterns: &[Pattern], table: &Pairings) -> Vec<Block> {
+fn bands(coin: &Coin, patterns: &[FlipPattern], table: &Pairings) -> Vec<Block> {
     let width = if matches!(coin, Coin::Known(_)) {
         MOST_COLUMNS
     } else {
         MOST_COLUMNS_OF_FORMULAS
     };
-    let band = |(band, names): (usize, &[Pattern])| {
-        let cell = |cell: &Option<Agreed>| {
+    let band = |(band, names): (usize, &[FlipPattern])| {
+        let cell = |cell: &Option<RaceResult>| {
             cell.as_ref()
                 .map_or_else(|| "–".into(), |chance| chance.shown.clone().into())
         };
-        let row = |(reply, cells): (&Pattern, &Vec<Option<Agreed>>)| {
+        let row = |(reply, cells): (&FlipPattern, &Vec<Option<RaceResult>>)| {
             once(reply.flips().into())
                 .chain(cells[band * width..][..names.len()].iter().map(cell))
                 .collect()
@@ -278,7 +278,7 @@ fn bands(coin: &Coin, patterns: &[Pattern], table: &Pairings) -> Vec<Block> {
     patterns.chunks(width).enumerate().map(band).collect()
 }
 
-fn cycle(coin: &Coin, survey: &Survey) -> Vec<Block> {
+fn cycle(coin: &Coin, survey: &PatternSurvey) -> Vec<Block> {
     let Some(cycle) = &survey.cycle else {
         return vec![paragraph(
             "The best replies make no cycle of winners here: they lead to a pattern that no reply beats.",

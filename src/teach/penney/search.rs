@@ -1,11 +1,15 @@
-//! The best reply to every pattern. Ranking millions of pairs needs Conway's formula on bits and integers.
+//! The best reply to every pattern, by Conway's leading numbers (in Gardner, 1974).
+//!
+//! AB adds up 1 over the chance of each run of flips that ends A and begins B, and the odds on B against A are
+//! AA − AB to BB − BA. Millions of pairs are ranked, so this works on bits and integers, and not on values as the
+//! worked solution does. The chance that a page shows is proved apart from it.
 
 use num_traits::Zero;
 
 use crate::algebra::{Int, Rational};
 use crate::budget;
 
-/// For each pattern, numbered as in `Pattern::all`, the replies that have the best odds against it.
+/// For each pattern, numbered as in `FlipPattern::all`, the replies that have the best odds against it.
 pub fn best_replies(length: usize, heads: &Rational) -> Vec<Vec<usize>> {
     let count = 1 << length;
     let scores = Scores::new(length, heads);

@@ -1,11 +1,12 @@
-//! Problem sheets, their keys, and quiz questions.
+//! Problem sheets and their keys. Start at [`Problem`]; `variants` draws the numbers, and `quiz` asks for decimals.
 
 mod quiz;
 mod variants;
 
 pub use quiz::quiz;
-pub use variants::Drawer;
+pub use variants::VariantSampler;
 
+use super::page::given;
 use super::results::at_point;
 use super::solved::Solved;
 use crate::algebra::atom::Assignment;
@@ -27,13 +28,6 @@ pub struct Problem {
 impl Problem {
     /// With `variants`, each is one of those points. Without, there is one, which asks what the file asks.
     pub fn new(solved: &Solved<'_>, variants: Option<&[Assignment]>) -> Result<Problem> {
-        let all: Vec<Assignment> = solved
-            .findings
-            .iter()
-            .take(1)
-            .flat_map(|finding| &finding.values)
-            .map(|value| value.point.clone())
-            .collect();
         let (statements, answers) = match variants {
             Some(points) => {
                 let results = |point| {
@@ -56,7 +50,7 @@ impl Problem {
                     .findings
                     .iter()
                     .flat_map(|finding| super::results::results(&solved.instance, finding));
-                (vec![open_statement(solved, &all)?], vec![results.collect()])
+                (vec![open_statement(solved)?], vec![results.collect()])
             }
         };
         let worked = super::page::questions(solved, solved.worked()?)?;
@@ -71,27 +65,20 @@ impl Problem {
 
 /// The problem at one point.
 fn statement(solved: &Solved<'_>, point: &Assignment) -> Result<Vec<Block>> {
-    let mut blocks = given(solved, point)?;
-    blocks.extend(tasks(solved)?);
-    Ok(blocks)
-}
-
-/// The rules, and the values that the parameters take.
-fn given(solved: &Solved<'_>, point: &Assignment) -> Result<Vec<Block>> {
-    let mut blocks = explain::problem(&solved.instance)?;
-    if *point != Assignment::default() {
-        blocks.push(Block::Paragraph(text!["Take ", assignment(point), "."]));
-    }
-    Ok(blocks)
+    Ok([given(solved, point)?, tasks(solved)?].concat())
 }
 
 /// The problem in its symbols where there is a formula to find, and at the file's own points.
-fn open_statement(solved: &Solved<'_>, points: &[Assignment]) -> Result<Vec<Block>> {
-    let mut blocks = explain::problem(&solved.instance)?;
-    blocks.extend(tasks(solved)?);
-    let values: Vec<Text> = points
+fn open_statement(solved: &Solved<'_>) -> Result<Vec<Block>> {
+    let mut blocks = statement(solved, &Assignment::default())?;
+    let asked_at = solved
+        .findings
         .iter()
-        .filter(|point| **point != Assignment::default())
+        .take(1)
+        .flat_map(|finding| &finding.values);
+    let values: Vec<Text> = asked_at
+        .map(|value| &value.point)
+        .filter(|point| !point.is_empty())
         .map(|point| text!["for ", assignment(point)])
         .collect();
     if !values.is_empty() {

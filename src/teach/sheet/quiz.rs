@@ -1,6 +1,5 @@
 //! Numerical quiz questions.
 
-use super::given;
 use crate::algebra::atom::Assignment;
 use crate::algebra::{Expr, Int, Rational, decimal, whole};
 use crate::document::quiz::{Numerical, Response};
@@ -8,6 +7,7 @@ use crate::document::{Block, text};
 use crate::error::{Error, Result};
 use crate::explain;
 use crate::solve::finding::Finding;
+use crate::teach::page::given;
 use crate::teach::solved::Solved;
 
 /// One for each question of a game that was solved at `point` alone.

@@ -16,16 +16,16 @@ const TRIES: usize = 60;
 const MOST_WIDENINGS: usize = 12;
 const MOST_MEMBERS: i64 = 1000;
 
-pub struct Drawer {
+pub struct VariantSampler {
     random: ChaCha8Rng,
 }
 
-impl Drawer {
+impl VariantSampler {
     /// Each problem has its own stream, so adding one to a sheet leaves the others' numbers alone.
-    pub fn new(seed: u64, problem: usize) -> Drawer {
+    pub fn new(seed: u64, problem: usize) -> VariantSampler {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         random.set_stream(problem as u64);
-        Drawer { random }
+        VariantSampler { random }
     }
 
     /// `count` different points in the game's range. They keep the values in `fixed`,

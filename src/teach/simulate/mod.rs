@@ -1,4 +1,6 @@
 //! Simulation. It plays the game's rules, never the solved chain, so it is a check on the solver.
+//!
+//! Start at [`simulate`]: `player` makes the plays, `estimate` sums them up, and `page` shows the result.
 
 mod estimate;
 pub mod page;
@@ -23,7 +25,7 @@ use crate::verify::Extended;
 const FOR_EXACT_VALUES: Work = 1_000_000_000;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct SimulationPlan {
     pub runs: u64,
     pub seed: u64,
     /// How many plays are told move by move.
@@ -35,13 +37,13 @@ pub struct Plan {
 /// The plays at one point.
 pub struct Simulation {
     pub point: Assignment,
-    pub rows: Vec<Row>,
+    pub rows: Vec<EstimateRow>,
     /// Of the plays from any one start, the most that were cut off.
     pub cut_off: u64,
     pub stories: Vec<Block>,
 }
 
-pub struct Row {
+pub struct EstimateRow {
     pub question: Question,
     query: Query,
     /// For each quantity: all the plays, and each batch of them.
@@ -52,7 +54,7 @@ pub struct Row {
 pub fn simulate(
     game: &Game,
     point: &Assignment,
-    plan: Plan,
+    plan: SimulationPlan,
     max_states: usize,
 ) -> Result<Simulation> {
     require_whole(game, point, "simulation")?;
@@ -73,7 +75,7 @@ pub fn simulate(
         for (_, quantity) in &query.quantities {
             starts.extend((!starts.contains(&quantity.from)).then(|| quantity.from.clone()));
         }
-        rows.push(Row {
+        rows.push(EstimateRow {
             samples: vec![Default::default(); query.quantities.len()],
             question,
             query,
@@ -129,7 +131,7 @@ pub fn simulate(
     })
 }
 
-impl Row {
+impl EstimateRow {
     pub fn asked(&self) -> &Expr {
         &self.query.formula
     }

@@ -1,7 +1,6 @@
 //! A simulation's results as a page.
 
-use super::{Plan, Row, Simulation};
-use crate::algebra::atom::Assignment;
+use super::{EstimateRow, Simulation, SimulationPlan};
 use crate::algebra::{Expr, decimal};
 use crate::document::{Block, Inline, Table, Text, text};
 use crate::explain::words::assignment;
@@ -20,13 +19,13 @@ pub fn rounded(estimate: f64, digits: usize) -> String {
     )
 }
 
-pub fn blocks(simulation: &Simulation, plan: Plan, digits: usize) -> Vec<Block> {
+pub fn blocks(simulation: &Simulation, plan: SimulationPlan, digits: usize) -> Vec<Block> {
     let mut told = text![format!(
         "{} play{}",
         plan.runs,
         if plan.runs == 1 { "" } else { "s" }
     )];
-    if simulation.point != Assignment::default() {
+    if !simulation.point.is_empty() {
         told.push(text![" with ", assignment(&simulation.point)]);
     }
     let mut blocks = vec![Block::Paragraph(
@@ -67,7 +66,7 @@ pub fn blocks(simulation: &Simulation, plan: Plan, digits: usize) -> Vec<Block> 
     blocks
 }
 
-fn cells(row: &Row, digits: usize) -> Vec<Text> {
+fn cells(row: &EstimateRow, digits: usize) -> Vec<Text> {
     let shown = |estimate: f64| Text::from(Expr::Decimal(rounded(estimate, digits)));
     let estimate = row.estimate();
     // An interval means nothing about a mean that does not exist.
