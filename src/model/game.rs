@@ -15,16 +15,9 @@ use crate::source::Source;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct GameId(u64);
 
-impl GameId {
-    pub(super) fn fresh() -> GameId {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        GameId(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
 #[derive(Clone, Debug)]
 pub struct Game {
-    pub(super) id: GameId,
+    id: GameId,
     pub source: Source,
     pub parameters: Vec<Parameter>,
     /// The declared ranges and the `assume` lines.
@@ -45,6 +38,25 @@ pub struct Game {
 }
 
 impl Game {
+    pub(super) fn blank(source: Source, story: Story) -> Game {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Game {
+            id: GameId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
+            source,
+            parameters: Vec::new(),
+            domain: Domain::default(),
+            abbreviations: Vec::new(),
+            tallies: Vec::new(),
+            story,
+            questions: Vec::new(),
+            points: Vec::new(),
+            constraints: Vec::new(),
+            rules: Rules::default(),
+            names: NameTable::default(),
+            extents: Vec::new(),
+        }
+    }
+
     pub fn id(&self) -> GameId {
         self.id
     }

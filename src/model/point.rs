@@ -43,15 +43,10 @@ impl Game {
         for equation in self
             .constraints
             .iter()
-            .filter(|constraint| constraint.relation == Relation::Equal)
+            .filter(|given| given.relation == Relation::Equal)
         {
-            if let Some((symbol, value)) = equation
-                .value
-                .substitute(&instance.values)
-                .ok()
-                .and_then(|rest| self.solved(&rest))
-            {
-                let step = Assignment::of(&symbol, &value);
+            let rest = equation.value.substitute(&instance.values).ok();
+            if let Some(step) = rest.and_then(|rest| self.solved(&rest)) {
                 instance.domain = instance.domain.at(&step).ok_or_else(outside)?;
                 instance.values = instance.values.then(&step).ok_or_else(outside)?;
             }
@@ -60,16 +55,16 @@ impl Game {
     }
 
     /// The last real parameter that `equation` = 0 gives as a polynomial in the others.
-    fn solved(&self, equation: &Value) -> Option<(Symbol, Value)> {
-        self.parameters
-            .iter()
+    fn solved(&self, equation: &Value) -> Option<Assignment> {
+        let symbols = self.parameters.iter().map(|parameter| &parameter.symbol);
+        symbols
             .rev()
-            .filter(|parameter| !parameter.symbol.is_integer())
-            .find_map(|parameter| {
-                let slope = equation.derivative(&Atom::symbol(parameter.symbol.clone()));
+            .filter(|symbol| !symbol.is_integer())
+            .find_map(|symbol| {
+                let slope = equation.derivative(&Atom::symbol(symbol.clone()));
                 slope.as_rational()?;
-                let value = Value::from(parameter.symbol.clone()) - equation.checked_div(&slope)?;
-                (!value.mentions(&parameter.symbol)).then(|| (parameter.symbol.clone(), value))
+                let value = Value::from(symbol.clone()) - equation.checked_div(&slope)?;
+                (!value.mentions(symbol)).then(|| Assignment::of(symbol, &value))
             })
     }
 
@@ -99,12 +94,7 @@ impl Game {
                 .map_err(|error| commas_first(error, setting))?;
         }
         let line = settings[0].span.to(settings[settings.len() - 1].span);
-        if let Some(broken) = self
-            .rules
-            .assumptions
-            .iter()
-            .find(|assumption| matches!(evaluator.truth(assumption), Ok(false)))
-        {
+        if let Some(broken) = evaluator.broken_assumption() {
             let error = Error::input(format!(
                 "these values go against `assume {}`",
                 brief(self.source.slice(broken.span))
@@ -170,11 +160,10 @@ impl Game {
             &evaluator.instance.point,
             &self.parameters[setting.parameter].symbol,
         );
-        let values: Vec<Value> = point
-            .families
-            .get(symbol)
-            .cloned()
-            .unwrap_or_else(|| vec![point.symbols[symbol].clone()]);
+        let values = match point.families.get(symbol) {
+            Some(members) => members.clone(),
+            None => vec![point.symbols[symbol].clone()],
+        };
         let (range, size) = range(evaluator, &self.extents[setting.parameter])?;
         if let Some(size) = size
             .and_then(|size| size.as_i64())
@@ -194,19 +183,19 @@ impl Game {
                     "a range with `..` holds whole numbers; a real one is written `(0, 1)`",
                 ));
             }
-            let at = |included| {
+            let at = || {
                 Some(Bound {
                     value: value.clone(),
-                    included,
+                    included: true,
                 })
             };
             let sides = [
                 Range {
                     low: range.low.clone(),
-                    high: at(true),
+                    high: at(),
                 },
                 Range {
-                    low: at(true),
+                    low: at(),
                     high: range.high.clone(),
                 },
             ];

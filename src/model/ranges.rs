@@ -1,13 +1,16 @@
 //! The parameters' ranges and the `assume` lines, as a domain.
 
+use rustc_hash::FxHashMap;
+
 use super::eval::Evaluator;
 use super::rules::RangeTerms;
 use super::term::{Term, TermKind};
-use super::{Game, Instance};
+use super::{Game, Instance, Parameter};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::{Bound, Constraint, Range};
-use crate::algebra::{Domain, Relation, Value};
+use crate::algebra::{Domain, Relation, Symbol, Value};
 use crate::error::{Error, ErrorKind, Result};
+use crate::graph;
 
 impl Game {
     pub(super) fn read_domain(&mut self) -> Result<()> {
@@ -26,15 +29,11 @@ impl Game {
                 None => domain.declare(parameter.symbol.clone(), range),
             }
         }
-        if let Some(empty) = self
-            .parameters
-            .iter()
-            .zip(&extents)
-            .find(|(_, (range, _))| is_empty(range, &domain))
-        {
-            let error = Error::input(format!("the range of `{}` is empty", empty.0.symbol))
-                .at(empty.0.span);
-            return Err(error.with_hint("the lower end comes first, as in `(0, 1)` or `1..6`"));
+        for (Parameter { symbol, span, .. }, (range, _)) in self.parameters.iter().zip(&extents) {
+            if is_empty(range, &domain) {
+                let error = Error::input(format!("the range of `{symbol}` is empty")).at(*span);
+                return Err(error.with_hint("the lower end comes first, as in `(0, 1)` or `1..6`"));
+            }
         }
         let mut constraints = Vec::new();
         for assumption in &self.rules.assumptions {
@@ -60,34 +59,27 @@ impl Game {
 
     /// The parameters, each after those that its range uses.
     fn declaration_order(&self, extents: &[(Range, Option<Value>)]) -> Result<Vec<usize>> {
-        let (mut order, mut declared) = (Vec::new(), std::collections::BTreeSet::new());
-        let mut waiting: Vec<usize> = (0..extents.len()).collect();
-        while let Some(&first) = waiting.first() {
-            crate::budget::charge(100 * waiting.len() as u64);
-            let before = waiting.len();
-            waiting.retain(|&index| {
-                let (range, size) = &extents[index];
-                let mut uses = range.ends().chain(size).flat_map(Value::symbols);
-                let is_ready = uses.all(|symbol| declared.contains(&symbol));
-                if is_ready {
-                    order.push(index);
-                    declared.insert(self.parameters[index].symbol.clone());
-                }
-                !is_ready
-            });
-            if waiting.len() == before {
-                let parameter = &self.parameters[first];
-                let error = Error::input(format!(
-                    "the range of `{}` depends on itself",
-                    parameter.symbol
-                ))
-                .at(parameter.span);
-                return Err(
-                    error.with_hint("give it a wider range, and state the rest with `assume`")
-                );
+        let symbols = self.parameters.iter().map(|parameter| &parameter.symbol);
+        let places: FxHashMap<&Symbol, usize> = symbols.zip(0..).collect();
+        let uses = |index: usize| -> Vec<usize> {
+            let (range, size) = &extents[index];
+            let used = range.ends().chain(size).flat_map(Value::symbols);
+            used.filter_map(|symbol| places.get(&symbol).copied())
+                .collect()
+        };
+        let alone = |component: &[usize]| match *component {
+            [index] if !uses(index).contains(&index) => Ok(index),
+            _ => {
+                let Parameter { symbol, span, .. } = &self.parameters[component[0]];
+                let error =
+                    Error::input(format!("the range of `{symbol}` depends on itself")).at(*span);
+                Err(error.with_hint("give it a wider range, and state the rest with `assume`"))
             }
-        }
-        Ok(order)
+        };
+        graph::components(extents.len(), uses)
+            .iter()
+            .map(alone)
+            .collect()
     }
 }
 
@@ -96,15 +88,14 @@ pub(super) fn range(
     evaluator: &mut Evaluator<'_>,
     extent: &RangeTerms,
 ) -> Result<(Range, Option<Value>)> {
-    let mut bound = |end: &Option<(Term, bool)>| {
-        end.as_ref()
-            .map(|(term, included)| {
-                evaluator.number(term).map(|value| Bound {
-                    value,
-                    included: *included,
-                })
-            })
-            .transpose()
+    let mut bound = |end: &Option<(Term, bool)>| -> Result<_> {
+        let Some((term, included)) = end else {
+            return Ok(None);
+        };
+        Ok(Some(Bound {
+            value: evaluator.number(term)?,
+            included: *included,
+        }))
     };
     let range = Range {
         low: bound(&extent.low)?,
@@ -113,27 +104,21 @@ pub(super) fn range(
     let size = extent
         .size
         .as_ref()
-        .map(|size| evaluator.whole(size))
+        .map(|size| evaluator.whole_value(size))
         .transpose()?;
-    Ok((range, size.and_then(|size| size.value())))
+    Ok((range, size))
 }
 
 pub(super) fn is_empty(range: &Range, domain: &Domain) -> bool {
-    let Range {
-        low: Some(low),
-        high: Some(high),
-    } = range
-    else {
+    let (Some(low), Some(high)) = (&range.low, &range.high) else {
         return false;
     };
-    let (width, fails) = (
-        &high.value - &low.value,
-        if low.included && high.included {
-            Relation::Less
-        } else {
-            Relation::LessOrEqual
-        },
-    );
+    let width = &high.value - &low.value;
+    let fails = if low.included && high.included {
+        Relation::Less
+    } else {
+        Relation::LessOrEqual
+    };
     let domain = if width.symbols().is_empty() {
         &Domain::default()
     } else {

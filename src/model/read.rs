@@ -2,12 +2,12 @@
 
 use super::eval::Evaluator;
 use super::resolve::{self, Declarations};
-use super::{Game, GameId, Instance, Question};
+use super::{Game, Instance, Question};
+use crate::algebra::Symbol;
 use crate::algebra::atom::Assignment;
-use crate::algebra::{Domain, Symbol};
 use crate::error::{ErrorKind, Result};
 use crate::source::Source;
-use crate::syntax::game::Input;
+use crate::syntax::game::Excerpt;
 
 impl Game {
     pub fn read(source: Source) -> Result<Game> {
@@ -16,33 +16,10 @@ impl Game {
 
     fn build(source: &Source) -> Result<Game> {
         let Declarations {
-            names,
-            rules,
-            story,
-            tallies,
-            questions,
-            extents,
+            mut game,
             values,
             points,
-        } = resolve::declarations(Input {
-            text: &source.text,
-            offset: 0,
-        })?;
-        let mut game = Game {
-            id: GameId::fresh(),
-            source: source.clone(),
-            parameters: names.parameters.clone(),
-            domain: Domain::default(),
-            abbreviations: Vec::new(),
-            tallies,
-            story,
-            questions,
-            points: Vec::new(),
-            constraints: Vec::new(),
-            rules,
-            names,
-            extents,
-        };
+        } = resolve::declarations(source)?;
         game.read_domain()?;
         game.points = points
             .iter()
@@ -94,8 +71,8 @@ impl Game {
     }
 
     /// Text from elsewhere gets spans past the end of the file, so that no error marks the wrong place.
-    fn outside<'t>(&self, text: &'t str) -> Input<'t> {
-        Input {
+    fn outside<'t>(&self, text: &'t str) -> Excerpt<'t> {
+        Excerpt {
             text,
             offset: self.source.text.len() + 1,
         }

@@ -77,19 +77,14 @@ impl Instance<'_> {
     pub fn players(&self) -> Result<Players> {
         Ok(match self.seating()? {
             Seating::Listed(players) => Players::Listed(players.clone()),
+            Seating::Range(Datum::Integer(a), Datum::Integer(b)) => match numbers(*a, *b) {
+                Ok(players) => Players::Listed(players.to_vec()),
+                Err(_) => Players::Range((*a).into(), (*b).into()),
+            },
             Seating::Range(first, last) => {
-                let listed = if let (Datum::Integer(a), Datum::Integer(b)) = (first, last) {
-                    numbers(*a, *b).ok()
-                } else {
-                    None
-                };
-                let (first, last) = first
-                    .value()
-                    .zip(last.value())
-                    .expect("a range has numbers for its ends");
-                listed.map_or(Players::Range(first, last), |players| {
-                    Players::Listed(players.to_vec())
-                })
+                let [first, last] =
+                    [first, last].map(|end| end.value().expect("an end is a number"));
+                Players::Range(first, last)
             }
         })
     }

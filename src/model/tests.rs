@@ -12,7 +12,10 @@ fn read(text: &str) -> Game {
 
 fn told(instance: &Instance<'_>, visit: &Visit) -> Vec<String> {
     let branch = |branch: &Branch| {
-        assert_eq!(branch.written.value().unwrap(), branch.chance);
+        assert_eq!(
+            branch.written.value_on(&instance.domain).unwrap(),
+            branch.chance
+        );
         match &branch.target {
             Target::Position(position) => {
                 format!("{} -> {}", branch.written, instance.spell(position))
@@ -128,6 +131,31 @@ fn an_integer_parameter_in_chances_alone_leaves_the_chain_finite() {
             .size(),
         1
     );
+}
+
+#[test]
+fn a_series_in_a_question_keeps_its_meaning_where_it_is_empty() {
+    for series in [
+        "sum(1/(j^2 + 1), j, 1, n + 1)",
+        "product(j, j, 1, n + 1)",
+        "product(n - j, j, 1, n + 1)",
+        "sum(j, j, n + 3, 0)",
+    ] {
+        let game = read(&format!("param n in -1..\nrace H\nfind {series}"));
+        let asked = |point: &Assignment| {
+            let query = game.at(point).unwrap().query(&game.questions[0]).unwrap();
+            query.formula
+        };
+        let general = asked(&Assignment::default());
+        for n in -1..4 {
+            let point = Assignment::of(&Symbol::integer("n"), &n.into());
+            assert_eq!(
+                general.value_at(&point),
+                asked(&point).value(),
+                "{general} at {n}"
+            );
+        }
+    }
 }
 
 #[test]

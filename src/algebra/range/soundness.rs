@@ -72,7 +72,7 @@ fn assert_within(signs: Signs, formula: &Value, points: &[Assignment]) {
 
 #[test]
 fn every_bound_on_an_atom_holds() {
-    const KINDS: [&str; 7] = [
+    const KINDS: [&str; 8] = [
         "p^n + p^k + r^n + (1 - p)^n",
         "2^n + 3^n + 2^k + 0^k + (1 + r)^n + (1 - 2*p)^n",
         "harmonic(n) + harmonic(k) + harmonic(n, 2) + factorial(n) + factorial(k)",
@@ -80,6 +80,7 @@ fn every_bound_on_an_atom_holds() {
         "abs(p - r) + min(p, r) + max(k, 2) + min(n, k, 1) + p + r + n + k",
         "sum(p^j/j, j, 1, n) + sum(p^j/j, j, 1, k) + sum(1/(j + r), j, 1, n - k)",
         "product(1 - p^j, j, 1, n) + product(1 - p^j, j, 1, k) + product(1 + r^j, j, 1, k)",
+        "product(j^2*r - p, j, 1, k) + product(p^j + r, j, 1, max(k, 0)) + sum(r^j/j, j, 1, k - n)",
     ];
     let (mut random, mut checked) = (ChaCha8Rng::seed_from_u64(1), 0);
     for domain in RANGES.map(domain) {

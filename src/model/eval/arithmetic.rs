@@ -5,6 +5,7 @@ use num_traits::Signed;
 
 use super::{Evaluator, depends_on, mismatch, undefined};
 use crate::algebra::atom::Undefined;
+use crate::algebra::range::Constraint;
 use crate::algebra::{Function, Relation, SeriesKind, Symbol, Value};
 use crate::budget;
 use crate::error::{Error, Result};
@@ -214,13 +215,33 @@ impl Evaluator<'_> {
         total
     }
 
+    /// A range that runs backwards is empty, so which way it runs must be settled as any other condition is.
     fn symbolic_series(&mut self, series: &SeriesTerm) -> Result<Datum> {
         let (from, to) = (self.number(&series.from)?, self.number(&series.to)?);
-        if !self.holds(&(&to - &from + Value::one()), Relation::GreaterOrEqual)? {
+        let forwards = Constraint::new(&to - &from + Value::one(), Relation::GreaterOrEqual);
+        if !self.holds(&forwards.value, forwards.relation)? {
             return Ok(Datum::Integer(i64::from(
                 series.kind == SeriesKind::Product,
             )));
         }
+        let (index, term) = self.general_term(series, Self::number);
+        let term = term.map_err(|error| match error.missing_parameter() {
+            Some(missing) if missing == index.name() => {
+                depends_on(&(&to - &from), "the number of terms")
+            }
+            _ => error,
+        })?;
+        let domain = self.instance.domain.assuming(forwards);
+        let total = Value::series_on(&domain, series.kind, &term, &index, &from, &to);
+        total.map(Datum::from).map_err(undefined)
+    }
+
+    /// A symbol for the index, and what `read` makes of the term there.
+    pub(super) fn general_term<T>(
+        &mut self,
+        series: &SeriesTerm,
+        read: fn(&mut Self, &Term) -> T,
+    ) -> (Symbol, T) {
         let mut index = series.index.clone();
         while self.is_in_use(&index) {
             index = Symbol::integer(&format!("{index}0"));
@@ -229,28 +250,16 @@ impl Evaluator<'_> {
         // The oracle knows nothing of the index, so it cannot settle anything in the term.
         let oracle = self.oracle.take();
         self.indices.push(index.clone());
-        let term = self.number(&series.term);
+        let term = read(self, &series.term);
         self.indices.pop();
         self.oracle = oracle;
-        let term = term.map_err(|error| match error.missing_parameter() {
-            Some(missing) if missing == index.name() => {
-                depends_on(&(&to - &from), "the number of terms")
-            }
-            _ => error,
-        })?;
-        Value::series(series.kind, &term, &index, &from, &to)
-            .map(Datum::from)
-            .map_err(undefined)
+        (index, term)
     }
 
     fn is_in_use(&self, symbol: &Symbol) -> bool {
         let mentions = |datum: &Datum| datum.value().is_some_and(|value| value.mentions(symbol));
-        let is_parameter = self
-            .instance
-            .game
-            .parameters
-            .iter()
-            .any(|parameter| parameter.symbol.name() == symbol.name());
+        let mut parameters = self.instance.game.parameters.iter();
+        let is_parameter = parameters.any(|parameter| parameter.symbol.name() == symbol.name());
         is_parameter || self.indices.contains(symbol) || self.slots.iter().any(mentions)
     }
 }

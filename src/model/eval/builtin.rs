@@ -39,10 +39,8 @@ impl Evaluator<'_> {
                 .items(first)
                 .and_then(|items| self.sorted(items.to_vec())),
             Builtin::Last => {
-                let (items, count) = (
-                    self.ordered(first)?,
-                    self.integer(&arguments[1], "the number of items")?,
-                );
+                let items = self.ordered(first)?;
+                let count = self.integer(&arguments[1], "the number of items")?;
                 let count = usize::try_from(count).map_err(|_| {
                     Error::input(format!("a list has no last {count} items"))
                         .with_hint("the count must be 0 or more")
@@ -58,16 +56,11 @@ impl Evaluator<'_> {
             Builtin::Next => self.datum(first).and_then(|player| self.next(&player)),
             Builtin::Overlap => {
                 let (draws, patterns) = (self.items(first)?, self.items(&arguments[1])?);
-                Ok(Datum::List(
-                    overlap(
-                        &draws,
-                        patterns
-                            .iter()
-                            .filter_map(Datum::items)
-                            .map(|faces| &faces[..]),
-                    )
-                    .into(),
-                ))
+                let patterns = patterns
+                    .iter()
+                    .filter_map(Datum::items)
+                    .map(|faces| &faces[..]);
+                Ok(Datum::List(overlap(&draws, patterns).into()))
             }
         }
     }

@@ -32,7 +32,7 @@ fn incomparable(left: &Datum, right: &Datum) -> Error {
     .with_hint(hint)
 }
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
     pub fn truth(&mut self, term: &Term) -> Result<bool> {
         match &term.kind {
             TermKind::Compare(first, links) => self
@@ -54,6 +54,12 @@ impl Evaluator<'_> {
                 .at(term.span)),
             },
         }
+    }
+
+    /// The first `assume` line that is false at the instance's values.
+    pub fn broken_assumption(&mut self) -> Option<&'a Term> {
+        let mut assumptions = self.instance.game.rules.assumptions.iter();
+        assumptions.find(|assumption| matches!(self.truth(assumption), Ok(false)))
     }
 
     fn any<T>(

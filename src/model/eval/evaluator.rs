@@ -163,6 +163,13 @@ impl<'a> Evaluator<'a> {
         Ok(datum)
     }
 
+    pub fn whole_value(&mut self, term: &Term) -> Result<Value> {
+        Ok(self
+            .whole(term)?
+            .value()
+            .expect("a whole number is a number"))
+    }
+
     /// A whole number that must be known, because it is `what`.
     pub fn integer(&mut self, term: &Term, what: &str) -> Result<i64> {
         known(&self.whole(term)?, what).map_err(|error| error.at(term.span))

@@ -167,25 +167,12 @@ impl Evaluator<'_> {
             return Ok(Datum::list_of(members));
         }
         let Some(size) = self.instance.family_size(index) else {
-            return Ok(self
-                .instance
-                .values
-                .symbols
-                .get(symbol)
-                .cloned()
-                .unwrap_or_else(|| symbol.clone().into())
-                .into());
+            let given = self.instance.values.symbols.get(symbol).cloned();
+            return Ok(given.unwrap_or_else(|| symbol.clone().into()).into());
         };
-        let places = numbers(
-            1,
-            known(&size.into(), &format!("the size of the family {symbol}"))?,
-        )?;
-        Ok(Datum::List(
-            places
-                .iter()
-                .map(|place| Value::member(symbol, place.value().into_iter().collect()).into())
-                .collect(),
-        ))
+        let size = known(&size.into(), &format!("the size of the family {symbol}"))?;
+        let member = |place: &Datum| Value::member(symbol, Vec::from_iter(place.value())).into();
+        Ok(Datum::List(numbers(1, size)?.iter().map(member).collect()))
     }
 
     pub(super) fn member(&mut self, family: usize, index: &Term) -> Result<Datum> {
@@ -193,10 +180,7 @@ impl Evaluator<'_> {
         if let Some(members) = self.instance.values.families.get(symbol) {
             return Ok(members[self.place_in(members.len(), index)?].clone().into());
         }
-        let place = self
-            .whole(index)?
-            .value()
-            .expect("a whole number is a number");
+        let place = self.whole_value(index)?;
         let size = self
             .instance
             .family_size(family)

@@ -107,12 +107,11 @@ impl Evaluator<'_> {
             let TermKind::Range(from, to) = &term.bare().kind else {
                 return Ok(None);
             };
-            let ends = it.whole(from)?.value().zip(it.whole(to)?.value());
-            match (
-                ends.filter(|(from, to)| !from.is_rational() || !to.is_rational()),
-                &mut it.oracle,
-            ) {
-                (Some((from, to)), Some(oracle)) => Ok(oracle.pick(&from, &to)?.map(Datum::from)),
+            let (from, to) = (it.whole_value(from)?, it.whole_value(to)?);
+            match &mut it.oracle {
+                Some(oracle) if !from.is_rational() || !to.is_rational() => {
+                    Ok(oracle.pick(&from, &to)?.map(Datum::from))
+                }
                 _ => Ok(None),
             }
         })

@@ -7,7 +7,7 @@ use num_traits::{One, Signed};
 use super::{Arguments, Evaluator, undefined};
 use crate::algebra::atom::Undefined;
 use crate::algebra::shape::{length, plain};
-use crate::algebra::{Expr, Function, Int, Rational, SeriesKind, Value};
+use crate::algebra::{Expr, Function, Int, Rational, Series, SeriesKind, Value};
 use crate::budget;
 use crate::error::{Error, Result};
 use crate::model::Datum;
@@ -220,6 +220,7 @@ impl Evaluator<'_> {
                 )
             }
             TermKind::Series(series) if term.asks => self.write_series(series)?,
+            TermKind::Series(series) => self.write_plain_series(series, term)?,
             TermKind::ChanceOf(wanted, source) => self.write_chance_of(wanted, source)?,
             TermKind::Quantity(quantity) => self.quantity(quantity)?,
             _ => self.numeric(term)?.expr(),
@@ -278,6 +279,23 @@ impl Evaluator<'_> {
             };
         }
         Ok(product)
+    }
+
+    /// The series worked out, unless that form may lack a value or run backwards where the series does not.
+    fn write_plain_series(&mut self, series: &SeriesTerm, whole: &Term) -> Result<Expr> {
+        let closed = self.numeric(whole)?.expr();
+        if self.indices_of(series)?.is_some() || closed.is_defined_on(&self.instance.domain) {
+            return Ok(closed);
+        }
+        let (from, to) = (self.write(&series.from)?, self.write(&series.to)?);
+        let (index, term) = self.general_term(series, Self::write);
+        Ok(Expr::Series(Box::new(Series {
+            kind: series.kind,
+            term: term?,
+            index,
+            from,
+            to,
+        })))
     }
 
     fn write_series(&mut self, series: &SeriesTerm) -> Result<Expr> {

@@ -8,7 +8,7 @@ use crate::model::Datum;
 use crate::model::names::NameKind;
 use crate::model::term::{Builtin, SeriesTerm, SourceTerm, TermKind};
 use crate::source::Span;
-use crate::syntax::game::{Call, Name, Node, closest, decimal_comma};
+use crate::syntax::game::{Ast, Call, Name, closest, decimal_comma};
 
 #[derive(Clone, Copy)]
 enum Callee {
@@ -210,7 +210,7 @@ impl Resolver<'_> {
             .at(span))
     }
 
-    fn builtin(&mut self, callee: Callee, arguments: &[Node]) -> Result<TermKind> {
+    fn builtin(&mut self, callee: Callee, arguments: &[Ast]) -> Result<TermKind> {
         let source = match callee {
             Callee::Builtin(builtin) => {
                 return Ok(TermKind::Builtin(builtin, self.terms(arguments)?));
@@ -224,7 +224,7 @@ impl Resolver<'_> {
         Ok(TermKind::Source(Box::new(source)))
     }
 
-    fn series(&mut self, kind: SeriesKind, arguments: &[Node]) -> Result<TermKind> {
+    fn series(&mut self, kind: SeriesKind, arguments: &[Ast]) -> Result<TermKind> {
         let span = arguments[1].span;
         let text = arguments[1].name().map(str::to_owned).ok_or_else(|| {
             Error::input("the second argument names the index")

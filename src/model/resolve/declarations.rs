@@ -9,21 +9,16 @@ use super::Resolver;
 use crate::algebra::{Symbol, Value};
 use crate::error::{Error, Result};
 use crate::model::names::{NameKind, NameTable};
-use crate::model::rules::{RangeTerms, Rules, Shorthand};
+use crate::model::rules::{RangeTerms, Shorthand};
 use crate::model::term::{Term, TermKind};
-use crate::model::{Datum, Parameter, Question, StateId, Story};
-use crate::source::Span;
-use crate::syntax::game::{self as syntax, File, Input, Name, Node, NodeKind, Statement};
+use crate::model::{Datum, Game, Parameter, StateId, Story};
+use crate::source::{Source, Span};
+use crate::syntax::game::{self as syntax, Ast, AstKind, Excerpt, File, Name, Statement};
 
 /// All that a file says, with nothing worked out yet.
 pub struct Declarations {
-    pub names: NameTable,
-    pub rules: Rules,
-    pub story: Story,
-    pub tallies: Vec<String>,
-    pub questions: Vec<Question>,
-    /// One for each parameter.
-    pub extents: Vec<RangeTerms>,
+    /// Its domain, its abbreviations and its points are still empty.
+    pub game: Game,
     /// The `let` names that take no arguments.
     pub values: Vec<(String, Arc<Term>)>,
     pub points: Vec<Vec<Setting>>,
@@ -38,18 +33,19 @@ pub struct Setting {
     pub typed: String,
 }
 
-pub fn declarations(input: Input<'_>) -> Result<Declarations> {
+pub fn declarations(source: &Source) -> Result<Declarations> {
+    let input = Excerpt {
+        text: &source.text,
+        offset: 0,
+    };
     let file = syntax::file(input)?;
     let outline = outline(&file.statements)?;
     let mut resolver = Resolver::new(input, NameTable::default(), true);
     resolver.definitions.clone_from(&outline.definitions);
+    let mut game = Game::blank(source.clone(), outline.story);
+    game.tallies = resolver.declare_values(&file)?;
     let mut all = Declarations {
-        tallies: resolver.declare_values(&file)?,
-        names: NameTable::default(),
-        rules: Rules::default(),
-        story: outline.story,
-        questions: Vec::new(),
-        extents: Vec::new(),
+        game,
         values: Vec::new(),
         points: Vec::new(),
     };
@@ -67,20 +63,19 @@ pub fn declarations(input: Input<'_>) -> Result<Declarations> {
     for (span, statement) in &file.statements {
         resolver.statement(statement, *span, &mut all)?;
     }
-    all.rules.states = outline
+    all.game.rules.states = outline
         .blocks
         .iter()
         .map(|block| resolver.state(block))
         .collect::<Result<_>>()?;
     if matches!(outline.story, Story::Turns | Story::Together { .. }) {
-        all.rules.shorthand = Some(Shorthand::Contest(
+        all.game.rules.shorthand = Some(Shorthand::Contest(
             resolver.contest(&file.statements, outline.span)?,
         ));
     }
-    Ok(Declarations {
-        names: resolver.names,
-        ..all
-    })
+    all.game.parameters.clone_from(&resolver.names.parameters);
+    all.game.names = resolver.names;
+    Ok(all)
 }
 
 impl Resolver<'_> {
@@ -135,9 +130,9 @@ impl Resolver<'_> {
                     .iter()
                     .try_for_each(|name| self.names.declare(name, NameKind::Label))?,
                 Statement::Players(players, _) => {
-                    for Node { kind, span } in players {
+                    for Ast { kind, span } in players {
                         // A `let` may name the list of players.
-                        if let NodeKind::Name(text) = kind
+                        if let AstKind::Name(text) = kind
                             && (players.len() > 1
                                 || !matches!(self.names.global.get(text), Some(NameKind::Value(_))))
                         {
@@ -218,7 +213,7 @@ impl Resolver<'_> {
         span: Span,
         all: &mut Declarations,
     ) -> Result<()> {
-        let rules = &mut all.rules;
+        let rules = &mut all.game.rules;
         match statement {
             Statement::Title(text) => rules.title = Some(self.template(text)?),
             Statement::Problem(text) => rules.problem.push(self.template(text)?),
@@ -232,7 +227,7 @@ impl Resolver<'_> {
                     span,
                 )?));
             }
-            Statement::Question(asked) => all.questions.push(self.question(asked)?),
+            Statement::Question(asked) => all.game.questions.push(self.question(asked)?),
             Statement::At(settings) => all.points.push(self.settings(settings)?),
             Statement::Param(declared, extent) => {
                 let (low, high) = (
@@ -244,7 +239,7 @@ impl Resolver<'_> {
                         .as_ref()
                         .map(|indices| self.family_size(indices))
                         .transpose()?;
-                    all.extents.push(RangeTerms {
+                    all.game.extents.push(RangeTerms {
                         low: low.clone(),
                         high: high.clone(),
                         size,
@@ -256,16 +251,16 @@ impl Resolver<'_> {
         Ok(())
     }
 
-    fn end(&mut self, end: Option<&(Node, bool)>, is_low: bool) -> Result<Option<(Term, bool)>> {
+    fn end(&mut self, end: Option<&(Ast, bool)>, is_low: bool) -> Result<Option<(Term, bool)>> {
         let Some((node, included)) = end else {
             return Ok(None);
         };
         let size = match &node.kind {
-            NodeKind::Negative(size) if is_low => Some(&**size),
+            AstKind::Negative(size) if is_low => Some(&**size),
             _ => (!is_low).then_some(node),
         };
         let is_infinite = size
-            .and_then(Node::name)
+            .and_then(Ast::name)
             .is_some_and(|name| name.eq_ignore_ascii_case("inf") && !self.is_declared(name));
         Ok(if is_infinite {
             None
@@ -274,8 +269,8 @@ impl Resolver<'_> {
         })
     }
 
-    fn family_size(&mut self, indices: &Node) -> Result<Term> {
-        if let NodeKind::Range(from, to) = &indices.kind
+    fn family_size(&mut self, indices: &Ast) -> Result<Term> {
+        if let AstKind::Range(from, to) = &indices.kind
             && matches!(self.term(from)?.kind, TermKind::Constant(Datum::Integer(1)))
         {
             return self.term(to);

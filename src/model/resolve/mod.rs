@@ -18,14 +18,14 @@ use resolver::Resolver;
 use super::Question;
 use super::names::NameTable;
 use crate::error::Result;
-use crate::syntax::game::{self as syntax, Input};
+use crate::syntax::game::{self as syntax, Excerpt};
 
 /// Reads a question that is not in the game's file.
-pub fn question(names: &NameTable, input: Input<'_>) -> Result<Question> {
+pub fn question(names: &NameTable, input: Excerpt<'_>) -> Result<Question> {
     Resolver::new(input, names.clone(), false).question(&syntax::question(input)?)
 }
 
 /// Reads values for the parameters that are not in the game's file.
-pub fn point(names: &NameTable, input: Input<'_>) -> Result<Vec<Setting>> {
+pub fn point(names: &NameTable, input: Excerpt<'_>) -> Result<Vec<Setting>> {
     Resolver::new(input, names.clone(), false).settings(&syntax::point(input)?)
 }

@@ -7,7 +7,7 @@ use crate::model::names::NameKind;
 use crate::model::term::{EventTerm, QuantityTerm, StatisticTerm, TermKind};
 use crate::model::{Question, Total};
 use crate::source::Span;
-use crate::syntax::game::{Asked, Call, Name, Node, NodeKind, closest};
+use crate::syntax::game::{Asked, Ast, AstKind, Call, Name, closest};
 
 const EVENTS: [&str; 6] = ["win", "lose", "tie", "stop", "ends", "never"];
 
@@ -89,8 +89,8 @@ impl Resolver<'_> {
         Ok(index)
     }
 
-    pub(super) fn settings(&mut self, settings: &[(Name, Node)]) -> Result<Vec<Setting>> {
-        let mut setting = |(name, node): &(Name, Node)| {
+    pub(super) fn settings(&mut self, settings: &[(Name, Ast)]) -> Result<Vec<Setting>> {
+        let mut setting = |(name, node): &(Name, Ast)| {
             let (parameter, value) = (self.parameter(name)?, self.framed(&[], |it| it.term(node))?);
             Ok(Setting {
                 parameter,
@@ -115,7 +115,7 @@ impl Resolver<'_> {
         let subject = call.arguments[0].ungrouped();
         let statistic = match (&**head, &subject.kind) {
             ("P", _) => StatisticTerm::Probability(self.event(subject)?),
-            ("E", NodeKind::Power(base, exponent)) if self.is_steps(exponent) => {
+            ("E", AstKind::Power(base, exponent)) if self.is_steps(exponent) => {
                 StatisticTerm::Generating(self.term(base)?)
             }
             ("E", _) => StatisticTerm::Mean(self.total(subject)?),
@@ -139,12 +139,12 @@ impl Resolver<'_> {
         })))
     }
 
-    fn is_steps(&self, node: &Node) -> bool {
+    fn is_steps(&self, node: &Ast) -> bool {
         node.name()
             .is_some_and(|name| name.eq_ignore_ascii_case("steps") && !self.is_declared(name))
     }
 
-    fn total(&self, node: &Node) -> Result<Total> {
+    fn total(&self, node: &Ast) -> Result<Total> {
         if self.is_steps(node) {
             return Ok(Total::Steps);
         }
@@ -158,8 +158,8 @@ impl Resolver<'_> {
             return Ok(Total::Tally(index));
         }
         let hint = match node.kind {
-            NodeKind::Power(..) => "the mean of a square is `Var(x) + E(x)^2`",
-            NodeKind::Sum(_) | NodeKind::Product(_) => {
+            AstKind::Power(..) => "the mean of a square is `Var(x) + E(x)^2`",
+            AstKind::Sum(_) | AstKind::Product(_) => {
                 "do the arithmetic outside, as in `2*E(steps) + E(cost)`"
             }
             _ => "declare a running total with `tally`, and add to it in the rules",
@@ -175,33 +175,33 @@ impl Resolver<'_> {
         ))
     }
 
-    fn event(&mut self, node: &Node) -> Result<EventTerm> {
+    fn event(&mut self, node: &Ast) -> Result<EventTerm> {
         let node = node.ungrouped();
         if let Some(ending) = self.ending(node)? {
             return Ok(EventTerm::Outcome(ending, node.span));
         }
-        let mut events = |parts: &[Node]| {
+        let mut events = |parts: &[Ast]| {
             parts
                 .iter()
                 .map(|part| self.event(part))
                 .collect::<Result<Vec<_>>>()
         };
         match &node.kind {
-            NodeKind::Name(name) if name.eq_ignore_ascii_case("ends") => Ok(EventTerm::Ends),
-            NodeKind::Name(name) if name.eq_ignore_ascii_case("never") => Ok(EventTerm::Never),
-            NodeKind::And(parts) => events(parts).map(EventTerm::And),
-            NodeKind::Or(parts) => events(parts).map(EventTerm::Or),
-            NodeKind::Not(inner) => Ok(EventTerm::Not(Box::new(self.event(inner)?))),
-            NodeKind::Compare(first, links) => self.comparisons(first, links, node),
-            NodeKind::In(item, items) if self.is_steps(item) => match &items.ungrouped().kind {
-                NodeKind::Range(from, to) => {
+            AstKind::Name(name) if name.eq_ignore_ascii_case("ends") => Ok(EventTerm::Ends),
+            AstKind::Name(name) if name.eq_ignore_ascii_case("never") => Ok(EventTerm::Never),
+            AstKind::And(parts) => events(parts).map(EventTerm::And),
+            AstKind::Or(parts) => events(parts).map(EventTerm::Or),
+            AstKind::Not(inner) => Ok(EventTerm::Not(Box::new(self.event(inner)?))),
+            AstKind::Compare(first, links) => self.comparisons(first, links, node),
+            AstKind::In(item, items) if self.is_steps(item) => match &items.ungrouped().kind {
+                AstKind::Range(from, to) => {
                     let (from, to) = (
                         self.steps(Relation::GreaterOrEqual, from)?,
                         self.steps(Relation::LessOrEqual, to)?,
                     );
                     Ok(EventTerm::And(vec![from, to]))
                 }
-                NodeKind::Set(items) | NodeKind::List(items) if !items.is_empty() => items
+                AstKind::Set(items) | AstKind::List(items) if !items.is_empty() => items
                     .iter()
                     .map(|item| self.steps(Relation::Equal, item))
                     .collect::<Result<_>>()
@@ -212,15 +212,15 @@ impl Resolver<'_> {
         }
     }
 
-    fn steps(&mut self, relation: Relation, bound: &Node) -> Result<EventTerm> {
+    fn steps(&mut self, relation: Relation, bound: &Ast) -> Result<EventTerm> {
         Ok(EventTerm::Steps(relation, self.term(bound)?))
     }
 
     fn comparisons(
         &mut self,
-        first: &Node,
-        links: &[(Relation, Node)],
-        whole: &Node,
+        first: &Ast,
+        links: &[(Relation, Ast)],
+        whole: &Ast,
     ) -> Result<EventTerm> {
         let (mut left, mut events) = (first, Vec::new());
         for (relation, right) in links {
@@ -238,14 +238,14 @@ impl Resolver<'_> {
         })
     }
 
-    fn no_event(&self, node: &Node) -> Error {
+    fn no_event(&self, node: &Ast) -> Error {
         let typed = self.typed(node.span);
         let hint = match (&node.kind, closest(&typed, EVENTS)) {
-            (NodeKind::Compare(..) | NodeKind::In(..), _) => {
+            (AstKind::Compare(..) | AstKind::In(..), _) => {
                 "only `steps` can be compared, as in `steps <= 3`".to_owned()
             }
-            (NodeKind::Name(name), _) if self.is_declared(name) => format!("did you mean `{name} wins`?"),
-            (NodeKind::Product(parts), _)
+            (AstKind::Name(name), _) if self.is_declared(name) => format!("did you mean `{name} wins`?"),
+            (AstKind::Product(parts), _)
                 if parts.len() == 2 && parts[1].1.name().is_some_and(|word| word == "win") =>
             {
                 format!("did you mean `{typed}s`?")
@@ -260,12 +260,12 @@ impl Resolver<'_> {
 }
 
 /// An equation's left side less its right.
-fn difference(equation: &Node) -> Result<Node> {
-    if let NodeKind::Compare(left, links) = &equation.ungrouped().kind
+fn difference(equation: &Ast) -> Result<Ast> {
+    if let AstKind::Compare(left, links) = &equation.ungrouped().kind
         && let [(Relation::Equal, right)] = &links[..]
     {
-        return Ok(Node {
-            kind: NodeKind::Sum(vec![(false, (**left).clone()), (true, right.clone())]),
+        return Ok(Ast {
+            kind: AstKind::Sum(vec![(false, (**left).clone()), (true, right.clone())]),
             span: equation.span,
         });
     }

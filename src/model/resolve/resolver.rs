@@ -5,13 +5,13 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::model::names::NameTable;
 use crate::model::term::{Term, TermKind};
-use crate::syntax::game::{Definition, Input, Name};
+use crate::syntax::game::{Definition, Excerpt, Name};
 
 /// The most names that one state or function may have of its own.
 const MOST_LOCALS: usize = 1000;
 
 pub(super) struct Resolver<'a> {
-    pub(super) input: Input<'a>,
+    pub(super) input: Excerpt<'a>,
     pub(super) names: NameTable,
     /// The `let` lines, which are resolved when they are first used.
     pub(super) definitions: Vec<&'a Definition>,
@@ -36,7 +36,7 @@ pub(super) struct LocalScope {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn new(input: Input<'a>, names: NameTable, keeps: bool) -> Resolver<'a> {
+    pub(super) fn new(input: Excerpt<'a>, names: NameTable, keeps: bool) -> Resolver<'a> {
         let (definitions, pending) = (Vec::new(), Vec::new());
         Resolver {
             input,

@@ -10,7 +10,7 @@ use crate::model::names::NameKind;
 use crate::model::rules::{AimRule, ContestRules, PatternRule, RaceRules};
 use crate::model::term::{Term, TermKind};
 use crate::source::Span;
-use crate::syntax::game::{Entrant, Hits, Name, Node, NodeKind, Pattern, Statement, Who};
+use crate::syntax::game::{Ast, AstKind, Entrant, Hits, Name, PatternSyntax, Statement, Who};
 
 /// The list of faces that a run of characters stands for.
 pub(super) fn run_of_faces(run: &str) -> TermKind {
@@ -117,21 +117,22 @@ impl Resolver<'_> {
                     self.names.declare(name, NameKind::Label)?;
                     name.text.clone()
                 }
-                (None, Pattern::Run(run)) if run.text.chars().all(char::is_alphabetic) => {
+                (None, PatternSyntax::Run(run)) if run.text.chars().all(char::is_alphabetic) => {
                     self.names.offer_label(&run.text);
                     run.text.clone()
                 }
-                (None, Pattern::Run(Name { span, .. }) | Pattern::List(Node { span, .. }))
-                    if entrants.len() > 1 =>
-                {
+                (
+                    None,
+                    PatternSyntax::Run(Name { span, .. }) | PatternSyntax::List(Ast { span, .. }),
+                ) if entrants.len() > 1 => {
                     let error = Error::input(
                         "in a race of several, a pattern of digits or a list needs a name",
                     )
                     .at(*span);
                     return Err(error.with_hint(format!("write `A: {}`", self.typed(*span))));
                 }
-                (None, Pattern::Run(run)) => run.text.clone(),
-                (None, Pattern::List(list)) => self.spelling(list.span),
+                (None, PatternSyntax::Run(run)) => run.text.clone(),
+                (None, PatternSyntax::List(list)) => self.spelling(list.span),
             };
             self.names.racers.push(Datum::label(&player));
         }
@@ -141,22 +142,22 @@ impl Resolver<'_> {
     pub(super) fn race(
         &mut self,
         entrants: &[Entrant],
-        source: Option<&Node>,
+        source: Option<&Ast>,
         span: Span,
     ) -> Result<RaceRules> {
         let mut patterns = Vec::new();
         for (entrant, player) in entrants.iter().zip(self.names.racers.clone()) {
             let faces = match &entrant.pattern {
-                Pattern::Run(run) => Term::new(run_of_faces(&run.text), run.span),
-                Pattern::List(Node {
-                    kind: NodeKind::List(faces),
+                PatternSyntax::Run(run) => Term::new(run_of_faces(&run.text), run.span),
+                PatternSyntax::List(Ast {
+                    kind: AstKind::List(faces),
                     span,
                 }) if faces.is_empty() => {
                     return Err(Error::input("this pattern is empty")
                         .with_hint("give it at least one face")
                         .at(*span));
                 }
-                Pattern::List(list) => self.term(list)?,
+                PatternSyntax::List(list) => self.term(list)?,
             };
             patterns.push(PatternRule { player, faces });
         }
@@ -169,7 +170,7 @@ impl Resolver<'_> {
         };
         let listed = entrants
             .iter()
-            .any(|entrant| matches!(entrant.pattern, Pattern::List(_)));
+            .any(|entrant| matches!(entrant.pattern, PatternSyntax::List(_)));
         Ok(RaceRules {
             patterns,
             source,

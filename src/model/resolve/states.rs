@@ -11,7 +11,7 @@ use crate::model::names::NameKind;
 use crate::model::rules::{Destination, Exit, Line, State};
 use crate::model::term::{Ending, PositionTerm, Term, TermKind};
 use crate::source::Span;
-use crate::syntax::game::{self as syntax, Definition, Gain, Header, Name, Node, NodeKind};
+use crate::syntax::game::{self as syntax, Ast, AstKind, Definition, Gain, Header, Name};
 
 /// A state's header, and the lines under it.
 pub(super) struct StateBlock<'a> {
@@ -21,7 +21,7 @@ pub(super) struct StateBlock<'a> {
 
 pub(super) enum StateEntry<'a> {
     Let(&'a Definition),
-    Line(&'a syntax::Line),
+    Line(&'a syntax::StateLine),
 }
 
 impl Resolver<'_> {
@@ -75,9 +75,9 @@ impl Resolver<'_> {
         Ok(Some(Line::Let(slot, term)))
     }
 
-    fn line(&mut self, line: &syntax::Line, span: Span, lines: &mut Vec<Line>) -> Result<()> {
+    fn line(&mut self, line: &syntax::StateLine, span: Span, lines: &mut Vec<Line>) -> Result<()> {
         match line {
-            syntax::Line::Draw(names, source) => {
+            syntax::StateLine::Draw(names, source) => {
                 let source = self.term(source)?;
                 let draw = |(name, slot): (&Name, _)| Line::Draw {
                     name: name.text.clone(),
@@ -86,15 +86,15 @@ impl Resolver<'_> {
                 };
                 lines.extend(names.iter().zip(self.bind_all(names)?).map(draw));
             }
-            syntax::Line::Gain(gain) => lines.push(
+            syntax::StateLine::Gain(gain) => lines.push(
                 self.gain(gain)
                     .map(|(tally, amount)| Line::Gain(tally, amount))?,
             ),
-            syntax::Line::If(condition, exit) => {
+            syntax::StateLine::If(condition, exit) => {
                 lines.push(Line::If(self.term(condition)?, self.exit(exit)?))
             }
-            syntax::Line::Else(exit) => lines.push(Line::Else(self.exit(exit)?)),
-            syntax::Line::Chance(chance, exit) => {
+            syntax::StateLine::Else(exit) => lines.push(Line::Else(self.exit(exit)?)),
+            syntax::StateLine::Chance(chance, exit) => {
                 let alternative = (self.term(chance)?, self.exit(exit)?);
                 if let Some(Line::Chances(run)) = lines.last_mut() {
                     run.push(alternative);
@@ -131,7 +131,7 @@ impl Resolver<'_> {
         ))
     }
 
-    fn exit(&mut self, exit: &syntax::Exit) -> Result<Exit> {
+    fn exit(&mut self, exit: &syntax::ExitClause) -> Result<Exit> {
         let event = exit
             .event
             .as_ref()
@@ -157,7 +157,7 @@ impl Resolver<'_> {
     }
 
     /// The outcome that a node names, if it names one.
-    pub(super) fn ending(&mut self, node: &Node) -> Result<Option<Ending>> {
+    pub(super) fn ending(&mut self, node: &Ast) -> Result<Option<Ending>> {
         if let Some(name) = node.name() {
             let plain = Outcome::PLAIN
                 .into_iter()
@@ -185,17 +185,17 @@ impl Resolver<'_> {
         })))
     }
 
-    pub(super) fn place(&mut self, node: &Node, may_end: bool) -> Result<PositionTerm> {
+    pub(super) fn place(&mut self, node: &Ast, may_end: bool) -> Result<PositionTerm> {
         let (node, span) = (node.ungrouped(), node.span);
         let (name, arguments) = match &node.kind {
-            NodeKind::Name(text) => (
+            AstKind::Name(text) => (
                 Name {
                     text: text.clone(),
                     span,
                 },
                 &[][..],
             ),
-            NodeKind::Call(call) => {
+            AstKind::Call(call) => {
                 self.check_arguments(call, span, (0, usize::MAX), "")?;
                 (call.name.clone(), &call.arguments[..])
             }
@@ -245,9 +245,9 @@ impl Resolver<'_> {
         })
     }
 
-    fn no_place(&self, kind: &NodeKind, span: Span, may_end: bool) -> Error {
+    fn no_place(&self, kind: &AstKind, span: Span, may_end: bool) -> Error {
         let hint = match kind {
-            NodeKind::If(_) => "write one rule for each case: `if … -> …`, then `else -> …`",
+            AstKind::If(_) => "write one rule for each case: `if … -> …`, then `else -> …`",
             _ if may_end => "a target is a state, `win`, `lose`, `tie`, `stop` or `A wins`",
             _ => "name a state with its arguments, as in `point(4)`",
         };
@@ -258,11 +258,11 @@ impl Resolver<'_> {
     }
 
     /// The one argument of a race's state, from `seen(HT)`, `seen([7, 7])`, `seen(7, 7)` or `seen()`.
-    fn seen(&mut self, arguments: &[Node], span: Span) -> Result<Vec<Term>> {
+    fn seen(&mut self, arguments: &[Ast], span: Span) -> Result<Vec<Term>> {
         let kind = match arguments {
             [
-                list @ Node {
-                    kind: NodeKind::List(_),
+                list @ Ast {
+                    kind: AstKind::List(_),
                     ..
                 },
             ] => self.term(list)?.kind,
@@ -282,13 +282,13 @@ impl Resolver<'_> {
 }
 
 /// Who wins. In `if c then A else B wins`, the word belongs to the whole choice.
-fn winner(node: &Node) -> Option<Node> {
+fn winner(node: &Ast) -> Option<Ast> {
     match &node.ungrouped().kind {
-        NodeKind::Wins(player) => Some((**player).clone()),
-        NodeKind::If(parts) => {
+        AstKind::Wins(player) => Some((**player).clone()),
+        AstKind::If(parts) => {
             let chosen = winner(&parts[1]).unwrap_or_else(|| parts[1].clone());
-            Some(Node {
-                kind: NodeKind::If(Box::new([parts[0].clone(), chosen, winner(&parts[2])?])),
+            Some(Ast {
+                kind: AstKind::If(Box::new([parts[0].clone(), chosen, winner(&parts[2])?])),
                 span: node.span,
             })
         }

@@ -13,12 +13,12 @@ use crate::model::names::NameKind;
 use crate::model::rules::{Part, Template};
 use crate::model::term::{SourceTerm, Term, TermKind};
 use crate::source::Span;
-use crate::syntax::game::{self as syntax, Node, NodeKind, Operator};
+use crate::syntax::game::{self as syntax, Ast, AstKind, Operator};
 
 const MOST_DIGITS: usize = 10_000;
 
 impl Resolver<'_> {
-    pub(super) fn term(&mut self, node: &Node) -> Result<Term> {
+    pub(super) fn term(&mut self, node: &Ast) -> Result<Term> {
         budget::charge(200);
         let node = node.ungrouped();
         let before = (self.frame.local_uses, self.frame.quantities);
@@ -40,22 +40,22 @@ impl Resolver<'_> {
         )
     }
 
-    pub(super) fn terms(&mut self, nodes: &[Node]) -> Result<Vec<Term>> {
+    pub(super) fn terms(&mut self, nodes: &[Ast]) -> Result<Vec<Term>> {
         nodes.iter().map(|node| self.term(node)).collect()
     }
 
-    fn boxed(&mut self, node: &Node) -> Result<Box<Term>> {
+    fn boxed(&mut self, node: &Ast) -> Result<Box<Term>> {
         self.term(node).map(Box::new)
     }
 
-    fn signed<T: Copy>(&mut self, parts: &[(T, Node)]) -> Result<Vec<(T, Term)>> {
+    fn signed<T: Copy>(&mut self, parts: &[(T, Ast)]) -> Result<Vec<(T, Term)>> {
         parts
             .iter()
             .map(|(sign, node)| Ok((*sign, self.term(node)?)))
             .collect()
     }
 
-    fn kind(&mut self, node: &Node) -> Result<TermKind> {
+    fn kind(&mut self, node: &Ast) -> Result<TermKind> {
         if let Some(factors) = self.side_by_side(node) {
             return self.product(
                 &factors
@@ -65,42 +65,42 @@ impl Resolver<'_> {
             );
         }
         Ok(match &node.kind {
-            NodeKind::Number(text) => number(text, node.span)?,
-            NodeKind::Dice(text) => dice(text, node.span)?,
-            NodeKind::Name(name) => self.name(name, node.span)?,
-            NodeKind::Call(call) => self.call(call, node.span)?,
-            NodeKind::Group(inner) => self.kind(inner)?,
-            NodeKind::List(items) => TermKind::List(self.terms(items)?),
-            NodeKind::Set(items) => TermKind::Set(self.terms(items)?),
-            NodeKind::Table(entries) => {
+            AstKind::Number(text) => number(text, node.span)?,
+            AstKind::Dice(text) => dice(text, node.span)?,
+            AstKind::Name(name) => self.name(name, node.span)?,
+            AstKind::Call(call) => self.call(call, node.span)?,
+            AstKind::Group(inner) => self.kind(inner)?,
+            AstKind::List(items) => TermKind::List(self.terms(items)?),
+            AstKind::Set(items) => TermKind::Set(self.terms(items)?),
+            AstKind::Table(entries) => {
                 TermKind::Source(Box::new(SourceTerm::Table(self.weighted(entries)?)))
             }
-            NodeKind::Urn(entries) => {
+            AstKind::Urn(entries) => {
                 TermKind::Source(Box::new(SourceTerm::Urn(self.weighted(entries)?)))
             }
-            NodeKind::Index(list, index) => match list.name().and_then(|name| self.family(name)) {
+            AstKind::Index(list, index) => match list.name().and_then(|name| self.family(name)) {
                 Some(family) => TermKind::Member(family, self.boxed(index)?),
                 None => TermKind::Index(self.boxed(list)?, self.boxed(index)?),
             },
-            NodeKind::Power(base, exponent) => {
+            AstKind::Power(base, exponent) => {
                 TermKind::Power(self.boxed(base)?, self.boxed(exponent)?)
             }
-            NodeKind::Negative(inner) => TermKind::Negative(self.boxed(inner)?),
-            NodeKind::Product(factors) => self.product(factors)?,
-            NodeKind::Sum(terms) => TermKind::Sum(self.signed(terms)?),
-            NodeKind::Range(from, to) => TermKind::Range(self.boxed(from)?, self.boxed(to)?),
-            NodeKind::Compare(first, links) => {
+            AstKind::Negative(inner) => TermKind::Negative(self.boxed(inner)?),
+            AstKind::Product(factors) => self.product(factors)?,
+            AstKind::Sum(terms) => TermKind::Sum(self.signed(terms)?),
+            AstKind::Range(from, to) => TermKind::Range(self.boxed(from)?, self.boxed(to)?),
+            AstKind::Compare(first, links) => {
                 TermKind::Compare(self.boxed(first)?, self.signed(links)?)
             }
-            NodeKind::In(item, items) => TermKind::In(self.boxed(item)?, self.boxed(items)?),
-            NodeKind::Not(inner) => TermKind::Not(self.boxed(inner)?),
-            NodeKind::And(parts) => TermKind::And(self.terms(parts)?),
-            NodeKind::Or(parts) => TermKind::Or(self.terms(parts)?),
-            NodeKind::If(parts) => TermKind::Cases(
+            AstKind::In(item, items) => TermKind::In(self.boxed(item)?, self.boxed(items)?),
+            AstKind::Not(inner) => TermKind::Not(self.boxed(inner)?),
+            AstKind::And(parts) => TermKind::And(self.terms(parts)?),
+            AstKind::Or(parts) => TermKind::Or(self.terms(parts)?),
+            AstKind::If(parts) => TermKind::Cases(
                 vec![(self.term(&parts[0])?, self.term(&parts[1])?)],
                 self.boxed(&parts[2])?,
             ),
-            NodeKind::Wins(_) => {
+            AstKind::Wins(_) => {
                 let typed = self.typed(node.span);
                 let error =
                     Error::input(format!("`{typed}` is an outcome, not a value")).at(node.span);
@@ -161,15 +161,15 @@ impl Resolver<'_> {
         }
     }
 
-    fn weighted(&mut self, entries: &[(Node, Node)]) -> Result<Vec<(Term, Term)>> {
+    fn weighted(&mut self, entries: &[(Ast, Ast)]) -> Result<Vec<(Term, Term)>> {
         let mut seen = std::collections::BTreeSet::new();
-        let mut entry = |(key, weight): &(Node, Node)| {
+        let mut entry = |(key, weight): &(Ast, Ast)| {
             let face = match &key.kind {
-                NodeKind::Name(name) if !seen.insert(name.clone()) => {
+                AstKind::Name(name) if !seen.insert(name.clone()) => {
                     let error = Error::input(format!("`{name}` is listed twice")).at(key.span);
                     return Err(error.with_hint("list each value once, with its whole weight"));
                 }
-                NodeKind::Name(name) => Term::new(TermKind::Constant(Datum::label(name)), key.span),
+                AstKind::Name(name) => Term::new(TermKind::Constant(Datum::label(name)), key.span),
                 _ => self.term(key)?,
             };
             Ok((face, self.term(weight)?))
@@ -179,35 +179,35 @@ impl Resolver<'_> {
 
     /// The factors of what looked like one, where a name that is not called stands before a bracket:
     /// `p^n(1 - p)^2` is `p^n` and `(1 - p)^2`.
-    fn side_by_side(&self, node: &Node) -> Option<Vec<Node>> {
+    fn side_by_side(&self, node: &Ast) -> Option<Vec<Ast>> {
         let (left, right) = match &node.kind {
-            NodeKind::Call(call) if !self.is_called(&call.name.text) => {
+            AstKind::Call(call) if !self.is_called(&call.name.text) => {
                 let ([inner], None, None) = (&call.arguments[..], &call.given, &call.from) else {
                     return None;
                 };
-                let name = Node {
-                    kind: NodeKind::Name(call.name.text.clone()),
+                let name = Ast {
+                    kind: AstKind::Name(call.name.text.clone()),
                     span: call.name.span,
                 };
                 let span = Span::new(call.name.span.end, node.span.end);
                 return Some(vec![
                     name,
-                    Node {
-                        kind: NodeKind::Group(Box::new(inner.clone())),
+                    Ast {
+                        kind: AstKind::Group(Box::new(inner.clone())),
                         span,
                     },
                 ]);
             }
-            NodeKind::Negative(inner) => {
+            AstKind::Negative(inner) => {
                 let mut factors = self.side_by_side(inner)?;
                 let span = Span::new(node.span.start, factors[0].span.end);
-                factors[0] = Node {
-                    kind: NodeKind::Negative(Box::new(factors[0].clone())),
+                factors[0] = Ast {
+                    kind: AstKind::Negative(Box::new(factors[0].clone())),
                     span,
                 };
                 return Some(factors);
             }
-            NodeKind::Power(base, exponent) => {
+            AstKind::Power(base, exponent) => {
                 match (self.side_by_side(base), self.side_by_side(exponent)) {
                     (None, None) => return None,
                     (left, right) => (
@@ -221,15 +221,15 @@ impl Resolver<'_> {
         let (mut factors, mut after) = (left, right.into_iter());
         let (base, exponent) = (factors.pop()?, after.next()?);
         let span = base.span.to(exponent.span);
-        factors.push(Node {
-            kind: NodeKind::Power(Box::new(base), Box::new(exponent)),
+        factors.push(Ast {
+            kind: AstKind::Power(Box::new(base), Box::new(exponent)),
             span,
         });
         factors.extend(after);
         Some(factors)
     }
 
-    fn product(&mut self, factors: &[(Operator, Node)]) -> Result<TermKind> {
+    fn product(&mut self, factors: &[(Operator, Ast)]) -> Result<TermKind> {
         let mut terms: Vec<(Operator, Term)> = Vec::new();
         let mut last = (Operator::Times, factors[0].1.span);
         for (operator, node) in factors {
@@ -269,11 +269,11 @@ impl Resolver<'_> {
             .at(whole)
     }
 
-    pub(super) fn template(&mut self, text: &syntax::Text) -> Result<Template> {
-        let mut part = |part: &syntax::Part| match part {
-            syntax::Part::Words(words) => Ok(Part::Words(words.clone())),
-            syntax::Part::Math(math) => Ok(Part::Math(math.clone())),
-            syntax::Part::Value(node) => self.term(node).map(Part::Value),
+    pub(super) fn template(&mut self, text: &syntax::QuotedText) -> Result<Template> {
+        let mut part = |part: &syntax::TextPart| match part {
+            syntax::TextPart::Words(words) => Ok(Part::Words(words.clone())),
+            syntax::TextPart::Math(math) => Ok(Part::Math(math.clone())),
+            syntax::TextPart::Value(node) => self.term(node).map(Part::Value),
         };
         text.iter().map(&mut part).collect()
     }

@@ -58,13 +58,9 @@ impl Walker<'_> {
             .then(&point)
             .unwrap_or_else(|| point.and(&instance.values));
         let there = Instance::new(instance.game, whole, Domain::default());
-        let mut evaluator = Evaluator::for_formulas(&there);
-        if instance
-            .game
-            .rules
-            .assumptions
-            .iter()
-            .any(|assumption| matches!(evaluator.truth(assumption), Ok(false)))
+        if Evaluator::for_formulas(&there)
+            .broken_assumption()
+            .is_some()
         {
             return Ok(None);
         }
@@ -137,14 +133,10 @@ impl Walker<'_> {
             .iter()
             .any(|line| matches!(line, Line::Chances(_)));
         let message = if !draws.is_empty() && !has_chances {
-            format!(
-                "no rule of `{name}` applies when {}",
-                joined(
-                    draws
-                        .iter()
-                        .map(|(name, face)| format!("{name} = {}", brief(face)))
-                )
-            )
+            let drawn = draws
+                .iter()
+                .map(|(name, face)| format!("{name} = {}", brief(face)));
+            format!("no rule of `{name}` applies when {}", joined(drawn))
         } else if self.lost.0 == ONE && !has_chances {
             format!("no rule of `{name}` applies")
         } else {

@@ -57,6 +57,13 @@ pub fn too_many(instance: &Instance<'_>, positions: &Positions, excess: Excess) 
     instance.game.placed(error.at(state.span))
 }
 
+/// How often an argument has been larger than ever: in the later half of the positions, and in all.
+struct Records {
+    late: usize,
+    all: usize,
+    largest: Datum,
+}
+
 /// The argument that most often set a new record in the later positions, and its largest value.
 fn growing(positions: &Positions) -> Option<(StateId, usize, Datum)> {
     let size = |datum: &Datum| (datum.weight(), datum.rational().map(|x| x.abs()));
@@ -64,24 +71,23 @@ fn growing(positions: &Positions) -> Option<(StateId, usize, Datum)> {
     let sampled = (0..count)
         .step_by(count.div_ceil(SAMPLES) | 1)
         .chain(count.saturating_sub(8)..count);
-    // For each argument: its records in the later half, its records in all, and the last of them.
-    let mut records: BTreeMap<(StateId, usize), (usize, usize, Datum)> = BTreeMap::new();
+    let mut records: BTreeMap<(StateId, usize), Records> = BTreeMap::new();
     for index in sampled {
         let position = positions.get(index);
         for (place, datum) in position.arguments.into_iter().enumerate() {
-            let (late, all, largest) = records
-                .entry((position.state, place))
-                .or_insert_with(|| (0, 0, datum.clone()));
-            if size(&datum) > size(largest) {
-                (*late, *all, *largest) =
-                    (*late + usize::from(2 * index >= count), *all + 1, datum);
+            let first = || Records {
+                late: 0,
+                all: 0,
+                largest: datum.clone(),
+            };
+            let own = records.entry((position.state, place)).or_insert_with(first);
+            if size(&datum) > size(&own.largest) {
+                own.late += usize::from(2 * index >= count);
+                (own.all, own.largest) = (own.all + 1, datum);
             }
         }
     }
-    let best = records
-        .into_iter()
-        .rev()
-        .filter(|(_, (_, all, _))| *all > 0)
-        .max_by_key(|(_, (late, all, _))| (*late, *all));
-    best.map(|((state, place), (_, _, largest))| (state, place, largest))
+    let risen = records.into_iter().rev().filter(|(_, own)| own.all > 0);
+    let ((state, place), own) = risen.max_by_key(|(_, own)| (own.late, own.all))?;
+    Some((state, place, own.largest))
 }

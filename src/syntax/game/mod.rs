@@ -58,12 +58,3 @@ pub fn point(input: Excerpt<'_>) -> Result<Vec<(Name, Ast)>> {
         |builder, pairs| builder.settings(pairs.into_iter()),
     )
 }
-
-pub use Ast as Node;
-pub use AstKind as NodeKind;
-pub use Excerpt as Input;
-pub use ExitClause as Exit;
-pub use PatternSyntax as Pattern;
-pub use QuotedText as Text;
-pub use StateLine as Line;
-pub use TextPart as Part;
