@@ -56,7 +56,7 @@ impl Predecessors {
         Predecessors { starts, sources }
     }
 
-    pub fn of(&self, node: usize) -> impl Iterator<Item = usize> {
+    pub fn of(&self, node: usize) -> impl ExactSizeIterator<Item = usize> {
         let range = self.starts[node] as usize..self.starts[node + 1] as usize;
         self.sources[range].iter().map(|&from| from as usize)
     }

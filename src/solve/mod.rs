@@ -9,6 +9,7 @@ pub mod finding;
 pub mod finite;
 pub mod linear;
 mod method;
+mod modular;
 pub mod roots;
 mod solver;
 

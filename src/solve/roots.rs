@@ -3,7 +3,7 @@
 use super::{ProvedAnswer, Solver};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
-use crate::algebra::roots::{by_nested_roots, decimal_of, of_low_degree};
+use crate::algebra::roots::{by_nested_roots, coefficients_in, decimal_of, of_low_degree};
 use crate::algebra::shape::{Shaper, plain};
 use crate::algebra::{Atom, Condition, Expr, Poly, Rational, Symbol, Value, engine};
 use crate::error::{Error, Result};
@@ -75,12 +75,12 @@ impl Roots {
         .map_err(|error| error.at(question.span))?;
         let mut shaper = Shaper::new(domain);
         answer.forms.iter().for_each(|form| shaper.offer(form));
-        let all = |when: &Vec<Constraint>| {
-            joined(
-                when.iter().map(|given| shaper.condition(given)),
-                Condition::All,
-            )
+        // The shaper is not trusted.
+        let stated = |given: &Constraint| match shaper.condition(given) {
+            shaped if shaped.states(given, domain) => shaped,
+            _ => Condition::Compare(plain(&given.value), given.relation, Expr::integer(0)),
         };
+        let all = |when: &Vec<Constraint>| joined(when.iter().map(stated), Condition::All);
         let (mut roots, mut every) = (Vec::new(), None);
         let mut found: Vec<_> = proved.solutions.iter().collect();
         found.sort_by_cached_key(|solution| rough_size(&solution.root));
@@ -142,9 +142,7 @@ pub fn split(poly: &Poly, unknown: &Symbol) -> Vec<ProposedFactor> {
     let atom = Atom::symbol(unknown.clone());
     let roots = |factor: &Poly| match factor.degree(&atom) {
         3..=HIGHEST_NESTED_DEGREE if factor.atoms().len() == 1 => {
-            let mut roots = by_nested_roots(&Vec::from_iter(
-                factor.coefficients(&atom).into_iter().map(Value::from),
-            ));
+            let mut roots = by_nested_roots(&coefficients_in(factor, &atom));
             // Nested roots have no normal form, so one that does not cancel is left to its interval.
             roots.retain(|root| {
                 Value::from(factor.clone())

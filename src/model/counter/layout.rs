@@ -8,7 +8,7 @@ use super::{
     refusal,
 };
 use crate::algebra::Value;
-use crate::budget;
+use crate::{budget, graph};
 
 /// More cells than this make no formula worth reading.
 const MOST_CELLS: usize = 120;
@@ -76,10 +76,8 @@ impl CounterLayout {
         };
         let mut cells: Vec<Cell> = search.zones.into_iter().filter_map(cell).collect();
         for index in (0..cells.len()).rev() {
-            if let Some(host) = cells
-                .iter()
-                .position(|host| host.continues_to(&cells[index], rules))
-            {
+            let continues = |host: &Cell| host.continues_to(&cells[index], rules);
+            if let Some(host) = cells.iter().position(continues) {
                 let at = cells[index].interval.low.clone();
                 let Interval { low, high, .. } = &mut cells[host].interval;
                 let end = if (&*low - &at).is_one() { low } else { high };
@@ -96,26 +94,29 @@ impl CounterLayout {
         rules: &CounterRules<'_>,
         region: &OrderedRegion,
     ) -> RegionResult<Vec<Interval>> {
-        let (mut traps, mut free) = (Vec::new(), Vec::new());
+        // Where each cell's moves lead; `None` if one of them ends play.
+        let mut images: Vec<Option<Vec<Interval>>> = Vec::new();
         for cell in &self.cells {
-            let moves = cell.all_moves(rules)?;
             let image = |step: &CounterMove| {
                 Some(step.site()?.image(&cell.interval.low, &cell.interval.high))
             };
-            match moves.iter().map(image).collect::<Option<Vec<_>>>() {
-                Some(images) => traps.push((&cell.interval, images)),
-                None => free.push(&cell.interval),
-            }
+            images.push(cell.all_moves(rules)?.iter().map(image).collect());
         }
-        while let Some(exit) = free.pop() {
-            let escapes = |(_, images): &mut (_, Vec<Interval>)| {
-                images.iter().any(|image| region.may_meet(image, exit))
-            };
-            free.extend(traps.extract_if(.., escapes).map(|(interval, _)| interval));
-        }
-        Ok(traps
-            .into_iter()
-            .map(|(interval, _)| interval.clone())
+        let (cells, images) = (0..images.len(), &images);
+        let sources = |to: usize| {
+            let meets = move |image| region.may_meet(image, &self.cells[to].interval);
+            cells
+                .clone()
+                .filter(move |&from| images[from].iter().flatten().any(meets))
+        };
+        let can_end = graph::reachable(
+            cells.len(),
+            cells.clone().filter(|&cell| images[cell].is_none()),
+            sources,
+        );
+        Ok(cells
+            .filter(|&cell| !can_end[cell])
+            .map(|cell| self.cells[cell].interval.clone())
             .collect())
     }
 
@@ -178,15 +179,11 @@ impl Cell {
     /// The moves from any position, or those of each in turn, where a short cell's moves have no common form.
     fn all_moves(&self, rules: &CounterRules<'_>) -> RegionResult<Vec<CounterMove>> {
         self.moves(rules).or_else(|error| {
-            let each = |site: &Site| rules.moves(&self.run, Some(&site.at));
-            Ok(self
-                .interval
-                .sites(SHORT)
-                .ok_or(error)?
+            let sites = self.interval.sites(SHORT).ok_or(error)?;
+            let each = sites
                 .iter()
-                .map(each)
-                .collect::<RegionResult<Vec<_>>>()?
-                .concat())
+                .map(|site| rules.moves(&self.run, Some(&site.at)));
+            Ok(each.collect::<RegionResult<Vec<_>>>()?.concat())
         })
     }
 }
@@ -218,12 +215,8 @@ impl LayoutSearch<'_> {
     fn unreached(&self, mut interval: Interval) -> Option<Interval> {
         let ordered = |low: &Value, high: &Value| self.region.proves_order(low, high);
         let family = interval.family.clone();
-        for (low, high) in self
-            .zones
-            .iter()
-            .filter(|zone| zone.family == family)
-            .filter_map(|zone| zone.reached.as_ref())
-        {
+        let zones = self.zones.iter().filter(|zone| zone.family == family);
+        for (low, high) in zones.filter_map(|zone| zone.reached.as_ref()) {
             let (before, after) = (low - Value::one(), high + Value::one());
             match (ordered(low, &interval.low), ordered(&interval.high, high)) {
                 (true, true) => return None,
@@ -341,14 +334,9 @@ impl LayoutSearch<'_> {
         let shifted = trail[trail.len() - 1].1;
         let drift = shifted + shift - trail[start].1;
         let end = |&(zone, so_far): &(usize, i64)| {
-            let zone = &self.zones[zone];
-            Some(
-                if drift > 0 {
-                    zone.high.as_ref()?
-                } else {
-                    zone.low.as_ref()?
-                } + Value::from(shifted - so_far),
-            )
+            let Zone { low, high, .. } = &self.zones[zone];
+            let end = if drift > 0 { high } else { low };
+            Some(end.as_ref()? + Value::from(shifted - so_far))
         };
         let ends: Vec<Value> = trail[start..].iter().filter_map(end).collect();
         let region = self.region;

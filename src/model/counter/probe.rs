@@ -6,7 +6,7 @@
 use super::{
     OrderedRegion, RegionError, RegionResult, counter, evaluate, has_counter, refusal, whole,
 };
-use crate::algebra::roots::by_square_roots;
+use crate::algebra::roots::{by_square_roots, coefficients_in};
 use crate::algebra::{Atom, Relation, Symbol, Value};
 use crate::error::{Error, Result};
 use crate::model::Oracle;
@@ -107,11 +107,11 @@ impl Probe<'_> {
 
     /// Whether a chance is 0 at this counter. Such a move is not made, which may be all that bounds the counter.
     pub fn vanishes(&mut self, chance: &Value) -> RegionResult<bool> {
-        let coefficients = chance.numerator().coefficients(&Atom::symbol(counter()));
+        let coefficients = coefficients_in(&chance.numerator(), &Atom::symbol(counter()));
         if coefficients.len() < 2 {
             return Ok(false);
         }
-        let coefficients: Vec<Value> = coefficients.into_iter().map(Value::from).collect();
+
         for (root, _) in by_square_roots(&coefficients).unwrap_or_default() {
             let gap = Value::from(counter()) - &root;
             if whole::is_linear(&root)
@@ -175,10 +175,8 @@ impl Probe<'_> {
 
 impl Oracle for Probe<'_> {
     fn decide(&mut self, value: &Value, relation: Relation) -> Result<bool> {
-        let attempt = self
-            .region
-            .put(value)
-            .and_then(|value| self.compare(&value, relation));
+        let value = self.region.put(value);
+        let attempt = value.and_then(|value| self.compare(&value, relation));
         self.kept(attempt)
     }
 

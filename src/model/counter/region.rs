@@ -53,18 +53,16 @@ impl OrderedRegion {
                 domain.range(symbol).cloned().unwrap_or_default(),
             );
         }
-        let is_count = |constraint: &Constraint| {
-            constraint
+        for constraint in domain.constraints() {
+            if constraint
                 .value
                 .symbols()
                 .iter()
-                .all(|symbol| integers.contains(symbol))
-        };
-        domain
-            .constraints()
-            .into_iter()
-            .filter(is_count)
-            .for_each(|constraint| counts.assume(constraint));
+                .all(|it| integers.contains(it))
+            {
+                counts.assume(constraint);
+            }
+        }
         OrderedRegion {
             region,
             integers,
@@ -76,24 +74,17 @@ impl OrderedRegion {
 
     /// All of an instance's domain, which may hold whole-number symbols that are not the game's parameters.
     pub fn whole(instance: &Instance<'_>) -> OrderedRegion {
-        let parameters = instance
-            .game
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.family.is_none());
-        let others = instance
-            .domain
+        let (domain, parameters) = (&instance.domain, instance.game.parameters.iter());
+        let parameters = parameters
+            .filter(|it| it.family.is_none())
+            .map(|it| it.symbol.clone());
+        let others = domain
             .constraints()
             .into_iter()
-            .flat_map(|constraint| constraint.value.symbols());
+            .flat_map(|it| it.value.symbols());
         let mut integers = Vec::new();
-        for symbol in parameters
-            .map(|parameter| parameter.symbol.clone())
-            .chain(others)
-        {
-            if symbol.is_integer()
-                && instance.domain.range(&symbol).is_some()
-                && !integers.contains(&symbol)
+        for symbol in parameters.chain(others) {
+            if symbol.is_integer() && domain.range(&symbol).is_some() && !integers.contains(&symbol)
             {
                 integers.push(symbol);
             }
@@ -108,13 +99,10 @@ impl OrderedRegion {
     ) -> Result<(OrderedRegion, T), Error> {
         for _ in 0..MOST_SPLITS {
             match job(&self) {
-                Err(RegionError::Undecided(gap)) => {
-                    self = self
-                        .split(&gap)
-                        .into_iter()
-                        .next()
-                        .ok_or(RegionError::Undecided(gap))?
-                }
+                Err(RegionError::Undecided(gap)) => match self.split(&gap).into_iter().next() {
+                    Some(widest) => self = widest,
+                    None => break,
+                },
                 done => return Ok((self, done?)),
             }
         }
@@ -170,21 +158,13 @@ impl OrderedRegion {
     }
 
     pub fn min(&self, a: &Value, b: &Value) -> RegionResult<Value> {
-        Ok(if self.proves_order(b, a) || !self.in_order(a, b)? {
-            b
-        } else {
-            a
-        }
-        .clone())
+        let takes_b = self.proves_order(b, a) || !self.in_order(a, b)?;
+        Ok(Value::clone(if takes_b { b } else { a }))
     }
 
     pub fn max(&self, a: &Value, b: &Value) -> RegionResult<Value> {
-        Ok(if self.proves_order(a, b) || !self.in_order(b, a)? {
-            b
-        } else {
-            a
-        }
-        .clone())
+        let takes_b = self.proves_order(a, b) || !self.in_order(b, a)?;
+        Ok(Value::clone(if takes_b { b } else { a }))
     }
 
     /// Which of the intervals holds the site.
@@ -299,11 +279,10 @@ impl OrderedRegion {
     fn tightened(self) -> Option<OrderedRegion> {
         let ends = self.integers.iter().flat_map(|symbol| {
             let range = self.domain.range(symbol).cloned().unwrap_or_default();
-            let value = Value::from(symbol.clone());
-            [
-                range.low.map(|low| &value - low.value),
-                range.high.map(|high| high.value - &value),
-            ]
+            range
+                .constraints(&symbol.clone().into())
+                .into_iter()
+                .map(|end| Some(end.value))
         });
         let sides = self
             .constraints

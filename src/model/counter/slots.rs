@@ -100,25 +100,18 @@ fn census(
     sample: &OrderedRegion,
     from: &Position,
 ) -> RegionResult<Census> {
-    let mut point = instance.point.clone();
-    for old in point.symbols.values_mut() {
-        *old = sample.put(old)?;
-    }
     let is_parameter = |symbol: &_| {
         instance
             .game
             .parameters
             .iter()
-            .any(|parameter| parameter.symbol == *symbol)
+            .any(|it| it.symbol == *symbol)
     };
-    point.symbols.extend(
-        sample
-            .pins
-            .symbols
-            .clone()
-            .into_iter()
-            .filter(|(symbol, _)| is_parameter(symbol)),
-    );
+    let point = instance.point.then(&sample.pins);
+    let mut point = point.ok_or_else(|| refusal("a parameter has no value in a small game"))?;
+    point
+        .symbols
+        .retain(|symbol, _| is_parameter(symbol) || !sample.pins.symbols.contains_key(symbol));
     let explored = instance
         .game
         .at(&point)?
@@ -161,14 +154,13 @@ fn growing(
     let mut grow: Vec<usize> = (0..trials[0][0].len())
         .filter(|&slot| varies(&|rows| distinct(rows, slot)))
         .collect();
-    grow.sort_by_key(|&slot| {
-        std::cmp::Reverse(
-            trials
-                .iter()
-                .map(|rows| distinct(rows, slot))
-                .sum::<usize>(),
-        )
-    });
+    let spread = |slot: usize| {
+        trials
+            .iter()
+            .map(|rows| distinct(rows, slot))
+            .sum::<usize>()
+    };
+    grow.sort_by_key(|&slot| std::cmp::Reverse(spread(slot)));
     let (name, names) = (
         instance.game.state_name(state),
         &instance.states()?[state.0 as usize].formals,

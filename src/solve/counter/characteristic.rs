@@ -1,4 +1,4 @@
-//! Recurrences with constant coefficients, one or several at once.
+//! Recurrences with constant coefficients, one or several at once, by the method of undetermined coefficients.
 //!
 //! Every solution is a sum of polynomials in the counter times powers, whose bases are the characteristic roots and
 //! the bases on the right side. Comparing coefficients fixes the polynomials, but for one constant a root.

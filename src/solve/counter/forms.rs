@@ -50,15 +50,11 @@ pub fn note_determinant(
     else {
         return;
     };
-    if !table
-        .derivation
-        .pivots
-        .iter()
-        .any(|pivot| is_entangled(&pivot.numerator()))
-    {
+    let pivots = &table.derivation.pivots;
+    if !pivots.iter().any(|pivot| is_entangled(&pivot.numerator())) {
         return;
     }
-    let determinant: Value = table.derivation.pivots.iter().cloned().product();
+    let determinant: Value = pivots.iter().cloned().product();
     let numerator = table
         .at(problem, &problem.start)
         .ok()

@@ -18,8 +18,8 @@ mod solved;
 mod system;
 pub mod table;
 
-pub use solution::CounterSolution;
 pub use solved::{CounterWorking, SolvedCounter, SolvedCounters};
+pub use table::CounterSolution;
 
 #[allow(unused_imports)]
 pub use CounterSolution as Solution;

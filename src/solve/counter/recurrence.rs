@@ -1,4 +1,7 @@
 //! The equation of a segment, and its solution by unrolling where its coefficients vary.
+//!
+//! A recurrence of the first order is solved by a summation factor, the running product of its coefficient (Graham,
+//! Knuth and Patashnik 1989). A walk of one up or one down is of the first order in its differences.
 
 use std::collections::BTreeMap;
 

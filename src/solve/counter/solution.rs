@@ -2,7 +2,7 @@
 
 use super::segments::Segmentation;
 use super::system::BoundarySystem;
-use super::table::CounterTable;
+use super::table::{CounterSolution, CounterTable};
 use crate::algebra::Value;
 use crate::error::ErrorKind;
 use crate::model::counter::{Cell, CounterLayout, Interval, RegionError, RegionResult, refusal};
@@ -12,15 +12,6 @@ use crate::verify::counter::{CandidatePiece, CounterCandidate, CounterProblem};
 const SHORT: [i64; 2] = [3, 24];
 /// How many positions next to its ends a system of recurrences may take to settle into its general solution.
 const MOST_MARGIN: i64 = 2;
-
-/// It is only a guess until the kernel has proved it.
-pub struct CounterSolution {
-    pub plan: Segmentation,
-    /// The cells from which play cannot end.
-    pub traps: Vec<Interval>,
-    /// One for each power of the measure's total.
-    pub tables: Vec<CounterTable>,
-}
 
 impl CounterSolution {
     pub fn new(
@@ -45,34 +36,26 @@ impl CounterSolution {
         layout: &CounterLayout,
         short: i64,
     ) -> RegionResult<CounterSolution> {
-        let (plan, traps) = (
-            Segmentation::new(problem, layout, short)?,
-            layout.traps(problem.rules, problem.region)?,
-        );
-        let mut tables: Vec<CounterTable> = problem
+        let plan = Segmentation::new(problem, layout, short)?;
+        let traps = layout.traps(problem.rules, problem.region)?;
+        let sure = problem
             .measure
             .is_sure()
-            .then(|| CounterTable::constant(&plan, &Value::one()))
-            .into_iter()
-            .collect();
-        while tables.len() <= problem.measure.order() {
-            let attempt = |margin| {
-                BoundarySystem::new(problem, layout, &plan, &traps, &tables, margin)
-                    .solve()
-                    .transpose()
-            };
-            let table = (0..=MOST_MARGIN).find_map(attempt);
-            tables.push(table.unwrap_or_else(|| {
-                Err(refusal(
-                    "the equations at the ends of the counter's range disagree",
-                ))
-            })?);
-        }
-        Ok(CounterSolution {
+            .then(|| CounterTable::constant(&plan, &Value::one()));
+        let mut solution = CounterSolution {
             plan,
             traps,
-            tables,
-        })
+            tables: Vec::from_iter(sure),
+        };
+        while solution.tables.len() <= problem.measure.order() {
+            let solve =
+                |margin| BoundarySystem::solve(problem, layout, &solution, margin).transpose();
+            let table = (0..=MOST_MARGIN).find_map(solve).transpose()?;
+            solution.tables.push(table.ok_or_else(|| {
+                refusal("the equations at the ends of the counter's range disagree")
+            })?);
+        }
+        Ok(solution)
     }
 
     pub fn candidate(&self, problem: &CounterProblem<'_>) -> RegionResult<CounterCandidate> {

@@ -6,8 +6,8 @@ use super::characteristic;
 use super::linear::{Elimination, LinearForm, eliminate};
 use super::recurrence::Recurrence;
 use super::scaling::Scaled;
-use super::segments::{Segmentation, cramped};
-use super::table::{CounterTable, SegmentFormula, SolutionSteps, Stage};
+use super::segments::cramped;
+use super::table::{CounterSolution, CounterTable, SegmentFormula, SolutionSteps, Stage};
 use crate::algebra::Value;
 use crate::model::counter::{
     CounterLayout, CounterMove, CounterTarget, Interval, RegionResult, Site, counter, refusal,
@@ -20,11 +20,8 @@ const MOST_AT_BOUNDARY: i64 = 24;
 pub struct BoundarySystem<'a> {
     problem: &'a CounterProblem<'a>,
     layout: &'a CounterLayout,
-    plan: &'a Segmentation,
-    /// The cells from which play cannot end.
-    traps: &'a [Interval],
-    /// The lower powers.
-    lower: &'a [CounterTable],
+    /// Its tables are the lower orders.
+    so_far: &'a CounterSolution,
     /// How many more positions at each end of several coupled segments get equations of their own.
     margin: i64,
     bands: Vec<Option<SegmentFormula<LinearForm>>>,
@@ -37,54 +34,60 @@ pub struct BoundarySystem<'a> {
 }
 
 impl<'a> BoundarySystem<'a> {
-    pub fn new(
+    /// The next order's table; `None` if the equations at the ends of the segments cannot all be met.
+    pub fn solve(
         problem: &'a CounterProblem<'a>,
         layout: &'a CounterLayout,
-        plan: &'a Segmentation,
-        traps: &'a [Interval],
-        lower: &'a [CounterTable],
+        so_far: &'a CounterSolution,
         margin: i64,
-    ) -> Self {
-        let bands = vec![None; plan.segments.len()];
-        BoundarySystem {
+    ) -> RegionResult<Option<CounterTable>> {
+        let bands = vec![None; so_far.plan.segments.len()];
+        let (sites, unknowns, equations, stages) = Default::default();
+        let mut system = BoundarySystem {
             problem,
             layout,
-            plan,
-            traps,
-            lower,
+            so_far,
             margin,
             bands,
-            sites: BTreeMap::new(),
-            unknowns: 0,
-            equations: Vec::new(),
-            stages: Vec::new(),
+            sites,
+            unknowns,
+            equations,
+            stages,
+        };
+        for group in so_far.plan.groups() {
+            system.solve_group(&group)?;
         }
+        let bands: Vec<_> = system.bands.drain(..).flatten().collect();
+        let points = system.points(&bands)?;
+        let rows = system.rows(&bands, &points)?;
+        system.table(bands, points, rows)
     }
 
-    /// `None` if the equations at the ends of the segments cannot all be met.
-    pub fn solve(mut self) -> RegionResult<Option<CounterTable>> {
-        for group in self.plan.groups() {
-            self.solve_group(&group)?;
-        }
-        let bands: Vec<SegmentFormula<LinearForm>> = std::mem::take(&mut self.bands)
-            .into_iter()
-            .flatten()
-            .collect();
-        let mut points = self.plan.points.clone();
-        for (SegmentFormula { core, .. }, segment) in bands.iter().zip(&self.plan.segments) {
-            let (whole, one) = (&segment.interval, Value::one());
-            for edge in [
-                whole.between(whole.low.clone(), &core.low - &one),
-                whole.between(&core.high + &one, whole.high.clone()),
-            ] {
+    /// The positions that have equations of their own, since no recurrence holds there.
+    fn points(&self, bands: &[SegmentFormula<LinearForm>]) -> RegionResult<Vec<Site>> {
+        let mut points = self.so_far.plan.points.clone();
+        for (SegmentFormula { core, .. }, segment) in bands.iter().zip(&self.so_far.plan.segments) {
+            let whole = &segment.interval;
+            let below = whole.between(whole.low.clone(), &core.low - Value::one());
+            let above = whole.between(&core.high + Value::one(), whole.high.clone());
+            for edge in [below, above] {
                 points.extend(
                     edge.sites(MOST_AT_BOUNDARY)
                         .ok_or_else(|| cramped(self.problem, &edge))?,
                 );
             }
         }
-        let mut rows = BTreeMap::new();
-        for site in &points {
+        Ok(points)
+    }
+
+    /// What each position's unknown equals: by its first step, or by the general solution around it.
+    fn rows(
+        &mut self,
+        bands: &[SegmentFormula<LinearForm>],
+        points: &[Site],
+    ) -> RegionResult<BTreeMap<usize, LinearForm>> {
+        let (region, mut rows) = (self.problem.region, BTreeMap::new());
+        for site in points {
             rows.insert(self.number(site), self.first_step(site)?);
         }
         let outside: Vec<Interval> = points.iter().map(Interval::point).collect();
@@ -97,7 +100,7 @@ impl<'a> BoundarySystem<'a> {
             let cores = bands.iter().map(|band| &band.core);
             let around = bands
                 .iter()
-                .position(|band| self.problem.region.proves_within(&band.reach, &site));
+                .position(|band| region.proves_within(&band.reach, &site));
             // A formula that is written in terms of this very position says nothing new about it.
             let around = around.filter(|&index| {
                 bands[index]
@@ -105,16 +108,27 @@ impl<'a> BoundarySystem<'a> {
                     .at(&site.at)
                     .is_ok_and(|value| value != LinearForm::unknown(number))
             });
-            let value = match around.map_or_else(
-                || self.problem.region.locate(cores.chain(&outside), &site),
-                |index| Ok(Some(index)),
-            )? {
+            let found = match around {
+                None => region.locate(cores.chain(&outside), &site)?,
+                around => around,
+            };
+            let value = match found {
                 Some(index) if index < bands.len() => bands[index].formula.at(&site.at)?,
                 Some(index) => self.unknown(&points[index - bands.len()]),
                 None => return Err(refusal("the counter's steps leave gaps in its range")),
             };
             rows.insert(number, value);
         }
+        Ok(rows)
+    }
+
+    /// Solves for the constants, and puts them into the formulas.
+    fn table(
+        mut self,
+        bands: Vec<SegmentFormula<LinearForm>>,
+        points: Vec<Site>,
+        rows: BTreeMap<usize, LinearForm>,
+    ) -> RegionResult<Option<CounterTable>> {
         self.equations.extend(
             rows.iter()
                 .map(|(&number, row)| LinearForm::unknown(number).minus(row)),
@@ -129,13 +143,10 @@ impl<'a> BoundarySystem<'a> {
         };
         let value = |formula: &LinearForm| {
             let LinearForm { known, terms } = formula.given(&solved);
-            if terms.is_empty() {
-                Ok(known)
-            } else {
-                Err(refusal(
-                    "it could not be shown from which positions play must end",
-                ))
-            }
+            terms
+                .is_empty()
+                .then_some(known)
+                .ok_or_else(|| refusal("it could not be shown from which positions play must end"))
         };
         let band = |band: SegmentFormula<LinearForm>| {
             Ok(SegmentFormula {
@@ -175,10 +186,11 @@ impl<'a> BoundarySystem<'a> {
     }
 
     fn trapped_value(&self, site: &Site) -> RegionResult<Option<LinearForm>> {
-        Ok(self.problem.region.locate(self.traps, site)?.map(|_| {
+        let trap = self.problem.region.locate(&self.so_far.traps, site)?;
+        Ok(trap.map(|_| {
             self.problem
                 .measure
-                .at_ending(self.lower.len(), None)
+                .at_ending(self.so_far.tables.len(), None)
                 .into()
         }))
     }
@@ -207,11 +219,11 @@ impl<'a> BoundarySystem<'a> {
     ) -> RegionResult<()> {
         for (order, weight) in self
             .problem
-            .weights(self.lower.len(), is_step, step)
+            .weights(self.so_far.tables.len(), is_step, step)
             .iter()
             .enumerate()
         {
-            let worth = match (&step.to, self.lower.get(order)) {
+            let worth = match (&step.to, self.so_far.tables.get(order)) {
                 (CounterTarget::End(outcome), _) => {
                     self.problem.measure.at_ending(order, Some(outcome)).into()
                 }
@@ -224,9 +236,10 @@ impl<'a> BoundarySystem<'a> {
     }
 
     fn recurrence(&mut self, index: usize) -> RegionResult<Recurrence> {
-        let (segment, region) = (&self.plan.segments[index], self.problem.region);
+        let (segment, region) = (&self.so_far.plan.segments[index], self.problem.region);
         let range = self
-            .lower
+            .so_far
+            .tables
             .last()
             .map_or(&segment.interval, |table| &table.bands[index].core)
             .clone();
@@ -248,29 +261,32 @@ impl<'a> BoundarySystem<'a> {
             };
             let weights = self
                 .problem
-                .weights(self.lower.len(), segment.is_step, step);
+                .weights(self.so_far.tables.len(), segment.is_step, step);
             for (order, weight) in weights
                 .into_iter()
                 .enumerate()
                 .filter(|(_, weight)| !weight.is_zero())
             {
-                let (formula, reach) =
-                    match (self.lower.get(order), &self.bands[target], site.shift()) {
-                        (Some(table), ..) => (
-                            table.bands[target].formula.clone().into(),
-                            &table.bands[target].reach,
-                        ),
-                        (None, Some(band), _) => (band.formula.clone(), &band.reach),
-                        (None, None, Some(shift)) => {
-                            recurrence.add((target, shift), weight);
-                            continue;
-                        }
-                        (None, None, None) => {
-                            return Err(refusal(
-                                "the counter jumps by an amount that depends on a parameter",
-                            ));
-                        }
-                    };
+                let (formula, reach) = match (
+                    self.so_far.tables.get(order),
+                    &self.bands[target],
+                    site.shift(),
+                ) {
+                    (Some(table), ..) => (
+                        table.bands[target].formula.clone().into(),
+                        &table.bands[target].reach,
+                    ),
+                    (None, Some(band), _) => (band.formula.clone(), &band.reach),
+                    (None, None, Some(shift)) => {
+                        recurrence.add((target, shift), weight);
+                        continue;
+                    }
+                    (None, None, None) => {
+                        return Err(refusal(
+                            "the counter jumps by an amount that depends on a parameter",
+                        ));
+                    }
+                };
                 if !(order == 0 && self.problem.measure.is_sure()) {
                     recurrence.narrow(region, site.preimage(&reach.low, &reach.high))?;
                 }
@@ -341,7 +357,7 @@ impl<'a> BoundarySystem<'a> {
         Ok(())
     }
 
-    /// Halts unless the interval holds at least `count` positions.
+    /// Fails unless the interval holds at least `count` positions.
     fn hold(&self, interval: &Interval, count: i64) -> RegionResult<()> {
         let is_long = self
             .problem

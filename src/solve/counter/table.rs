@@ -1,4 +1,4 @@
-//! One power of a measure at every position.
+//! A measure at every position, and how it was found.
 
 use std::collections::BTreeMap;
 
@@ -20,6 +20,7 @@ pub struct SegmentFormula<T> {
     pub formula: T,
 }
 
+/// One order of a measure.
 #[derive(Clone, Debug)]
 pub struct CounterTable {
     pub bands: Vec<SegmentFormula<Value>>,
@@ -107,3 +108,12 @@ impl CounterTable {
 
 #[allow(unused_imports)]
 pub use SolutionSteps as Derivation;
+
+/// A formula for every position of a layout. It is only a guess until the kernel has proved it.
+pub struct CounterSolution {
+    pub plan: Segmentation,
+    /// The cells from which play cannot end.
+    pub traps: Vec<Interval>,
+    /// One for each power of the measure's total.
+    pub tables: Vec<CounterTable>,
+}

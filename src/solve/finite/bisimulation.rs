@@ -7,36 +7,37 @@
 
 use std::ops::Range;
 
-use super::fingerprint::Fingerprint;
 use crate::budget;
+use crate::graph::Predecessors;
+use crate::solve::modular::Remainder;
 
 #[derive(Clone, Copy)]
 pub struct WeightedArc {
     pub from: u32,
     pub to: u32,
-    pub weight: Fingerprint,
+    pub weight: Remainder,
 }
 
 /// A block for each node. Nodes with different labels stay apart.
 pub fn coarsest(labels: &[u8], arcs: &[WeightedArc]) -> Vec<u32> {
-    let (starts, incoming) = by_target(labels.len(), arcs);
+    let target = |arc: usize| arcs.get(arc).map(|arc| arc.to as usize);
+    let incoming = Predecessors::new(labels.len().max(arcs.len()), target);
     let mut partition = Partition::new(labels);
-    let mut sent: Vec<Option<Fingerprint>> = vec![None; labels.len()];
-    let mut senders: Vec<(u32, Fingerprint, u32)> = Vec::new();
+    let mut sent: Vec<Option<Remainder>> = vec![None; labels.len()];
+    let mut senders: Vec<(u32, Remainder, u32)> = Vec::new();
     while let Some(splitter) = partition.splitters.pop() {
         partition.blocks[splitter].is_splitter = false;
         for &node in &partition.nodes[partition.blocks[splitter].places.clone()] {
-            let arriving =
-                &incoming[starts[node as usize] as usize..starts[node as usize + 1] as usize];
+            let arriving = incoming.of(node as usize);
             budget::charge(10 + 30 * arriving.len() as u64);
-            for arc in arriving.iter().map(|&arc| arcs[arc as usize]) {
+            for arc in arriving.map(|arc| arcs[arc]) {
                 let total = sent[arc.from as usize].get_or_insert_with(|| {
                     senders.push((
                         partition.block_of[arc.from as usize],
-                        Fingerprint::ZERO,
+                        Remainder(0),
                         arc.from,
                     ));
-                    Fingerprint::ZERO
+                    Remainder(0)
                 });
                 *total = *total + arc.weight;
             }
@@ -52,19 +53,6 @@ pub fn coarsest(labels: &[u8], arcs: &[WeightedArc]) -> Vec<u32> {
         senders.clear();
     }
     partition.block_of
-}
-
-/// The arcs' indices sorted by target, and where each target's begin.
-fn by_target(size: usize, arcs: &[WeightedArc]) -> (Vec<u32>, Vec<u32>) {
-    let mut starts = vec![0u32; size + 1];
-    arcs.iter().for_each(|arc| starts[arc.to as usize] += 1);
-    (0..size).for_each(|node| starts[node + 1] += starts[node]);
-    let mut incoming = vec![0; arcs.len()];
-    for (index, arc) in (0..).zip(arcs) {
-        starts[arc.to as usize] -= 1;
-        incoming[starts[arc.to as usize] as usize] = index;
-    }
-    (starts, incoming)
 }
 
 struct PartitionBlock {
@@ -109,7 +97,7 @@ impl Partition {
     }
 
     /// Splits one block by the weights that some of its nodes send, which are sorted.
-    fn split(&mut self, senders: &[(u32, Fingerprint, u32)]) {
+    fn split(&mut self, senders: &[(u32, Remainder, u32)]) {
         let (old, first_new) = (senders[0].0 as usize, self.blocks.len());
         for alike in senders.chunk_by(|a, b| a.1 == b.1) {
             if alike.len() < self.blocks[old].places.len() {
@@ -170,7 +158,7 @@ mod tests {
                 let sum = signatures[arc.from as usize]
                     .1
                     .entry(blocks[arc.to as usize])
-                    .or_insert(Fingerprint::ZERO);
+                    .or_insert(Remainder(0));
                 *sum = *sum + arc.weight;
             }
             blocks = first_equal(&signatures);
@@ -188,7 +176,7 @@ mod tests {
     #[test]
     fn agrees_with_naive_refinement() {
         let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
-        let (one, mut merges) = (Fingerprint::of_label(&0), 0);
+        let (one, mut merges) = (Remainder(1), 0);
         for _ in 0..500 {
             let size = random.random_range(1..14u32);
             let labels: Vec<u8> = (0..size)

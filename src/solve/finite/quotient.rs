@@ -1,7 +1,7 @@
 //! A chain with its like positions merged.
 
 use super::bisimulation::{WeightedArc, coarsest};
-use super::fingerprint::Fingerprint;
+use super::fingerprint;
 use crate::algebra::Value;
 use crate::budget;
 use crate::equation::Measure;
@@ -92,7 +92,7 @@ impl<'a> Quotient<'a> {
     }
 
     fn arcs(&self, stand_ins: &[u32]) -> Vec<WeightedArc> {
-        let chances = Fingerprint::of_values(self.chain.values());
+        let chances = fingerprint::of_values(self.chain.values());
         let mut arcs = Vec::new();
         for from in
             (0..self.chain.size()).filter(|&position| stand_ins[position] as usize == position)
@@ -100,7 +100,7 @@ impl<'a> Quotient<'a> {
             for edge in self.chain.edges(from) {
                 let mut weight = chances[edge.chance.0 as usize];
                 if let Some(Total::Tally(tally)) = self.measure.total() {
-                    weight = weight * Fingerprint::of_label(self.chain.gain(edge, tally));
+                    weight = weight * fingerprint::of_label(self.chain.gain(edge, tally));
                 }
                 arcs.push(WeightedArc {
                     from: from as u32,

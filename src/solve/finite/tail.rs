@@ -204,7 +204,8 @@ impl<'a> Stepper<'a> {
     }
 }
 
-/// Independent vectors in echelon form. Each has its leading place, and ends in the mix of the originals that it is.
+/// Independent vectors in echelon form, which unlike a `matrix` grows by one vector at a time.
+/// Each has its leading place, and ends in the mix of the originals that it is.
 #[derive(Default)]
 struct Echelon(Vec<(usize, Vec<Value>)>);
 

@@ -8,9 +8,7 @@ use super::lu::{Lu, LuEntry, SparseRow};
 use crate::algebra::poly::limits::Held;
 use crate::algebra::{Int, Poly, engine};
 use crate::budget::{self, Work};
-
-/// 2⁶² − 57.
-const PRIME: u64 = (1 << 62) - 57;
+use crate::solve::modular::{PRIME, Remainder};
 
 /// A common denominator, and each unknown times it. `None` unless every entry is an integer and no pivot is a
 /// multiple of the prime.
@@ -55,17 +53,26 @@ pub fn solve(system: &[PolynomialRow]) -> Option<(Poly, Vec<Poly>)> {
 }
 
 /// Mx = b is x = (I − M)x + b.
-fn as_fixed_point(matrix: &[SparseRow<Int>]) -> Vec<SparseRow<Digit>> {
-    let negated = |(column, entry): &(usize, Int)| (*column, Digit::of(&-entry));
+fn as_fixed_point(matrix: &[SparseRow<Int>]) -> Vec<SparseRow<Remainder>> {
+    let negated = |(column, entry): &(usize, Int)| (*column, Remainder::of(&-entry));
     matrix
         .iter()
         .enumerate()
-        .map(|(index, row)| row.iter().map(negated).chain([(index, Digit(1))]).collect())
+        .map(|(index, row)| {
+            row.iter()
+                .map(negated)
+                .chain([(index, Remainder(1))])
+                .collect()
+        })
         .collect()
 }
 
-fn next_digits(lu: &Lu<Digit>, matrix: &[SparseRow<Int>], residuals: &mut [Int]) -> Vec<Digit> {
-    let digits = lu.solve(residuals.iter().map(Digit::of).collect());
+fn next_digits(
+    lu: &Lu<Remainder>,
+    matrix: &[SparseRow<Int>],
+    residuals: &mut [Int],
+) -> Vec<Remainder> {
+    let digits = lu.solve(residuals.iter().map(Remainder::of).collect());
     for (row, residual) in matrix.iter().zip(residuals) {
         budget::charge((30 * row.len() + residual.bit_len() / 8) as Work);
         row.iter()
@@ -76,7 +83,7 @@ fn next_digits(lu: &Lu<Digit>, matrix: &[SparseRow<Int>], residuals: &mut [Int])
 }
 
 /// Small fractions with these digits, over one denominator, if there are any.
-fn fractions(digits: &[Vec<Digit>]) -> Option<(Int, Vec<Int>)> {
+fn fractions(digits: &[Vec<Remainder>]) -> Option<(Int, Vec<Int>)> {
     let modulus = Int::from(PRIME).pow(digits.len());
     // A word to spare makes a false fraction unlikely, so an early try ends at the first unknown.
     let small = |n: &Int| 2 * n.bit_len() + 64 < modulus.bit_len();
@@ -103,66 +110,31 @@ fn fractions(digits: &[Vec<Digit>]) -> Option<(Int, Vec<Int>)> {
     Some((bottom, tops))
 }
 
-/// A remainder modulo [`PRIME`].
-#[derive(Clone, Copy)]
-struct Digit(u64);
+impl LuEntry for Remainder {
+    const ONE: Remainder = Remainder(1);
 
-impl Digit {
-    fn of(n: &Int) -> Digit {
-        Digit(
-            u64::try_from(n.rem_euclid(Int::from(PRIME)))
-                .expect("a remainder is less than the prime"),
-        )
+    #[inline]
+    fn plus(&self, other: &Remainder) -> Remainder {
+        *self + *other
     }
 
     #[inline]
-    fn reduce(n: u128) -> Digit {
-        let once = Digit::fold(n);
-        let twice = (once as u64 & ((1 << 62) - 1)) + (once >> 62) as u64 * 57;
-        Digit(twice.min(twice.wrapping_sub(PRIME)))
+    fn times(&self, other: &Remainder) -> Remainder {
+        *self * *other
     }
 
-    /// A number below 2⁷² with the same remainder.
-    #[inline]
-    fn fold(n: u128) -> u128 {
-        u128::from(n as u64) + (n >> 64) * (4 * 57)
-    }
-}
-
-impl LuEntry for Digit {
-    const ONE: Digit = Digit(1);
-
-    #[inline]
-    fn plus(&self, other: &Digit) -> Digit {
-        let sum = self.0 + other.0;
-        Digit(sum.min(sum.wrapping_sub(PRIME)))
+    fn star(&self) -> Option<Remainder> {
+        let base = Remainder(1) + Remainder(PRIME - self.0);
+        (base.0 != 0).then(|| base.inverse())
     }
 
     #[inline]
-    fn times(&self, other: &Digit) -> Digit {
-        Digit::reduce(u128::from(self.0) * u128::from(other.0))
-    }
-
-    fn star(&self) -> Option<Digit> {
-        let base = Digit(1).plus(&Digit(PRIME - self.0));
-        // Fermat's little theorem.
-        let step = |power: Digit, bit: u32| {
-            power.times(&power).times(if (PRIME - 2) >> bit & 1 == 1 {
-                &base
-            } else {
-                &Digit(1)
-            })
-        };
-        (base.0 != 0).then(|| (0..62).rev().fold(Digit(1), step))
-    }
-
-    #[inline]
-    fn plus_row(&self, row: &[(usize, Digit)], unknowns: &[Digit]) -> Digit {
-        let product = |(column, entry): &(usize, Digit)| {
+    fn plus_row(&self, row: &[(usize, Remainder)], unknowns: &[Remainder]) -> Remainder {
+        let product = |(column, entry): &(usize, Remainder)| {
             u128::from(entry.0) * u128::from(unknowns[*column].0)
         };
-        Digit::reduce(row.chunks(8).fold(self.0.into(), |sum, chunk| {
-            Digit::fold(sum + chunk.iter().map(product).sum::<u128>())
+        Remainder::reduce(row.chunks(8).fold(self.0.into(), |sum, chunk| {
+            Remainder::fold(sum + chunk.iter().map(product).sum::<u128>())
         }))
     }
 }

@@ -242,16 +242,11 @@ impl<'a> DefinednessProof<'a> {
             self.members(value, interval)?;
         }
         let chance = &step.chance;
-        if self
-            .domain(chance, interval)
-            .proves(chance, Relation::Greater)
-        {
+        let domain = self.domain(chance, interval);
+        if domain.proves(chance, Relation::Greater) {
             return Ok(true);
         }
-        if !self
-            .domain(chance, interval)
-            .proves(chance, Relation::GreaterOrEqual)
-        {
+        if !domain.proves(chance, Relation::GreaterOrEqual) {
             let shown = chance.with(&counter(), &Symbol::integer("counter").into())?;
             return Err(refusal(format!(
                 "the chance {shown} could not be shown never to be negative"
@@ -268,11 +263,11 @@ impl<'a> DefinednessProof<'a> {
 
     /// Fails unless every member of a family of parameters exists.
     fn members(&self, value: &Value, interval: &Interval) -> RegionResult<()> {
-        let instance = &self.problem.rules.instance;
         for atom in value.atoms() {
             let AtomKind::Member(name, indices) = atom.kind() else {
                 continue;
             };
+            let instance = &self.problem.rules.instance;
             let declared = instance
                 .game
                 .parameters
@@ -334,15 +329,14 @@ impl<'a> DefinednessProof<'a> {
                 .flat_map(|piece| &piece.values[..=order])
                 .flat_map(Value::atoms);
             let radicals: Vec<Atom> = atoms.filter(|atom| atom.is_radical()).collect();
-            let mut are_fixed = doubts.iter().all(|(piece, doubtful)| {
-                doubtful
-                    .iter()
-                    .all(|divisor| is_true_divisor(divisor, &piece.values[order], &radicals))
-            });
+            let is_fixable = |piece: &CandidatePiece, divisor: &Value| {
+                !has_counter(divisor) && is_true_divisor(divisor, &piece.values[order], &radicals)
+            };
+            let mut are_fixed = doubts
+                .iter()
+                .all(|(piece, doubtful)| doubtful.iter().all(|it| is_fixable(piece, it)));
             for (piece, doubtful) in &doubts {
-                are_fixed = are_fixed
-                    && !doubtful.iter().any(has_counter)
-                    && self.independent(piece, order, doubtful)?;
+                are_fixed = are_fixed && self.independent(piece, order, doubtful)?;
             }
             for (piece, doubtful) in doubts {
                 if are_fixed {

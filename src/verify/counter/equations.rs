@@ -42,11 +42,8 @@ pub fn value_at_start(
     problem: &CounterProblem<'_>,
     candidate: &CounterCandidate,
 ) -> RegionResult<Value> {
-    evaluate(
-        &candidate.pieces[locate(problem, candidate, &problem.start)?].values
-            [problem.measure.order()],
-        &problem.start.at,
-    )
+    let piece = &candidate.pieces[locate(problem, candidate, &problem.start)?];
+    evaluate(&piece.values[problem.measure.order()], &problem.start.at)
 }
 
 /// Cuts the pieces into spans, which shows that play never leaves them.
@@ -102,9 +99,8 @@ fn span_from(
         high = region.min(&high, end)?;
     }
     if high != low {
-        for site in problem
-            .rules
-            .moves(&run, None)?
+        let moves = problem.rules.moves(&run, None)?;
+        for site in moves
             .iter()
             .filter_map(CounterMove::site)
             .filter(|site| site.slope() != 0)
@@ -136,13 +132,8 @@ pub fn substitute(
     span: &UniformInterval,
     is_trapped: bool,
 ) -> RegionResult<()> {
-    if !span
-        .moves
-        .iter()
-        .map(|(step, _)| step.chance.clone())
-        .sum::<Value>()
-        .is_one()
-    {
+    let chances = span.moves.iter().map(|(step, _)| step.chance.clone());
+    if !chances.sum::<Value>().is_one() {
         return Err(fault("the chances of a step do not total 1"));
     }
     let at = |piece: usize, at: &Value| -> RegionResult<Vec<Value>> {

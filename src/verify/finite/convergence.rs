@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use super::reachability::{Reachability, predecessors};
 use crate::algebra::range::{Bound, Constraint, Range};
-use crate::algebra::roots::of_low_degree;
+use crate::algebra::roots::{coefficients_in, of_low_degree};
 use crate::algebra::{Atom, Domain, Function, Poly, Relation, Symbol, Value};
 use crate::equation::{Extended, Measure};
 use crate::error::{Error, Result};
@@ -233,11 +233,7 @@ fn only_positive_root(domain: &Domain, polynomial: &Poly, atom: &Atom) -> Option
 
 /// The polynomial, with the sign that makes it positive at 0, if it never comes back above 0 once it has left.
 fn with_one_crossing(domain: &Domain, polynomial: &Poly, atom: &Atom) -> Option<Value> {
-    let coefficients: Vec<Value> = polynomial
-        .coefficients(atom)
-        .into_iter()
-        .map(Value::from)
-        .collect();
+    let coefficients = coefficients_in(polynomial, atom);
     let at_zero = domain.signs(&coefficients[0]);
     let sign = Value::from(if at_zero.negative { -1 } else { 1 });
     let formula = &sign * Value::from(polynomial.clone());

@@ -134,12 +134,8 @@ fn proved_drift(chain: &Chain, domain: &Domain, measure: &Measure, trap: &Trap) 
         Node::Position(position) => trap.members.binary_search(&(position as usize)).ok(),
         Node::Outcome(_) => None,
     };
-    if !trap
-        .members
-        .iter()
-        .flat_map(|&member| chain.edges(member))
-        .all(|edge| place(edge.to).is_some())
-    {
+    let mut edges = trap.members.iter().flat_map(|&member| chain.edges(member));
+    if !edges.all(|edge| place(edge.to).is_some()) {
         return Err(rejected(
             "play can leave a set of positions that is said to trap it",
         ));
@@ -152,10 +148,8 @@ fn proved_drift(chain: &Chain, domain: &Domain, measure: &Measure, trap: &Trap) 
     };
     let balances = |(&member, potential): (&usize, &Value)| {
         let term = |edge| {
-            Some(
-                chain.chance(edge)
-                    * (measure.gain_along(chain, member, edge) + &potentials[place(edge.to)?]),
-            )
+            let gain = measure.gain_along(chain, member, edge);
+            Some(chain.chance(edge) * (gain + &potentials[place(edge.to)?]))
         };
         chain.edges(member).iter().map(term).sum::<Option<Value>>() == Some(potential + drift)
     };

@@ -43,25 +43,23 @@ impl Reachability {
         let before = predecessors(chain);
         let can_end = before.reaching(|position| ends_at_once(chain, position, |_| true));
         let counts_endless = measure.counts(None);
-        let gains =
-            (measure.order() > 0 && counts_endless && can_end.contains(&false)).then(|| {
-                let gains = |position| {
-                    chain
-                        .edges(position)
-                        .iter()
-                        .any(|it| !measure.gain_along(chain, position, it).is_zero())
-                };
-                let quiet =
-                    complement(before.reaching(|position| can_end[position] || gains(position)));
-                let restless =
-                    complement(before.reaching(|position| can_end[position] || quiet[position]));
-                let unbounded = before.reaching(|position| restless[position]);
-                Gains {
-                    quiet,
-                    restless,
-                    unbounded,
-                }
-            });
+        let has_endless_total = measure.order() > 0 && counts_endless && can_end.contains(&false);
+        let gains = has_endless_total.then(|| {
+            let gains = |at| {
+                chain
+                    .edges(at)
+                    .iter()
+                    .any(|edge| !measure.gain_along(chain, at, edge).is_zero())
+            };
+            let quiet = complement(before.reaching(|at| can_end[at] || gains(at)));
+            let restless = complement(before.reaching(|at| can_end[at] || quiet[at]));
+            let unbounded = before.reaching(|at| restless[at]);
+            Gains {
+                quiet,
+                restless,
+                unbounded,
+            }
+        });
         let endless_value = measure.at_ending(0, None).is_one();
         Reachability {
             can_end,

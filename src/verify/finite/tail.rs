@@ -141,17 +141,14 @@ impl Tail {
     fn check_induction(&self, equations: &Equations<'_>, zero: &Layers) -> Result<()> {
         for mode in &self.modes {
             for (power, coefficient) in mode.coefficients.iter().enumerate() {
-                let shifted =
-                    mode.coefficients
-                        .iter()
-                        .enumerate()
-                        .filter_map(|(higher, layers)| {
-                            let mut terms = binomial_terms(&mode.root, &Value::one(), higher);
-                            terms
-                                .find(|&(lower, _)| lower == power)
-                                .map(|(_, factor)| (factor, layers))
-                        });
-                let next = combination(zero, shifted);
+                // The coefficient of m^power in root·(m + 1)^higher.
+                let factor =
+                    |higher| binomial_terms(&mode.root, &Value::one(), higher).nth(higher - power);
+                let shifted = mode.coefficients.iter().enumerate().skip(power);
+                let next = combination(
+                    zero,
+                    shifted.filter_map(|(higher, layers)| Some((factor(higher)?.1, layers))),
+                );
                 equations.check(&follows(&next, coefficient), |_, _| ValueKind::Solved)?;
             }
         }

@@ -153,29 +153,22 @@ impl RootSearch<'_> {
                 Constraint::new(-&excluded.value, excluded.relation.reversed()),
                 excluded,
             ];
-            let host = self
+            let fits = |given: &Constraint| excluded.contains(given) || region.implies(given);
+            let is_host = |root: &Value| {
+                there(root).is_some_and(|root| Some(root) == there(&special))
+                    && divisors(root)
+                        .all(|it| region.implies(&Constraint::new(it, Relation::NotEqual)))
+            };
+            let hosts = self
                 .found
                 .solutions
                 .iter_mut()
-                .find_map(|solution| match solution {
-                    ConditionalRoot {
-                        root: Root::Exact(root),
-                        when,
-                    } if there(root).is_some() && there(root) == there(&special) => {
-                        let total = divisors(root).all(|divisor| {
-                            region.implies(&Constraint::new(divisor, Relation::NotEqual))
-                        });
-                        let fits =
-                            |given: &Constraint| excluded.contains(given) || region.implies(given);
-                        when.iter_mut().find(|all| {
-                            total
-                                && all.iter().any(|given| excluded.contains(given))
-                                && all.iter().all(fits)
-                        })
-                    }
-                    _ => None,
-                });
-            if let Some(all) = host {
+                .filter(|it| matches!(&it.root, Root::Exact(root) if is_host(root)));
+            let mut alternatives = hosts.flat_map(|host| &mut host.when);
+            let excepts = |all: &&mut Vec<_>| {
+                all.iter().any(|it| excluded.contains(it)) && all.iter().all(fits)
+            };
+            if let Some(all) = alternatives.find(excepts) {
                 all.retain(|given| !excluded.contains(given));
                 self.found.solutions.remove(place);
             }

@@ -3,7 +3,7 @@
 use super::search::{ProposedFactor, Root, RootSearch};
 use crate::algebra::atom::AtomKind;
 use crate::algebra::range::{Bound, Constraint};
-use crate::algebra::roots::{RealRoot, Univariate, discriminant, isolate};
+use crate::algebra::roots::{RealRoot, Univariate, coefficients_in, discriminant, isolate};
 use crate::algebra::{Atom, Domain, Poly, Rational, Relation, Value, fraction};
 use crate::error::{Error, Result};
 use crate::region::equations;
@@ -36,11 +36,12 @@ impl RootSearch<'_> {
     /// Isolates the real roots, and gives each the proposed closed form that lies in its interval.
     fn numeric(&mut self, factor: &ProposedFactor, region: &[Constraint]) -> Result<()> {
         let value = Value::from(factor.poly.clone());
-        if !factor.roots.iter().all(|root| {
+        let vanishes = |root: &Value| {
             value
                 .with(self.unknown, root)
                 .is_ok_and(|there| there.is_zero())
-        }) {
+        };
+        if !factor.roots.iter().all(vanishes) {
             return Err(wrong_roots());
         }
         let poly = Univariate::of(&factor.poly).ok_or_else(wrong_roots)?;
@@ -89,12 +90,7 @@ impl RootSearch<'_> {
             Value::from(self.atom.clone()),
             Value::from(factor.poly.clone()),
         );
-        let coefficients: Vec<Value> = factor
-            .poly
-            .coefficients(&self.atom)
-            .into_iter()
-            .map(Value::from)
-            .collect();
+        let coefficients = coefficients_in(&factor.poly, &self.atom);
         let degree = coefficients.len() - 1;
         let leading = &coefficients[degree];
         let mut proper = [
@@ -143,40 +139,24 @@ impl RootSearch<'_> {
 
     /// A discriminant of s²d is 0 where s is, even if d is negative there; the root is then the part without √d.
     fn admit_real(&mut self, root: &Value, region: &[Constraint]) -> Result<()> {
-        let radicand = |atom: &Atom| match atom.kind() {
-            AtomKind::Sqrt(radicand)
-                if !self
-                    .domain
-                    .proves(&radicand.clone().into(), Relation::GreaterOrEqual) =>
-            {
-                Some(Value::from(radicand.clone()))
-            }
-            _ => None,
+        let doubtful = |atom: Atom| {
+            let AtomKind::Sqrt(radicand) = atom.kind() else {
+                return None;
+            };
+            let square = Value::from(radicand.clone());
+            (!self.domain.proves(&square, Relation::GreaterOrEqual)).then_some((atom, square))
         };
-        let Some((atom, square)) = root
-            .atoms()
-            .into_iter()
-            .find_map(|atom| radicand(&atom).map(|d| (atom, d)))
-        else {
+        let Some((atom, square)) = root.atoms().into_iter().find_map(doubtful) else {
             return self.admit(Root::Exact(root.clone()), region);
         };
         let plain = root
             .replace_atoms(&|other| (*other == atom).then(Value::zero))
             .ok_or_else(wrong_roots)?;
-        self.admit(
-            Root::Exact(root.clone()),
-            &[
-                &[Constraint::new(square.clone(), Relation::GreaterOrEqual)],
-                region,
-            ]
-            .concat(),
-        )?;
+        let is_real = Constraint::new(square.clone(), Relation::GreaterOrEqual);
+        self.admit(Root::Exact(root.clone()), &[&[is_real], region].concat())?;
         let unreal = [region, &[Constraint::new(square, Relation::Less)]].concat();
-        if self.within(&unreal).is_some() {
-            self.admit(Root::Exact(plain), &unreal)
-        } else {
-            Ok(())
-        }
+        self.within(&unreal)
+            .map_or(Ok(()), |_| self.admit(Root::Exact(plain), &unreal))
     }
 
     /// With no formula for the roots, the signs of the factor may still pin them down.

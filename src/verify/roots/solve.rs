@@ -43,8 +43,8 @@ pub(super) fn zeros(
     difference: &Piecewise,
     split: Splitter<'_>,
 ) -> Result<SolutionSet> {
-    let (claimed, valid_when) = (&difference.valid_when, difference.valid_when.clone());
-    let (own, foreign): (Vec<_>, Vec<_>) = claimed
+    let valid_when = difference.valid_when.clone();
+    let (own, foreign): (Vec<_>, Vec<_>) = valid_when
         .iter()
         .cloned()
         .partition(|given| given.value.mentions(unknown));
@@ -142,11 +142,8 @@ impl RootSearch<'_> {
             return self.polynomial(&squared, &[region, &more].concat());
         }
         let factors = (self.split)(poly);
-        let product = factors
-            .iter()
-            .fold(Poly::constant(1.into()), |all, factor| {
-                &all * &factor.poly.pow(factor.multiplicity)
-            });
+        let powers = factors.iter().map(|it| it.poly.pow(it.multiplicity));
+        let product = powers.fold(Poly::one(), |all, power| &all * &power);
         if product.is_zero()
             || product.primitive().1 != poly.primitive().1
             || factors.iter().any(|f| f.multiplicity == 0)
@@ -171,12 +168,12 @@ impl RootSearch<'_> {
                     AtomKind::Call(Function::Abs, inner) => inner.first()?.powi(2)?,
                     _ => return None,
                 };
-                if poly.atoms().iter().any(|other| {
-                    other
-                        .arguments()
-                        .iter()
-                        .any(|part| part.any_atom(&|inner| inner == atom))
-                }) {
+                let holds_it = |part: &Value| part.any_atom(&|inner| inner == atom);
+                if poly
+                    .atoms()
+                    .iter()
+                    .any(|other| other.arguments().iter().any(|part| holds_it(part)))
+                {
                     return None;
                 }
                 let mut parts = [Value::zero(), Value::zero()];
