@@ -23,3 +23,11 @@ fn files(folder: &str, extension: &str) -> Vec<PathBuf> {
     assert!(!paths.is_empty(), "no .{extension} file in {folder}");
     paths
 }
+
+/// How many cases a slow test tries: `quick`, unless `FIRSTSTEP_ALL_CASES` is set, as it is by `.ci/run`.
+fn sample(quick: usize, all: usize) -> usize {
+    match std::env::var_os("FIRSTSTEP_ALL_CASES") {
+        Some(_) => all,
+        None => quick,
+    }
+}
