@@ -6,7 +6,7 @@ use super::options::with_stack;
 use super::{Format, Input, Options};
 use crate::check::{self, CheckedDerivation, LineReport, SolvedGame};
 pub use crate::check::{LineStatus, Verdict};
-use crate::document::{Block, Document};
+use crate::document::{Block, Document, Verbatim};
 use crate::error::{Error, Result};
 use crate::render;
 
@@ -199,7 +199,7 @@ impl<'a> CheckedLine<'a> {
         json!({
             "line": self.number(), "status": self.status().name(), "read": self.read(), "message": self.message(),
             "column": self.0.marked.as_ref().map(|marked| marked.start + 1), "mistake": self.mistake(),
-            "mended": mended.map(|formula| render::text::inline(&formula.into())),
+            "mended": mended.map(|formula| render::text::inline(&Verbatim(formula.clone()).into())),
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use super::report::{CheckedDerivation, LineReport};
 use super::status::{LineStatus, Verdict};
-use crate::document::{Block, Inline, Table, Text, text};
+use crate::document::{Block, Inline, Table, Text, Verbatim, text};
 use crate::error::Error;
 
 pub fn details(checked: &CheckedDerivation) -> Vec<Block> {
@@ -55,7 +55,10 @@ pub fn details(checked: &CheckedDerivation) -> Vec<Block> {
 fn line(line: &LineReport) -> [Block; 2] {
     let mut remark = text![Inline::Strong(format!("{}:", line.status.name()))];
     for (place, formula) in line.formulas.iter().enumerate() {
-        remark.push(text![if place == 0 { " read as " } else { "; " }, formula]);
+        remark.push(text![
+            if place == 0 { " read as " } else { "; " },
+            Verbatim(formula.clone())
+        ]);
     }
     remark.push(if line.formulas.is_empty() { "" } else { "." });
     if !line.message.is_empty() {

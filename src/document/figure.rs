@@ -6,13 +6,13 @@ use super::Text;
 #[derive(Clone, Debug, Default)]
 pub struct Diagram {
     /// Play begins at the first.
-    pub nodes: Vec<Node>,
+    pub nodes: Vec<DiagramNode>,
     pub arrows: Vec<Arrow>,
     pub caption: Text,
 }
 
 #[derive(Clone, Debug)]
-pub struct Node {
+pub struct DiagramNode {
     pub kind: NodeKind,
     pub label: Text,
 }

@@ -5,11 +5,11 @@ use serde::Serialize;
 use super::Text;
 
 #[derive(Clone, Debug)]
-pub struct Play {
+pub struct Playable {
     /// Which parameter values are played, if the game has any.
     pub setting: Text,
     /// Play begins at the first.
-    pub positions: Vec<Position>,
+    pub positions: Vec<PlayPosition>,
     /// How play can end, each with its exact chance.
     pub endings: Vec<Tracked>,
     /// The steps, then each tally, with their exact means.
@@ -17,13 +17,13 @@ pub struct Play {
 }
 
 #[derive(Clone, Debug)]
-pub struct Position {
+pub struct PlayPosition {
     pub label: Text,
-    pub moves: Vec<Move>,
+    pub moves: Vec<PlayMove>,
 }
 
 #[derive(Clone, Debug, Serialize)]
-pub struct Move {
+pub struct PlayMove {
     pub chance: f64,
     pub to: Next,
     /// What each of the totals gains.

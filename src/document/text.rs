@@ -1,6 +1,8 @@
 //! Running text with formulas in it.
 
-use crate::algebra::{Condition, Expr, Relation, Symbol};
+use super::checked::{Checked, CheckedCondition};
+use super::formula::Formula;
+use crate::algebra::{Condition, Expr, Symbol};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Text(pub Vec<Inline>);
@@ -8,63 +10,26 @@ pub struct Text(pub Vec<Inline>);
 #[derive(Clone, Debug, PartialEq)]
 pub enum Inline {
     Words(String),
-    Math(Formula),
+    Math(Math),
     Strong(String),
     /// Something to type, or a line as it was read.
     Code(String),
 }
 
-/// What joins two formulas in a chain.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Link {
-    Exact(Relation),
-    About,
-}
-
-/// One formula, or a chain such as `a = b ≈ c` or `0 < p < 1`.
+/// Mathematics in running text: a lone expression, or something [`Checked`] or [`Verbatim`].
 #[derive(Clone, Debug, PartialEq)]
-pub struct Formula {
-    pub first: Expr,
-    pub links: Vec<(Link, Expr)>,
-}
+pub struct Math(Formula);
 
-impl Formula {
-    pub fn equation(left: Expr, right: Expr) -> Formula {
-        Formula::from(left).related(Relation::Equal, right)
-    }
-
-    pub fn related(mut self, relation: Relation, next: Expr) -> Formula {
-        self.links.push((Link::Exact(relation), next));
-        self
-    }
-
-    /// Adds `= next`, unless the chain already ends in a formula spelt the same way.
-    pub fn equals(self, next: Expr) -> Formula {
-        if self.last().to_string() == next.to_string() {
-            self
-        } else {
-            self.related(Relation::Equal, next)
-        }
-    }
-
-    pub fn about(mut self, next: Expr) -> Formula {
-        self.links.push((Link::About, next));
-        self
-    }
-
-    pub fn last(&self) -> &Expr {
-        self.links.last().map_or(&self.first, |(_, last)| last)
+impl std::ops::Deref for Math {
+    type Target = Formula;
+    fn deref(&self) -> &Formula {
+        &self.0
     }
 }
 
-impl From<Expr> for Formula {
-    fn from(first: Expr) -> Formula {
-        Formula {
-            first,
-            links: Vec::new(),
-        }
-    }
-}
+/// A formula or a condition that is reported and not derived: what a user wrote, or a result as the kernel printed it.
+/// It cannot be displayed.
+pub struct Verbatim<T>(pub T);
 
 /// Joins strings, formulas, conditions and other texts: `text!["Let ", alpha, " be the chance."]`.
 macro_rules! text {
@@ -130,15 +95,27 @@ impl From<&str> for Text {
     }
 }
 
-impl From<Formula> for Text {
-    fn from(formula: Formula) -> Text {
-        Inline::Math(formula).into()
+impl From<Verbatim<Formula>> for Text {
+    fn from(Verbatim(formula): Verbatim<Formula>) -> Text {
+        Inline::Math(Math(formula)).into()
+    }
+}
+
+impl From<Checked> for Text {
+    fn from(line: Checked) -> Text {
+        Verbatim(Formula::clone(&line)).into()
+    }
+}
+
+impl From<CheckedCondition> for Text {
+    fn from(condition: CheckedCondition) -> Text {
+        Verbatim(Condition::clone(&condition)).into()
     }
 }
 
 impl From<Expr> for Text {
     fn from(expr: Expr) -> Text {
-        Formula::from(expr).into()
+        Verbatim(Formula::from(expr)).into()
     }
 }
 
@@ -148,24 +125,19 @@ impl From<Symbol> for Text {
     }
 }
 
-impl From<Condition> for Text {
-    fn from(condition: Condition) -> Text {
+impl From<Verbatim<Condition>> for Text {
+    fn from(Verbatim(condition): Verbatim<Condition>) -> Text {
+        let bracketed = |part| match part {
+            Condition::Any(_) => text!["(", Verbatim(part), ")"],
+            _ => Verbatim(part).into(),
+        };
         match condition {
             Condition::Compare(left, relation, right) => {
-                Formula::from(left).related(relation, right).into()
+                Verbatim(Formula::from(left).related(relation, right)).into()
             }
-            Condition::All(parts) => Text::listed(parts.into_iter().map(either), "and"),
-            Condition::Any(parts) => Text::listed(parts, "or"),
+            Condition::All(parts) => Text::listed(parts.into_iter().map(bracketed), "and"),
+            Condition::Any(parts) => Text::listed(parts.into_iter().map(Verbatim), "or"),
         }
-    }
-}
-
-/// One part of a conjunction, with its alternatives kept together.
-fn either(part: Condition) -> Text {
-    if matches!(part, Condition::Any(_)) {
-        text!["(", part, ")"]
-    } else {
-        part.into()
     }
 }
 

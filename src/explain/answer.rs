@@ -1,25 +1,21 @@
 //! The answer that closes a solution.
 
-use super::page::Page;
+use super::cases::Cases;
+use super::draft::{Draft, optional};
+use super::results::{self, rounded, stated};
 use super::words::capital;
-use super::{cases, step};
 use crate::algebra::atom::Assignment;
 use crate::algebra::roots::decimal_of;
-use crate::algebra::shape::length;
-use crate::algebra::{Expr, Symbol};
-use crate::document::{Block, Formula, StepKind, Text, text};
+use crate::document::{Block, Formula, StepKind, Text, paragraph, text};
 use crate::error::Result;
 use crate::solve::finding::{Finding, General, PointValue};
 
 /// A longer exact value is left to its decimal.
 const LONGEST_VALUE: usize = 200;
 
-pub(super) fn closing(page: &Page<'_>, finding: &Finding) -> Result<Block> {
+pub fn closing(page: &Draft<'_>, finding: &Finding) -> Result<Block> {
     let query = page.instance.query(&finding.question)?;
-    let head = match &finding.question.name {
-        Some(name) => Formula::equation(Symbol::real(name).into(), query.formula.clone()),
-        None => query.formula.clone().into(),
-    };
+    let head = results::head(&finding.question, query.formula.clone());
     let subject = match &query.quantities[..] {
         [(asked, quantity)] if *asked == query.formula => {
             let is_qualified =
@@ -33,69 +29,80 @@ pub(super) fn closing(page: &Page<'_>, finding: &Finding) -> Result<Block> {
     };
     let mut blocks = Vec::new();
     if let Ok(general) = &finding.general {
-        let decimal = general
-            .answer
-            .proved
-            .general
-            .finite()
-            .and_then(|value| decimal_of(value, page.digits));
-        let opening = match cases::ordinary(general) {
-            Some(condition) => text!["If ", condition, ", ", subject],
-            None => capital(subject),
-        };
-        match &general.abbreviated {
-            Some(formula) => {
-                let shortest = general
-                    .answer
-                    .proved
-                    .general
-                    .finite()
-                    .map_or_else(|| formula.clone(), |value| page.show(value));
-                let line = rounded(head.clone().equals(shortest), decimal.as_deref());
-                blocks.extend([
-                    Block::Paragraph(text![opening, " is"]),
-                    Block::Display(vec![line]),
-                ]);
-            }
-            None => blocks.push(Block::Paragraph(text![opening, " is not defined."])),
-        }
-        for ((_, formula), when) in general
-            .cases
-            .iter()
-            .zip(cases::exclusive(general, &page.instance.domain))
-        {
-            blocks.push(Block::Paragraph(text![
-                "If ",
-                when,
-                ", then ",
-                equation(&head, formula, None),
-                "."
-            ]));
-        }
+        let displayed = optional(in_general(page, &head, subject, general))?;
+        blocks =
+            displayed.unwrap_or_else(|| vec![paragraph![stated(&head, general, None, None), "."]]);
     }
     for value in points(finding) {
         let result = match &value.exact {
-            Ok(exact) => match (&exact.formula, &value.decimal) {
-                (Some(formula), Some(decimal)) if length(formula) > LONGEST_VALUE => {
-                    head.clone().about(Expr::Decimal(decimal.clone())).into()
-                }
-                _ => stated(&head, exact, value.decimal.as_deref()),
-            },
+            Ok(exact) => stated(&head, exact, value.decimal.as_deref(), Some(LONGEST_VALUE)),
             Err(error) => text!["there is no answer: ", error.message()],
         };
-        blocks.push(Block::Paragraph(text![
+        blocks.push(paragraph![
             "With ",
             page.words.point(&value.point),
             ", we get ",
             result,
             "."
-        ]));
+        ]);
     }
-    Ok(step(StepKind::Answer, "Answer.", blocks))
+    Ok(Block::step(StepKind::Answer, "Answer.", blocks))
+}
+
+/// The general formula, and a sentence for each special case.
+fn in_general(
+    page: &Draft<'_>,
+    head: &Formula,
+    subject: Text,
+    general: &General,
+) -> Result<Vec<Block>> {
+    let (cases, value) = (
+        Cases::new(general, &page.instance.domain)?,
+        general.answer.proved.general.finite(),
+    );
+    let opening = match cases.ordinary() {
+        Some(condition) => text!["If ", condition, ", ", subject],
+        None => capital(subject),
+    };
+    let mut blocks = match &general.abbreviated {
+        Some(formula) => {
+            let decimal = value.and_then(|value| decimal_of(value, page.digits));
+            let line = |form| {
+                cases.check(page, None, head, |line| {
+                    rounded(line.equals(form), decimal.as_deref())
+                })
+            };
+            let shortest = value
+                .map(|value| optional(line(page.show(value))))
+                .transpose()?
+                .flatten();
+            vec![
+                paragraph![opening, " is"],
+                Block::Display(vec![shortest.map_or_else(|| line(formula.clone()), Ok)?]),
+            ]
+        }
+        None => vec![paragraph![opening, " is not defined."]],
+    };
+    for (place, (_, formula)) in general.cases.iter().enumerate() {
+        let result = match formula {
+            Some(formula) => cases
+                .check(page, Some(place), head, |line| line.equals(formula.clone()))?
+                .into(),
+            None => results::undefined(head),
+        };
+        blocks.push(paragraph![
+            "If ",
+            cases.exclusive(place),
+            ", then ",
+            result,
+            "."
+        ]);
+    }
+    Ok(blocks)
 }
 
 /// The values at the `at` points, unless the answer is the same number everywhere.
-pub(super) fn points(finding: &Finding) -> impl Iterator<Item = &PointValue> {
+pub fn points(finding: &Finding) -> impl Iterator<Item = &PointValue> {
     let is_constant = |general: &General| {
         general.cases.is_empty()
             && general.valid_when.is_none()
@@ -111,58 +118,4 @@ pub(super) fn points(finding: &Finding) -> impl Iterator<Item = &PointValue> {
         .values
         .iter()
         .filter(move |value| varies && value.point != Assignment::default())
-}
-
-/// On one line: the formula, where it holds, and its special cases.
-pub fn stated(head: &Formula, general: &General, decimal: Option<&str>) -> Text {
-    let mut line = equation(head, &general.formula, decimal);
-    if let Some(condition) = &general.valid_when {
-        line.push(text![", where ", condition]);
-    }
-    for (place, (when, formula)) in general.cases.iter().enumerate() {
-        let opening = if place == 0 {
-            "; but if "
-        } else {
-            "; or else if "
-        };
-        line.push(text![
-            opening,
-            when,
-            ", then ",
-            equation(head, formula, None)
-        ]);
-    }
-    line
-}
-
-fn equation(head: &Formula, formula: &Option<Expr>, decimal: Option<&str>) -> Text {
-    match formula {
-        Some(formula) => rounded(head.clone().equals(formula.clone()), decimal).into(),
-        None => text![head, " is undefined"],
-    }
-}
-
-/// Adds the decimal, unless the chain already ends in a whole number, a decimal or infinity.
-pub fn rounded(chain: Formula, decimal: Option<&str>) -> Formula {
-    let (_, size) = chain.last().clone().split_sign();
-    let is_plain = matches!(size, Expr::Infinity | Expr::Decimal(_))
-        || matches!(size, Expr::Number(x) if x.is_integer());
-    let Some(digits) = decimal.filter(|_| !is_plain) else {
-        return chain;
-    };
-    let decimal = Expr::Decimal(digits.to_owned());
-    if decimal.value() != chain.last().value() {
-        return chain.about(decimal);
-    }
-    let is_padded = digits.contains('.') && !digits.contains('e');
-    chain.equals(if is_padded {
-        Expr::Decimal(
-            digits
-                .trim_end_matches('0')
-                .trim_end_matches('.')
-                .to_owned(),
-        )
-    } else {
-        decimal
-    })
 }

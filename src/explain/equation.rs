@@ -1,9 +1,10 @@
 //! A first-step equation with the event of every term, and how to solve it for its own unknown.
 
-use super::page::{Page, has_quotient, is_long_number};
-use super::words::{self, Said};
-use crate::algebra::{Expr, Relation};
+use super::draft::{Draft, has_quotient, is_long_number};
+use super::words::{self, EventName};
+use crate::algebra::{Expr, Relation, Value};
 use crate::document::{Formula, Text, text};
+use crate::equation::Measure;
 use crate::error::Result;
 use crate::model::Outcome;
 
@@ -12,7 +13,7 @@ use crate::model::Outcome;
 pub struct Way {
     /// As it arose.
     pub chance: Expr,
-    pub event: Said,
+    pub event: EventName,
     /// A clause that says where this leads: "A wins", "the game is back where it began". It may be empty.
     pub then: Text,
     /// What is then left to find: an unknown, 1, 0, or such as `2 + m`.
@@ -24,7 +25,7 @@ impl Way {
     pub fn bare(chance: Expr, worth: Expr) -> Way {
         Way {
             chance,
-            event: Said::Nothing,
+            event: EventName::Nothing,
             then: Text::default(),
             worth,
         }
@@ -43,7 +44,7 @@ pub struct Isolated {
     pub divided: Formula,
 }
 
-impl Page<'_> {
+impl Draft<'_> {
     /// A sentence for each way: "With probability p, player 1 flips heads and wins."
     pub fn tell(&self, ways: &[Way]) -> Vec<Text> {
         let sentence = |way: &Way| {
@@ -58,13 +59,13 @@ impl Page<'_> {
                 text![", so ", &way.then]
             };
             match &way.event {
-                said @ Said::Attempt { player, hits: true }
+                said @ EventName::Attempt { player, hits: true }
                     if way.then == self.words.outcome(&Outcome::Wins(player.clone())) =>
                 {
                     text![opening, ", ", self.event_text(said), " and wins."]
                 }
-                Said::Label(label) => text![opening, " (", label, "), ", &way.then, "."],
-                Said::Nothing => text![opening, ", ", &way.then, "."],
+                EventName::Label(label) => text![opening, " (", label, "), ", &way.then, "."],
+                EventName::Nothing => text![opening, ", ", &way.then, "."],
                 clause => text![opening, ", ", self.event_text(clause), and_then, "."],
             }
         };
@@ -72,9 +73,9 @@ impl Page<'_> {
     }
 
     /// The event alone, as for a cell of a table.
-    pub fn event_text(&self, event: &Said) -> Text {
+    pub fn event_text(&self, event: &EventName) -> Text {
         match event {
-            Said::Attempt { player, hits } => {
+            EventName::Attempt { player, hits } => {
                 text![
                     self.words.player(player),
                     " ",
@@ -85,8 +86,8 @@ impl Page<'_> {
                     }
                 ]
             }
-            Said::Clause(words) | Said::Label(words) => words.clone(),
-            Said::Nothing => Text::default(),
+            EventName::Clause(words) | EventName::Label(words) => words.clone(),
+            EventName::Nothing => Text::default(),
         }
     }
 
@@ -104,18 +105,9 @@ impl Page<'_> {
             self.show(&value)
         };
         self.offer(&divisor);
-        let reason = match value.as_rational() {
-            Some(_) => text!["Collect ", unknown, ", and divide by ", &divisor, "."],
-            None => text![
-                "Collect ",
-                unknown,
-                ", and divide by ",
-                &divisor,
-                ", ",
-                self.why_not_zero(&divisor)?,
-                "."
-            ],
-        };
+        // The reason says where the divisor is not 0.
+        self.rely_on(&value.powi(-1).unwrap_or_else(Value::one));
+        let reason = self.collect_and_divide(unknown, &divisor)?;
         let collected = Formula::equation(divisor.clone() * unknown.clone(), rest.clone());
         Ok(Isolated {
             reason,
@@ -123,6 +115,22 @@ impl Page<'_> {
             divided: Formula::equation(unknown.clone(), rest / divisor.clone()),
             divisor,
         })
+    }
+
+    pub fn collect_and_divide(&self, unknown: &Expr, divisor: &Expr) -> Result<Text> {
+        let why = if self.value(divisor)?.is_rational() {
+            Text::default()
+        } else {
+            text![", ", self.why_not_zero(divisor)?]
+        };
+        Ok(text![
+            "Collect ",
+            unknown,
+            ", and divide by ",
+            divisor,
+            why,
+            "."
+        ])
     }
 
     /// "which is positive because 0 < p < 1", or as much of that as is proved.
@@ -170,4 +178,21 @@ pub fn weighted(ways: &[Way]) -> Expr {
         _ => chance.clone() * worth.clone(),
     };
     Expr::sum(ways.iter().map(term))
+}
+
+/// What a move with this `gain` is worth to a measure, apart from its chance and its discount. `term` writes a weight
+/// times one order of the measure at the move's target.
+pub fn worth(
+    measure: &Measure,
+    gain: &Value,
+    mut term: impl FnMut(&Value, usize) -> Result<Expr>,
+) -> Result<Expr> {
+    let weights: Vec<_> = measure
+        .weights(measure.order(), false, &Value::one(), gain)
+        .collect();
+    let terms = weights
+        .iter()
+        .rev()
+        .map(|(order, weight)| term(weight, *order));
+    Ok(Expr::sum(terms.collect::<Result<Vec<_>>>()?))
 }

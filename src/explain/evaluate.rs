@@ -1,15 +1,13 @@
 //! Values put into a formula, with the arithmetic on the way.
 
-use super::answer::rounded;
-use super::finite::chain;
-
-use super::page::Page;
-use super::step;
-use super::words::number;
+use super::cases::Cases;
+use super::draft::{Draft, optional};
+use super::results::{rounded, stated};
 use crate::algebra::atom::Assignment;
 use crate::algebra::shape::length;
 use crate::algebra::{Expr, SeriesKind, Value};
-use crate::document::{Block, Formula, StepKind, text};
+use crate::document::{Block, Formula, StepKind, number, paragraph, text};
+use crate::error::{Error, Result};
 use crate::solve::finding::{General, PointValue};
 
 /// A longer stage of arithmetic is skipped.
@@ -18,86 +16,117 @@ const LONGEST_STAGE: usize = 110;
 const MOST_TERMS: i64 = 8;
 
 /// The step "Put n = 5 and p = 1/3", for the quantity called `name`.
-pub fn at_point(page: &Page<'_>, name: &Expr, general: &General, value: &PointValue) -> Block {
-    let (point, decimals) = (&value.point, page.words.is_decimal(&value.point));
-    let blocks = match value.exact.as_ref().map(|exact| (exact, &exact.formula)) {
-        Err(error) => vec![Block::Paragraph(text![
+pub fn at_point(
+    page: &Draft<'_>,
+    name: &Expr,
+    general: &General,
+    value: &PointValue,
+) -> Result<Block> {
+    let blocks = match &value.exact {
+        Err(error) => vec![paragraph![
             "There is no answer here: ",
             error.message(),
             "."
-        ])],
-        Ok((_, None)) => vec![Block::Paragraph(text!["Here ", name, " is not defined."])],
-        Ok((exact, Some(result))) => {
-            // A value too large to multiply out was only written into the formula, and is not worked out here either.
-            let is_written =
-                exact.answer.proved.general.finite().is_some_and(|proved| {
-                    point.symbols.keys().any(|symbol| proved.mentions(symbol))
-                });
-            let is_long = is_written || length(result) > LONGEST_STAGE;
-            let gives = |formula: &&Expr| {
-                is_long
-                    || formula
-                        .value_at(point)
-                        .is_ok_and(|found| result.value() == Ok(found))
-            };
-            let special = general
-                .cases
-                .iter()
-                .filter(|_| !is_long)
-                .filter_map(|(_, formula)| formula.as_ref())
-                .find(gives);
-            let shown = general
-                .answer
-                .proved
-                .general
-                .finite()
-                .map(|value| page.spelt_out(&page.show(value)));
-            let ordinary = shown
-                .as_ref()
-                .filter(|_| !is_long || general.cases.is_empty())
-                .filter(gives);
-            let mut line = Formula::from(name.clone());
-            if let Some(written) = ordinary
-                .or(special)
-                .and_then(|formula| written_at(formula, point, decimals))
-            {
-                let depths: &[usize] = if value.decimal.is_some() && !is_long {
-                    &[usize::MAX, 2, 1]
-                } else {
-                    &[usize::MAX]
-                };
-                let stages = depths
-                    .iter()
-                    .filter_map(|&depth| worked_below(&written, depth, decimals));
-                line = stages
-                    .filter(|stage| length(stage) <= LONGEST_STAGE)
-                    .fold(line, Formula::equals);
-            }
-            if !is_long || value.decimal.is_none() {
-                line = line.equals(result.clone());
-            }
-            let note = match (ordinary, &exact.valid_when) {
-                (_, Some(condition)) => Some(text!["Where ", condition, ":"]),
-                (None, None) if general.valid_when.is_some() => Some(
-                    "This lies outside the range of the formula, so the game is solved afresh."
-                        .into(),
-                ),
-                (None, None) if special.is_some() => {
-                    Some("This is a special case, with its own formula.".into())
-                }
-                _ => None,
-            };
-            note.map(Block::Paragraph)
-                .into_iter()
-                .chain([chain(rounded(line, value.decimal.as_deref()))])
-                .collect()
+        ]],
+        Ok(exact) => {
+            optional(worked_out(page, name, general, value, exact))?.unwrap_or_else(|| {
+                vec![paragraph![
+                    stated(&name.clone().into(), exact, value.decimal.as_deref(), None),
+                    "."
+                ]]
+            })
         }
     };
-    step(
+    Ok(Block::step(
         StepKind::Evaluate,
-        text!["Put ", page.words.point(point), "."],
+        text!["Put ", page.words.point(&value.point), "."],
         blocks,
-    )
+    ))
+}
+
+fn worked_out(
+    page: &Draft<'_>,
+    name: &Expr,
+    general: &General,
+    value: &PointValue,
+    exact: &General,
+) -> Result<Vec<Block>> {
+    let Some(result) = &exact.formula else {
+        return Ok(vec![paragraph!["Here ", name, " is not defined."]]);
+    };
+    let (point, decimal, proved) = (
+        &value.point,
+        value.decimal.as_deref(),
+        exact.answer.proved.general.finite(),
+    );
+    if proved.is_some_and(|proved| point.symbols.keys().any(|symbol| proved.mentions(symbol))) {
+        return Err(Error::no_answer(
+            "a value that is too large to multiply out cannot be checked again",
+        ));
+    }
+    let (there, is_long) = (
+        page.instance.game.at(point)?,
+        length(result) > LONGEST_STAGE,
+    );
+    let gives = |formula: &&Expr| {
+        is_long
+            || formula
+                .value_with(point, &there.domain)
+                .is_ok_and(|found| Some(&found) == proved)
+    };
+    let special = general
+        .cases
+        .iter()
+        .filter(|_| !is_long)
+        .filter_map(|(_, formula)| formula.as_ref())
+        .find(gives);
+    let shown = general
+        .answer
+        .proved
+        .general
+        .finite()
+        .map(|value| page.spelt_out(&page.show(value)));
+    let ordinary = shown
+        .as_ref()
+        .filter(|_| !is_long || general.cases.is_empty())
+        .filter(gives);
+
+    let decimals = page.words.is_decimal(point);
+    let depths: &[usize] = if decimal.is_some() && !is_long {
+        &[usize::MAX, 2, 1]
+    } else {
+        &[usize::MAX]
+    };
+    let written = ordinary
+        .or(special)
+        .and_then(|formula| written_at(formula, point, decimals));
+    let mut stages: Vec<Expr> = depths
+        .iter()
+        .filter_map(|&depth| worked_below(written.as_ref()?, depth, decimals))
+        .collect();
+    stages.retain(|stage| length(stage) <= LONGEST_STAGE);
+    let cases = Cases::new(exact, &there.domain)?;
+    let by_way_of = |stages: Vec<Expr>| {
+        let sides = stages
+            .into_iter()
+            .chain((!is_long || decimal.is_none()).then(|| result.clone()));
+        cases.check(page, None, &name.clone().into(), |line| {
+            rounded(sides.fold(line, Formula::equals), decimal)
+        })
+    };
+    // The general formula is not claimed at every point, and may have no value, or another, at this one.
+    let line = by_way_of(stages).or_else(|_| by_way_of(Vec::new()))?;
+    let note = match (ordinary, cases.ordinary()) {
+        (_, Some(condition)) => Some(paragraph!["Where ", condition, ":"]),
+        (None, None) if general.valid_when.is_some() => Some(paragraph![
+            "This lies outside the range of the formula, so the game is solved afresh."
+        ]),
+        (None, None) if special.is_some() => {
+            Some(paragraph!["This is a special case, with its own formula."])
+        }
+        _ => None,
+    };
+    Ok(note.into_iter().chain([Block::chain(line)]).collect())
 }
 
 /// The formula with the point's values in place of its symbols, and no arithmetic done but in exponents.

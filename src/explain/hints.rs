@@ -1,8 +1,7 @@
 //! Three hints, made from a solution's own steps: a nudge, the unknowns, and the key equations.
 
-use super::step;
 use super::words::lower;
-use crate::document::{Block, Formula, Step, StepKind, Text, text};
+use crate::document::{Block, Checked, Step, StepKind, Text, text};
 
 /// `solution` is what [`super::worked`] gave for one question.
 pub fn hints(solution: &[Block]) -> Vec<Block> {
@@ -61,7 +60,7 @@ pub fn hints(solution: &[Block]) -> Vec<Block> {
     };
     bodies
         .into_iter()
-        .map(|(title, blocks)| step(StepKind::Item, title, blocks))
+        .map(|(title, blocks)| Block::step(StepKind::Item, title, blocks))
         .collect()
 }
 
@@ -85,13 +84,9 @@ fn leaves<'a>(blocks: &'a [Block], found: &mut Vec<&'a Step>) {
 
 /// The block with each equation as it arose, before it is simplified.
 fn set_up(block: &Block) -> Block {
-    let first_link = |line: &Formula| Formula {
-        first: line.first.clone(),
-        links: line.links.iter().take(1).cloned().collect(),
-    };
     match block {
-        Block::Chain(line) => Block::Display(vec![first_link(line)]),
-        Block::Display(lines) => Block::Display(lines.iter().map(first_link).collect()),
+        Block::Chain(line) => Block::Display(vec![line.opening()]),
+        Block::Display(lines) => Block::Display(lines.iter().map(Checked::opening).collect()),
         other => other.clone(),
     }
 }

@@ -1,28 +1,30 @@
-//! A solution as data: steps, sentences and formulas.
+//! Worked solutions: proved answers told as steps, sentences and checked equations.
+//!
+//! Start in `solution`, which takes a question from its working to its answer. `finite` and `counter` write the working
+//! of each method, `roots` that of `solve … for`, and `series` and `conway` the second methods. All of them write on a
+//! `Draft`, which checks each line against the kernel's values. `words` puts the game itself into English.
 
-pub mod answer;
-mod author;
+mod answer;
 mod cases;
 pub mod conway;
-pub mod counter;
+mod counter;
+mod draft;
+mod eliminate;
 mod equation;
 mod evaluate;
 mod finite;
 mod hints;
-mod names;
-mod page;
+mod letters;
 mod problem;
 mod remarks;
-pub mod roots;
+pub mod results;
+mod roots;
 mod series;
+mod solution;
+mod special;
 pub mod words;
+mod working;
 
-pub use author::worked;
 pub use hints::hints;
 pub use problem::{problem, task, title};
-
-use crate::document::{Block, Step, StepKind, Text};
-
-fn step(kind: StepKind, title: impl Into<Text>, blocks: Vec<Block>) -> Block {
-    Block::Step(Step::new(kind, title, blocks))
-}
+pub use solution::worked;

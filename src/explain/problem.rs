@@ -1,20 +1,21 @@
 //! The problem in words: its title, its rules and its questions.
 
-use super::page::abbreviations;
-use super::roots;
-use super::words::{Said, Words, assignment, datum, joined, pattern, phrase, ranges, value};
+use super::draft::Draft;
+use super::letters::Letters;
+use super::results::asked_equation;
+use super::words::{EventName, Words, assignment, datum, joined, pattern, phrase, ranges, value};
 use crate::algebra::Symbol;
 use crate::algebra::atom::Assignment;
-use crate::algebra::shape::{Shaper, plain};
+use crate::algebra::shape::plain;
 use crate::budget::{self, Work};
-use crate::document::{Block, Formula, Text, text};
+use crate::document::{Block, Text, paragraph, text};
 use crate::error::Result;
 use crate::model::{
     Aim, Branch, Contest, Datum, Instance, Players, Position, Question, Race, Story, Target,
 };
 
 /// The work allowed for telling the rules.
-const TELLING: Work = 10_000_000;
+const RULES_WORK: Work = 10_000_000;
 /// Of a game with more positions than this, only the first few are told.
 const MOST_TOLD: usize = 8;
 const MOST_MOVES: usize = 12;
@@ -40,7 +41,7 @@ pub fn title(instance: &Instance<'_>) -> Result<Text> {
 
 /// The problem in words: the author's paragraphs, or the rules told from the game; and the parameters' ranges.
 pub fn problem(instance: &Instance<'_>) -> Result<Vec<Block>> {
-    let words = Words::new(instance)?;
+    let page = Draft::new(instance, Letters::default(), 0)?;
     let mut blocks: Vec<Block> = instance
         .problem()?
         .iter()
@@ -48,44 +49,26 @@ pub fn problem(instance: &Instance<'_>) -> Result<Vec<Block>> {
         .collect();
     if blocks.is_empty() {
         blocks = match (instance.contest()?, instance.race()?) {
-            (Some(contest), _) => vec![Block::Paragraph(contest_rules(instance, &words, &contest))],
-            (_, Some(race)) => vec![Block::Paragraph(race_rules(&words, &race))],
+            (Some(contest), _) => vec![Block::Paragraph(contest_rules(
+                instance,
+                &page.words,
+                &contest,
+            ))],
+            (_, Some(race)) => vec![Block::Paragraph(race_rules(&page.words, &race))],
             _ => state_rules(instance)?,
         };
     }
-    let shaper = Shaper::new(&instance.domain);
-
-    let assumed = instance
-        .game
-        .constraints
-        .iter()
-        .map(|constraint| Text::from(shaper.condition(constraint)));
-    let bounds: Vec<Text> = ranges(instance, |_| true)
+    let mut bounds: Vec<Text> = ranges(instance, |_| true)
         .into_iter()
         .map(Text::from)
-        .chain(assumed)
         .collect();
-    let mut setting = if bounds.is_empty() {
-        Text::default()
-    } else {
-        text!["Here ", Text::listed(bounds, "and"), "."]
-    };
-    let named: Vec<Formula> = abbreviations(instance)
-        .into_iter()
-        .map(|(name, meaning, _)| Formula::equation(name.into(), meaning))
-        .collect();
-    if !named.is_empty() {
-        setting.push(text![
-            if setting.is_empty() {
-                "Write "
-            } else {
-                " Write "
-            },
-            Text::listed(named, "and"),
-            "."
-        ]);
+    for constraint in &instance.game.constraints {
+        bounds.push(page.condition(constraint)?.into());
     }
-    blocks.extend((!setting.is_empty()).then_some(Block::Paragraph(setting)));
+    let (names, mut setting) = (page.let_lines()?, Vec::new());
+    setting.extend((!bounds.is_empty()).then(|| text!["Here ", Text::listed(bounds, "and"), "."]));
+    setting.extend((!names.is_empty()).then(|| text!["Write ", Text::listed(names, "and"), "."]));
+    blocks.extend((!setting.is_empty()).then(|| paragraph![joined(setting, " ")]));
     Ok(blocks)
 }
 
@@ -101,7 +84,7 @@ pub fn task(instance: &Instance<'_>, question: &Question) -> Result<Text> {
                 "Find every value of ",
                 unknown,
                 " for which ",
-                roots::equation(&query.formula),
+                asked_equation(&query),
                 "."
             ]
         }
@@ -269,14 +252,17 @@ fn race_rules(words: &Words<'_>, race: &Race) -> Text {
 
 /// The moves, position by position. A game that needs values for that is told for small ones.
 fn state_rules(instance: &Instance<'_>) -> Result<Vec<Block>> {
-    let told =
-        |instance: &Instance<'_>| budget::attempt(TELLING, || moves(instance)).flatten().ok();
+    let told = |instance: &Instance<'_>| {
+        budget::attempt(RULES_WORK, || moves(instance))
+            .flatten()
+            .ok()
+    };
     let start = text![
         "Play starts from ",
         Words::new(instance)?.position(&instance.start()?)?,
         "."
     ];
-    let is_finite = budget::attempt(TELLING, || {
+    let is_finite = budget::attempt(RULES_WORK, || {
         instance.explore(&[instance.start()?], MOST_TOLD)
     })
     .flatten();
@@ -350,7 +336,7 @@ fn branch_rule(words: &Words<'_>, from: &Position, branch: &Branch) -> Result<Te
     let mut told = Text::default();
     if !branch.chance.is_one() {
         told.push(text!["with probability ", &branch.written]);
-        if let Said::Label(event) | Said::Clause(event) = words.branch(from, branch)? {
+        if let EventName::Label(event) | EventName::Clause(event) = words.branch(from, branch)? {
             told.push(text![" (", event, ")"]);
         }
         told.push(", ");

@@ -1,6 +1,6 @@
 //! Remarks on an answer: bounds, shares and limits. Each is proved, or left out.
 
-use super::page::Page;
+use super::draft::Draft;
 use crate::algebra::atom::AtomKind;
 use crate::algebra::roots::decimal_of;
 use crate::algebra::shape::length;
@@ -17,7 +17,7 @@ const REMARKING: Work = 3_000_000;
 const LONGEST_LIMIT: usize = 25;
 
 pub fn about(
-    page: &Page<'_>,
+    page: &Draft<'_>,
     query: &Query,
     general: &General,
     values: &[PointValue],
@@ -31,7 +31,7 @@ pub fn about(
     if *asked != query.formula || !general.cases.is_empty() || general.valid_when.is_some() {
         return Ok(Vec::new());
     }
-    let remarker = Remarker {
+    let remarker = Remarks {
         page,
         quantity,
         value,
@@ -49,14 +49,14 @@ pub fn about(
         .collect())
 }
 
-struct Remarker<'a> {
-    page: &'a Page<'a>,
+struct Remarks<'a> {
+    page: &'a Draft<'a>,
     quantity: &'a Quantity,
     value: &'a Value,
     values: &'a [PointValue],
 }
 
-impl Remarker<'_> {
+impl Remarks<'_> {
     /// The outcome asked about, if the question is its plain probability from the start.
     fn outcome(&self) -> Option<&Outcome> {
         let is_plain =

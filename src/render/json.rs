@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use super::{latex, numbered, text};
-use crate::document::{Block, Formula, Link, Text};
+use crate::document::{Block, Checked, Link, Text};
 
 pub fn blocks(all: &[Block]) -> Vec<Value> {
     numbered(all)
@@ -48,7 +48,7 @@ fn block(number: Option<usize>, block: &Block) -> Option<Value> {
     })
 }
 
-fn formula(formula: &Formula) -> Value {
+fn formula(formula: &Checked) -> Value {
     let mut spelt = formula.first.to_string();
     for (link, side) in &formula.links {
         spelt += &match link {

@@ -8,7 +8,7 @@ use super::results::number;
 use super::solved::Solved;
 use crate::algebra::Value;
 use crate::algebra::atom::Assignment;
-use crate::document::play::{Move, Next, Play, Position, Tracked};
+use crate::document::play::{Next, PlayMove, PlayPosition, Playable, Tracked};
 use crate::document::{Text, text};
 use crate::error::{Error, Result};
 use crate::explain::words::assignment;
@@ -18,7 +18,7 @@ use crate::verify::{Extended, Measure};
 /// The page holds every position, so a larger game gets no button.
 pub const MOST_POSITIONS: usize = 3000;
 
-pub fn play(solved: &Solved<'_>, offered: &[Assignment]) -> Result<Play> {
+pub fn play(solved: &Solved<'_>, offered: &[Assignment]) -> Result<Playable> {
     let (open, digits) = (&solved.instance, solved.digits);
     let point = points::playable(open, offered)
         .ok_or_else(|| Error::no_answer("no values for the parameters were found"))?;
@@ -48,14 +48,14 @@ pub fn play(solved: &Solved<'_>, offered: &[Assignment]) -> Result<Play> {
             }
             Target::Position(_) => Next::Ending(outcomes.len()),
         };
-        let moves = branches.iter().map(|branch| Move {
+        let moves = branches.iter().map(|branch| PlayMove {
             chance: rough(&branch.chance),
             to: next(&branch.target),
             gains: std::iter::once(f64::from(u8::from(is_step)))
                 .chain(branch.gains.iter().map(rough))
                 .collect(),
         });
-        positions.push(Position {
+        positions.push(PlayPosition {
             label: position_label(&instance, position),
             moves: moves.collect(),
         });
@@ -94,7 +94,7 @@ pub fn play(solved: &Solved<'_>, offered: &[Assignment]) -> Result<Play> {
     } else {
         text![", with ", assignment(&point)]
     };
-    Ok(Play {
+    Ok(Playable {
         setting: text![
             "Let the computer play",
             setting,

@@ -1,13 +1,12 @@
 //! The results alone, without their working.
 
+use crate::algebra::Expr;
 use crate::algebra::atom::Assignment;
 use crate::algebra::roots::decimal_of;
 use crate::algebra::shape::plain;
-use crate::algebra::{Expr, Symbol};
-use crate::document::{Formula, Text, text};
+use crate::document::{Text, Verbatim, text};
 use crate::error::Result;
-use crate::explain::answer::{rounded, stated};
-use crate::explain::roots::statement;
+use crate::explain::results::{head, rounded, stated, statement};
 use crate::explain::words::assignment;
 use crate::model::{Instance, Question};
 use crate::solve::finding::Finding;
@@ -58,17 +57,14 @@ pub fn at_point(instance: &Instance<'_>, finding: &Finding, point: &Assignment) 
         return told(roots.as_ref().map(statement).map_err(Clone::clone));
     }
     let asked = asked(instance, question);
-    let head = match &question.name {
-        Some(name) => Formula::equation(Symbol::real(name).into(), asked),
-        None => asked.into(),
-    };
+
     let (exact, decimal) = value.map_or((&finding.general, None), |value| {
         (&value.exact, value.decimal.as_deref())
     });
     told(
         exact
             .as_ref()
-            .map(|exact| stated(&head, exact, decimal))
+            .map(|exact| stated(&head(question, asked), exact, decimal, None))
             .map_err(Clone::clone),
     )
 }
@@ -94,7 +90,7 @@ pub fn number(value: &Extended, digits: usize) -> Text {
         Some(decimal) if exact.to_string().len() > LONGEST_EXACT => {
             text!["about ", Expr::Decimal(decimal)]
         }
-        _ => rounded(exact.into(), decimal.as_deref()).into(),
+        _ => Verbatim(rounded(exact.into(), decimal.as_deref())).into(),
     }
 }
 

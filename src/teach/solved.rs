@@ -15,7 +15,7 @@ pub struct Solved<'a> {
     pub instance: Instance<'a>,
     pub findings: Vec<Finding>,
     pub digits: usize,
-    pub max_states: usize,
+
     /// Keeps the chains and tables for the worked solution and the button.
     pub(super) solver: RefCell<Solver<'a>>,
 }
@@ -33,7 +33,6 @@ impl<'a> Solved<'a> {
             instance,
             findings,
             digits: request.digits,
-            max_states,
             solver: RefCell::new(solver),
         };
         match solved.failures().into_iter().next() {
@@ -56,13 +55,7 @@ impl<'a> Solved<'a> {
 
     /// The worked steps of each question.
     pub fn worked(&self) -> Result<Vec<Vec<Block>>> {
-        explain::worked(
-            &self.instance,
-            &self.solver,
-            &self.findings,
-            self.digits,
-            self.max_states,
-        )
+        explain::worked(&self.instance, &self.solver, &self.findings, self.digits)
     }
 }
 

@@ -21,10 +21,14 @@ fn snapshot(name: String, contents: String) {
 }
 
 #[test]
-fn every_example_has_its_formula() {
+fn every_example_has_its_formula_and_its_steps() {
     for example in firststep::examples() {
-        let mut formulas = String::new();
-        for answer in solved(&example.input()).answers() {
+        let (solution, mut formulas) = (solved(&example.input()), String::new());
+        snapshot(
+            format!("{}-steps", example.name()),
+            solution.render(Format::Text),
+        );
+        for answer in solution.answers() {
             writeln!(
                 formulas,
                 "{}: {}",
@@ -54,25 +58,15 @@ fn every_example_has_its_formula() {
     }
 }
 
-#[test]
-fn every_example_has_its_steps() {
-    for example in firststep::examples() {
-        snapshot(
-            format!("{}-steps", example.name()),
-            solved(&example.input()).render(Format::Text),
-        );
-    }
-}
-
 /// Each game in `tests/solutions` takes a path that the examples do not.
 #[test]
 fn other_games_have_their_steps() {
-    insta::glob!("..", "solutions/*.game", |path| {
-        let steps = solved(&Input::from_file(path).unwrap()).render(Format::Text);
-        insta::with_settings!({snapshot_suffix => ""}, {
-            snapshot(format!("other-{}", path.file_stem().unwrap().display()), steps);
-        });
-    });
+    for path in crate::files("tests/solutions", "game") {
+        snapshot(
+            format!("other-{}", path.file_stem().unwrap().display()),
+            solved(&Input::from_file(&path).unwrap()).render(Format::Text),
+        );
+    }
 }
 
 /// The displayed equations, which are indented further than prose.
@@ -144,4 +138,15 @@ fn hints_stop_short_of_the_answer() {
         hints.contains("x₄ = 3/36 + (27/36) x₄") && !hints.contains("244/495"),
         "{hints}"
     );
+}
+
+/// `Verbatim` would let a formula onto a page unchecked.
+#[test]
+fn only_questions_and_results_are_quoted_verbatim() {
+    for folder in ["", "/conway", "/counter", "/finite", "/roots", "/words"] {
+        for path in crate::files(&format!("src/explain{folder}"), "rs") {
+            let quotes = std::fs::read_to_string(&path).unwrap().contains("Verbatim");
+            assert_eq!(quotes, path.ends_with("results.rs"), "{}", path.display());
+        }
+    }
 }

@@ -5,7 +5,7 @@ use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Symbol, Value};
 use crate::check::proof::{Context, Counterexample};
 use crate::check::region::IllegalStep;
-use crate::document::{Formula, Inline, Link, Text, text};
+use crate::document::{Formula, Inline, Link, Text, Verbatim, text};
 use crate::syntax::derivation::{Comparator, LIMIT};
 use crate::verify::Extended;
 
@@ -122,7 +122,7 @@ pub fn counterexample(
     for (name, value) in symbols.chain(families) {
         place.push(text![
             if place.is_empty() { "at " } else { ", " },
-            Formula::equation(name.clone().into(), value)
+            Verbatim(Formula::equation(name.clone().into(), value))
         ]);
     }
     place.push(if place.is_empty() { "" } else { " " });

@@ -11,7 +11,7 @@ use crate::check::claims::EQUALS;
 use crate::check::game::{Clues, TableEntry};
 use crate::check::proof::{Context, Counterexample, Goal, Interpretation, SideEvaluator};
 use crate::check::region::CachedRegion;
-use crate::document::{Formula, text};
+use crate::document::{Formula, Verbatim, text};
 use crate::syntax::derivation::Comparator;
 use crate::verify::Extended;
 
@@ -78,7 +78,7 @@ pub fn diagnose(context: &Context<'_, '_>, wrong: &Wrong<'_>) -> Mistake {
 fn with_repair(kind: MistakeKind, mended: Formula) -> Mistake {
     Mistake {
         kind,
-        advice: text![kind.words().1, " Mended: ", &mended, "."],
+        advice: text![kind.words().1, " Mended: ", Verbatim(mended.clone()), "."],
         mended: Some(mended),
     }
 }

@@ -9,7 +9,7 @@ use crate::check::matching::{HelperNames, Uses};
 use crate::check::proof::{Context, Counterexample, Goal, Test, Validity};
 use crate::check::region::{CachedRegion, IllegalStep};
 use crate::check::status::LineStatus;
-use crate::document::{Text, text};
+use crate::document::{Text, Verbatim, text};
 use crate::source::Source;
 use crate::syntax::derivation::Comparator;
 
@@ -99,7 +99,7 @@ impl Judge<'_, '_, '_> {
                     let reading = feedback::formula(sides, claim.sign);
                     ruling.note(text![
                         "It has more than one reading, and is read as ",
-                        reading,
+                        Verbatim(reading),
                         "."
                     ]);
                 }
@@ -128,7 +128,7 @@ impl Judge<'_, '_, '_> {
                 .map(|&sides| feedback::formula(sides, claim.sign));
             ruling.note(text![
                 "It is false whether it is read as ",
-                Text::listed(shown, "or"),
+                Text::listed(shown.into_iter().map(Verbatim), "or"),
                 "."
             ]);
         }

@@ -6,7 +6,7 @@ use crate::algebra::{Atom, Expr, Symbol, Value};
 use crate::check::feedback::MistakeKind;
 use crate::check::proof::{Premises, SideEvaluator, Unknowns, stand_in};
 use crate::check::region::{CachedRegion, NoValue};
-use crate::document::{Formula, text};
+use crate::document::{Formula, Verbatim, text};
 
 /// Whether `whole` has every root of `part` other than 0.
 fn has_roots_of(whole: &Value, part: &Value, variable: &Symbol) -> bool {
@@ -174,7 +174,7 @@ impl Judge<'_, '_, '_> {
                 );
                 let message = text![
                     "The characteristic equation of the recurrence is ",
-                    right,
+                    Verbatim(right),
                     "."
                 ];
                 ruling = Ruling::wrong(sides, MistakeKind::Characteristic, message);

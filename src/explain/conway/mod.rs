@@ -1,19 +1,21 @@
 //! The second method for a pattern race: Conway's overlap numbers.
+//!
+//! `overlaps` finds the numbers and solves the race with them; this file writes that out.
 
 pub mod overlaps;
 
 use overlaps::{Conway, overlaps};
 
-use super::finite::chain;
-use super::page::Page;
-use super::step;
+use super::draft::{Draft, optional};
 use super::words::pattern;
 use crate::algebra::range::Constraint;
-use crate::algebra::{Condition, Expr, Relation, Value};
-use crate::document::{Block, Formula, StepKind, Table, Text, text};
-use crate::error::{Error, Result};
-use crate::model::{Datum, Event, Outcome, Position, Quantity, Race, Statistic, Total};
-use crate::verify::Measure;
+use crate::algebra::{Expr, Relation, Value};
+use crate::document::{
+    Block, Checked, CheckedCondition, Formula, StepKind, Table, Text, paragraph, text,
+};
+use crate::equation::Measure;
+use crate::error::Result;
+use crate::model::{Datum, Event, Outcome, Quantity, Race, Statistic, Total};
 
 /// A race of more patterns has too many overlap numbers to print.
 const MOST_PATTERNS: usize = 10;
@@ -22,20 +24,26 @@ const MOST_LISTED: usize = 3;
 /// A number with more overlaps than this is not written as their sum.
 const MOST_TERMS: usize = 8;
 
-/// Works a race's chance or its mean length again, and compares it with the kernel's value, which `proved` gives.
-/// If the numbers are `shown` already, only the conclusion is drawn.
+/// Names a measure at the start, and gives the page its proved value.
+type Namer<'a> = &'a dyn Fn(&mut Draft<'_>, &Measure) -> Result<Expr>;
+
+/// Works a race's chance or its mean length again, and says what that needs of the parameters. If the numbers are
+/// `shown` already, only the conclusion is drawn.
 pub fn second_method(
-    page: &mut Page<'_>,
+    page: &mut Draft<'_>,
     quantity: &Quantity,
-    proved: &dyn Fn(&Measure) -> Result<Value>,
+    name: Namer<'_>,
     shown: bool,
-) -> Result<Option<Block>> {
-    let start = page.instance.start()?;
+) -> Result<Option<(Block, Vec<CheckedCondition>)>> {
     let race = page
         .instance
         .race()?
         .filter(|race| race.patterns.len() <= MOST_PATTERNS);
-    let (Some(race), None, true) = (race, &quantity.given, quantity.from == start) else {
+    let (Some(race), None, true) = (
+        race,
+        &quantity.given,
+        quantity.from == page.instance.start()?,
+    ) else {
         return Ok(None);
     };
     let Some(conway) = Conway::new(&race) else {
@@ -43,76 +51,69 @@ pub fn second_method(
     };
     let measure = match &quantity.statistic {
         Statistic::Probability(event) if conway.patterns.len() > 1 => {
-            Measure::Chance(event.clone())
+            Measure::chance(event.clone())
         }
         Statistic::Mean(_) => WAIT,
         Statistic::Variance(_) if !shown => WAIT,
         _ => return Ok(None),
     };
-    let mut worker = Worker::new(page, &race, &conway, start)?;
-    let mut blocks = if shown { Vec::new() } else { worker.numbers()? };
-    if !shown {
-        blocks.extend(worker.chances()?);
+    // The overlap numbers divide by the chance of each face, which a closed range may let be 0.
+    let (mut needs, mut domain) = (Vec::new(), page.range.domain().clone());
+    for chance in race
+        .faces
+        .iter()
+        .map(|face| &face.chance)
+        .filter(|chance| !chance.is_zero())
+    {
+        if !page.instance.domain.proves(chance, Relation::NotEqual) {
+            let need = Constraint::new(chance.clone(), Relation::NotEqual);
+            needs.push(page.condition(&need)?);
+            domain.assume(need);
+        }
     }
-    let (value, conclusion) = worker.conclusion(&measure, shown)?;
-    if value != proved(&measure)? {
-        return Err(Error::unverified(
-            "Conway's overlap numbers disagree with the first-step equations",
-        ));
-    }
-    blocks.extend(conclusion);
-    Ok(Some(step(
-        StepKind::SecondMethod,
-        "Another way: Conway's overlap numbers.",
-        blocks,
+    page.state_range(&domain);
+    let asked = name(page, &measure)?;
+    let steps = ConwaySteps::new(page, &race, &conway, name)?;
+    let mut blocks = if shown {
+        Vec::new()
+    } else {
+        [steps.numbers()?, steps.chances()?].concat()
+    };
+    blocks.extend(if measure == WAIT {
+        steps.wait()?
+    } else {
+        steps.chance(&measure, &asked, shown)?
+    });
+    Ok(Some((
+        Block::step(
+            StepKind::SecondMethod,
+            "Another way: Conway's overlap numbers.",
+            blocks,
+        ),
+        needs,
     )))
 }
 
-/// The overlap numbers divide by the chance of each face, which a closed range may let be 0.
-pub fn needs(page: &Page<'_>) -> Result<Vec<Condition>> {
-    let chances = page
-        .instance
-        .race()?
-        .into_iter()
-        .flat_map(|race| race.faces)
-        .map(|face| face.chance);
-    let doubtful = chances.filter(|chance| {
-        !page.instance.domain.proves(chance, Relation::NotEqual) && !chance.is_zero()
-    });
-    Ok(doubtful
-        .map(|value| {
-            page.shaper.condition(&Constraint {
-                value,
-                relation: Relation::NotEqual,
-            })
-        })
-        .collect())
-}
+const WAIT: Measure = Measure::mean(Total::Steps);
 
-const WAIT: Measure = Measure::Moment {
-    total: Total::Steps,
-    order: 1,
-    on: None,
-};
-
-struct Worker<'a, 'b> {
-    page: &'a mut Page<'b>,
+struct ConwaySteps<'a, 'b> {
+    page: &'a mut Draft<'b>,
     race: &'a Race,
     conway: &'a Conway,
-    start: Position,
+    wait: Expr,
     /// Whether the numbers are halved, as is the custom for two patterns and a fair coin.
     halved: bool,
     /// The probability that play ends with each pattern.
     names: Vec<Expr>,
 }
 
-impl<'a, 'b> Worker<'a, 'b> {
+impl<'a, 'b> ConwaySteps<'a, 'b> {
     fn new(
-        page: &'a mut Page<'b>,
+        page: &'a mut Draft<'b>,
         race: &'a Race,
         conway: &'a Conway,
-        start: Position,
-    ) -> Result<Worker<'a, 'b>> {
+        name: Namer<'_>,
+    ) -> Result<ConwaySteps<'a, 'b>> {
         let halved = conway.patterns.len() == 2
             && conway
                 .patterns
@@ -120,42 +121,43 @@ impl<'a, 'b> Worker<'a, 'b> {
                 .all(|(_, outcome)| *outcome != Outcome::Tie)
             && race.faces.len() == 2
             && race.faces[0].chance == race.faces[1].chance;
-        let mut worker = Worker {
+        let wait = name(page, &WAIT)?;
+        let mut steps = ConwaySteps {
             page,
             race,
             conway,
-            start,
+            wait,
             halved,
             names: Vec::new(),
         };
         for (i, (faces, outcome)) in conway.patterns.iter().enumerate() {
-            let name = if conway
+            if conway
                 .patterns
                 .iter()
                 .filter(|(_, other)| other == outcome)
                 .count()
                 == 1
             {
-                worker.page.words.typed_measure(
-                    &Measure::Chance(Event::Outcome(outcome.clone())),
-                    &worker.start,
-                )?
+                steps.names.push(name(
+                    steps.page,
+                    &Measure::chance(Event::Outcome(outcome.clone())),
+                )?);
             } else {
-                Expr::Quantity(
+                // No outcome tells this pattern from the others, so only the equations below vouch for its chance.
+                steps.names.push(Expr::Quantity(
                     "P".into(),
                     vec![Expr::Word(format!("{} first", pattern(faces)))],
-                )
-            };
-            worker.page.know(&name, conway.chances[i].clone());
-            worker.names.push(name);
+                ));
+                steps.page.rely_on(&conway.chances[i]);
+                steps.page.know(&steps.names[i], conway.chances[i].clone());
+            }
             for j in 0..conway.patterns.len() {
-                let (product, value) = (worker.product(i, j), worker.scaled(&conway.numbers[i][j]));
-                worker.page.know(&product, value);
+                let (product, value) = (steps.product(i, j), steps.scaled(&conway.numbers[i][j]));
+                steps.page.know(&product, value);
             }
         }
-        let wait = worker.page.words.typed_measure(&WAIT, &worker.start)?;
-        worker.page.know(&wait, conway.wait.clone());
-        Ok(worker)
+
+        Ok(steps)
     }
 
     fn word(&self, i: usize) -> Expr {
@@ -239,7 +241,7 @@ impl<'a, 'b> Worker<'a, 'b> {
             format!("Each overlap scores 1 over the probability of its {steps}")
         };
         let told = format!("{overlap} {worth}, and the overlap number is the total score.");
-        let mut blocks = vec![Block::Paragraph(told.into())];
+        let mut blocks = vec![paragraph![told]];
         if count < self.race.patterns.len() {
             let left_out =
                 self.race.patterns.iter().filter(|(_, faces)| {
@@ -247,25 +249,28 @@ impl<'a, 'b> Worker<'a, 'b> {
                 });
             let names: Vec<String> = left_out.map(|(_, faces)| pattern(faces)).collect();
             blocks.extend((!names.is_empty()).then(|| {
-                Block::Paragraph(text![
+                paragraph![
                     "Play cannot end with ",
                     Text::listed(names, "or"),
                     ", so we leave that out."
-                ])
+                ]
             }));
         }
         if count > MOST_LISTED || count > 1 && !self.has_names() {
             let header = std::iter::once("End of".into())
                 .chain((0..count).map(|j| self.word(j).into()))
                 .collect();
-            let row = |i| {
-                std::iter::once(self.word(i).into())
-                    .chain((0..count).map(|j| self.number(i, j).into()))
+            let row = |i: usize| {
+                let cells = self.conway.numbers[i]
+                    .iter()
+                    .map(|number| self.page.cell(&self.scaled(number)).map(Text::from));
+                std::iter::once(Ok(self.word(i).into()))
+                    .chain(cells)
                     .collect()
             };
             blocks.push(Block::Table(Table {
                 header,
-                rows: (0..count).map(row).collect(),
+                rows: (0..count).map(row).collect::<Result<_>>()?,
             }));
             return Ok(blocks);
         }
@@ -276,7 +281,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         Ok(blocks)
     }
 
-    fn sum(&self, i: usize, j: usize) -> Result<Formula> {
+    fn sum(&self, i: usize, j: usize) -> Result<Checked> {
         let scores = overlaps(
             &self.conway.patterns[i].0,
             &self.conway.patterns[j].0,
@@ -300,7 +305,7 @@ impl<'a, 'b> Worker<'a, 'b> {
     }
 
     /// From the numbers to each pattern's chance.
-    fn chances(&mut self) -> Result<Vec<Block>> {
+    fn chances(&self) -> Result<Vec<Block>> {
         let count = self.conway.patterns.len();
         if count == 1 {
             return Ok(Vec::new());
@@ -329,13 +334,15 @@ impl<'a, 'b> Worker<'a, 'b> {
                     .equals(ratio)
                     .equals(if is_numeric { numbers } else { first / second })
                     .equals(odds);
-                return Ok(vec![
-                    Block::Paragraph("Conway's formula gives the odds.".into()),
-                    chain(self.page.check(line)?),
-                ]);
+                if let Some(line) = optional(self.page.check(line))? {
+                    return Ok(vec![
+                        paragraph!["Conway's formula gives the odds."],
+                        Block::chain(line),
+                    ]);
+                }
             }
         }
-        let wait = self.page.words.typed_measure(&WAIT, &self.start)?;
+
         let told = text![
             "Imagine that before each ",
             self.page.words.step(),
@@ -344,27 +351,18 @@ impl<'a, 'b> Worker<'a, 'b> {
             if self.halved { ", doubled" } else { "" },
             ". On average that equals what they staked, which gives an equation for each pattern."
         ];
-        let mut lines = Vec::new();
-        for j in 0..count {
-            lines.push(
-                self.page
-                    .check(Formula::equation(self.payout(j), wait.clone()))?,
-            );
-        }
-        lines.push(self.page.check(Formula::equation(
-            Expr::sum(self.names.clone()),
-            Expr::integer(1),
-        ))?);
-        let solved = self
-            .names
-            .iter()
-            .zip(&self.conway.chances)
-            .map(|(name, chance)| Formula::equation(name.clone(), self.page.show(chance)));
+        let fair = (0..count).map(|j| self.page.equation(&self.payout(j), self.wait.clone()));
+        let lines = fair
+            .chain([self
+                .page
+                .equation(&Expr::sum(self.names.clone()), Expr::integer(1))])
+            .collect::<Result<_>>()?;
+        let solved = self.names.iter().map(|name| self.page.quote(name));
         Ok(vec![
             Block::Paragraph(told),
             Block::Display(lines),
-            Block::Paragraph("Their solution is".into()),
-            Block::Display(solved.collect()),
+            paragraph!["Their solution is"],
+            Block::Display(solved.collect::<Result<_>>()?),
         ])
     }
 
@@ -375,50 +373,45 @@ impl<'a, 'b> Worker<'a, 'b> {
         Expr::integer(1 + u8::from(self.halved)) * terms
     }
 
-    fn conclusion(&self, measure: &Measure, shown: bool) -> Result<(Value, Vec<Block>)> {
-        let (page, asked) = (
-            &self.page,
-            self.page.words.typed_measure(measure, &self.start)?,
-        );
-        if *measure == WAIT {
-            let formula = match self.names.len() {
-                1 if self.has_names() => self.product(0, 0),
-                1 => self.number(0, 0),
-                _ => self.payout(0),
-            };
-            let line = Formula::equation(asked, formula.clone());
-            let line = if self.names.len() == 1 {
-                line
-            } else {
-                line.equals(page.with_values(&formula))
-            };
-            let told = match self.names.len() {
-                1 => text![
-                    "Imagine that before each ",
-                    page.words.step(),
-                    " a new gambler stakes 1 on the pattern, at fair odds, and lets the winnings ride. \
+    fn wait(&self) -> Result<Vec<Block>> {
+        let page = &self.page;
+        let formula = match self.names.len() {
+            1 if self.has_names() => self.product(0, 0),
+            1 => self.number(0, 0),
+            _ => self.payout(0),
+        };
+        let line = Formula::equation(self.wait.clone(), formula.clone());
+        let line = if self.names.len() == 1 {
+            line
+        } else {
+            line.equals(page.with_values(&formula))
+        };
+        let told = match self.names.len() {
+            1 => text![
+                "Imagine that before each ",
+                page.words.step(),
+                " a new gambler stakes 1 on the pattern, at fair odds, and lets the winnings ride. \
                             When it appears, the gamblers together hold its overlap number. On average that \
                              equals what they staked, which is 1 for each ",
-                    page.words.step(),
-                    "."
-                ],
-                _ => text![
-                    "The mean wait is the overlap number of the winning pattern with ",
-                    self.word(0),
-                    ", averaged over the winners",
-                    if self.halved { " and doubled." } else { "." }
-                ],
-            };
-            let line = page.check(line.equals(page.show(&self.conway.wait)))?;
-            return Ok((
-                self.conway.wait.clone(),
-                vec![
-                    Block::Paragraph(told),
-                    chain(line),
-                    Block::Paragraph("This agrees with the first method.".into()),
-                ],
-            ));
-        }
+                page.words.step(),
+                "."
+            ],
+            _ => text![
+                "The mean wait is the overlap number of the winning pattern with ",
+                self.word(0),
+                ", averaged over the winners",
+                if self.halved { " and doubled." } else { "." }
+            ],
+        };
+        let line = page.check(line.equals(page.show(&self.conway.wait)))?;
+        Ok(vec![
+            Block::Paragraph(told),
+            Block::chain(line),
+            paragraph!["This agrees with the first method."],
+        ])
+    }
+
+    fn chance(&self, measure: &Measure, asked: &Expr, shown: bool) -> Result<Vec<Block>> {
         let counted = self
             .conway
             .patterns
@@ -431,7 +424,7 @@ impl<'a, 'b> Worker<'a, 'b> {
         } else {
             "So "
         };
-        let mut told = text![lead, Formula::equation(asked, page.show(&value))];
+        let mut told = text![lead, self.page.equation(asked, self.page.show(&value))?];
         if let Some(odds) = value
             .checked_div(&(Value::one() - &value))
             .and_then(|odds| odds.as_rational())
@@ -439,11 +432,9 @@ impl<'a, 'b> Worker<'a, 'b> {
         {
             told.push(format!(", or odds of {} to {}", odds.numer(), odds.denom()));
         }
-        Ok((
-            value,
-            vec![Block::Paragraph(
-                told.then(". This agrees with the first method."),
-            )],
-        ))
+        Ok(vec![paragraph![
+            told,
+            ". This agrees with the first method."
+        ]])
     }
 }

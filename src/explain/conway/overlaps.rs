@@ -1,9 +1,11 @@
 //! Conway's overlap numbers, and the chances and the waiting time that follow from them.
+//!
+//! A gambler who bets on a pattern at fair odds from each draw on makes a fair game. So when play ends, what all such
+//! gamblers hold, an overlap number, equals on average what they staked, the number of draws (Li 1980).
 
 use crate::algebra::Value;
-use crate::budget;
 use crate::model::{Datum, Face, Outcome, Race};
-use crate::solve::linear::dense;
+use crate::{budget, matrix};
 
 /// For each length at which `first` ends as `second` begins, longest first: 1 over the chance of that overlap.
 /// Their sum is the overlap number. `None` if an overlap has a face that cannot come up.
@@ -80,7 +82,7 @@ impl Conway {
             .map(|_| Value::one())
             .chain([Value::zero(), Value::one()])
             .collect();
-        let mut chances = dense((0..patterns.len()).map(fair).chain([total]).collect())?;
+        let mut chances = matrix::solve((0..patterns.len()).map(fair).chain([total]).collect())?;
         let wait = chances.pop()?;
         Some(Conway {
             patterns,

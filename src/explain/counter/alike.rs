@@ -2,31 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use super::equations::Row;
-use super::lesson::Lesson;
-use super::provisos::title;
+use super::equations::IntervalMoves;
+use super::steps::CounterSteps;
 use crate::algebra::{Expr, Value};
 use crate::document::{Block, StepKind, text};
 use crate::error::Result;
-use crate::explain::finite::chain;
-use crate::explain::page::Working;
 use crate::explain::series::Restart;
-use crate::explain::step;
-use crate::model::counter::{Destination, has_counter};
+use crate::explain::words::joined;
+use crate::explain::working::Working;
+use crate::model::counter::{CounterTarget, has_counter};
 
-impl Lesson<'_, '_> {
+impl CounterSteps<'_, '_> {
     /// Whether every position ends the game with the same chances, and adds the same to the total.
     pub fn are_alike(&self) -> Result<bool> {
-        let profile = |row: &Row| {
+        let profile = |row: &IntervalMoves| {
             let mut chances: BTreeMap<_, Value> = BTreeMap::new();
             for (step, _) in &row.moves {
-                let fate = if let Destination::End(outcome) = &step.to {
-                    Some(self.task.measure.counts(Some(outcome)))
+                let fate = if let CounterTarget::End(outcome) = &step.to {
+                    Some(self.problem.measure.counts(Some(outcome)))
                 } else {
                     None
                 };
                 let chance = chances
-                    .entry((fate, self.task.gain(row.is_step, step)))
+                    .entry((fate, self.problem.gain(row.is_step, step)))
                     .or_insert_with(Value::zero);
                 *chance = &*chance + &step.chance;
             }
@@ -45,7 +43,7 @@ impl Lesson<'_, '_> {
     /// The steps for a game whose positions are all alike, so that one unknown serves.
     pub fn alike(&mut self, name: Option<Expr>, working: &mut Working) -> Result<Expr> {
         let measure = self.measure();
-        let name = name.unwrap_or_else(|| self.page.names.take_for(&measure, true).into());
+        let name = name.unwrap_or_else(|| self.page.letters.take_for(&measure, true).into());
         self.common.push(name.clone());
         let told = text![
             "At every position the next ",
@@ -57,12 +55,13 @@ impl Lesson<'_, '_> {
             self.page.words.measure(&measure),
             "."
         ];
-        working.steps.push(step(
+        working.add(
             StepKind::Unknowns,
             "Name the unknown.",
             vec![Block::Paragraph(told)],
-        ));
-        let row = self.row_at(&self.task.start)?;
+        );
+        self.page.suppose(&[]);
+        let row = self.row_at(&self.problem.start)?;
         let (mut ways, line) = self.equation(&row)?;
         let mut ratio = Value::zero();
         for (way, (step, _)) in ways
@@ -71,29 +70,28 @@ impl Lesson<'_, '_> {
             .filter(|(_, (step, _))| step.site().is_some())
         {
             way.then = "the game goes on as if from the start".into();
-            ratio = ratio + &self.task.weights(self.order, row.is_step, step)[self.order];
+            ratio = ratio + &self.problem.weights(self.order, row.is_step, step)[self.order];
         }
         let value = self.page.value(&name)?;
         let (first, ratio) = (
             self.show(&(&value * (Value::one() - &ratio)))?,
             self.show(&ratio)?,
         );
-        let sentences = self
-            .what_a_step_adds()
-            .into_iter()
-            .chain(self.page.tell(&ways));
-        let told = sentences
-            .reduce(|all, one| text![all, " ", one])
-            .unwrap_or_default();
+        let told = joined(
+            self.what_a_step_adds()
+                .into_iter()
+                .chain(self.page.tell(&ways)),
+            " ",
+        );
         let line = self
             .page
             .check(line.equals(first.clone() + ratio.clone() * name.clone()))?;
         let action = format!("Condition on the next {}.", self.page.words.step());
-        working.steps.push(step(
+        working.add(
             StepKind::Equations,
             action,
-            vec![Block::Paragraph(told), chain(line)],
-        ));
+            vec![Block::Paragraph(told), Block::chain(line)],
+        );
         self.restart(&name, first, ratio, working)?;
         Ok(name)
     }
@@ -109,19 +107,23 @@ impl Lesson<'_, '_> {
         if ratio.is_zero() {
             return Ok(());
         }
+        let heading = self
+            .page
+            .title(&self.conditions.answer, text!["solve for ", name, "."])?;
         let isolated = self.page.isolate(name, first.clone(), ratio.clone())?;
         let answer = self.page.show(&self.page.value(name)?);
         let lines = vec![
             self.page.check(isolated.collected)?,
-            self.page.check(isolated.divided.equals(answer.clone()))?,
+            self.page.check(isolated.divided.equals(answer))?,
         ];
-        let heading = title(&self.provisos.answer, text!["solve for ", name, "."]);
-        working.steps.push(step(
+
+        working.add(
             StepKind::Solve,
             heading,
             vec![Block::Paragraph(isolated.reason), Block::Display(lines)],
-        ));
-        if self.order == usize::from(self.task.is_sure()) && self.order == self.task.measure.order()
+        );
+        if self.order == usize::from(self.problem.is_sure())
+            && self.order == self.problem.measure.order()
         {
             let restart = Restart {
                 name,
@@ -129,11 +131,12 @@ impl Lesson<'_, '_> {
                 first: &first,
                 ratio: &ratio,
             };
-            let mut second = restart.worked(self.page, &self.measure(), &answer)?;
-            if let (Block::Step(step), [_, ..]) = (&mut second, &self.provisos.answer[..]) {
-                step.title = title(&self.provisos.answer, "another way: a geometric series.");
-            }
-            working.second.push(second);
+            let title = self
+                .page
+                .title(&self.conditions.answer, "another way: a geometric series.")?;
+            working
+                .second
+                .extend(restart.worked(self.page, &self.measure(), title)?);
         }
         Ok(())
     }

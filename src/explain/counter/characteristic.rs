@@ -1,27 +1,27 @@
 //! Recurrences with constant coefficients: the characteristic equation, its roots and a particular solution.
 
-use super::lesson::Lesson;
+use super::steps::{CounterSteps, unworked};
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Relation, Symbol, Value};
-use crate::document::{Block, Formula, Text, text};
+use crate::document::{Block, Text, paragraph, text};
 use crate::error::Result;
 use crate::model::counter::evaluate;
 use crate::solve::counter::characteristic;
-use crate::solve::counter::linear::Linear;
+use crate::solve::counter::linear::LinearForm;
 use crate::solve::counter::recurrence::Recurrence;
 use crate::solve::counter::scaling::Scaled;
 
-impl Lesson<'_, '_> {
+impl CounterSteps<'_, '_> {
     pub(super) fn characteristic(&mut self, system: &[Recurrence]) -> Result<Vec<Block>> {
         let names = system
             .iter()
             .map(|own| self.shifted(own.segment, 0))
             .collect::<Result<Vec<_>>>()?;
-        let (mut blocks, mut opening) = self.roots(system, names)?;
+        let (mut blocks, mut opening) = self.roots(system, names, &Value::one())?;
         opening.push(match (system, is_forced(system)) {
             ([only], true) => text![
                 "For the whole equation, trying a formula like its other terms gives the particular solution ",
-                self.particular(only)?,
+                self.linear(&self.particular(system, only.segment).given(&self.endings()))?,
                 ". Add to it any combination of the solutions above. "
             ],
             (_, true) => "Add a particular solution, found by trying a formula like the other terms. ".into(),
@@ -35,57 +35,39 @@ impl Lesson<'_, '_> {
     pub(super) fn scaled(&mut self, Scaled { factor, system }: &Scaled) -> Result<Vec<Block>> {
         let letters: Vec<Symbol> = system
             .iter()
-            .map(|_| self.page.names.take(&["u", "v", "w"]))
+            .map(|_| self.page.letters.take(&["u", "v", "w"]))
             .collect();
-        let quotient = |lesson: &mut Self, segment: usize, shift: i64| -> Result<Expr> {
+        let quotient = |steps: &mut Self, segment: usize, shift: i64| -> Result<Expr> {
             let place = system
                 .iter()
                 .position(|own| own.segment == segment)
-                .ok_or_else(super::unworked)?;
-            let at = Value::from(lesson.index.clone()) + Value::from(shift);
+                .ok_or_else(unworked)?;
+            let at = Value::from(steps.index.clone()) + Value::from(shift);
             let name = Expr::Indexed(letters[place].clone(), vec![plain(&at)]);
-            let unknown = lesson.shifted(segment, shift)?;
-            let value = lesson
+            let unknown = steps.shifted(segment, shift)?;
+            let value = steps
                 .page
                 .value(&unknown)?
                 .checked_div(&evaluate(factor, &at)?);
-            lesson.page.know(&name, value.ok_or_else(super::unworked)?);
+            steps.page.know(&name, value.ok_or_else(unworked)?);
             Ok(name)
         };
         let (mut names, mut meanings, mut lines) = (Vec::new(), Vec::new(), Vec::new());
-        let reciprocal = self.show(
-            &Value::one()
-                .checked_div(factor)
-                .ok_or_else(super::unworked)?,
-        )?;
+        let range = self.range(&system[0].range)?;
+        let reciprocal = self.show(&Value::one().checked_div(factor).ok_or_else(unworked)?)?;
         for own in system {
             let name = quotient(self, own.segment, 0)?;
-            let mut terms = vec![self.linear(&own.rest.given(&self.endings()))?];
-            for (&(segment, shift), coefficient) in own.terms.iter().rev() {
-                terms.push(self.show(coefficient)? * quotient(self, segment, shift)?);
-            }
-            let meaning = Formula::equation(
-                name.clone(),
-                reciprocal.clone() * self.shifted(own.segment, 0)?,
-            );
-            meanings.push(self.page.check(meaning)?);
-            lines.push(
-                self.page
-                    .check(Formula::equation(name.clone(), Expr::sum(terms)))?,
-            );
+            let meaning = reciprocal.clone() * self.shifted(own.segment, 0)?;
+            meanings.push(self.page.equation(&name, meaning)?);
+            lines.push(self.recurrence(own, &quotient)?);
             names.push(name);
         }
-        let range = self.range(&system[0].range);
         let mut blocks = vec![
-            Block::Paragraph(text!["Let ", Text::listed(meanings, "and"), "."]),
-            Block::Paragraph(text![
-                "That makes the coefficients constant. For ",
-                range,
-                ","
-            ]),
+            paragraph!["Let ", Text::listed(meanings, "and"), "."],
+            paragraph!["That makes the coefficients constant. For ", range, ","],
             Block::Display(lines),
         ];
-        let (solving, mut opening) = self.roots(system, names)?;
+        let (solving, mut opening) = self.roots(system, names, factor)?;
         opening.push(match is_forced(system) {
             true => "Add a particular solution, found by trying a formula like the other terms",
             false => "Take any combination of these",
@@ -99,11 +81,17 @@ impl Lesson<'_, '_> {
         Ok(blocks)
     }
 
-    /// The characteristic equation in these unknowns, and its roots; or the words that recall them.
-    fn roots(&mut self, system: &[Recurrence], names: Vec<Expr>) -> Result<(Vec<Block>, Text)> {
+    /// The characteristic equation in these unknowns, which are those of the game over `factor`, and its roots; or the
+    /// words that recall them.
+    fn roots(
+        &mut self,
+        system: &[Recurrence],
+        names: Vec<Expr>,
+        factor: &Value,
+    ) -> Result<(Vec<Block>, Text)> {
         let mut coefficients = characteristic::polynomial(system)?;
         if coefficients.last().is_some_and(|leading| {
-            self.task
+            self.problem
                 .region
                 .domain
                 .proves(leading, Relation::LessOrEqual)
@@ -116,35 +104,56 @@ impl Lesson<'_, '_> {
             return Ok((Vec::new(), "The roots are the same as before. ".into()));
         }
         self.solved.push(coefficients.clone());
-        let (root, index) = (
-            Expr::from(self.page.names.take(&["lambda", "mu", "rho", "r"])),
-            Expr::from(self.index.clone()),
-        );
+        let letter = self.page.letters.take(&["lambda", "mu", "rho", "r"]);
+        let (root, index) = (Expr::from(letter.clone()), Expr::from(self.index.clone()));
         let term = |(degree, coefficient)| {
             self.page.show(coefficient) * root.clone().pow(Expr::integer(degree))
         };
-        let equation = Formula::equation(
+        let sides = [
             Expr::sum(coefficients.iter().enumerate().rev().map(term)),
             Expr::integer(0),
-        );
+        ];
         let mut roots = characteristic::roots(system)?;
         roots.sort_by_key(|(value, _)| !value.is_one());
-        let (mut stated, mut solutions) = (Vec::new(), Vec::new());
-        for (value, times) in roots {
-            let shown = self.page.show(&value);
+        let (mut shown_roots, mut solutions) = (Vec::new(), Vec::new());
+        for &(ref value, times) in &roots {
+            let shown = self.page.show(value);
             self.page.offer(&shown);
             let power = shown.clone().pow(index.clone());
             self.page.settle(&self.page.value(&power)?, &power);
             solutions.extend(
                 (0..times).map(|degree| index.clone().pow(Expr::integer(degree)) * power.clone()),
             );
-            let repeats = match times {
-                1 => String::new(),
-                2 => " (a double root)".into(),
-                _ => format!(" (a root of order {times})"),
-            };
-            stated.push(text![Formula::equation(root.clone(), shown), repeats]);
+            shown_roots.push((shown, times));
         }
+        let mut sequences = Vec::new();
+        for own in system {
+            let particular = self
+                .particular(system, own.segment)
+                .given(&self.table().derivation.values)
+                .known;
+            sequences.push(
+                self.lettered(
+                    &(&self.table().bands[own.segment].formula - particular)
+                        .checked_div(factor)
+                        .ok_or_else(unworked)?,
+                )?,
+            );
+        }
+        let (equation, lines) = self.page.known.characteristic(
+            sides,
+            (&letter, &shown_roots),
+            (&self.index, &sequences),
+            &self.page.range,
+        )?;
+        let stated = lines
+            .into_iter()
+            .zip(roots)
+            .map(|(line, (_, times))| match times {
+                1 => line.into(),
+                2 => text![line, " (a double root)"],
+                _ => text![line, format!(" (a root of order {times})")],
+            });
         let opening = if is_forced(system) {
             "Keep only the unknown and its neighbours for now, and try "
         } else {
@@ -164,25 +173,24 @@ impl Lesson<'_, '_> {
         let blocks = vec![
             Block::Paragraph(tried.then(". This gives the characteristic equation")),
             Block::Display(vec![equation]),
-            Block::Paragraph(text![
+            paragraph![
                 "So ",
                 Text::listed(stated, "or"),
                 gives,
                 Text::listed(solutions, "and"),
                 "."
-            ]),
+            ],
         ];
         Ok((blocks, Text::default()))
     }
 
     /// The general solution with its own constants left out.
-    fn particular(&mut self, recurrence: &Recurrence) -> Result<Expr> {
-        let mut formula: Linear =
-            self.solution.tables[self.order].derivation.formulas[recurrence.segment].clone();
+    fn particular(&self, system: &[Recurrence], segment: usize) -> LinearForm {
+        let mut formula = self.table().derivation.formulas[segment].clone();
         formula
             .terms
-            .retain(|number, _| recurrence.rest.terms.contains_key(number));
-        self.linear(&formula.given(&self.endings()))
+            .retain(|number, _| system.iter().any(|own| own.rest.terms.contains_key(number)));
+        formula
     }
 }
 

@@ -3,27 +3,21 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::lesson::Lesson;
-use super::provisos::title;
+use super::steps::CounterSteps;
 
 use crate::algebra::{Expr, Value};
-use crate::document::{Block, Formula, StepKind, Text, text};
+use crate::document::{Block, Formula, StepKind, Text, paragraph, text};
 use crate::error::Result;
-use crate::explain::finite::{chain, eliminate};
-use crate::explain::page::Working;
-use crate::explain::step;
+use crate::explain::draft::optional;
+use crate::explain::eliminate;
+use crate::explain::working::Working;
 use crate::model::counter::Site;
-use crate::solve::counter::linear::Linear;
-use crate::solve::counter::table::Derivation;
+use crate::solve::counter::linear::LinearForm;
 
-impl<'a> Lesson<'a, '_> {
-    fn derivation(&self) -> &'a Derivation {
-        &self.solution.tables[self.order].derivation
-    }
-
+impl CounterSteps<'_, '_> {
     /// The unknowns whose values the first-step equations state outright.
-    pub fn endings(&self) -> BTreeMap<usize, Linear> {
-        let derivation = self.derivation();
+    pub fn endings(&self) -> BTreeMap<usize, LinearForm> {
+        let derivation = &self.table().derivation;
         let stated = self
             .solution
             .plan
@@ -38,7 +32,7 @@ impl<'a> Lesson<'a, '_> {
 
     /// The segments whose general solutions hold at a site.
     fn segments_at(&self, site: &Site) -> Vec<usize> {
-        let (bands, region) = (&self.solution.tables[self.order].bands, self.task.region);
+        let (bands, region) = (&self.table().bands, self.problem.region);
         (0..bands.len())
             .filter(|&segment| region.proves_within(&bands[segment].reach, site))
             .collect()
@@ -46,8 +40,12 @@ impl<'a> Lesson<'a, '_> {
 
     /// The steps from the general solutions to the value at the start, whose name is returned.
     pub fn ends(&mut self, name: Option<Expr>, working: &mut Working) -> Result<Expr> {
-        let (derivation, start, endings) = (self.derivation(), &self.task.start, self.endings());
-        let is_last = self.order == self.task.measure.order();
+        let (derivation, start, endings) = (
+            &self.table().derivation,
+            &self.problem.start,
+            self.endings(),
+        );
+        let is_last = self.order == self.problem.measure.order();
         let own = derivation.sites.get(start).copied();
         let segments: Vec<usize> = match (is_last, own) {
             (false, _) => (0..derivation.formulas.len()).collect(),
@@ -68,12 +66,16 @@ impl<'a> Lesson<'a, '_> {
                 .filter(|_| !is_last && self.constants.is_empty()),
         );
         wanted.retain(|number| !endings.contains_key(number));
-        let (action, mut blocks) = match self.constants.is_empty() {
-            true => (
-                "solve for the remaining unknowns.",
-                self.substitute(&wanted)?,
-            ),
-            false => ("fix the constants.", self.fix_constants(&wanted)?),
+        let action = if self.constants.is_empty() {
+            "solve for the remaining unknowns."
+        } else {
+            "fix the constants."
+        };
+        let title = self.page.title(&self.conditions.solving, action)?;
+        let mut blocks = if self.constants.is_empty() {
+            self.substitute(&wanted)?
+        } else {
+            self.fix_constants(&wanted)?
         };
         let is_open = |segment: &&usize| {
             !derivation.formulas[**segment]
@@ -83,67 +85,56 @@ impl<'a> Lesson<'a, '_> {
         };
         let goes_straight = is_last && self.constants.is_empty();
         for &segment in segments.iter().filter(is_open).filter(|_| !goes_straight) {
-            self.focus_on(segment);
-            let band = &self.solution.tables[self.order].bands[segment];
-            let line = Formula::equation(self.shifted(segment, 0)?, self.show(&band.formula)?);
-            blocks.extend([
-                Block::Paragraph(text!["So for ", self.range(&band.reach), ","]),
-                Block::Display(vec![line]),
-            ]);
+            blocks.extend(self.segment_formula(segment, "So for ")?);
         }
         if !blocks.is_empty() {
-            working.steps.push(step(
-                StepKind::Solve,
-                title(&self.provisos.solving, action),
-                blocks,
-            ));
+            working.add(StepKind::Solve, title, blocks);
         }
         let unknown = self.unknown(self.order, start, None)?;
         let value = self.page.value(&unknown)?;
         let is_stated = own.is_some_and(|own| wanted.contains(&own))
-            && self.provisos.solving.len() == self.provisos.answer.len();
+            && self.conditions.solving.len() == self.conditions.answer.len();
+        name.iter()
+            .for_each(|name| self.page.know(name, value.clone()));
         if !is_stated || name.is_some() {
-            let mut line = name.clone().map_or(unknown.clone().into(), |name| {
-                Formula::equation(name, unknown.clone())
-            });
+            let title = self
+                .page
+                .title(&self.conditions.answer, "read off the value at the start.")?;
+            let line =
+                Formula::from(name.as_ref().unwrap_or(&unknown).clone()).equals(unknown.clone());
+            let mut by_way = line.clone();
             if let Some(&segment) = segments.iter().find(is_open).filter(|_| goes_straight) {
-                line = line.equals(
+                by_way = by_way.equals(
                     self.linear(&derivation.formulas[segment].given(&endings).at(&start.at)?)?,
                 );
             }
+            let finished = |line: Formula| self.page.check(line.equals(self.page.show(&value)));
+            let line = optional(finished(by_way))?.map_or_else(|| finished(line), Ok)?;
             let mut told = text![
                 "Play starts from ",
                 self.page.words.position(&self.position(start)?)?,
                 "."
             ];
-            if self.provisos.solving.len() > self.provisos.answer.len() {
+            if self.conditions.solving.len() > self.conditions.answer.len() {
                 told.push(" The smaller games, solved in the same way, give the same formula.");
             }
-            let mut blocks = vec![
-                Block::Paragraph(told),
-                chain(line.equals(self.page.show(&value))),
-            ];
-            if is_last && !self.provisos.harmless.is_empty() {
-                let values = Text::listed(self.provisos.harmless.clone(), "or");
-                blocks.push(Block::Paragraph(text![
+            let mut blocks = vec![Block::Paragraph(told), Block::chain(line)];
+            if is_last && !self.conditions.harmless.is_empty() {
+                let values = self.page.conditions(&self.conditions.harmless, "or")?;
+                blocks.push(paragraph![
                     "Solving the game afresh for ",
                     values,
                     " gives the same result."
-                ]));
+                ]);
             }
-            working.steps.push(step(
-                StepKind::Solve,
-                title(&self.provisos.answer, "read off the value at the start."),
-                blocks,
-            ));
+            working.add(StepKind::Solve, title, blocks);
         }
-        name.inspect(|name| self.page.know(name, value))
-            .map_or(Ok(unknown), Ok)
+        Ok(name.unwrap_or(unknown))
     }
 
     /// Solves for the `wanted` positions where there are no free constants, so that each unknown has its own equation.
     fn substitute(&mut self, wanted: &[usize]) -> Result<Vec<Block>> {
-        let (derivation, endings) = (self.derivation(), self.endings());
+        let (derivation, endings) = (&self.table().derivation, self.endings());
         let (mut numbers, mut pending) =
             (Vec::new(), wanted.iter().rev().copied().collect::<Vec<_>>());
         while let Some(number) = pending.pop() {
@@ -156,24 +147,18 @@ impl<'a> Lesson<'a, '_> {
         for &number in &numbers {
             let (formula, mut row) = (
                 derivation.rows[&number].given(&endings),
-                eliminate::Linear::default(),
+                eliminate::WrittenRow::default(),
             );
             let terms = formula
                 .terms
                 .iter()
                 .map(|(other, value)| (numbers.iter().position(|own| own == other), value));
             for (unknown, value) in terms.chain([(None, &formula.known)]) {
-                row.add(
-                    unknown,
-                    eliminate::Amount {
-                        value: value.clone(),
-                        shown: self.show(value)?,
-                    },
-                );
+                row.add(unknown, value.clone(), self.show(value)?);
             }
             let name = self.numbered(number)?;
-            let line = Formula::equation(name.clone(), self.linear(&formula)?);
-            lines.push(self.page.check(line)?);
+            let right = self.linear(&formula)?;
+            lines.push(self.page.equation(&name, right)?);
             names.push(name);
             rows.push(row);
         }
@@ -189,18 +174,15 @@ impl<'a> Lesson<'a, '_> {
         let solved = eliminate::solve(self.page, &names, &rows)?;
         blocks.extend(solved.blocks);
         if wanted.iter().collect::<BTreeSet<_>>().len() > 1 && !solved.rest.is_empty() {
-            blocks.extend([
-                Block::Paragraph("Substitute back.".into()),
-                Block::Display(solved.rest),
-            ]);
+            blocks.extend([paragraph!["Substitute back."], Block::Display(solved.rest)]);
         }
         Ok(blocks)
     }
 
     /// States what the equations at single positions say of the constants, and gives their solution.
     fn fix_constants(&mut self, wanted: &[usize]) -> Result<Vec<Block>> {
-        let (derivation, endings) = (self.derivation(), self.endings());
-        let formulas: Vec<Linear> = derivation
+        let (derivation, endings) = (&self.table().derivation, self.endings());
+        let formulas: Vec<LinearForm> = derivation
             .formulas
             .iter()
             .map(|formula| formula.given(&endings))
@@ -220,7 +202,7 @@ impl<'a> Lesson<'a, '_> {
                         .any(|formula| formula.terms.contains_key(&number))
                 }) {
                     Some(formula) => drop(replaced.insert(number, formula.clone())),
-                    None => ways.insert(0, Linear::unknown(number)),
+                    None => ways.insert(0, LinearForm::unknown(number)),
                 }
             }
             forms.push((site, number, ways));
@@ -229,23 +211,23 @@ impl<'a> Lesson<'a, '_> {
         forms.sort_by_key(|(site, ..)| site.at.atoms().len());
         for (site, number, mut ways) in forms {
             ways.extend(
-                self.solution.tables[self.order]
+                self.table()
                     .points
                     .contains_key(site)
                     .then(|| derivation.rows[&number].given(&replaced)),
             );
             for other in ways.iter().skip(1).filter(|other| **other != ways[0]) {
                 // Where both sides hold unknowns, they are gathered on the left.
-                let Linear { known, terms } = ways[0].clone().minus(other);
+                let LinearForm { known, terms } = ways[0].clone().minus(other);
                 let gathered = [
-                    Linear {
+                    LinearForm {
                         known: Value::zero(),
                         terms,
                     },
-                    Linear::from(-known),
+                    LinearForm::from(-known),
                 ];
                 let is_plain = other.terms.is_empty()
-                    || ways[0] == Linear::unknown(number) && !other.terms.contains_key(&number);
+                    || ways[0] == LinearForm::unknown(number) && !other.terms.contains_key(&number);
                 let [left, right] = if is_plain {
                     [ways[0].clone(), other.clone()]
                 } else {
@@ -270,16 +252,17 @@ impl<'a> Lesson<'a, '_> {
             .collect::<BTreeSet<_>>()
         {
             if self.constants.contains_key(&number) || wanted.contains(&number) {
-                values.push(Formula::equation(
-                    self.numbered(number)?,
-                    self.show(&derivation.values[&number].known)?,
-                ));
+                let name = self.numbered(number)?;
+                values.push(
+                    self.page
+                        .equation(&name, self.show(&derivation.values[&number].known)?)?,
+                );
             }
         }
         values.sort_by_key(|line| line.first.clone());
-        let solving = Block::Paragraph(
-            "These equations are linear, and eliminating one unknown after another gives".into(),
-        );
+        let solving = paragraph![
+            "These equations are linear, and eliminating one unknown after another gives"
+        ];
         Ok(vec![
             Block::Paragraph(told),
             Block::Display(lines),

@@ -2,32 +2,29 @@
 
 use std::collections::BTreeMap;
 
-use super::lesson::Lesson;
-use super::provisos::title;
+use super::steps::CounterSteps;
 use crate::algebra::{Expr, Value};
-use crate::document::{Block, Formula, Inline, StepKind, Text, text};
+use crate::document::{Block, Formula, Inline, StepKind, Text, paragraph, text};
 use crate::error::Result;
-use crate::explain::equation::{Way, weighted};
-use crate::explain::step;
-use crate::explain::words::{Said, capital};
-use crate::model::counter::{Destination, Interval, Move, Site, counter, evaluate};
+use crate::explain::equation::{Way, weighted, worth};
+use crate::explain::words::{EventName, capital, joined};
+use crate::model::counter::{CounterMove, CounterTarget, Interval, Site, counter, evaluate};
 use crate::model::{Datum, Outcome, Total};
-use crate::verify::Measure;
 
 /// Positions that share one equation.
-pub struct Row {
+pub struct IntervalMoves {
     pub interval: Interval,
     /// Any position of the interval: its counter is open unless there is just one.
     pub site: Site,
     pub segment: Option<usize>,
     pub is_step: bool,
     /// Each move, with the segment that it leads into.
-    pub moves: Vec<(Move, Option<usize>)>,
+    pub moves: Vec<(CounterMove, Option<usize>)>,
 }
 
-impl Lesson<'_, '_> {
+impl CounterSteps<'_, '_> {
     /// The segments and the points: first those at which a step is made, in the order in which play finds them.
-    pub fn rows(&self) -> Result<Vec<Row>> {
+    pub fn rows(&self) -> Result<Vec<IntervalMoves>> {
         let (plan, mut rows) = (&self.solution.plan, Vec::new());
         for (index, segment) in plan.segments.iter().enumerate() {
             let moves = segment
@@ -40,7 +37,7 @@ impl Lesson<'_, '_> {
                 segment.interval.clone(),
                 segment.interval.site(counter().into()),
             );
-            rows.push(Row {
+            rows.push(IntervalMoves {
                 interval,
                 site,
                 segment: Some(index),
@@ -51,11 +48,11 @@ impl Lesson<'_, '_> {
         for site in &plan.points {
             rows.push(self.row_at(site)?);
         }
-        let place = |row: &Row| {
+        let place = |row: &IntervalMoves| {
             self.layout
                 .cells
                 .iter()
-                .position(|cell| self.task.region.may_meet(&cell.interval, &row.interval))
+                .position(|cell| self.problem.region.may_meet(&cell.interval, &row.interval))
         };
         rows.sort_by_cached_key(|row| {
             (
@@ -67,16 +64,16 @@ impl Lesson<'_, '_> {
         Ok(rows)
     }
 
-    pub fn row_at(&self, site: &Site) -> Result<Row> {
-        let run = &self.layout.cell_at(self.task.region, site)?.run;
+    pub fn row_at(&self, site: &Site) -> Result<IntervalMoves> {
+        let run = &self.layout.cell_at(self.problem.region, site)?.run;
         let moves = self
-            .task
+            .problem
             .rules
             .moves(run, Some(&site.at))?
             .into_iter()
             .map(|step| (step, None))
             .collect();
-        Ok(Row {
+        Ok(IntervalMoves {
             interval: Interval::point(site),
             site: site.clone(),
             segment: None,
@@ -87,11 +84,11 @@ impl Lesson<'_, '_> {
 
     pub fn unknowns(&mut self) -> Result<Block> {
         let (rows, measure) = (self.rows()?, self.measure());
-        let (mut letters, mut families) = (BTreeMap::new(), Vec::<&Row>::new());
+        let (mut letters, mut families) = (BTreeMap::new(), Vec::<&IntervalMoves>::new());
         for row in &rows {
             letters
                 .entry(row.site.family.state)
-                .or_insert_with(|| self.page.names.take_for(&measure, false));
+                .or_insert_with(|| self.page.letters.take_for(&measure, false));
             match families
                 .iter_mut()
                 .find(|other| other.site.family == row.site.family)
@@ -140,7 +137,7 @@ impl Lesson<'_, '_> {
                 ],
             });
         }
-        Ok(step(
+        Ok(Block::step(
             StepKind::Unknowns,
             "Name the unknowns.",
             vec![Block::Paragraph(told.then("."))],
@@ -149,7 +146,7 @@ impl Lesson<'_, '_> {
 
     /// The name of a family of single positions, with its counter open.
     fn open_name(&self, site: &Site) -> Result<Expr> {
-        let arguments = self.telling_arguments(&Site {
+        let arguments = self.free_arguments(&Site {
             family: site.family.clone(),
             at: counter().into(),
         })?;
@@ -161,7 +158,9 @@ impl Lesson<'_, '_> {
     }
 
     pub fn equations(&mut self) -> Result<Block> {
-        let is_first = self.order == usize::from(self.task.is_sure());
+        let is_first = self.order == usize::from(self.problem.is_sure());
+        let action = format!("condition on the next {}.", self.page.words.step());
+        let title = self.page.title(&self.conditions.equations, action)?;
         let mut blocks: Vec<Block> = self
             .what_a_step_adds()
             .map(Block::Paragraph)
@@ -169,32 +168,21 @@ impl Lesson<'_, '_> {
             .collect();
         let (mut endings, mut lines) = (Vec::new(), Vec::new());
         for row in self.rows()? {
+            let range = row.segment.map(|_| self.range(&row.interval)).transpose()?;
             let (ways, line) = self.equation(&row)?;
-            let range = row.segment.map(|_| self.range(&row.interval));
-            let position = self.position(&row.site)?;
-            let is_trap = self
-                .task
-                .region
-                .locate(
-                    &self.solution.traps,
-                    &row.interval.site(row.interval.low.clone()),
-                )?
-                .is_some();
+            let line = self.page.check(line)?;
+            self.leave_range();
+            let (position, is_trap) = (self.position(&row.site)?, self.is_trap(&row)?);
             let from = self.page.words.when(&position)?;
             let told = match (&ways[..], is_trap) {
                 (_, true) => text![from, ", play can never end"],
                 ([way], _) if !row.is_step => text![from, ", ", &way.then],
                 _ => {
-                    let sentences = self
-                        .page
-                        .tell(&ways)
-                        .into_iter()
-                        .fold(Text::default(), |all, one| text![all, " ", one]);
                     text![
                         "start from ",
                         self.page.words.position(&position)?,
-                        ".",
-                        sentences,
+                        ". ",
+                        joined(self.page.tell(&ways), " "),
                         " So"
                     ]
                 }
@@ -213,7 +201,7 @@ impl Lesson<'_, '_> {
                         Text::default()
                     };
                     blocks.extend([
-                        Block::Paragraph(text!["For ", range, ",", told]),
+                        paragraph!["For ", range, ",", told],
                         Block::Display(vec![line]),
                     ]);
                 }
@@ -226,47 +214,45 @@ impl Lesson<'_, '_> {
             } else {
                 "At the remaining positions,"
             };
-            blocks.extend([Block::Paragraph(lead.into()), Block::Display(lines)]);
+            blocks.extend([paragraph![lead], Block::Display(lines)]);
         }
-        let action = format!("condition on the next {}.", self.page.words.step());
-        Ok(step(
-            StepKind::Equations,
-            title(&self.provisos.equations, action),
-            blocks,
-        ))
+        Ok(Block::step(StepKind::Equations, title, blocks))
+    }
+
+    fn is_trap(&self, row: &IntervalMoves) -> Result<bool> {
+        Ok(self
+            .problem
+            .region
+            .locate(
+                &self.solution.traps,
+                &row.interval.site(row.interval.low.clone()),
+            )?
+            .is_some())
     }
 
     pub fn what_a_step_adds(&self) -> Option<Text> {
         let (words, step) = (&self.page.words, self.page.words.step());
-        Some(match self.measure() {
-            Measure::Chance(_) => return None,
-            Measure::Generating { .. } => {
-                format!("Each {step} multiplies by one more factor.").into()
+        let measure = self.measure();
+        Some(match measure.total() {
+            None => {
+                return measure
+                    .discount()
+                    .map(|_| text!["Each ", step, " multiplies by one more factor."]);
             }
-            Measure::Moment {
-                order: 1,
-                total,
-                on,
-            } => {
+            Some(total) if self.order == 1 => {
                 let adds = match total {
                     Total::Steps => format!("The next {step} counts 1, whatever follows"),
-                    Total::Tally(_) => {
-                        format!(
-                            "Each move adds its own part of the {} to what follows",
-                            words.total(total)
-                        )
-                    }
+                    Total::Tally(_) => format!(
+                        "Each move adds its own part of the {} to what follows",
+                        words.total(total)
+                    ),
                 };
-                text![
-                    adds,
-                    on.map_or_else(Text::default, |on| text![
-                        ", but only in plays in which ",
-                        words.event(&on)
-                    ]),
-                    "."
-                ]
+                let only = measure
+                    .event()
+                    .map(|on| text![", but only in plays in which ", words.event(on)]);
+                text![adds, only.unwrap_or_default(), "."]
             }
-            Measure::Moment { .. } => text![
+            Some(_) => text![
                 "The total is what the next ",
                 step,
                 " adds, plus the rest. Square this sum and take means: that gives the \
@@ -276,22 +262,22 @@ impl Lesson<'_, '_> {
     }
 
     /// What a move leads to, in words.
-    pub fn sequel(&self, row: &Row, step: &Move) -> Result<Text> {
+    pub fn sequel(&self, row: &IntervalMoves, step: &CounterMove) -> Result<Text> {
         Ok(match &step.to {
-            Destination::End(Outcome::Wins(Datum::Number(winner))) => {
+            CounterTarget::End(Outcome::Wins(Datum::Number(winner))) => {
                 let winner = self.lettered(&evaluate(winner, &row.site.at)?)?;
                 self.page.words.outcome(&Outcome::Wins(winner.into()))
             }
-            Destination::End(outcome) => self.page.words.outcome(outcome),
-            Destination::Site(site) if *site == row.site => "the position stays the same".into(),
-            Destination::Site(site) => text![
+            CounterTarget::End(outcome) => self.page.words.outcome(outcome),
+            CounterTarget::Site(site) if *site == row.site => "the position stays the same".into(),
+            CounterTarget::Site(site) => text![
                 "play moves to ",
                 self.page.words.position(&self.position(site)?)?
             ],
         })
     }
 
-    pub fn event(&self, row: &Row, step: &Move) -> Result<Said> {
+    pub fn event(&self, row: &IntervalMoves, step: &CounterMove) -> Result<EventName> {
         let said = self
             .page
             .words
@@ -301,50 +287,54 @@ impl Lesson<'_, '_> {
             text.0.iter().any(|inline| matches!(inline, Inline::Math(formula) if formula.first.any(&holds_counter)))
         };
         Ok(match said {
-            Said::Attempt { player, .. } => {
+            EventName::Attempt { player, .. } => {
                 let hits = matches!(
                     self.page.words.branch(&row.site.family, &step.branch)?,
-                    Said::Attempt { hits: true, .. }
+                    EventName::Attempt { hits: true, .. }
                 );
-                Said::Attempt { player, hits }
+                EventName::Attempt { player, hits }
             }
-            Said::Label(text) | Said::Clause(text) if is_open(&text) => Said::Nothing,
+            EventName::Label(text) | EventName::Clause(text) if is_open(&text) => {
+                EventName::Nothing
+            }
             said => said,
         })
     }
 
-    /// A row's moves, and its checked equation.
-    pub fn equation(&mut self, row: &Row) -> Result<(Vec<Way>, Formula)> {
-        let (order, task) = (self.order, self.task);
+    /// A row's moves, and its equation.
+    pub fn equation(&mut self, row: &IntervalMoves) -> Result<(Vec<Way>, Formula)> {
+        let (order, problem) = (self.order, self.problem);
         let gains: Vec<Value> = row
             .moves
             .iter()
-            .map(|(step, _)| task.gain(row.is_step, step))
+            .map(|(step, _)| problem.gain(row.is_step, step))
             .collect();
         let shared = gains
             .first()
             .filter(|first| gains.iter().all(|gain| gain == *first));
         let mut ways = Vec::new();
         for ((step, target), gain) in row.moves.iter().zip(&gains) {
-            let mut terms = Vec::new();
-            for power in if shared.is_some() { order } else { 0 }..=order {
+            // A gain that all moves share stands in front.
+            let own_gain = if shared.is_some() {
+                &Value::zero()
+            } else {
+                gain
+            };
+            let worth = worth(&self.measure(), own_gain, |weight, order| {
                 let next = match &step.to {
-                    Destination::End(outcome) => self.show(&task.ending(power, Some(outcome)))?,
-                    Destination::Site(site) => self.unknown(power, site, *target)?,
+                    CounterTarget::End(outcome) => {
+                        self.show(&problem.ending(order, Some(outcome)))?
+                    }
+                    CounterTarget::Site(site) => self.unknown(order, site, *target)?,
                 };
-                let times = Value::from(if (order, power) == (2, 1) { 2 } else { 1 });
-                terms.push(
-                    self.show(
-                        &(times * gain.powi((order - power) as i64).unwrap_or_else(Value::one)),
-                    )? * next,
-                );
-            }
+                Ok(self.show(weight)? * next)
+            })?;
             let chance = self.chance(step, &row.site.at)?;
             ways.push(Way {
                 chance,
                 event: self.event(row, step)?,
                 then: self.sequel(row, step)?,
-                worth: Expr::sum(terms),
+                worth,
             });
         }
         let mut own = |power: usize| self.unknown(power, &row.site, row.segment);
@@ -352,18 +342,9 @@ impl Lesson<'_, '_> {
             own(order)?,
             (0..order).map(own).collect::<Result<Vec<_>>>()?,
         );
-        let right = match (&task.measure, shared, &below[..]) {
-            _ if task
-                .region
-                .locate(
-                    &self.solution.traps,
-                    &row.interval.site(row.interval.low.clone()),
-                )?
-                .is_some() =>
-            {
-                self.show(&task.ending(order, None))?
-            }
-            (Measure::Generating { z, .. }, ..) if row.is_step => self.show(z)? * weighted(&ways),
+        let right = match (problem.measure.discount(), shared, &below[..]) {
+            _ if self.is_trap(row)? => self.show(&problem.ending(order, None))?,
+            (Some(z), ..) if row.is_step => self.show(z)? * weighted(&ways),
             (_, Some(gain), [chance]) => self.show(gain)? * chance.clone() + weighted(&ways),
             // The mean of the rest is the mean of all, less what this step adds.
             (_, Some(gain), [chance, mean]) => {
@@ -374,6 +355,6 @@ impl Lesson<'_, '_> {
             }
             _ => weighted(&ways),
         };
-        Ok((ways, self.page.check(Formula::equation(name, right))?))
+        Ok((ways, Formula::equation(name, right)))
     }
 }

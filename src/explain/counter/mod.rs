@@ -1,107 +1,79 @@
-//! Worked solutions for games with a counter.
+//! Worked solutions for games with a counter, told from the solver's own derivation.
+//!
+//! Start in `steps`. A game is worked in `equations`, `recurrences` and `ends`, unless it needs just one unknown
+//! (`alike`, `round`). `conditions` says for which parameters each step holds.
 
 mod alike;
 mod characteristic;
+mod conditions;
 mod ends;
 mod equations;
-mod lesson;
-mod provisos;
 mod recurrences;
 mod round;
+mod steps;
 
-use super::finite::chain;
-use super::page::{Page, Working};
-use super::step;
+use std::cell::RefCell;
+
+use super::draft::Draft;
+use super::working::Working;
 use crate::algebra::range::Constraint;
-use crate::algebra::{Expr, Relation, Symbol, Value};
-use crate::document::{Block, Formula, StepKind, Text, text};
-use crate::error::{Error, Result};
-use crate::model::counter::{Layout, Region};
-use crate::model::{Event, Position, Quantity, Statistic};
-use crate::solve::counter::{self, Solution};
-use crate::verify::counter::{self as kernel, Task};
-use crate::verify::{Extended, Measure, Piecewise};
-use lesson::Lesson;
+use crate::algebra::{Expr, Relation, Value};
+use crate::document::{Block, Formula, StepKind, paragraph};
+use crate::equation::{Extended, Measure, Reduction};
+use crate::error::Result;
+use crate::model::{Position, Quantity};
+use crate::solve::Solver;
+use steps::{CounterSteps, unworked};
 
-/// The steps for a quantity whose chain has a shape that depends on a parameter. `answer` is its proved value, if
-/// known.
+/// The steps for a quantity whose chain has a shape that depends on a parameter.
 pub fn working(
-    page: &mut Page<'_>,
+    page: &mut Draft<'_>,
+    solver: &RefCell<Solver<'_>>,
     quantity: &Quantity,
     name: Option<Expr>,
-    answer: Option<&Piecewise>,
 ) -> Result<Working> {
-    let (given, from) = (quantity.given.clone(), &quantity.from);
-    let measure = match &quantity.statistic {
-        Statistic::Probability(event) => Measure::Chance(match &given {
-            Some(given) => Event::And(vec![event.clone(), given.clone()]),
-            None => event.clone(),
-        }),
-        &Statistic::Mean(total) => Measure::Moment {
-            total,
-            order: 1,
-            on: given.clone(),
+    let (
+        Reduction {
+            joint,
+            mean,
+            condition,
         },
-        &Statistic::Variance(total) => Measure::Moment {
-            total,
-            order: 2,
-            on: given.clone(),
-        },
-        Statistic::Generating(z) => Measure::Generating {
-            z: z.clone(),
-            on: given.clone(),
-        },
+        mut working,
+    ) = (Reduction::of(quantity), Working::default());
+    let is_direct = condition.is_none() && mean.is_none();
+    let mut work = |measure: &Measure, name| {
+        work_measure(page, solver, measure, &quantity.from, name, &mut working)
     };
-    let mut working = Working::default();
-    let is_direct = given.is_none() && measure.order() < 2;
-    let mut found = teach(
-        page,
-        &measure,
-        from,
-        answer.filter(|_| is_direct),
-        name.clone().filter(|_| is_direct),
-        &mut working,
-    )?;
-    let Some(top) = found.powers.pop() else {
-        return Ok(working);
+    let AtStart {
+        mut orders,
+        mut conditions,
+    } = work(&joint, name.clone().filter(|_| is_direct))?;
+    let top = orders.pop();
+    let (Some(top), false) = (top.clone(), is_direct) else {
+        return Ok(Working {
+            name: top,
+            ..working
+        });
     };
-    if is_direct {
-        working.name = Some(top);
-        return Ok(working);
-    }
-    let weight = match (&given, &measure) {
-        (None, _) => Expr::integer(1),
-        (Some(_), Measure::Moment { .. }) => found.powers[0].clone(),
-        (Some(given), _) => teach(
-            page,
-            &Measure::Chance(given.clone()),
-            from,
-            None,
-            None,
-            &mut working,
-        )?
-        .powers
-        .pop()
-        .ok_or_else(unworked)?,
+    let weight = match &condition {
+        Some(condition) if orders.is_empty() => {
+            work(condition, None)?.orders.pop().ok_or_else(unworked)?
+        }
+        _ => orders[0].clone(),
     };
     let chance = Value::from(page.value(&weight)?.numerator());
-    if page.instance.domain.zeros(&chance).is_some_and(|zeros| {
-        zeros
-            .iter()
-            .any(|zero| zero.symbols.keys().any(Symbol::is_integer))
-    }) {
-        found.proviso.push(
-            page.shaper
-                .condition(&Constraint {
-                    value: chance,
-                    relation: Relation::NotEqual,
-                })
-                .into(),
-        );
+    page.suppose(&conditions);
+    if page
+        .range
+        .domain()
+        .possible_zeros(&chance)
+        .is_some_and(|zeros| !zeros.is_empty())
+    {
+        conditions.push(Constraint::new(chance, Relation::NotEqual));
     }
-    let (title, told, formula) = match &found.powers[..] {
+    let (action, told, formula) = match &orders[..] {
         [_, mean] => {
-            let told = if given.is_some() {
+            let each = if condition.is_some() {
                 ", each taken given the condition."
             } else {
                 "."
@@ -109,100 +81,92 @@ pub fn working(
             let formula = top / weight.clone() - (mean.clone() / weight).pow(Expr::integer(2));
             (
                 "find the variance.",
-                text![
+                paragraph![
                     "It is the mean of the square, less the square of the mean",
-                    told
+                    each
                 ],
                 formula,
             )
         }
         _ => (
             "condition on the event.",
-            text!["Divide by the probability of the condition."],
+            paragraph!["Divide by the probability of the condition."],
             top / weight,
         ),
     };
-    let asked = name.map_or_else(|| page.words.typed_quantity(quantity), Ok)?;
-    let value = page.value(&formula)?;
+    let (asked, value) = (
+        name.map_or_else(|| page.words.typed_quantity(quantity), Ok)?,
+        page.value(&formula)?,
+    );
+    let title = page.title(&conditions, action)?;
+    page.rely_on_divisors(&formula);
+    page.know(&asked, value.clone());
     let line = Formula::equation(asked.clone(), formula.clone()).equals(page.with_values(&formula));
-    let blocks = vec![
-        Block::Paragraph(told),
-        chain(line.equals(page.show(&value))),
-    ];
-    working.steps.push(step(
+    working.add(
         StepKind::Solve,
-        provisos::title(&found.proviso, title),
-        blocks,
-    ));
-    page.know(&asked, value);
-    working.name = Some(asked);
-    Ok(working)
+        title,
+        vec![
+            told,
+            Block::chain(page.check(line.equals(page.show(&value)))?),
+        ],
+    );
+    Ok(Working {
+        name: Some(asked),
+        ..working
+    })
 }
 
-/// What the steps for a measure have found.
-struct Found {
-    /// The name of each power at the start. There is none if the measure is infinite.
-    powers: Vec<Expr>,
+/// What the steps for a measure have found at the start.
+struct AtStart {
+    /// The name of each order. There is none if the measure is infinite.
+    orders: Vec<Expr>,
     /// Where the values found for them hold.
-    proviso: Vec<Text>,
+    conditions: Vec<Constraint>,
 }
 
-/// The caller then states the proved answer without its working.
-fn unworked() -> Error {
-    Error::no_answer("the working is too long to follow by hand")
-}
-
-fn teach(
-    page: &mut Page<'_>,
+fn work_measure(
+    page: &mut Draft<'_>,
+    solver: &RefCell<Solver<'_>>,
     measure: &Measure,
     from: &Position,
-    known: Option<&Piecewise>,
     name: Option<Expr>,
     working: &mut Working,
-) -> Result<Found> {
-    let instance = page.instance;
-    let proved = known.cloned().map_or_else(
-        || counter::measure(instance, measure, from).map(|proved| (*proved).clone()),
-        Ok,
-    )?;
-    let rules = kernel::rules(instance, measure, from)?;
-    let lay_out = |region: &Region| {
-        Layout::new(
-            &rules,
-            region,
-            Task::new(&rules, region, measure, from)?.start,
-        )
-    };
-    let (laid_out, _) = Region::whole(instance).widest(lay_out)?;
-    let (region, (layout, solution)) = laid_out.clone().widest(|region| {
-        let layout = lay_out(region)?;
-        let task = Task::new(&rules, region, measure, from)?;
-        let solution = Solution::new(&task, &layout)?;
-        // Finding the start's formula may call for one more split.
-        solution.tables[measure.order()].at(&task, &layout.start)?;
-        Ok((layout, solution))
-    })?;
-    let task = Task::new(&rules, &region, measure, from)?;
-    let mut lesson = Lesson::new(page, &task, &layout, &solution, &laid_out, &proved)?;
-    match &proved.general {
-        Extended::Finite(value)
-            if *value == solution.tables[measure.order()].at(&task, &task.start)? => {}
+) -> Result<AtStart> {
+    let solved = solver.borrow_mut().counter(page.instance, measure, from)?;
+    let found = solved.working()?.ok_or_else(unworked)?;
+    let mut steps = CounterSteps::new(page, &found, &solved.proved)?;
+    let orders = match &solved.proved.general {
+        Extended::Finite(value) if *value == steps.start_value(measure.order())? => {
+            let orders = match steps.round(name.clone(), working)? {
+                Some(name) => vec![name],
+                None => steps.each_order(name, working)?,
+            };
+            working.note(steps.uniqueness());
+            orders
+        }
         Extended::Infinite | Extended::MinusInfinite => {
-            working.steps.push(lesson.endless()?);
-            return Ok(Found {
-                powers: Vec::new(),
-                proviso: Vec::new(),
-            });
+            working.steps.push(steps.endless()?);
+            Vec::new()
         }
         _ => return Err(unworked()),
-    }
-    let powers = match lesson.round(name.clone(), working)? {
-        Some(name) => vec![name],
-        None => lesson.in_full(name, working)?,
     };
-    working.note(lesson.uniqueness());
-    Ok(Found {
-        powers,
-        proviso: lesson.provisos.answer,
-    })
+    // The value at the start is false in any special case that its step does not rule out.
+    let conditions = steps.conditions.answer;
+    page.suppose(&conditions);
+    let is_ruled_out = |when: &[Constraint]| {
+        when.iter().any(|case| {
+            page.range
+                .domain()
+                .proves(&case.value, case.relation.negated())
+        })
+    };
+    if !solved
+        .proved
+        .cases
+        .iter()
+        .all(|(when, _)| is_ruled_out(when))
+    {
+        page.is_generic.set(true);
+    }
+    Ok(AtStart { orders, conditions })
 }

@@ -1,13 +1,12 @@
 //! The general solution of each recurrence: which method it takes, and those of unrolling and of differences.
 
-use super::lesson::Lesson;
-use super::provisos::title;
+use super::steps::{CounterSteps, unworked};
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Series, SeriesKind, Symbol, Value};
-use crate::document::{Block, Formula, StepKind, Text, text};
+use crate::document::{Block, Checked, Formula, StepKind, Text, paragraph, text};
 use crate::error::Result;
-use crate::explain::finite::chain;
-use crate::explain::step;
+use crate::explain::draft::optional;
+use crate::explain::words::joined;
 use crate::model::Players;
 use crate::model::counter::{counter, evaluate, has_counter};
 use crate::solve::counter::characteristic;
@@ -16,11 +15,11 @@ use crate::solve::counter::table::Stage;
 
 const CONSTANTS: [&str; 8] = ["A", "B", "C", "D", "F", "G", "K", "L"];
 
-impl Lesson<'_, '_> {
+impl CounterSteps<'_, '_> {
     /// A step for each stage of the solution.
     pub fn recurrences(&mut self) -> Result<Vec<Block>> {
         let mut steps = Vec::new();
-        for stage in &self.solution.tables[self.order].derivation.stages {
+        for stage in &self.table().derivation.stages {
             let (first, mut blocks) = (&stage.system[0], Vec::new());
             let shifts: Vec<i64> = first.terms.keys().map(|&(_, shift)| shift).collect();
             if shifts.is_empty()
@@ -30,21 +29,18 @@ impl Lesson<'_, '_> {
                 continue;
             }
             let name = self.shifted(first.segment, 0)?;
+            self.page.suppose(&self.conditions.solving);
             self.name_constants(stage);
-            self.focus_on(first.segment);
+            self.focus_on(&self.table().bands[first.segment].reach);
             if !shifts.is_empty() {
                 blocks.extend(self.rewritten(stage)?);
             }
             let action = match (&stage.system[..], &shifts[..]) {
                 (_, []) => {
-                    let told = text![
-                        "Put what is known into its equation. For ",
-                        self.range(&first.range),
-                        ","
-                    ];
+                    let range = self.range(&first.range)?;
                     blocks.extend([
-                        Block::Paragraph(told),
-                        chain(self.general(first.segment, None)?),
+                        paragraph!["Put what is known into its equation. For ", range, ","],
+                        Block::chain(self.general(first.segment, None)?),
                     ]);
                     text!["find ", name, "."]
                 }
@@ -63,9 +59,9 @@ impl Lesson<'_, '_> {
                     text!["solve the recurrence for ", name, "."]
                 }
             };
-            steps.push(step(
+            steps.push(Block::step(
                 StepKind::Solve,
-                title(&self.provisos.solving, action),
+                self.page.title(&self.conditions.solving, action)?,
                 blocks,
             ));
         }
@@ -73,7 +69,7 @@ impl Lesson<'_, '_> {
     }
 
     fn name_constants(&mut self, stage: &Stage) {
-        let derivation = &self.solution.tables[self.order].derivation;
+        let derivation = &self.table().derivation;
         let mut fresh: Vec<(usize, usize)> = Vec::new();
         for (&number, coefficient) in stage
             .system
@@ -90,11 +86,11 @@ impl Lesson<'_, '_> {
         // Where A and B are players, they cannot be constants too.
         let has_labels = matches!(self.page.instance.players(), Ok(Players::Listed(players)) if !players.is_empty());
         let letter =
-            (has_labels && !fresh.is_empty()).then(|| self.page.names.take(&["c", "b", "a"]));
+            (has_labels && !fresh.is_empty()).then(|| self.page.letters.take(&["c", "b", "a"]));
         for (place, (_, number)) in (1..).zip(fresh) {
             let name = match &letter {
                 Some(letter) => Expr::Indexed(letter.clone(), vec![Expr::integer(place)]),
-                None => self.page.names.take(&CONSTANTS).into(),
+                None => self.page.letters.take(&CONSTANTS).into(),
             };
             self.page
                 .know(&name, derivation.values[&number].known.clone());
@@ -112,7 +108,7 @@ impl Lesson<'_, '_> {
             .filter(|step| step.site() == Some(&site));
         staying
             .map(|step| {
-                self.task
+                self.problem
                     .weights(self.order, segment.is_step, step)
                     .swap_remove(self.order)
             })
@@ -121,7 +117,7 @@ impl Lesson<'_, '_> {
 
     /// Whether a segment's equation holds formulas that have been found before.
     fn leans_on_others(&self, segment: usize) -> bool {
-        self.order > usize::from(self.task.is_sure())
+        self.order > usize::from(self.problem.is_sure())
             || self.solution.plan.segments[segment]
                 .targets
                 .iter()
@@ -158,92 +154,111 @@ impl Lesson<'_, '_> {
         if actions.is_empty() {
             return Ok(Vec::new());
         }
-        let mut lines = Vec::new();
-        for recurrence in &stage.system {
-            let mut terms = vec![self.linear(&recurrence.rest.given(&self.endings()))?];
-            for (&(segment, shift), coefficient) in recurrence.terms.iter().rev() {
-                terms.push(self.show(coefficient)? * self.shifted(segment, shift)?);
-            }
-            let line = Formula::equation(self.shifted(recurrence.segment, 0)?, Expr::sum(terms));
-            lines.push(self.page.check(line)?);
-        }
-        let actions = actions
-            .into_iter()
-            .reduce(|all, one| text![all, "; then ", one])
-            .unwrap_or_default();
+        let range = self.range(&first.range)?;
+        let line = |recurrence| {
+            self.recurrence(recurrence, &|steps, segment, shift| {
+                steps.shifted(segment, shift)
+            })
+        };
+        let lines = stage.system.iter().map(line).collect::<Result<_>>()?;
         Ok(vec![
-            Block::Paragraph(text![
-                "First ",
-                actions,
-                ". For ",
-                self.range(&first.range),
-                ","
-            ]),
+            paragraph!["First ", joined(actions, "; then "), ". For ", range, ","],
             Block::Display(lines),
         ])
     }
 
+    /// A recurrence as an equation. `name` gives a segment's unknown at the counter plus a shift.
+    pub fn recurrence(
+        &mut self,
+        recurrence: &Recurrence,
+        name: &dyn Fn(&mut Self, usize, i64) -> Result<Expr>,
+    ) -> Result<Checked> {
+        let mut terms = vec![self.linear(&recurrence.rest.given(&self.endings()))?];
+        for (&(segment, shift), coefficient) in recurrence.terms.iter().rev() {
+            terms.push(self.show(coefficient)? * name(self, segment, shift)?);
+        }
+        let own = name(self, recurrence.segment, 0)?;
+        self.page.equation(&own, Expr::sum(terms))
+    }
+
     /// A segment's unknown and its general solution, with the values at the endings put in; by way of `written`.
-    fn general(&mut self, segment: usize, written: Option<Expr>) -> Result<Formula> {
-        let formula =
-            self.solution.tables[self.order].derivation.formulas[segment].given(&self.endings());
+    fn general(&mut self, segment: usize, written: Option<Expr>) -> Result<Checked> {
+        let formula = self.table().derivation.formulas[segment].given(&self.endings());
         let (name, closed) = (self.shifted(segment, 0)?, self.linear(&formula)?);
         // A sum that is written another way may have another normal form; it is then not shown.
-        let line = written.and_then(|written| {
-            self.page
-                .check(Formula::equation(name.clone(), written))
-                .ok()
-        });
+        let Some(line) = written.and_then(|written| self.page.equation(&name, written).ok()) else {
+            return self.page.equation(&name, closed);
+        };
         // A sum that does not close says no more than the line before it.
-        let is_open = closed
-            .any(&|part| matches!(part, Expr::Series(series) if series.kind == SeriesKind::Sum));
-        match line {
-            Some(line) if is_open => Ok(line),
-            line => self.page.check(line.unwrap_or(name.into()).equals(closed)),
+        if closed
+            .any(&|part| matches!(part, Expr::Series(series) if series.kind == SeriesKind::Sum))
+        {
+            return Ok(line);
         }
+        Ok(optional(self.page.check(Formula::clone(&line).equals(closed)))?.unwrap_or(line))
     }
 
     fn unroll(&mut self, recurrence: &Recurrence, shift: i64) -> Result<Vec<Block>> {
-        let (range, here) = (&recurrence.range, Value::from(self.index.clone()));
-        let (ratio, step) = (
-            &recurrence.terms[&(recurrence.segment, shift)],
-            Value::from(shift),
+        let (segment, range) = (recurrence.segment, &recurrence.range);
+        let end = range.site(if shift > 0 { &range.high } else { &range.low } + Value::from(shift));
+        let (next, end_name) = (
+            self.shifted(segment, shift)?,
+            self.unknown(self.order, &end, None)?,
         );
-        let last = if shift > 0 { &range.high } else { &range.low };
-        let end = range.site(last + &step);
-        let others: Vec<&str> = ["j", "k", "l", "i", "t"]
-            .into_iter()
-            .filter(|&name| name != self.index.name())
-            .collect();
-        let outer = Symbol::integer(&self.page.names.free(&others));
-        let inner = Symbol::integer(
-            &self.page.names.free(
-                &others
-                    .into_iter()
-                    .filter(|&name| name != outer.name())
-                    .collect::<Vec<_>>(),
-            ),
-        );
-        let series = |kind, term: Expr, index: &Symbol, far: &Value| {
-            let (from, to) = if shift > 0 {
-                (&here, far)
+        let (reach, line) = self.on_segment(segment, &|steps| {
+            let written = steps.unrolled(recurrence, shift, &end.at, &end_name)?;
+            steps.general(segment, Some(written))
+        })?;
+        let told = paragraph![
+            "Replace ",
+            next,
+            " by its own equation, and go on in that way until ",
+            end_name,
+            " is reached. For ",
+            reach,
+            ","
+        ];
+        Ok(vec![told, Block::chain(line)])
+    }
+
+    /// The value at `end` times the ratios on the way there, plus what each position on the way adds times those before it.
+    fn unrolled(
+        &mut self,
+        recurrence: &Recurrence,
+        shift: i64,
+        end: &Value,
+        end_name: &Expr,
+    ) -> Result<Expr> {
+        let (here, step) = (Value::from(self.index.clone()), Value::from(shift));
+        let ratio = &recurrence.terms[&(recurrence.segment, shift)];
+        let mut letters = self.page.letters.clone();
+        letters.take(&[self.index.name()]);
+        let [outer, inner] =
+            [(); 2].map(|()| Symbol::integer(letters.take(&["j", "k", "l", "i", "t"]).name()));
+        // The positions from here up to `far`, but without it.
+        let ends = |far: &Value| {
+            if shift > 0 {
+                [here.clone(), far - &step]
             } else {
-                (far, &here)
-            };
+                [far - &step, here.clone()]
+            }
+        };
+        let series = |kind, term: Expr, index: &Symbol, far: &Value| {
+            let [from, to] = ends(far).map(|end| plain(&end));
             Expr::Series(Box::new(Series {
                 kind,
                 term,
                 index: index.clone(),
-                from: plain(from),
-                to: plain(to),
+                from,
+                to,
             }))
         };
-        let weight = |lesson: &Self, at: &Value, index: &Symbol| -> Result<Expr> {
-            let factor = lesson.show(&evaluate(ratio, &index.clone().into())?)?;
+        let weight = |steps: &Self, far: &Value, index: &Symbol| -> Result<Expr> {
+            let factor = steps.show(&evaluate(ratio, &index.clone().into())?)?;
             Ok(if has_counter(ratio) {
-                series(SeriesKind::Product, factor, index, &(at - &step))
+                series(SeriesKind::Product, factor, index, far)
             } else {
-                factor.pow(lesson.page.show(&((at - &here) * &step)))
+                factor.pow(steps.page.show(&((far - &here) * &step)))
             })
         };
         let rest = &recurrence.rest.given(&self.endings());
@@ -253,34 +268,18 @@ impl Lesson<'_, '_> {
         );
         let sum = match (rest_there == *rest, running.is_one()) {
             _ if rest.is_zero() => Expr::integer(0),
-            (true, true) => self.linear(rest)? * self.show(&((&end.at - &here) * &step))?,
-            (true, false) => self.linear(rest)? * series(SeriesKind::Sum, running, &outer, last),
-            (false, _) => series(
-                SeriesKind::Sum,
-                self.linear(&rest_there)? * running,
-                &outer,
-                last,
-            ),
+            (true, true) => self.linear(rest)? * self.show(&((end - &here) * &step))?,
+            (true, false) => self.linear(rest)? * series(SeriesKind::Sum, running, &outer, end),
+            (false, _) => {
+                // The term is shaped for the range of its own index.
+                let (outside, [from, to]) = (self.page.range.domain().clone(), ends(end));
+                self.page.state_range(&outside.within(&outer, &from, &to));
+                let term = self.linear(&rest_there);
+                self.page.state_range(&outside);
+                series(SeriesKind::Sum, term? * running, &outer, end)
+            }
         };
-        let (next, end_name) = (
-            self.shifted(recurrence.segment, shift)?,
-            self.unknown(self.order, &end, None)?,
-        );
-        let written = weight(self, &end.at, &outer)? * end_name.clone() + sum;
-        let reach = self.range(&self.solution.tables[self.order].bands[recurrence.segment].reach);
-        let told = text![
-            "Replace ",
-            next,
-            " by its own equation, and go on in that way until ",
-            end_name,
-            " is reached. For ",
-            reach,
-            ","
-        ];
-        Ok(vec![
-            Block::Paragraph(told),
-            chain(self.general(recurrence.segment, Some(written))?),
-        ])
+        Ok(weight(self, end, &outer)? * end_name.clone() + sum)
     }
 
     pub(super) fn general_solutions(
@@ -290,11 +289,11 @@ impl Lesson<'_, '_> {
     ) -> Result<Vec<Block>> {
         let mut blocks = Vec::new();
         for own in system {
-            let reach = self.range(&self.solution.tables[self.order].bands[own.segment].reach);
-            let told = text![std::mem::take(&mut opening), "For ", reach, ","];
+            let (reach, line) =
+                self.on_segment(own.segment, &|steps| steps.general(own.segment, None))?;
             blocks.extend([
-                Block::Paragraph(told),
-                chain(self.general(own.segment, None)?),
+                paragraph![std::mem::take(&mut opening), "For ", reach, ","],
+                Block::chain(line),
             ]);
         }
         Ok(blocks)
@@ -302,11 +301,12 @@ impl Lesson<'_, '_> {
 
     /// A walk whose chances vary: its differences obey an equation of the first order.
     fn differences(&mut self, recurrence: &Recurrence) -> Result<Vec<Block>> {
-        let (segment, letter) = (recurrence.segment, self.page.names.take(&["d"]));
+        let (segment, letter) = (recurrence.segment, self.page.letters.take(&["d"]));
         let (down, up) = (
             &recurrence.terms[&(segment, -1)],
             &recurrence.terms[&(segment, 1)],
         );
+        let range = self.range(&recurrence.range)?;
         let (index, mut sides) = (Expr::from(self.index.clone()), Vec::new());
         for (shift, subscript) in [(0, index.clone()), (-1, index - Expr::integer(1))] {
             let (name, meaning) = (
@@ -317,25 +317,22 @@ impl Lesson<'_, '_> {
             sides.push((name, meaning));
         }
         let rest = self.linear(
-            &recurrence.rest.times(
-                &Value::from(-1)
-                    .checked_div(up)
-                    .ok_or_else(super::unworked)?,
-            ),
+            &recurrence
+                .rest
+                .times(&Value::from(-1).checked_div(up).ok_or_else(unworked)?),
         )?;
         let ratio = self.show(&down.checked_div(up).unwrap_or_else(Value::zero))?;
-        let line = self.page.check(Formula::equation(
-            sides[0].0.clone(),
-            ratio * sides[1].0.clone() + rest,
-        ))?;
+        let line = self
+            .page
+            .equation(&sides[0].0, ratio * sides[1].0.clone() + rest)?;
         let (name, meaning) = sides.swap_remove(0);
         let mut blocks = vec![
-            Block::Paragraph(text!["Let ", Formula::equation(name, meaning), "."]),
-            Block::Paragraph(text![
+            paragraph!["Let ", self.page.equation(&name, meaning)?, "."],
+            paragraph![
                 "The chances of the two neighbours total 1, so for ",
-                self.range(&recurrence.range),
+                range,
                 " the equation says"
-            ]),
+            ],
             Block::Display(vec![line]),
         ];
         let opening = "Unroll this down to the first difference, and add the differences up. That leaves two constants open. ";

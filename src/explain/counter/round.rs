@@ -1,27 +1,26 @@
 //! A game that goes round one circle of positions until it ends: the whole round becomes one equation.
 
-use super::equations::Row;
-use super::lesson::Lesson;
+use super::equations::IntervalMoves;
+use super::steps::CounterSteps;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Series, SeriesKind, Symbol, Value};
 use crate::document::{Block, Formula, StepKind, Text, text};
 use crate::error::Result;
+use crate::explain::draft::optional;
 use crate::explain::equation::Way;
-use crate::explain::page::Working;
-use crate::explain::step;
-use crate::explain::words::{self, Said};
-use crate::model::counter::{Destination, Move, Site, has_counter};
-use crate::verify::Measure;
+use crate::explain::words::{self, EventName};
+use crate::explain::working::Working;
+use crate::model::counter::{CounterMove, CounterTarget, Site, has_counter};
 
 /// Positions that play passes one after another.
 struct Leg {
-    row: Row,
+    row: IntervalMoves,
     first: Site,
     last: Site,
     /// The one move that does not end the game.
-    onward: Move,
+    onward: CounterMove,
     /// The moves that end it as wanted. Only a single position has any.
-    wanted: Vec<Move>,
+    wanted: Vec<CounterMove>,
 }
 
 impl Leg {
@@ -47,13 +46,13 @@ impl Leg {
     }
 }
 
-impl Lesson<'_, '_> {
+impl CounterSteps<'_, '_> {
     /// The legs of the circle from the start back to it, if that is all that play can do.
     fn legs(&self) -> Result<Option<Vec<Leg>>> {
         let (mut rows, mut legs, mut site) =
-            (self.rows()?, Vec::<Leg>::new(), self.task.start.clone());
-        while legs.is_empty() || site != self.task.start || !rows.is_empty() {
-            let enters = |row: &Row| {
+            (self.rows()?, Vec::<Leg>::new(), self.problem.start.clone());
+        while legs.is_empty() || site != self.problem.start || !rows.is_empty() {
+            let enters = |row: &IntervalMoves| {
                 row.interval.family == site.family
                     && [&row.interval.low, &row.interval.high].contains(&&site.at)
             };
@@ -61,9 +60,9 @@ impl Lesson<'_, '_> {
                 return Ok(None);
             };
             let moves = || row.moves.iter().map(|(step, _)| step.clone());
-            let counts = |step: &Move| matches!(&step.to, Destination::End(outcome) if self.task.measure.counts(Some(outcome)));
-            let wanted: Vec<Move> = moves().filter(counts).collect();
-            let Ok([onward]) = <[Move; 1]>::try_from(
+            let counts = |step: &CounterMove| matches!(&step.to, CounterTarget::End(outcome) if self.problem.measure.counts(Some(outcome)));
+            let wanted: Vec<CounterMove> = moves().filter(counts).collect();
+            let Ok([onward]) = <[CounterMove; 1]>::try_from(
                 moves()
                     .filter(|step| step.site().is_some())
                     .collect::<Vec<_>>(),
@@ -141,7 +140,7 @@ impl Lesson<'_, '_> {
         let place = |site: &Site| words.position(&self.position(site)?);
         Ok(
             match (self.event(&leg.row, &leg.onward)?, leg.row.segment) {
-                (Said::Attempt { hits: false, .. }, Some(_)) => {
+                (EventName::Attempt { hits: false, .. }, Some(_)) => {
                     text![
                         "each of the ",
                         if is_first { "first " } else { "next " },
@@ -150,7 +149,7 @@ impl Lesson<'_, '_> {
                         words.miss()
                     ]
                 }
-                (Said::Label(label), Some(_)) => {
+                (EventName::Label(label), Some(_)) => {
                     text![
                         "play passes the ",
                         count,
@@ -173,7 +172,7 @@ impl Lesson<'_, '_> {
                         place(&leg.last)?
                     ]
                 }
-                (said @ Said::Attempt { .. }, None) => self.page.event_text(&said),
+                (said @ EventName::Attempt { .. }, None) => self.page.event_text(&said),
                 (_, None) => text!["play gets past ", place(&leg.first)?],
             },
         )
@@ -188,15 +187,20 @@ impl Lesson<'_, '_> {
             self.page.event_text(&way.event)
         ];
         match way.event {
-            Said::Attempt { hits: true, .. } => text![opening, " and wins."],
-            Said::Attempt { hits: false, .. } => text![opening, " and the turn passes on."],
+            EventName::Attempt { hits: true, .. } => text![opening, " and wins."],
+            EventName::Attempt { hits: false, .. } => text![opening, " and the turn passes on."],
             _ => self.page.tell(std::slice::from_ref(way)).swap_remove(0),
         }
     }
 
     /// The steps for a chance in a game that is one circle, with the name of that chance; `None` for any other game.
     pub fn round(&mut self, name: Option<Expr>, working: &mut Working) -> Result<Option<Expr>> {
-        let Measure::Chance(event) = &self.task.measure else {
+        let Some(event) = self
+            .problem
+            .measure
+            .event()
+            .filter(|_| self.problem.measure.is_chance())
+        else {
             return Ok(None);
         };
         let Some(legs) = self.legs()?.filter(|_| self.solution.traps.is_empty()) else {
@@ -206,18 +210,24 @@ impl Lesson<'_, '_> {
             .iter()
             .any(|leg| leg.row.segment.is_some() && has_counter(&leg.onward.chance))
         {
-            // Products are printed with this letter, so the geometric series must take another.
-            self.index = Symbol::integer(self.page.names.take(&["j", "i", "l"]).name());
+            self.index = Symbol::integer(&self.page.letters.free(&["j", "i", "l"]));
         }
-        let name =
-            name.unwrap_or_else(|| self.page.names.take_for(&self.task.measure, true).into());
-        self.page.know(
-            &name,
-            self.solution.tables[0].at(self.task, &self.task.start)?,
-        );
+        let action = if legs[0].wanted.is_empty() {
+            "follow one round.".into()
+        } else {
+            format!("condition on the first {}.", self.page.words.step())
+        };
+        let heading = self.page.title(&self.conditions.round, &action)?;
+        let name = name.unwrap_or_else(|| {
+            self.page
+                .letters
+                .take_for(&self.problem.measure, true)
+                .into()
+        });
+        self.page.know(&name, self.start_value(0)?);
         let (event, start) = (
             self.page.words.event(event),
-            self.page.words.when(&self.position(&self.task.start)?)?,
+            self.page.words.when(&self.position(&self.problem.start)?)?,
         );
         let told = text![
             "Let ",
@@ -228,11 +238,11 @@ impl Lesson<'_, '_> {
             start,
             "."
         ];
-        working.steps.push(step(
+        working.add(
             StepKind::Unknowns,
             "Name the unknown.",
             vec![Block::Paragraph(told)],
-        ));
+        );
 
         let (mut sentences, mut so_far, mut chances) = (Vec::new(), Vec::new(), Vec::new());
         for (place, leg) in legs.iter().enumerate() {
@@ -279,28 +289,28 @@ impl Lesson<'_, '_> {
         sentences.push("The game is then back where it began.".into());
         let (first, ratio) = (Expr::sum(chances), Expr::product(so_far));
         let written = Formula::equation(name.clone(), first.clone() + ratio.clone() * name.clone());
-        let [first, ratio] = [first, ratio].map(|part| {
-            Ok::<_, crate::error::Error>(self.page.simplest(part.clone(), &self.page.value(&part)?))
-        });
-        let (first, ratio) = (first?, ratio?);
-        let line = self
-            .page
-            .check(written.equals(first.clone() + ratio.clone() * name.clone()))?;
-        let told = sentences
-            .into_iter()
-            .reduce(|all, one| text![all, " ", one])
-            .unwrap_or_default();
-        let heading = if legs[0].wanted.is_empty() {
-            "follow one round.".into()
-        } else {
-            format!("condition on the first {}.", self.page.words.step())
+        let simplest = |part: Expr| {
+            self.page
+                .value(&part)
+                .map(|value| self.page.simplest(part, &value))
         };
-        let heading = super::provisos::title(&self.provisos.round, heading);
-        working.steps.push(step(
+        let (first, ratio) = (simplest(first)?, simplest(ratio)?);
+        let line = written.equals(first.clone() + ratio.clone() * name.clone());
+        // A leg may have no length, or less, in games that are too small for the layout.
+        let (heading, line) = match optional(self.page.check(line.clone()))? {
+            Some(line) => (heading, line),
+            None => (
+                self.page.title(&self.conditions.solving, action)?,
+                self.page.check(line)?,
+            ),
+        };
+        let told = words::joined(sentences, " ");
+
+        working.add(
             StepKind::Equations,
             heading,
             vec![Block::Paragraph(told), Block::Chain(line)],
-        ));
+        );
         self.restart(&name, first, ratio, working)?;
         Ok(Some(name))
     }

@@ -1,52 +1,53 @@
 //! The probabilities of a game's endings, and how they follow from one another.
 
-use super::measures::Record;
-use super::study::Study;
-use super::{Finite, chain};
+use super::measures::{FiniteSteps, WorkedMeasure};
+use super::proved::ProvedChain;
+
 use crate::algebra::Expr;
 use crate::algebra::shape::length;
 use crate::budget::{self, Work};
-use crate::document::{Block, Formula, Text, text};
+use crate::document::{Block, Text, text};
+use crate::equation::{Measure, holds};
 use crate::error::Result;
-use crate::explain::page::{Page, Working};
+use crate::explain::draft::Draft;
+use crate::explain::working::Working;
 use crate::model::{Event, Outcome};
-use crate::verify::Measure;
 
 /// The work allowed for the check that the chances total 1.
 const TOTALLING: Work = 5_000_000;
 const LONGEST_OTHER: usize = 30;
 
-impl<'a> Finite<'a> {
+impl<'a> FiniteSteps<'a> {
     pub(super) fn chance(
         &mut self,
-        page: &mut Page<'a>,
-        study: &Study<'a>,
+        page: &mut Draft<'a>,
+        proved: &ProvedChain<'a>,
         event: &Event,
         name: Option<Expr>,
         working: &mut Working,
     ) -> Result<Expr> {
-        let measure = Measure::Chance(event.clone());
-        if self.find(&measure, &study.chain.position(0)).is_none()
+        let measure = Measure::chance(event.clone());
+        if self.find(&measure, &proved.chain.position(0)).is_none()
             && let Some(found) =
-                self.by_earlier_chances(page, study, event, name.clone(), working)?
+                self.by_earlier_chances(page, proved, event, name.clone(), working)?
         {
             return Ok(found);
         }
         Ok(self
-            .measures(page, study, &[measure], name, working)?
+            .measures(page, proved, &[measure], name, working)?
             .remove(0))
     }
 
     /// An event that earlier ones make up, or that they leave over.
     fn by_earlier_chances(
         &mut self,
-        page: &mut Page<'a>,
-        study: &Study<'a>,
+        page: &mut Draft<'a>,
+        proved: &ProvedChain<'a>,
         event: &Event,
         name: Option<Expr>,
         working: &mut Working,
     ) -> Result<Option<Expr>> {
-        let (start, all) = (study.chain.position(0), endings(study)?);
+        let (start, all) = (proved.chain.position(0), endings(proved)?);
         let within = |event: &Event| -> Vec<bool> {
             all.iter().map(|ending| holds(event, *ending)).collect()
         };
@@ -54,9 +55,11 @@ impl<'a> Finite<'a> {
             let mut left: Vec<bool> = within(event).iter().map(|&holds| holds == inside).collect();
             let (mut parts, mut events) = (Vec::new(), Vec::new());
             for record in &self.records {
-                let (Measure::Chance(earlier), Some(known)) =
-                    (&record.measure, record.solved(&start))
-                else {
+                let (Some(earlier), Some(known), true) = (
+                    record.measure.event(),
+                    record.solved(&start),
+                    record.measure.is_chance(),
+                ) else {
                     continue;
                 };
                 let covers = within(earlier);
@@ -77,12 +80,10 @@ impl<'a> Finite<'a> {
                 continue;
             }
             let (measure, others) = (
-                Measure::Chance(event.clone()),
+                Measure::chance(event.clone()),
                 page.words.event(&Event::Or(events)),
             );
-            let name = name.map_or_else(|| page.words.typed_measure(&measure, &start), Ok)?;
-            let value = study.value(&measure, 0)?;
-            page.know(&name, value);
+            let name = proved.name_start(page, name, &measure)?;
             let formula = if inside {
                 Expr::sum(parts)
             } else {
@@ -94,7 +95,7 @@ impl<'a> Finite<'a> {
             };
             let line = page.conclude(&name, &formula)?;
 
-            let told = match (inside, !study.surely_ends()?) {
+            let told = match (inside, !proved.surely_ends()?) {
                 (true, _) => text!["This happens just when ", others, "."],
                 (false, true) => text![
                     "Either ",
@@ -111,9 +112,9 @@ impl<'a> Finite<'a> {
                     "."
                 ],
             };
-            working.lean(vec![Block::Paragraph(told), chain(line)]);
+            working.lean(vec![Block::Paragraph(told), Block::chain(line)]);
             self.records
-                .push(Record::lone(measure, start, name.clone()));
+                .push(WorkedMeasure::lone(measure, start, name.clone()));
             return Ok(Some(name));
         }
         Ok(None)
@@ -121,16 +122,23 @@ impl<'a> Finite<'a> {
 }
 
 /// The check that an event's chance and those of the other endings total 1, where these are few and short.
-pub fn total(page: &Page<'_>, study: &Study<'_>, event: &Event) -> Option<Text> {
-    budget::attempt(TOTALLING, || other_chances(page, study, event))
+pub fn total(page: &mut Draft<'_>, proved: &ProvedChain<'_>, event: &Event) -> Option<Text> {
+    budget::attempt(TOTALLING, || other_chances(page, proved, event))
         .flatten()
         .ok()
         .flatten()
 }
 
-fn other_chances(page: &Page<'_>, study: &Study<'_>, event: &Event) -> Result<Option<Text>> {
-    let (mut sum, mut others) = (study.value(&Measure::Chance(event.clone()), 0)?, Vec::new());
-    let left: Vec<_> = endings(study)?
+fn other_chances(
+    page: &mut Draft<'_>,
+    proved: &ProvedChain<'_>,
+    event: &Event,
+) -> Result<Option<Text>> {
+    let (mut sum, mut others) = (
+        proved.value(&Measure::chance(event.clone()), 0)?,
+        Vec::new(),
+    );
+    let left: Vec<_> = endings(proved)?
         .into_iter()
         .filter(|ending| !holds(event, *ending))
         .collect();
@@ -139,17 +147,13 @@ fn other_chances(page: &Page<'_>, study: &Study<'_>, event: &Event) -> Result<Op
     }
     for ending in left {
         let measure =
-            Measure::Chance(ending.map_or(Event::Never, |outcome| Event::Outcome(outcome.clone())));
-        if !study.exceptions(&measure)?.is_empty() {
+            Measure::chance(ending.map_or(Event::Never, |outcome| Event::Outcome(outcome.clone())));
+        if proved.has_exceptions(&measure)? {
             return Ok(None);
         }
-        let chance = study.value(&measure, 0)?;
-        others.push(Formula::equation(
-            page.words
-                .typed_measure(&measure, &study.chain.position(0))?,
-            page.show(&chance),
-        ));
-        sum = sum + chance;
+        let name = proved.name_start(page, None, &measure)?;
+        others.push(page.quote(&name)?);
+        sum = sum + page.value(&name)?;
     }
     let is_short = others
         .iter()
@@ -164,9 +168,9 @@ fn other_chances(page: &Page<'_>, study: &Study<'_>, event: &Event) -> Result<Op
 }
 
 /// The ways in which play can end; `None` is that it never does.
-pub fn endings<'a>(study: &'a Study<'_>) -> Result<Vec<Option<&'a Outcome>>> {
-    let never = (!study.surely_ends()?).then_some(None);
-    Ok(study
+pub fn endings<'a>(proved: &'a ProvedChain<'_>) -> Result<Vec<Option<&'a Outcome>>> {
+    let never = (!proved.surely_ends()?).then_some(None);
+    Ok(proved
         .chain
         .outcomes()
         .iter()
@@ -175,11 +179,7 @@ pub fn endings<'a>(study: &'a Study<'_>) -> Result<Vec<Option<&'a Outcome>>> {
         .collect())
 }
 
-pub fn implies(study: &Study<'_>, event: &Event, other: &Event) -> bool {
-    let mut endings = study.chain.outcomes().iter().map(Some).chain([None]);
+pub fn implies(proved: &ProvedChain<'_>, event: &Event, other: &Event) -> bool {
+    let mut endings = proved.chain.outcomes().iter().map(Some).chain([None]);
     endings.all(|ending| !holds(event, ending) || holds(other, ending))
-}
-
-pub fn holds(event: &Event, ending: Option<&Outcome>) -> bool {
-    Measure::Chance(event.clone()).counts(ending)
 }

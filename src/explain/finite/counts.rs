@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::chances::{endings, holds};
-use super::study::Study;
-use super::{Finite, chain, combine};
+use super::chances::endings;
+use super::measures::{FiniteSteps, combine};
+use super::proved::ProvedChain;
 use crate::algebra::shape::length;
 use crate::algebra::{Expr, Value, whole};
 use crate::budget;
-use crate::document::{Block, StepKind, Table, Text, text};
+use crate::document::{Block, StepKind, Table, Text, paragraph, text};
+use crate::equation::{Measure, holds};
 use crate::error::{Error, Result};
-use crate::explain::page::{Page, Working};
-use crate::explain::step;
+use crate::explain::draft::Draft;
 use crate::explain::words::capital;
+use crate::explain::working::Working;
 use crate::model::{Event, Node, Quantity, Statistic, Total};
-use crate::verify::Measure;
 
 const MOST_STEPS: i64 = 2000;
 const MOST_ROWS: usize = 14;
@@ -45,12 +45,12 @@ pub fn bounds(quantity: &Quantity) -> Vec<&Value> {
 }
 
 /// For each number of steps from 0 on, the probability of standing at each position, or of having just ended.
-pub struct Course(Vec<BTreeMap<Node, Value>>);
+pub struct Distributions(pub Vec<BTreeMap<Node, Value>>);
 
-impl Course {
-    pub fn new(study: &Study<'_>, steps: usize) -> Course {
+impl Distributions {
+    pub fn new(proved: &ProvedChain<'_>, steps: usize) -> Distributions {
         let mut rows = vec![BTreeMap::from([(
-            study.through_free(Node::Position(0), None).0,
+            proved.through_free(Node::Position(0), None).0,
             Value::one(),
         )])];
         for done in 0..steps {
@@ -59,23 +59,23 @@ impl Course {
                 let Node::Position(index) = node else {
                     continue;
                 };
-                for edge in study.chain.edges(*index as usize) {
+                for edge in proved.chain.edges(*index as usize) {
                     budget::charge(200);
                     let sum = next
-                        .entry(study.through_free(edge.to, None).0)
+                        .entry(proved.through_free(edge.to, None).0)
                         .or_insert_with(Value::zero);
-                    *sum = &*sum + chance * study.chain.chance(edge);
+                    *sum = &*sum + chance * proved.chain.chance(edge);
                 }
             }
             rows.push(next);
         }
-        Course(rows)
+        Distributions(rows)
     }
 
     /// The probability that play ends after exactly `steps` steps, in a way that `event` accepts.
-    pub fn ending(&self, study: &Study<'_>, steps: usize, event: &Event) -> Value {
+    pub fn ending(&self, proved: &ProvedChain<'_>, steps: usize, event: &Event) -> Value {
         let accepts = |node: &Node| match node {
-            Node::Outcome(index) => holds(event, Some(&study.chain.outcomes()[*index as usize])),
+            Node::Outcome(index) => holds(event, Some(&proved.chain.outcomes()[*index as usize])),
             Node::Position(_) => false,
         };
         self.0[steps]
@@ -85,7 +85,24 @@ impl Course {
             .sum()
     }
 
-    fn step(&self, page: &Page<'_>, study: &Study<'_>) -> Result<Block> {
+    /// The plays that have ended by a row, and those that will from where they stand, must be all that the kernel has
+    /// proved to end.
+    fn confirm(&self, proved: &ProvedChain<'_>, steps: usize) -> Result<()> {
+        let ends = |index: usize| proved.value(&Measure::chance(Event::Ends), index);
+        let mut total: Value = (0..=steps)
+            .map(|steps| self.ending(proved, steps, &Event::Ends))
+            .sum();
+        for (node, chance) in &self.0[steps] {
+            if let Node::Position(index) = node {
+                total = total + chance * ends(*index as usize)?;
+            }
+        }
+        (total == ends(0)?)
+            .then_some(())
+            .ok_or_else(|| Error::unverified("a row of the table disagrees with the proved answer"))
+    }
+
+    pub fn step(&self, page: &Draft<'_>, proved: &ProvedChain<'_>) -> Result<Block> {
         let words = &page.words;
         let mut columns: Vec<Node> = self
             .0
@@ -110,8 +127,8 @@ impl Course {
             "."
         ]);
         let heading = |node: &Node| match *node {
-            Node::Position(index) => words.description(&study.chain.position(index as usize)),
-            Node::Outcome(index) => Ok(words.outcome(&study.chain.outcomes()[index as usize])),
+            Node::Position(index) => words.description(&proved.chain.position(index as usize)),
+            Node::Outcome(index) => Ok(words.outcome(&proved.chain.outcomes()[index as usize])),
         };
         let header =
             std::iter::once(Ok(capital(words.steps().into()))).chain(columns.iter().map(heading));
@@ -120,16 +137,12 @@ impl Course {
             rows: Vec::new(),
         };
         for (steps, row) in self.0.iter().enumerate().take(MOST_ROWS) {
-            let cells: Vec<Expr> = columns
-                .iter()
-                .map(|node| {
-                    row.get(node)
-                        .map_or(Expr::integer(0), |chance| page.show(chance))
-                })
-                .collect();
-            if cells.iter().any(|cell| length(cell) > LONGEST_CELL) {
+            let cell = |node| page.cell(row.get(node).unwrap_or(&Value::zero()));
+            let cells = columns.iter().map(cell).collect::<Result<Vec<_>>>()?;
+            if cells.iter().any(|cell| length(&cell.first) > LONGEST_CELL) {
                 break;
             }
+            self.confirm(proved, steps)?;
             table.rows.push(
                 std::iter::once(Text::from(steps.to_string()))
                     .chain(cells.into_iter().map(Text::from))
@@ -142,7 +155,7 @@ impl Course {
                 self.0.len() - 1
             ));
         }
-        Ok(step(
+        Ok(Block::step(
             StepKind::Equations,
             format!("Follow play forward, one {} at a time.", words.step()),
             vec![Block::Paragraph(told), Block::Table(table)],
@@ -173,12 +186,12 @@ pub fn at_length(event: &Event, steps: Option<usize>) -> Event {
     }
 }
 
-impl<'a> Finite<'a> {
+impl<'a> FiniteSteps<'a> {
     /// Works a quantity all of whose bounds are numbers.
     pub(super) fn counted(
         &mut self,
-        page: &mut Page<'a>,
-        study: &Study<'a>,
+        page: &mut Draft<'a>,
+        proved: &ProvedChain<'a>,
         quantity: &Quantity,
         name: Option<Expr>,
         working: &mut Working,
@@ -191,10 +204,10 @@ impl<'a> Finite<'a> {
         let last = last
             .filter(|&last| last <= MOST_STEPS)
             .ok_or_else(|| Error::limit("too many steps to follow"))?;
-        let course = Course::new(study, last as usize);
-        working.steps.push(course.step(page, study)?);
-        let mut part = |event: &Event, order: u32, page: &mut Page<'a>| {
-            self.part(page, study, &course, event, order, working)
+        let rows = Distributions::new(proved, last as usize);
+        working.steps.push(rows.step(page, proved)?);
+        let mut part = |event: &Event, order: u32, page: &mut Draft<'a>| {
+            self.part(page, proved, &rows, event, order, working)
         };
         let formula = match (&quantity.statistic, &quantity.given) {
             (Statistic::Probability(event), None) => {
@@ -202,11 +215,14 @@ impl<'a> Finite<'a> {
                 let name = name.map_or_else(|| page.words.typed_quantity(quantity), Ok)?;
                 page.know(&name, value);
                 let line = page.conclude(&name, &found)?;
-                working.steps.push(step(
+                working.add(
                     StepKind::Solve,
                     "Read off the answer.",
-                    vec![Block::Paragraph(reading(page, event, &found)), chain(line)],
-                ));
+                    vec![
+                        Block::Paragraph(reading(page, event, &found)),
+                        Block::chain(line),
+                    ],
+                );
                 return Ok(name);
             }
             (Statistic::Probability(event), Some(given)) => {
@@ -238,7 +254,7 @@ impl<'a> Finite<'a> {
         };
         let name = combine(page, quantity, name, formula, working)?;
         if let Some(Block::Step(last)) = working.steps.last_mut() {
-            last.blocks.insert(0, Block::Paragraph(told.into()));
+            last.blocks.insert(0, paragraph![told]);
         }
         Ok(name)
     }
@@ -247,14 +263,14 @@ impl<'a> Finite<'a> {
     /// endings which long plays need, corrected by the rows at which short plays need others.
     fn part(
         &mut self,
-        page: &mut Page<'a>,
-        study: &Study<'a>,
-        course: &Course,
+        page: &mut Draft<'a>,
+        proved: &ProvedChain<'a>,
+        rows: &Distributions,
         event: &Event,
         order: u32,
         working: &mut Working,
     ) -> Result<(Expr, Value)> {
-        let (late, all) = (at_length(event, None), endings(study)?);
+        let (late, all) = (at_length(event, None), endings(proved)?);
         let mut needed: Vec<Event> = all
             .iter()
             .filter(|ending| holds(&late, **ending))
@@ -270,32 +286,23 @@ impl<'a> Finite<'a> {
         let whole_game = match (&on, order) {
             (Some(Event::Or(none)), _) if none.is_empty() => Expr::integer(0),
             (None, 0) => Expr::integer(1),
-            (Some(on), 0) => self.chance(page, study, on, None, working)?,
+            (Some(on), 0) => self.chance(page, proved, on, None, working)?,
             _ => {
-                let moments = (1..=order).map(|order| Measure::Moment {
-                    total: Total::Steps,
-                    order,
-                    on: on.clone(),
-                });
-                let measures: Vec<Measure> = on
-                    .clone()
-                    .map(Measure::Chance)
-                    .into_iter()
-                    .chain(moments)
-                    .collect();
-                self.measures(page, study, &measures, None, working)?
+                let top = Measure::moment(Total::Steps, order, on.clone());
+                let measures = [top.lower(), vec![top]].concat();
+                self.measures(page, proved, &measures, None, working)?
                     .swap_remove(measures.len() - 1)
             }
         };
         let (mut terms, mut correction) = (Vec::new(), Value::zero());
-        for steps in 0..course.0.len() {
-            let change = course.ending(study, steps, &at_length(event, Some(steps)))
-                - course.ending(study, steps, &late);
+        for steps in 0..rows.0.len() {
+            let change = rows.ending(proved, steps, &at_length(event, Some(steps)))
+                - rows.ending(proved, steps, &late);
             let weight = Value::from((steps as i64).pow(order));
             correction = correction + &change * &weight;
             if !change.is_zero() && terms.len() <= MOST_TERMS {
-                let falls = course
-                    .ending(study, steps, &at_length(event, Some(steps)))
+                let falls = rows
+                    .ending(proved, steps, &at_length(event, Some(steps)))
                     .is_zero();
                 let size = page.show(&weight) * page.show(&if falls { -change } else { change });
                 terms.push(if falls { -size } else { size });
@@ -311,7 +318,7 @@ impl<'a> Finite<'a> {
     }
 }
 
-fn reading(page: &Page<'_>, event: &Event, formula: &Expr) -> Text {
+fn reading(page: &Draft<'_>, event: &Event, formula: &Expr) -> Text {
     let subtracts = matches!(formula, Expr::Sum(terms) if terms.iter().any(|term| matches!(term, Expr::Negative(_))));
     if subtracts {
         "Start from the plays of any length, and take away those that end too soon.".into()

@@ -1,15 +1,15 @@
 //! What happens along a route, in words.
 
-use super::plan::{Leg, Route, TOLD_PATHS};
-use super::telling::{MOST_LISTED, Teller};
+use super::reduction::{MoveIndex, Route, TOLD_PATHS};
+use super::routes::{MOST_LISTED, RouteWords};
 use crate::document::{Inline, Text, text};
 use crate::error::Result;
-use crate::explain::words::{Said, joined, pattern};
+use crate::explain::words::{EventName, joined, pattern};
 use crate::model::{Datum, Story};
 
-impl Teller<'_> {
+impl RouteWords<'_> {
     /// A `terse` event is for a table, whose heading says what is drawn.
-    pub fn event(&self, route: &Route, terse: bool) -> Result<Said> {
+    pub fn event(&self, route: &Route, terse: bool) -> Result<EventName> {
         let words = &self.page.words;
         if let Some((name, values)) = self.drawn(route) {
             let subject = match route.steps {
@@ -20,13 +20,13 @@ impl Teller<'_> {
                 ],
             };
             if terse || route.steps == 1 || words.drawn(name).contains(words.step()) {
-                return Ok(Said::Clause(if terse {
+                return Ok(EventName::Clause(if terse {
                     values
                 } else {
                     text![subject, values]
                 }));
             }
-            return Ok(Said::Label(values));
+            return Ok(EventName::Label(values));
         }
         let told = route
             .paths
@@ -39,21 +39,21 @@ impl Teller<'_> {
             .paths
             .iter()
             .flatten()
-            .all(|&leg| self.step(leg).event != Said::Nothing);
+            .all(|&leg| self.step(leg).event != EventName::Nothing);
         Ok(match route.count {
             1 => told[0].clone(),
             _ if is_named && route.steps == 1 && is_complete(route) && texts.len() > 1 => {
-                Said::Label(Text::listed(texts, "or"))
+                EventName::Label(Text::listed(texts, "or"))
             }
             count if route.steps <= 1 => {
-                Said::Label(format!("{count} equally likely moves").into())
+                EventName::Label(format!("{count} equally likely moves").into())
             }
             2 if is_named && route.steps == 2 && texts.len() == 2 => {
-                let events = |path: &Vec<Leg>| -> Vec<&Said> {
+                let events = |path: &Vec<MoveIndex>| -> Vec<&EventName> {
                     path.iter().map(|&leg| &self.step(leg).event).collect()
                 };
                 let (one, other) = (events(&route.paths[0]), events(&route.paths[1]));
-                Said::Label(match one[0] == other[1] && one[1] == other[0] {
+                EventName::Label(match one[0] == other[1] && one[1] == other[0] {
                     true => {
                         text![
                             self.page.event_text(one[0]),
@@ -69,9 +69,9 @@ impl Teller<'_> {
                 let lasts: Vec<usize> = route
                     .lasts
                     .iter()
-                    .map(|&spot| self.plan.graph.spots[spot].members[0])
+                    .map(|&group| self.reduced.lumped.groups[group].members[0])
                     .collect();
-                Said::Label(text![
+                EventName::Label(text![
                     format!(
                         "{count} paths of {} {}, by way of ",
                         route.steps,
@@ -85,7 +85,7 @@ impl Teller<'_> {
 
     /// The name of the draw and its values along a route, if every move on it is told by one draw.
     fn drawn(&self, route: &Route) -> Option<(&str, Text)> {
-        let draws = |path: &Vec<Leg>| {
+        let draws = |path: &Vec<MoveIndex>| {
             path.iter()
                 .map(|&leg| self.step(leg).draw.as_ref())
                 .collect::<Option<Vec<_>>>()
@@ -112,7 +112,7 @@ impl Teller<'_> {
                 ),
             ));
         }
-        let is_race = matches!(self.study.instance.game.story, Story::Race);
+        let is_race = matches!(self.proved.instance.game.story, Story::Race);
         let is_face = |values: &[Datum]| {
             matches!(values, [Datum::Label(_)])
                 || (is_race && matches!(values, [Datum::Integer(0 | 1)]))
@@ -143,18 +143,18 @@ impl Teller<'_> {
     }
 
     /// The moves of one path, in order.
-    fn path(&self, path: &[Leg]) -> Result<Said> {
+    fn path(&self, path: &[MoveIndex]) -> Result<EventName> {
         let (page, words) = (self.page, &self.page.words);
-        let events: Vec<&Said> = path.iter().map(|&leg| &self.step(leg).event).collect();
+        let events: Vec<&EventName> = path.iter().map(|&leg| &self.step(leg).event).collect();
         if let [event] = events[..] {
             return Ok(event.clone());
         }
         let passed: Vec<usize> = path[1..]
             .iter()
-            .map(|&(spot, _)| self.plan.graph.spots[spot].members[0])
+            .map(|&(group, _)| self.reduced.lumped.groups[group].members[0])
             .collect();
         let by_way = || {
-            Ok(Said::Label(match passed.len() {
+            Ok(EventName::Label(match passed.len() {
                 1 | 2 => text!["by way of ", self.listed(&passed, "and")?],
                 _ => text![
                     format!("{} {}, by way of ", path.len(), words.steps()),
@@ -162,14 +162,14 @@ impl Teller<'_> {
                 ],
             }))
         };
-        if events.contains(&&Said::Nothing) {
+        if events.contains(&&EventName::Nothing) {
             return by_way();
         }
         let mut parts = Vec::new();
         for run in events.chunk_by(|one, next| one == next || (is_miss(one) && is_miss(next))) {
             match run {
                 [
-                    Said::Attempt {
+                    EventName::Attempt {
                         player: first,
                         hits: false,
                     },
@@ -177,7 +177,7 @@ impl Teller<'_> {
                     _,
                     _,
                     ..,
-                    Said::Attempt { player: last, .. },
+                    EventName::Attempt { player: last, .. },
                 ] => {
                     parts.push(text![
                         "everyone from ",
@@ -203,10 +203,13 @@ impl Teller<'_> {
         }
         let joined = joined(parts, ", then ");
         Ok(
-            if events.iter().any(|event| matches!(event, Said::Label(_))) {
-                Said::Label(joined)
+            if events
+                .iter()
+                .any(|event| matches!(event, EventName::Label(_)))
+            {
+                EventName::Label(joined)
             } else {
-                Said::Clause(joined)
+                EventName::Clause(joined)
             },
         )
     }
@@ -224,6 +227,6 @@ fn is_long(name: &Text) -> bool {
         .any(|part| matches!(part, Inline::Words(words) if words.split(' ').count() > 2))
 }
 
-fn is_miss(event: &Said) -> bool {
-    matches!(event, Said::Attempt { hits: false, .. })
+fn is_miss(event: &EventName) -> bool {
+    matches!(event, EventName::Attempt { hits: false, .. })
 }

@@ -1,24 +1,26 @@
-//! The steps for measures that rest on one another: one plan, and a system of equations for each.
+//! The steps for measures that rest on one another: one reduced chain, and a system of equations for each.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use super::eliminate::{self, Linear};
-use super::graph::{Fate, fate};
-use super::plan::Plan;
-use super::study::{Study, event_of};
+use super::large;
+use super::lumping::{Decided, fate};
+use super::proved::ProvedChain;
+use super::reduction::ReducedChain;
+use super::routes::RouteWords;
 use super::subscripts::subscripted;
-use super::system::System;
-use super::telling::Teller;
-use super::{Finite, large};
-use crate::algebra::Expr;
+use super::system::MeasureSystem;
 use crate::algebra::shape::length;
+use crate::algebra::{Expr, Value};
 use crate::budget::{self, Work};
-use crate::document::{Block, Formula, StepKind, Text, text};
-use crate::error::{ErrorKind, Result};
-use crate::explain::page::{Page, Working};
-use crate::explain::{series, step};
-use crate::model::{Event, Position};
-use crate::verify::Measure;
+use crate::document::{Block, Checked, StepKind, Text, paragraph, text};
+use crate::equation::Measure;
+use crate::error::Result;
+use crate::explain::draft::{Draft, optional};
+use crate::explain::eliminate::{self, WrittenRow};
+use crate::explain::series;
+use crate::explain::working::Working;
+use crate::model::{Event, Position, Quantity, Statistic};
 
 /// The work allowed for solving a system line by line.
 const BY_HAND: Work = 300_000_000;
@@ -28,18 +30,28 @@ const MOST_RECORDED: usize = 64;
 /// A geometric series with longer parts than this shows nothing new.
 const LONGEST_SERIES: usize = 70;
 
+/// What has been worked so far on one page, so that later questions can lean on it.
+#[derive(Clone, Default)]
+pub struct FiniteSteps<'a> {
+    pub(super) chains: BTreeMap<Position, Rc<ProvedChain<'a>>>,
+    pub(super) records: Vec<WorkedMeasure>,
+    /// The routes that have been told, as the position and the chances of each kept group.
+    told: Vec<Vec<(Position, Vec<Value>)>>,
+    pub(super) overlaps_shown: bool,
+}
+
 /// A measure that has been worked.
 #[derive(Clone)]
-pub struct Record {
+pub struct WorkedMeasure {
     pub measure: Measure,
     unknowns: BTreeMap<Position, Expr>,
     /// Lines that give the unknowns whose values have not been shown yet.
-    rest: Vec<Formula>,
+    rest: Vec<Checked>,
 }
 
-impl Record {
-    pub fn lone(measure: Measure, position: Position, name: Expr) -> Record {
-        Record {
+impl WorkedMeasure {
+    pub fn lone(measure: Measure, position: Position, name: Expr) -> WorkedMeasure {
+        WorkedMeasure {
             measure,
             unknowns: [(position, name)].into(),
             rest: Vec::new(),
@@ -54,7 +66,7 @@ impl Record {
     }
 }
 
-impl<'a> Finite<'a> {
+impl<'a> FiniteSteps<'a> {
     pub(super) fn find(&self, measure: &Measure, position: &Position) -> Option<&Expr> {
         self.records
             .iter()
@@ -65,13 +77,13 @@ impl<'a> Finite<'a> {
     /// Works the measures in order, and gives each one's name at the start. `name` is for the last of them.
     pub(super) fn measures(
         &mut self,
-        page: &mut Page<'a>,
-        study: &Study<'a>,
+        page: &mut Draft<'a>,
+        proved: &ProvedChain<'a>,
         measures: &[Measure],
         name: Option<Expr>,
         working: &mut Working,
     ) -> Result<Vec<Expr>> {
-        let (start, top) = (study.chain.position(0), &measures[measures.len() - 1]);
+        let (start, top) = (proved.chain.position(0), &measures[measures.len() - 1]);
         if measures
             .iter()
             .all(|measure| self.find(measure, &start).is_some())
@@ -86,51 +98,58 @@ impl<'a> Finite<'a> {
                 .flatten()
                 .collect());
         }
-        let settled = fate(study, top, 0)?.filter(|_| measures.len() == 1);
-        let plan = if settled.is_some() {
+        let settled = fate(proved, top, 0)?.filter(|_| measures.len() == 1);
+        let reduced = if settled.is_some() {
             None
         } else {
-            Plan::new(page, study, top)?
+            ReducedChain::new(page, proved, top)?
         };
         let mut found: Vec<Vec<Expr>> = Vec::new();
         let mut is_reduced = false;
         for measure in measures {
             let name = name.clone().filter(|_| measure == top);
-            let names = match &plan {
-                Some(plan) => {
-                    let positions: Vec<Position> = (0..plan.kept.len())
-                        .map(|unknown| study.chain.position(plan.index(unknown)))
+            let names = match &reduced {
+                Some(reduced) => {
+                    let positions: Vec<Position> = (0..reduced.kept.len())
+                        .map(|unknown| proved.chain.position(reduced.index(unknown)))
                         .collect();
                     if let Some(names) = self.recall(page, measure, &positions, working)? {
                         found.push(names);
                         continue;
                     }
                     if !std::mem::replace(&mut is_reduced, true) {
-                        let reduction = Teller { page, study, plan }.reduction()?;
+                        let reduction = RouteWords {
+                            page,
+                            proved,
+                            reduced,
+                        }
+                        .reduction()?;
                         working.steps.extend(reduction);
                     }
-                    let names = name_unknowns(page, study, plan, measure, &positions, name)?;
-                    let job = Job {
-                        study,
-                        plan,
+                    let names = name_unknowns(page, proved, reduced, measure, &positions, name)?;
+                    let system = MeasureSystem {
+                        proved,
+                        reduced,
                         measure,
                         names: &names,
                         below: &found,
-                        solves_all: measure != top,
                     };
-                    self.work(page, &job, working)?;
+                    self.work(page, &system, measure != top, working)?;
                     names
                 }
                 None => {
                     let name = match (self.find(measure, &start), settled) {
                         (Some(known), _) => known.clone(),
                         (None, Some(fate)) => {
-                            by_inspection(page, study, measure, fate, name, working)?
+                            by_inspection(page, proved, measure, fate, name, working)?
                         }
-                        (None, None) => large::work(page, study, measure, name, working)?,
+                        (None, None) => large::work(page, proved, measure, name, working)?,
                     };
-                    self.records
-                        .push(Record::lone(measure.clone(), start.clone(), name.clone()));
+                    self.records.push(WorkedMeasure::lone(
+                        measure.clone(),
+                        start.clone(),
+                        name.clone(),
+                    ));
                     vec![name]
                 }
             };
@@ -145,12 +164,12 @@ impl<'a> Finite<'a> {
     /// The unknowns at these positions, if one earlier system has them all.
     fn recall(
         &mut self,
-        page: &Page<'_>,
+        page: &Draft<'_>,
         measure: &Measure,
         positions: &[Position],
         working: &mut Working,
     ) -> Result<Option<Vec<Expr>>> {
-        let has_all = |record: &&mut Record| {
+        let has_all = |record: &&mut WorkedMeasure| {
             record.measure == *measure
                 && positions.iter().all(|at| record.unknowns.contains_key(at))
         };
@@ -168,12 +187,7 @@ impl<'a> Finite<'a> {
         {
             let mut values = names
                 .iter()
-                .map(|name| {
-                    Ok(Formula::equation(
-                        name.clone(),
-                        page.show(&page.value(name)?),
-                    ))
-                })
+                .map(|name| page.quote(name))
                 .collect::<Result<Vec<_>>>()?;
             values.dedup();
             let what = match positions {
@@ -192,12 +206,12 @@ impl<'a> Finite<'a> {
                     " from each position: "
                 ],
             };
-            vec![Block::Paragraph(text![
+            vec![paragraph![
                 "From before, ",
                 what,
                 Text::listed(values, "and"),
                 "."
-            ])]
+            ]]
         } else {
             let told = text![
                 "The earlier equations for ",
@@ -213,47 +227,55 @@ impl<'a> Finite<'a> {
         Ok(Some(names))
     }
 
-    fn work(&mut self, page: &mut Page<'a>, job: &Job<'_>, working: &mut Working) -> Result<()> {
-        let &Job {
-            study,
-            plan,
+    /// `solves_all` says that a later measure needs the value of every unknown.
+    fn work(
+        &mut self,
+        page: &mut Draft<'a>,
+        system: &MeasureSystem<'_>,
+        solves_all: bool,
+        working: &mut Working,
+    ) -> Result<()> {
+        let &MeasureSystem {
+            proved,
+            reduced,
             measure,
             names,
             below,
-            ..
-        } = job;
+        } = system;
         let chances = |unknown: usize| {
-            plan.exits[unknown]
+            reduced.exits[unknown]
                 .routes
                 .iter()
                 .map(|route| &route.chance * (&route.gain + &route.chance))
                 .collect()
         };
         let moves: Vec<_> = (0..names.len())
-            .map(|unknown| (study.chain.position(plan.index(unknown)), chances(unknown)))
+            .map(|unknown| {
+                (
+                    proved.chain.position(reduced.index(unknown)),
+                    chances(unknown),
+                )
+            })
             .collect();
         let is_new = !self.told.contains(&moves);
         self.told.push(moves);
-        let teller = Teller { page, study, plan };
-        let system = System {
-            teller: &teller,
-            measure,
-            names,
-            below,
-        };
-        let (unknowns, (equations, rows)) = (system.unknowns()?, system.equations(is_new)?);
+        let (unknowns, (equations, rows)) =
+            (system.unknowns(page)?, system.equations(page, is_new)?);
         working.steps.extend([unknowns, equations]);
-        let rest = solve(page, job, &rows, working)?;
-        if below.is_empty() && !job.solves_all {
-            working.second.extend(restart(page, job, &rows)?);
+        let rest = solve(page, names, &rows, solves_all, working)?;
+        if below.is_empty() && !solves_all {
+            working.second.extend(restart(page, system, &rows)?);
         }
-        working.note(uniqueness(job, &rows)?);
-        let mut unknowns = BTreeMap::from([(study.chain.position(0), names[0].clone())]);
-        for (name, &spot) in names.iter().zip(&plan.kept) {
-            let members = plan.graph.spots[spot].members.iter().take(MOST_RECORDED);
-            unknowns.extend(members.map(|&index| (study.chain.position(index), name.clone())));
+        working.note(uniqueness(system)?);
+        let mut unknowns = BTreeMap::from([(proved.chain.position(0), names[0].clone())]);
+        for (name, &group) in names.iter().zip(&reduced.kept) {
+            let members = reduced.lumped.groups[group]
+                .members
+                .iter()
+                .take(MOST_RECORDED);
+            unknowns.extend(members.map(|&index| (proved.chain.position(index), name.clone())));
         }
-        self.records.push(Record {
+        self.records.push(WorkedMeasure {
             measure: measure.clone(),
             unknowns,
             rest,
@@ -262,21 +284,10 @@ impl<'a> Finite<'a> {
     }
 }
 
-#[derive(Clone, Copy)]
-struct Job<'a> {
-    study: &'a Study<'a>,
-    plan: &'a Plan,
-    measure: &'a Measure,
-    names: &'a [Expr],
-    below: &'a [Vec<Expr>],
-    /// Whether a later measure needs every unknown's value.
-    solves_all: bool,
-}
-
 fn name_unknowns(
-    page: &mut Page<'_>,
-    study: &Study<'_>,
-    plan: &Plan,
+    page: &mut Draft<'_>,
+    proved: &ProvedChain<'_>,
+    reduced: &ReducedChain,
     measure: &Measure,
     positions: &[Position],
     name: Option<Expr>,
@@ -285,7 +296,7 @@ fn name_unknowns(
         (Some(name), 1) => vec![name.clone()],
         _ => subscripted(
             page.instance.game,
-            &page.names.take_for(measure, positions.len() == 1),
+            &page.letters.take_for(measure, positions.len() == 1),
             positions,
         ),
     };
@@ -293,46 +304,37 @@ fn name_unknowns(
         names[0] = name;
     }
     for (unknown, name) in names.iter().enumerate() {
-        page.know(name, study.value(measure, plan.index(unknown))?);
+        proved.name(page, name, measure, reduced.index(unknown))?;
     }
     Ok(names)
 }
 
 /// Adds the step that solves the rows, and gives the lines that it has kept back.
 fn solve(
-    page: &mut Page<'_>,
-    job: &Job<'_>,
-    rows: &[Linear],
+    page: &mut Draft<'_>,
+    names: &[Expr],
+    rows: &[WrittenRow],
+    solves_all: bool,
     working: &mut Working,
-) -> Result<Vec<Formula>> {
-    let names = job.names;
-    let (mut blocks, mut rest) = match budget::attempt(BY_HAND, || {
-        eliminate::solve(page, names, rows)
-    })
-    .flatten()
-    {
-        Ok(solved) => (solved.blocks, solved.rest),
-        Err(error) if error.kind() == ErrorKind::Limit => {
+) -> Result<Vec<Checked>> {
+    let (mut blocks, mut rest) = match optional(
+        budget::attempt(BY_HAND, || eliminate::solve(page, names, rows)).flatten(),
+    )? {
+        Some(solved) => (solved.blocks, solved.rest),
+        None => {
             let told = "Eliminate the unknowns one at a time. The lines on the way are too long to be of \
-             use, and are left out.";
-            let value = |name: &Expr| {
-                Ok(Formula::equation(
-                    name.clone(),
-                    page.show(&page.value(name)?),
-                ))
-            };
-            let mut values = names.iter().map(value).collect::<Result<Vec<_>>>()?;
+     use, and are left out.";
+            let mut values = names
+                .iter()
+                .map(|name| page.quote(name))
+                .collect::<Result<Vec<_>>>()?;
             let rest = values.split_off(1);
-            (
-                vec![Block::Paragraph(told.into()), Block::Display(values)],
-                rest,
-            )
+            (vec![paragraph![told], Block::Display(values)], rest)
         }
-        Err(error) => return Err(error),
     };
-    if job.solves_all && !rest.is_empty() {
+    if solves_all && !rest.is_empty() {
         blocks.extend([
-            Block::Paragraph("Substitute back for the others.".into()),
+            paragraph!["Substitute back for the others."],
             Block::Display(std::mem::take(&mut rest)),
         ]);
     }
@@ -342,20 +344,24 @@ fn solve(
         } else {
             "Solve the equations.".into()
         };
-        working.steps.push(step(StepKind::Solve, title, blocks));
+        working.add(StepKind::Solve, title, blocks);
     }
     Ok(rest)
 }
 
 /// The geometric series, where play has just one loop and leaves it only to end.
-fn restart(page: &Page<'_>, job: &Job<'_>, rows: &[Linear]) -> Result<Option<Block>> {
+fn restart(
+    page: &Draft<'_>,
+    system: &MeasureSystem<'_>,
+    rows: &[WrittenRow],
+) -> Result<Option<Block>> {
     let loops: Vec<usize> = (0..rows.len())
         .filter(|&row| rows[row].unknowns().any(|used| used <= row))
         .collect();
     let &[unknown] = loops.as_slice() else {
         return Ok(None);
     };
-    let (row, name) = (&rows[unknown], &job.names[unknown]);
+    let (row, name) = (&rows[unknown], &system.names[unknown]);
     let (Some(first), Some(ratio), 1) = (
         row.part(None),
         row.part(Some(unknown)),
@@ -366,7 +372,7 @@ fn restart(page: &Page<'_>, job: &Job<'_>, rows: &[Linear]) -> Result<Option<Blo
     if length(&first.shown) + length(&ratio.shown) > LONGEST_SERIES {
         return Ok(None);
     }
-    let position = job.study.chain.position(job.plan.index(unknown));
+    let position = system.proved.chain.position(system.reduced.index(unknown));
     let place = if unknown == 0 {
         "the start".into()
     } else {
@@ -378,86 +384,116 @@ fn restart(page: &Page<'_>, job: &Job<'_>, rows: &[Linear]) -> Result<Option<Blo
         first: &first.shown,
         ratio: &ratio.shown,
     };
-    restart
-        .worked(page, job.measure, &page.show(&page.value(name)?))
-        .map(Some)
+    restart.worked(
+        page,
+        system.measure,
+        "Another way: a geometric series.".into(),
+    )
 }
 
-fn uniqueness(job: &Job<'_>, rows: &[Linear]) -> Result<Text> {
-    let fits = if rows.len() == 1 {
-        "The value found satisfies"
+fn uniqueness(system: &MeasureSystem<'_>) -> Result<Text> {
+    let fits = match system.names {
+        [_] => "The value found satisfies the first-step equation. ",
+        _ => "The values found satisfy the equation of every position. ",
+    };
+    let why = if system.measure.discount().is_some() {
+        "Where the series converges, it is the only solution."
+    } else if system.proved.surely_ends()?
+        && !system
+            .proved
+            .has_exceptions(&Measure::chance(Event::Ends))?
+    {
+        "The game ends with probability 1, so there is no other solution."
     } else {
-        "The values found satisfy"
+        "With probability 1 the game ends or reaches a position that is decided, so there is no other solution."
     };
-    let why = match job.measure {
-        Measure::Generating { .. } => "Where the series converges, it is the only solution.",
-        _ if job.study.surely_ends()?
-            && job
-                .study
-                .exceptions(&Measure::Chance(Event::Ends))?
-                .is_empty() =>
-        {
-            "The game ends with probability 1, so there is no other solution."
-        }
-        _ => {
-            "With probability 1 the game ends or reaches a position that is decided, so there is no other solution."
-        }
-    };
-    let what = if rows.len() == 1 {
-        " the first-step equation. "
-    } else {
-        " the equation of every position. "
-    };
-    Ok(text![fits, what, why])
+    Ok(text![fits, why])
 }
 
 /// A start whose value needs no equation.
 fn by_inspection(
-    page: &mut Page<'_>,
-    study: &Study<'_>,
+    page: &mut Draft<'_>,
+    proved: &ProvedChain<'_>,
     measure: &Measure,
-    fate: Fate,
+    fate: Decided,
     name: Option<Expr>,
     working: &mut Working,
 ) -> Result<Expr> {
-    let name = name.map_or_else(
-        || page.words.typed_measure(measure, &study.chain.position(0)),
-        Ok,
-    )?;
-    let event = event_of(measure)
+    let name = proved.name_start(page, name, measure)?;
+    let event = measure
+        .event()
         .map(|event| page.words.event(event))
         .unwrap_or_default();
     let sure = "There are finitely many positions, and from each of them some moves lead to an ending. So \
      the game ends with probability 1";
-    let told = match (fate, study.surely_ends()?) {
-        (Fate::Endless, _) => {
+    let told = match (fate, proved.surely_ends()?) {
+        (Decided::Endless, _) => {
             text!["No moves lead from the start to an ending, so the game never ends."]
         }
-        (_, true) if matches!(event_of(measure), Some(Event::Ends | Event::Never)) => {
+        (_, true) if matches!(measure.event(), Some(Event::Ends | Event::Never)) => {
             text![sure, "."]
         }
-        (Fate::Hopeless, true) => text![
+        (Decided::Hopeless, true) => text![
             sure,
             ", and no ending that can be reached makes it true that ",
             event,
             "."
         ],
-        (Fate::Certain, true) => text![
+        (Decided::Certain, true) => text![
             sure,
             ", and every ending that can be reached makes it true that ",
             event,
             "."
         ],
-        (Fate::Hopeless, false) => text!["However play goes, it cannot happen that ", event, "."],
-        (Fate::Certain, false) => text!["However play goes, it is true that ", event, "."],
+        (Decided::Hopeless, false) => {
+            text!["However play goes, it cannot happen that ", event, "."]
+        }
+        (Decided::Certain, false) => text!["However play goes, it is true that ", event, "."],
     };
-    let value = study.value(measure, 0)?;
-    let line = Formula::equation(name.clone(), page.show(&value));
-    page.know(&name, value);
-    working.steps.push(step(
+    let line = page.quote(&name)?;
+    working.add(
         StepKind::Solve,
         "See where play can go.",
         vec![Block::Paragraph(told), Block::Display(vec![line])],
-    ));
+    );
+    Ok(name)
+}
+
+/// The step that makes a quantity of the measures worked for it.
+pub fn combine(
+    page: &mut Draft<'_>,
+    quantity: &Quantity,
+    name: Option<Expr>,
+    formula: Expr,
+    working: &mut Working,
+) -> Result<Expr> {
+    let name = name.map_or_else(|| page.words.typed_quantity(quantity), Ok)?;
+    let Ok(value) = page.value(&formula) else {
+        let told = "The condition has probability 0, so nothing is defined given it.";
+        working.add(
+            StepKind::Solve,
+            "Look at the condition.",
+            vec![paragraph![told]],
+        );
+        return Ok(name);
+    };
+    page.rely_on(&value);
+    page.rely_on_divisors(&formula);
+    page.know(&name, value);
+    let title = match (&quantity.statistic, &quantity.given) {
+        (Statistic::Variance(_), None) => {
+            "Subtract the square of the mean from the mean of the square."
+        }
+        (Statistic::Variance(_), Some(_)) => {
+            "Divide by the probability of the condition, and subtract the square of the mean."
+        }
+        (_, Some(_)) => "Divide by the probability of the condition.",
+        (_, None) => "Turn this into what was asked.",
+    };
+    working.add(
+        StepKind::Solve,
+        title,
+        vec![Block::chain(page.conclude(&name, &formula)?)],
+    );
     Ok(name)
 }

@@ -1,26 +1,27 @@
 //! The probability that play lasts k steps, for a symbolic k: a recurrence, and its characteristic roots.
 
-use super::counts::{Course, at_length, bounds};
-use super::graph::End;
-use super::plan::Plan;
-use super::study::Study;
-use super::telling::Teller;
-use super::{Finite, chain, combine};
+use super::counts::{Distributions, at_length, bounds};
+use super::lumping::End;
+use super::measures::{FiniteSteps, combine};
+use super::proved::ProvedChain;
+use super::reduction::ReducedChain;
+use super::routes::RouteWords;
+use crate::algebra::range::{Bound, Range};
 use crate::algebra::roots::by_square_roots;
 use crate::algebra::{Expr, Relation, Symbol, Value};
-use crate::document::{Block, Formula, StepKind, Text, text};
+use crate::document::{Block, Checked, Formula, StepKind, Text, paragraph, text};
+use crate::equation::Measure;
 use crate::error::{Error, Result};
-use crate::explain::page::{Page, Working};
-use crate::explain::step;
+use crate::explain::draft::Draft;
+use crate::explain::working::Working;
 use crate::model::{Event, Quantity, Statistic, Total};
-use crate::solve::finite::tail::Recurrence;
-use crate::verify::Measure;
+use crate::solve::finite::tail::TailRecurrence;
 
 const MOST_TERMS: usize = 8;
 
 /// The probabilities that play ends as `ending` says, with its length in `relation` to k, for each k.
 struct Sequence<'a> {
-    study: &'a Study<'a>,
+    proved: &'a ProvedChain<'a>,
     /// One of `==`, `>` and `>=`.
     relation: Relation,
     ending: Option<Event>,
@@ -29,12 +30,12 @@ struct Sequence<'a> {
     formula: Value,
 }
 
-impl<'a> Finite<'a> {
+impl<'a> FiniteSteps<'a> {
     /// Works a probability with one bound, which is a parameter. `answer` is its proved formula.
     pub(super) fn recurred(
         &mut self,
-        page: &mut Page<'a>,
-        study: &Study<'a>,
+        page: &mut Draft<'a>,
+        proved: &ProvedChain<'a>,
         quantity: &Quantity,
         name: Option<Expr>,
         answer: Option<&Value>,
@@ -48,7 +49,7 @@ impl<'a> Finite<'a> {
         let condition = quantity
             .given
             .as_ref()
-            .map(|given| self.chance(page, study, given, None, working))
+            .map(|given| self.chance(page, proved, given, None, working))
             .transpose()?;
         let joint = answer
             * condition
@@ -65,7 +66,7 @@ impl<'a> Finite<'a> {
             Relation::Equal | Relation::Greater | Relation::GreaterOrEqual
         );
         let whole = match &ending {
-            Some(ending) if !is_direct => self.chance(page, study, ending, None, working)?,
+            Some(ending) if !is_direct => self.chance(page, proved, ending, None, working)?,
             _ => Expr::integer(1),
         };
         let (relation, formula) = if is_direct {
@@ -74,7 +75,7 @@ impl<'a> Finite<'a> {
             (relation.negated(), page.value(&whole)? - joint)
         };
         let sequence = Sequence {
-            study,
+            proved,
             relation,
             ending,
             index,
@@ -112,37 +113,34 @@ fn split(quantity: &Quantity) -> Option<(Relation, Symbol, Vec<Event>)> {
 }
 
 impl Sequence<'_> {
-    fn name(&self, page: &Page<'_>, index: Value) -> Result<Expr> {
+    /// The term at `index`, known to the page by the proved formula.
+    fn term(&self, page: &mut Draft<'_>, index: Value) -> Result<Expr> {
+        let value = self
+            .formula
+            .with(&self.index, &index)
+            .map_err(|_| Error::no_answer("the formula has no earlier terms"))?;
         let length = Event::Steps(self.relation, index);
         let event = self
             .ending
             .clone()
             .map_or(length.clone(), |ending| Event::And(vec![length, ending]));
-        page.words
-            .typed_measure(&Measure::Chance(event), &self.study.chain.position(0))
-    }
-
-    /// The term `back` places before the general one, known to the page by the proved formula.
-    fn term(&self, page: &mut Page<'_>, back: usize) -> Result<Expr> {
-        let index = Value::from(self.index.clone()) - Value::from(back as i64);
-        let value = self
-            .formula
-            .with(&self.index, &index)
-            .map_err(|_| Error::no_answer("the formula has no earlier terms"))?;
-        let name = self.name(page, index)?;
+        let name = page
+            .words
+            .typed_measure(&Measure::chance(event), &self.proved.chain.position(0))?;
         page.know(&name, value);
         Ok(name)
     }
 
     fn measure(&self) -> Measure {
-        Measure::Chance(self.ending.clone().unwrap_or(Event::And(Vec::new())))
+        Measure::chance(self.ending.clone().unwrap_or(Event::And(Vec::new())))
     }
 
-    fn work(&self, page: &mut Page<'_>, working: &mut Working) -> Result<Expr> {
+    fn work(&self, page: &mut Draft<'_>, working: &mut Working) -> Result<Expr> {
         let measure = self.measure();
-        let Recurrence {
+        page.rely_on(&self.formula);
+        let TailRecurrence {
             polynomial, first, ..
-        } = Recurrence::new(&self.study.chain, &measure, &*self.study.table(&measure)?)?;
+        } = TailRecurrence::of(&*self.proved.table(&measure)?)?;
         let (order, first) = (
             polynomial.len() - 1,
             first + usize::from(self.relation != Relation::Greater),
@@ -151,7 +149,12 @@ impl Sequence<'_> {
             return Err(Error::no_answer("the recurrence is too long to show"));
         }
         let terms = (0..=order)
-            .map(|back| self.term(page, back))
+            .map(|back| {
+                self.term(
+                    page,
+                    Value::from(self.index.clone()) - Value::from(back as i64),
+                )
+            })
             .collect::<Result<Vec<_>>>()?;
         let weights: Vec<Value> = (1..=order).map(|back| -&polynomial[order - back]).collect();
         let right = Expr::sum(
@@ -160,20 +163,31 @@ impl Sequence<'_> {
                 .zip(&terms[1..])
                 .map(|(weight, term)| page.show(weight) * term.clone()),
         );
-        let range = Formula::from(Expr::from(self.index.clone()))
-            .related(Relation::GreaterOrEqual, Expr::integer(first + order));
         let mut blocks = self.reason(page, &weights)?;
+        let (general, mut later) = (page.range.clone(), page.range.domain().clone());
+        later.declare(
+            self.index.clone(),
+            Range {
+                low: Some(Bound {
+                    value: Value::from((first + order) as i64),
+                    included: true,
+                }),
+                high: None,
+            },
+        );
+        page.state_range(&later);
+        let (range, line) = (
+            Checked::range(&self.index, &later).map(Text::from),
+            page.equation(&terms[0], right)?,
+        );
+        page.range = general;
         blocks.extend([
-            Block::Paragraph(text!["So, for ", range, ","]),
-            Block::Display(vec![
-                page.check(Formula::equation(terms[0].clone(), right))?,
-            ]),
+            paragraph!["So, for ", range.unwrap_or_default(), ","],
+            Block::Display(vec![line]),
         ]);
-        working
-            .steps
-            .push(step(StepKind::Equations, "Find a recurrence.", blocks));
+        working.add(StepKind::Equations, "Find a recurrence.", blocks);
         let early = self.early(page, first..first + order)?;
-        let result = Formula::equation(terms[0].clone(), page.show(&self.formula));
+
         let blocks = match &weights[..] {
             [ratio] => {
                 let unrolled = early[0].last().clone()
@@ -190,7 +204,7 @@ impl Sequence<'_> {
                 ];
                 vec![
                     Block::Paragraph(told),
-                    chain(
+                    Block::chain(
                         page.check(
                             Formula::equation(terms[0].clone(), unrolled)
                                 .equals(page.show(&self.formula)),
@@ -198,11 +212,9 @@ impl Sequence<'_> {
                     ),
                 ]
             }
-            _ => self.by_roots(page, &polynomial, early, result)?,
+            _ => self.by_roots(page, &polynomial, early, &terms[0])?,
         };
-        working
-            .steps
-            .push(step(StepKind::Solve, "Solve the recurrence.", blocks));
+        working.add(StepKind::Solve, "Solve the recurrence.", blocks);
         working.note(
             "The formula satisfies the recurrence and has the right first values, which fix all the later ones.".into(),
         );
@@ -210,24 +222,20 @@ impl Sequence<'_> {
     }
 
     /// Why the recurrence holds: the ways back to the start, if those are its terms.
-    fn reason(&self, page: &mut Page<'_>, weights: &[Value]) -> Result<Vec<Block>> {
-        let measure = Measure::Moment {
-            total: Total::Steps,
-            order: 1,
-            on: self.ending.clone(),
-        };
-        let is_finite = self.study.table(&measure)?.value(0).finite().is_some();
-        let plan = if is_finite {
-            Plan::new(page, self.study, &measure)?
+    fn reason(&self, page: &mut Draft<'_>, weights: &[Value]) -> Result<Vec<Block>> {
+        let measure = Measure::moment(Total::Steps, 1, self.ending.clone());
+        let is_finite = self.proved.table(&measure)?.value(0).finite().is_some();
+        let reduced = if is_finite {
+            ReducedChain::new(page, self.proved, &measure)?
         } else {
             None
         };
-        if let Some(plan) = plan.filter(|plan| plan.kept.len() == 1) {
+        if let Some(reduced) = reduced.filter(|reduced| reduced.kept.len() == 1) {
             let returns = || {
-                plan.exits[0]
+                reduced.exits[0]
                     .routes
                     .iter()
-                    .filter(|route| route.to == End::Spot(0))
+                    .filter(|route| route.to == End::Group(0))
             };
             let weight = |steps: usize| {
                 returns()
@@ -241,13 +249,13 @@ impl Sequence<'_> {
                     .zip(1..)
                     .all(|(known, steps)| *known == weight(steps))
             {
-                let teller = Teller {
+                let wording = RouteWords {
                     page,
-                    study: self.study,
-                    plan: &plan,
+                    proved: self.proved,
+                    reduced: &reduced,
                 };
                 let ways = returns()
-                    .map(|route| teller.way(0, route, Expr::integer(1)))
+                    .map(|route| wording.way(0, route, Expr::integer(1)))
                     .collect::<Result<Vec<_>>>()?;
                 let told = text![
                     "A long play must first come back to the start, and then has that many fewer ",
@@ -258,63 +266,65 @@ impl Sequence<'_> {
             }
         }
         let step = page.words.step();
-        Ok(vec![Block::Paragraph(text![
+        Ok(vec![paragraph![
             "Condition on the next ",
             step,
             ": from each position, the probability for a given length is the average of those for one ",
             step,
             " fewer, from where the moves lead. Eliminating every position but the start leaves one equation."
-        ])])
+        ]])
     }
 
     /// The first terms, by following play forward.
-    fn early(&self, page: &Page<'_>, indices: std::ops::Range<usize>) -> Result<Vec<Formula>> {
-        let (course, ending) = (
-            Course::new(self.study, indices.end),
+    fn early(&self, page: &mut Draft<'_>, indices: std::ops::Range<usize>) -> Result<Vec<Checked>> {
+        let (rows, ending) = (
+            Distributions::new(self.proved, indices.end),
             at_length(&self.ending.clone().unwrap_or(Event::Ends), None),
         );
         let term = |index: usize| {
-            let ended = |steps| course.ending(self.study, steps, &ending);
+            let ended = |steps| rows.ending(self.proved, steps, &ending);
             let value = match self.relation {
                 Relation::Equal => ended(index),
                 relation => {
-                    self.study.value(&self.measure(), 0)?
+                    self.proved.value(&self.measure(), 0)?
                         - (0..index + usize::from(relation == Relation::Greater))
                             .map(ended)
                             .sum::<Value>()
                 }
             };
-            Ok(Formula::equation(
-                self.name(page, Value::from(index as i64))?,
-                page.show(&value),
-            ))
+            let name = self.term(page, Value::from(index as i64))?;
+            page.equation(&name, page.show(&value))
         };
         indices.map(term).collect()
     }
 
     fn by_roots(
         &self,
-        page: &mut Page<'_>,
+        page: &mut Draft<'_>,
         polynomial: &[Value],
-        early: Vec<Formula>,
-        result: Formula,
+        early: Vec<Checked>,
+        general_term: &Expr,
     ) -> Result<Vec<Block>> {
         let roots = by_square_roots(polynomial)
             .ok_or_else(|| Error::no_answer("the roots need more than square roots"))?;
-        let (root, order) = (
-            Expr::from(page.names.take(&["lambda"])),
-            polynomial.len() - 1,
-        );
+        let (letter, order) = (page.letters.take(&["lambda"]), polynomial.len() - 1);
+        let root = Expr::from(letter.clone());
         let lower = (0..order)
             .rev()
             .map(|power| page.show(&-&polynomial[power]) * root.clone().pow(Expr::integer(power)));
-        let equation = Formula::equation(root.clone().pow(Expr::integer(order)), Expr::sum(lower));
-        let listed = Text::listed(
+        let sides = [root.clone().pow(Expr::integer(order)), Expr::sum(lower)];
+        let roots = Vec::from_iter(
             roots
                 .iter()
-                .map(|(value, _)| Formula::equation(root.clone(), page.show(value))),
-            "or",
+                .map(|(value, times)| (page.show(value), *times)),
         );
+        let sequence = std::slice::from_ref(&self.formula);
+        let (equation, lines) = page.known.characteristic(
+            sides,
+            (&letter, &roots),
+            (&self.index, sequence),
+            &page.range,
+        )?;
         let repeated = if roots.len() < order {
             text![
                 " (times a power of ",
@@ -325,25 +335,25 @@ impl Sequence<'_> {
             Text::default()
         };
         Ok(vec![
-            Block::Paragraph(text![
+            paragraph![
                 "Powers of a number ",
                 &root,
                 " obey the recurrence if it solves the characteristic equation"
-            ]),
+            ],
             Block::Display(vec![equation]),
-            Block::Paragraph(text![
+            paragraph![
                 "So ",
-                listed,
+                Text::listed(lines, "or"),
                 ". The solution is a sum of constant multiples of the powers of these roots",
                 repeated,
                 "."
-            ]),
-            Block::Paragraph(text![
+            ],
+            paragraph![
                 "Following the first moves gives ",
                 Text::listed(early, "and"),
                 ", and these fix the constants."
-            ]),
-            Block::Display(vec![result]),
+            ],
+            Block::Display(vec![page.quote(general_term)?]),
         ])
     }
 }

@@ -1,17 +1,18 @@
 //! A polynomial equation: collected, factored, and solved factor by factor.
 
 use crate::algebra::range::Constraint;
-use crate::algebra::roots::{decimal_of, discriminant};
+use crate::algebra::roots::{coefficients_in, decimal_of, discriminant};
 use crate::algebra::shape::plain;
 use crate::algebra::{Atom, Expr, Function, Poly, Relation, Symbol, Value};
-use crate::document::{Block, Formula, Text, text};
+use crate::document::{Block, Checked, Formula, Text, paragraph, text};
 use crate::error::Result;
-use crate::explain::page::Page;
+use crate::explain::draft::{Draft, optional};
+use crate::explain::results;
 use crate::solve::roots::{Roots, split};
-use crate::verify::roots::{Factor, Root};
+use crate::verify::roots::{ProposedFactor, Root};
 
 /// The steps from `poly` = 0 to its roots.
-pub fn solved(page: &Page<'_>, poly: &Poly, roots: &Roots, digits: usize) -> Result<Vec<Block>> {
+pub fn solved(page: &mut Draft<'_>, poly: &Poly, roots: &Roots) -> Result<Vec<Block>> {
     let unknown = &roots.unknown;
     let atom = Atom::symbol(unknown.clone());
     if poly
@@ -45,33 +46,26 @@ pub fn solved(page: &Page<'_>, poly: &Poly, roots: &Roots, digits: usize) -> Res
         factor.poly.degree(&atom) > 0
             || !domain.proves(&factor.poly.clone().into(), Relation::NotEqual)
     });
-    let collected =
-        |factor: &Factor| in_powers(page, &coefficients(page, &factor.poly, &atom), unknown);
+    let collected = |page: &Draft<'_>, factor: &ProposedFactor| {
+        in_powers(page, &coefficients(page, &factor.poly, &atom), unknown)
+    };
     let mut blocks = Vec::new();
     match &factors[..] {
         [only] if only.multiplicity == 1 && only.poly.degree(&atom) == 1 => {
-            return linear(page, only, unknown);
-        }
-        [only] if only.multiplicity == 1 => {
-            blocks.push(Block::Paragraph("Collect the terms on one side.".into()));
-            blocks.push(Block::Display(vec![Formula::equation(
-                collected(only),
-                Expr::integer(0),
-            )]));
+            return linear(page, only, poly, unknown);
         }
         _ => {
             let product = Expr::product(
                 factors
                     .iter()
-                    .map(|f| collected(f).pow(Expr::integer(f.multiplicity))),
+                    .map(|factor| collected(page, factor).pow(Expr::integer(factor.multiplicity))),
             );
-            blocks.push(Block::Paragraph(
-                "Collect the terms on one side, and factor.".into(),
-            ));
-            blocks.push(Block::Display(vec![Formula::equation(
-                product,
-                Expr::integer(0),
-            )]));
+            let is_irreducible = matches!(&factors[..], [only] if only.multiplicity == 1);
+            blocks.push(paragraph![
+                "Collect the terms on one side",
+                if is_irreducible { "." } else { ", and factor." }
+            ]);
+            blocks.push(page.to_solve([product, Expr::integer(0)], &poly.clone().into())?);
         }
     }
     let (simple, others): (Vec<_>, Vec<_>) = factors
@@ -88,39 +82,26 @@ pub fn solved(page: &Page<'_>, poly: &Poly, roots: &Roots, digits: usize) -> Res
         } else {
             "The linear factor gives the root "
         };
-        blocks.push(Block::Paragraph(text![
-            lead,
-            Text::listed(found, "and"),
-            "."
-        ]));
+        blocks.push(paragraph![lead, Text::listed(found, "and"), "."]);
     }
     for factor in others {
         let subject = if factors.len() > 1 {
-            text!["The factor ", collected(factor)]
+            text!["The factor ", collected(page, factor)]
         } else {
             "The left side".into()
         };
         match &coefficients(page, &factor.poly, &atom)[..] {
-            [_] => blocks.push(Block::Paragraph(text![
-                subject,
-                " does not depend on ",
-                unknown,
-                "."
-            ])),
-            [c, b, a] => blocks.extend(quadratic(page, subject, [a, b, c], factor, digits)?),
-            _ => blocks.extend(higher(page, subject, factor, roots, digits)),
+            [_] => blocks.push(paragraph![subject, " does not depend on ", unknown, "."]),
+            [c, b, a] => blocks.extend(quadratic(page, subject, [a, b, c], factor)?),
+            _ => blocks.extend(higher(page, subject, factor, roots)?),
         }
     }
     Ok(blocks)
 }
 
 /// The coefficients, constant first, with the sign that makes the leading one positive.
-fn coefficients(page: &Page<'_>, poly: &Poly, atom: &Atom) -> Vec<Value> {
-    let all: Vec<Value> = poly
-        .coefficients(atom)
-        .into_iter()
-        .map(Value::from)
-        .collect();
+fn coefficients(page: &Draft<'_>, poly: &Poly, atom: &Atom) -> Vec<Value> {
+    let all: Vec<Value> = coefficients_in(poly, atom);
     let leading = &all[all.len() - 1];
     let signs = page.instance.domain.signs(leading);
     let turned = if signs.is_mixed() {
@@ -135,63 +116,61 @@ fn coefficients(page: &Page<'_>, poly: &Poly, atom: &Atom) -> Vec<Value> {
     }
 }
 
-fn in_powers(page: &Page<'_>, coefficients: &[Value], unknown: &Symbol) -> Expr {
+fn in_powers(page: &Draft<'_>, coefficients: &[Value], unknown: &Symbol) -> Expr {
     let term = |(power, coefficient)| {
         page.show(coefficient) * Expr::from(unknown.clone()).pow(Expr::integer(power))
     };
     Expr::sum(coefficients.iter().enumerate().rev().map(term))
 }
 
-fn linear(page: &Page<'_>, factor: &Factor, unknown: &Symbol) -> Result<Vec<Block>> {
+fn linear(
+    page: &Draft<'_>,
+    factor: &ProposedFactor,
+    whole: &Poly,
+    unknown: &Symbol,
+) -> Result<Vec<Block>> {
     let all = coefficients(page, &factor.poly, &Atom::symbol(unknown.clone()));
     let ([rest, slope], [root]) = (&all[..], &factor.roots[..]) else {
         return Ok(Vec::new());
     };
     let divisor = page.show(slope);
-    let mut lines = vec![Formula::equation(
-        divisor.clone() * unknown.clone().into(),
-        page.show(&-rest),
-    )];
-    let words = match slope.as_rational() {
-        _ if slope.is_one() => text!["Collect ", unknown, "."],
-        Some(_) => text!["Collect ", unknown, ", and divide by ", &divisor, "."],
-        None if page.instance.domain.signs(slope).zero => {
-            let proper = page.shaper.condition(&Constraint {
-                value: slope.clone(),
-                relation: Relation::NotEqual,
-            });
-            text![
-                "If ",
-                proper,
-                ", we can collect ",
-                unknown,
-                " and divide by ",
-                &divisor,
-                "."
-            ]
-        }
-        None => text![
-            "Collect ",
+    let line = |left, right: &Value| {
+        page.known.equation(
+            left,
+            page.show(right),
+            &whole.clone().into(),
+            page.range.domain(),
+        )
+    };
+    let name = Expr::from(unknown.clone());
+    let mut lines = vec![line(divisor.clone() * name.clone(), &-rest)?];
+    let words = if slope.is_one() {
+        text!["Collect ", unknown, "."]
+    } else if page.instance.domain.signs(slope).zero {
+        let proper = page.condition(&Constraint::new(slope.clone(), Relation::NotEqual))?;
+        text![
+            "If ",
+            proper,
+            ", we can collect ",
             unknown,
-            ", and divide by ",
+            " and divide by ",
             &divisor,
-            ", ",
-            page.why_not_zero(&divisor)?,
             "."
-        ],
+        ]
+    } else {
+        page.collect_and_divide(&name, &divisor)?
     };
     if !slope.is_one() {
-        lines.push(Formula::equation(unknown.clone().into(), page.show(root)));
+        lines.push(line(name, root)?);
     }
     Ok(vec![Block::Paragraph(words), Block::Display(lines)])
 }
 
 fn quadratic(
-    page: &Page<'_>,
+    page: &mut Draft<'_>,
     subject: Text,
     [a, b, c]: [&Value; 3],
-    factor: &Factor,
-    digits: usize,
+    factor: &ProposedFactor,
 ) -> Result<Vec<Block>> {
     let spread = discriminant(a, b, c);
     let four = Expr::Product(
@@ -213,7 +192,7 @@ fn quadratic(
             true => ". That is negative, so it has no real root.",
             false => ". That is never positive, so it has a real root only where that is 0.",
         };
-        return Ok(vec![Block::Paragraph(text![opening, why])]);
+        return Ok(vec![paragraph![opening, why]]);
     }
     let real = page
         .instance
@@ -224,58 +203,65 @@ fn quadratic(
     } else {
         ". Where that is not negative, the quadratic formula"
     };
+    let mut needs = vec![Constraint::new(spread, Relation::GreaterOrEqual)];
+    let mut told = text![opening, lead, " gives its roots"];
+    if page.instance.domain.signs(a).zero {
+        needs.push(Constraint::new(a.clone(), Relation::NotEqual));
+        told.push(text![", if ", page.condition(&needs[1])?]);
+    }
+    page.suppose(&needs);
     let radical = Expr::Call(Function::Sqrt, vec![shown]);
     let mut lines = Vec::new();
     for top in [page.show(&-b) + radical.clone(), page.show(&-b) - radical] {
         let form = top / page.show(&(a + a));
         let value = page.value(&form)?;
         // An absolute value may have come out of the root; the two roots are then listed as they were proved.
-        lines.extend(factor.roots.contains(&value).then(|| {
-            with_decimal(
-                Formula::from(form).equals(page.show(&value)),
-                &value,
-                digits,
-            )
-        }));
+        if factor.roots.contains(&value) {
+            lines.extend(optional(root_line(page, form, &value))?);
+        }
     }
     if lines.len() < 2 {
         lines = factor
             .roots
             .iter()
-            .map(|root| page.show(root).into())
-            .collect();
+            .map(|root| page.cell(root))
+            .collect::<Result<_>>()?;
     }
-    Ok(vec![
-        Block::Paragraph(text![opening, lead, " gives its roots:"]),
-        Block::Display(lines),
-    ])
+    page.suppose(&[]);
+    Ok(vec![paragraph![told, ":"], Block::Display(lines)])
 }
 
-fn with_decimal(formula: Formula, value: &Value, digits: usize) -> Formula {
-    match decimal_of(value, digits).filter(|_| !value.is_rational()) {
-        Some(decimal) => formula.about(super::verdict::decimal(&decimal)),
-        None => formula,
-    }
+/// `form` = the root's short form, and its decimal.
+fn root_line(page: &Draft<'_>, form: Expr, root: &Value) -> Result<Checked> {
+    let (line, decimal) = (
+        Formula::from(form).equals(page.show(root)),
+        decimal_of(root, page.digits).filter(|_| !root.is_rational()),
+    );
+    page.check(
+        decimal
+            .iter()
+            .map(|digits| results::decimal(digits))
+            .fold(line, Formula::about),
+    )
 }
 
 fn higher(
-    page: &Page<'_>,
+    page: &Draft<'_>,
     subject: Text,
-    factor: &Factor,
+    factor: &ProposedFactor,
     roots: &Roots,
-    digits: usize,
-) -> Vec<Block> {
+) -> Result<Vec<Block>> {
     if !factor.roots.is_empty() {
         let lines = factor
             .roots
             .iter()
-            .map(|root| with_decimal(page.show(root).into(), root, digits))
-            .collect();
+            .map(|root| root_line(page, page.show(root), root))
+            .collect::<Result<_>>()?;
         let words = text![
             subject,
             " can be solved by one quadratic after another. That gives the roots"
         ];
-        return vec![Block::Paragraph(words), Block::Display(lines)];
+        return Ok(vec![Block::Paragraph(words), Block::Display(lines)]);
     }
     let intervals = roots
         .proved
@@ -283,11 +269,11 @@ fn higher(
         .iter()
         .filter_map(|solution| match &solution.root {
             Root::Isolated(poly, root) if *poly == factor.poly => {
-                Some(root.between_decimals(digits))
+                Some(root.between_decimals(page.digits))
             }
             _ => None,
         });
-    let shown = |end| super::verdict::interval_end(&end);
+    let shown = |end| results::interval_end(&end);
     let places: Vec<Text> = intervals
         .map(|[low, high]| text!["between ", shown(low), " and ", shown(high)])
         .collect();
@@ -306,7 +292,7 @@ fn higher(
             ", and Descartes' rule of signs shows that there is no other solution."
         ],
     };
-    vec![Block::Paragraph(words)]
+    Ok(vec![Block::Paragraph(words)])
 }
 
 fn beyond_polynomials(poly: &Poly, roots: &Roots) -> Text {

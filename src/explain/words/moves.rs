@@ -1,6 +1,7 @@
 //! What happens in one move, in words.
 
-use super::{Words, datum, is_clause, joined, phrase};
+use super::game::Words;
+use super::phrases::{datum, is_clause, joined, phrase};
 use crate::document::{Text, text};
 use crate::error::Result;
 use crate::model::{Branch, Datum, Position, Situation, Target};
@@ -12,7 +13,7 @@ const MOST_COMBINATIONS: usize = 2;
 
 /// The event of a move.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Said {
+pub enum EventName {
     /// A player of a shorthand hits, or misses.
     Attempt { player: Datum, hits: bool },
     /// A whole clause: "A hits and B misses".
@@ -25,7 +26,7 @@ pub enum Said {
 
 impl Words<'_> {
     /// The event of one of the branches of a visit to `from`.
-    pub fn branch(&self, from: &Position, branch: &Branch) -> Result<Said> {
+    pub fn branch(&self, from: &Position, branch: &Branch) -> Result<EventName> {
         if let Some((name, values)) = self.lone_draw(from, branch) {
             return Ok(self.drew(&name, &values));
         }
@@ -38,11 +39,11 @@ impl Words<'_> {
                         !matches!(situation, Some(Situation::Turn { scores: after, .. }) if after == scores)
                     }
                 };
-                Said::Attempt { player, hits }
+                EventName::Attempt { player, hits }
             }
-            (Some(Situation::Round { .. }), Some(name)) => Said::Clause(phrase(name)),
-            (_, Some(name)) if is_clause(name) => Said::Clause(phrase(name)),
-            (_, Some(name)) => Said::Label(phrase(name)),
+            (Some(Situation::Round { .. }), Some(name)) => EventName::Clause(phrase(name)),
+            (_, Some(name)) if is_clause(name) => EventName::Clause(phrase(name)),
+            (_, Some(name)) => EventName::Label(phrase(name)),
             (_, None) => combinations(branch),
         })
     }
@@ -66,8 +67,8 @@ impl Words<'_> {
     }
 
     /// "the roll is 7 or 11". No values stand for all that the other moves leave.
-    pub fn drew(&self, name: &str, values: &[Datum]) -> Said {
-        Said::Clause(text![self.drawn(name), " is ", self.values(values)])
+    pub fn drew(&self, name: &str, values: &[Datum]) -> EventName {
+        EventName::Clause(text![self.drawn(name), " is ", self.values(values)])
     }
 
     /// What is drawn under this name: "the roll".
@@ -106,13 +107,13 @@ impl Words<'_> {
 }
 
 /// The values of several draws.
-fn combinations(branch: &Branch) -> Said {
+fn combinations(branch: &Branch) -> EventName {
     let (names, combinations) = &branch.draws;
     if names.is_empty() || combinations.is_empty() {
-        return Said::Nothing;
+        return EventName::Nothing;
     }
     if combinations.len() > MOST_COMBINATIONS {
-        return Said::Label(
+        return EventName::Label(
             format!(
                 "{} combinations of {}",
                 combinations.len(),
@@ -130,5 +131,5 @@ fn combinations(branch: &Branch) -> Said {
             "and",
         )
     };
-    Said::Label(joined(combinations.iter().map(one), ", or "))
+    EventName::Label(joined(combinations.iter().map(one), ", or "))
 }

@@ -1,6 +1,6 @@
 //! What one step of a game is called.
 
-use super::plain_words;
+use super::phrases::plain_words;
 use crate::error::Result;
 use crate::model::{Datum, Instance, Story, Target, Visit};
 

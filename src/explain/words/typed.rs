@@ -1,54 +1,47 @@
 //! Quantities as a user would type them, so that a page says exactly what its unknowns mean.
 
-use super::Words;
+use super::game::Words;
 use crate::algebra::Expr;
 use crate::algebra::shape::plain;
+use crate::equation::Measure;
 use crate::error::Result;
 use crate::model::{Event, Position, Quantity, Statistic, Total};
-use crate::verify::Measure;
 
 impl Words<'_> {
     /// `P(win from point(4))`; at the start, `P(win)`. A moment on an event is its chance times the conditional mean.
     pub fn typed_measure(&self, measure: &Measure, position: &Position) -> Result<Expr> {
-        self.typed_from(measure, &self.origin(position)?)
+        Ok(self.typed_from(measure, &self.origin(position)?))
     }
 
     /// The same, where `origin` is empty or reads " from point(t)".
-    pub fn typed_from(&self, measure: &Measure, origin: &str) -> Result<Expr> {
-        let (subject, on) = match measure {
-            Measure::Chance(event) => return Ok(quantity("P", event.to_string(), None, origin)),
-            Measure::Moment {
-                total,
-                order: 1,
-                on,
-            } => (self.typed_total(*total), on),
-            Measure::Moment { total, order, on } => {
-                (format!("{}^{order}", self.typed_total(*total)), on)
-            }
-            Measure::Generating { z, on } => {
-                (plain(z).pow(Expr::Word("steps".into())).to_string(), on)
-            }
-        };
-        let mean = quantity("E", subject, on.as_ref(), origin);
-        Ok(match on {
-            Some(event) => quantity("P", event.to_string(), None, origin) * mean,
-            None => mean,
-        })
+    pub fn typed_from(&self, measure: &Measure, origin: &str) -> Expr {
+        let chance = measure
+            .event()
+            .map(|event| quantity("P", event.to_string(), None, origin));
+        Expr::product(
+            chance
+                .into_iter()
+                .chain((!measure.is_chance()).then(|| self.typed_mean(measure, origin))),
+        )
     }
 
     pub fn typed_quantity(&self, asked: &Quantity) -> Result<Expr> {
-        let (head, subject) = match &asked.statistic {
-            Statistic::Probability(event) => ("P", event.to_string()),
-            Statistic::Mean(total) => ("E", self.typed_total(*total)),
-            Statistic::Variance(total) => ("Var", self.typed_total(*total)),
-            Statistic::Generating(z) => ("E", plain(z).pow(Expr::Word("steps".into())).to_string()),
+        let (origin, given) = (self.origin(&asked.from)?, asked.given.as_ref());
+        Ok(match &asked.statistic {
+            Statistic::Probability(event) => quantity("P", event.to_string(), given, &origin),
+            Statistic::Variance(total) => quantity("Var", self.typed_total(*total), given, &origin),
+            mean => self.typed_mean(&Measure::of(mean, given), &origin),
+        })
+    }
+
+    /// The mean of a moment or a generating function, given its event.
+    fn typed_mean(&self, measure: &Measure, origin: &str) -> Expr {
+        let total = Expr::Word(self.typed_total(measure.total().unwrap_or(Total::Steps)));
+        let subject = match measure.discount() {
+            Some(z) => plain(z).pow(total),
+            None => total.pow(Expr::integer(measure.order())),
         };
-        Ok(quantity(
-            head,
-            subject,
-            asked.given.as_ref(),
-            &self.origin(&asked.from)?,
-        ))
+        quantity("E", subject.to_string(), measure.event(), origin)
     }
 
     fn typed_total(&self, total: Total) -> String {

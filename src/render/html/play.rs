@@ -3,10 +3,10 @@
 use serde_json::json;
 
 use crate::document::Text;
-use crate::document::play::{Play, Tracked};
+use crate::document::play::{Playable, Tracked};
 use crate::render::text;
 
-pub fn section(play: &Play, inline: &dyn Fn(&Text) -> String) -> String {
+pub fn section(play: &Playable, inline: &dyn Fn(&Text) -> String) -> String {
     let labels: Vec<String> = play
         .positions
         .iter()

@@ -24,7 +24,7 @@ pub struct LineLimit<'a> {
 /// The formulas of a displayed block, each with whether every link starts a line.
 pub fn formulas(block: &Block) -> Vec<(&Formula, bool)> {
     match block {
-        Block::Display(formulas) => formulas.iter().map(|formula| (formula, false)).collect(),
+        Block::Display(formulas) => formulas.iter().map(|formula| (&**formula, false)).collect(),
         Block::Chain(formula) => vec![(formula, true)],
         _ => Vec::new(),
     }

@@ -25,7 +25,7 @@ pub use names::{Vocabulary, among, canonical};
 pub use token::*;
 
 use crate::algebra::Expr;
-use crate::document::{Formula, Link, Text};
+use crate::document::{Formula, Link, Text, Verbatim};
 use crate::error::Result;
 use crate::source::Source;
 
@@ -44,7 +44,7 @@ pub fn typeset(typed: &str) -> Option<Text> {
         text = match token.kind {
             TokenKind::Word(word) => text.then(space).then(word),
             TokenKind::Mark(mark @ (',' | '.' | ';' | ':')) => text.then(mark.to_string()),
-            TokenKind::Math(chain) => text.then(space).then(printable(&chain)?),
+            TokenKind::Math(chain) => text.then(space).then(Verbatim(printable(&chain)?)),
             TokenKind::Break(_) => text,
             TokenKind::Mark(_) | TokenKind::Unreadable(_) => return None,
         };

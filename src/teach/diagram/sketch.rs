@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::algebra::shape::{length, plain};
 use crate::algebra::{Expr, Value};
-use crate::document::figure::{Arrow, Diagram, Node, NodeKind};
+use crate::document::figure::{Arrow, Diagram, DiagramNode, NodeKind};
 use crate::document::{Text, text};
 use crate::error::Result;
 use crate::explain::words::{Words, datum};
@@ -93,7 +93,7 @@ impl Sketch {
                 Vertex::Outcome(outcome) => (NodeKind::Outcome, outcome_label(outcome)),
                 Vertex::Gap(_) => (NodeKind::Gap, Expr::Dots.into()),
             };
-            Node { kind, label }
+            DiagramNode { kind, label }
         };
         let mut caption = Text::default();
         if is_terse {

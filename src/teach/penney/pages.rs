@@ -3,9 +3,11 @@
 use std::iter::once;
 
 use super::{Coin, FlipPattern, Pairings, PatternSurvey, RaceResult};
+use crate::algebra::atom::Assignment;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Value, fraction};
-use crate::document::{Block, Document, Formula, Inline, Table, Text, text};
+use crate::document::{Block, Document, Inline, Table, Text, text};
+use crate::explain::words::assignment;
 use crate::teach::results::number;
 use crate::verify::Extended;
 
@@ -181,7 +183,7 @@ fn rules(coin: &Coin, length: usize) -> Block {
 
 fn ranking_note(coin: &Coin) -> Option<Block> {
     let Coin::Open(heads) = coin else { return None };
-    let fair = Formula::equation(heads.clone().into(), Expr::number(fraction(1, 2)));
+    let fair = assignment(&Assignment::of(heads, &fraction(1, 2).into()));
     Some(paragraph(text![
         "Which reply is best depends on ",
         heads,

@@ -1,19 +1,22 @@
-//! Which spots get an unknown, and the routes between them once the others are folded away.
+//! Which groups get an unknown, and the routes between them once the others are folded away.
+//!
+//! An unknown is kept at enough groups to break every loop. Each other group is replaced by the paths through it,
+//! unless that makes an equation too long to read.
 
 use std::collections::BTreeSet;
 
-use super::graph::{End, Graph};
-use super::study::Study;
+use super::lumping::{End, LumpedChain};
+use super::proved::ProvedChain;
 use crate::algebra::{Expr, Value};
 use crate::budget;
+use crate::equation::Measure;
 use crate::error::Result;
-use crate::explain::page::Page;
-use crate::solve;
-use crate::verify::Measure;
+use crate::explain::draft::Draft;
+use crate::{graph, solve};
 
 /// More unknowns than this are not solved for by hand.
 const MOST_UNKNOWNS: usize = 12;
-/// An equation with more routes, more factors or more paths behind one route than these is a monster.
+/// An equation with more routes, more factors or more paths behind one route than these is too long to read.
 const MOST_ROUTES: usize = 8;
 const MOST_FACTORS: usize = 40;
 const MOST_PATHS: u64 = 40;
@@ -26,8 +29,8 @@ pub const TOLD_PATHS: usize = 4;
 /// A chain no larger than this is also tried with no merging, which can give simpler equations.
 const MOST_UNMERGED: usize = 100;
 
-/// A spot, and the number of one of its moves.
-pub type Leg = (usize, usize);
+/// A group, and the number of one of its moves.
+pub type MoveIndex = (usize, usize);
 
 /// Paths that have the same chances in some order, and the same gain and end.
 #[derive(Clone, Debug)]
@@ -41,8 +44,8 @@ pub struct Route {
     pub steps: u32,
     pub to: End,
     /// The first few paths.
-    pub paths: Vec<Vec<Leg>>,
-    /// The spots from which the paths make their last move.
+    pub paths: Vec<Vec<MoveIndex>>,
+    /// The groups from which the paths make their last move.
     pub lasts: BTreeSet<usize>,
 }
 
@@ -67,7 +70,7 @@ impl Route {
     }
 }
 
-/// The routes out of a spot.
+/// The routes out of a group.
 #[derive(Clone, Debug, Default)]
 pub struct Exits {
     pub routes: Vec<Route>,
@@ -75,28 +78,39 @@ pub struct Exits {
     pub has_more: bool,
 }
 
-pub struct Plan {
-    pub graph: Graph,
-    /// The spots that get an unknown, in order. The first is the start.
+pub struct ReducedChain {
+    pub lumped: LumpedChain,
+    /// The groups that get an unknown, in order. The first is the start.
     pub kept: Vec<usize>,
-    /// For each kept spot.
+    /// For each kept group.
     pub exits: Vec<Exits>,
 }
 
-impl Plan {
+impl ReducedChain {
     /// `None` if too many unknowns are left.
-    pub fn new(page: &mut Page<'_>, study: &Study<'_>, measure: &Measure) -> Result<Option<Plan>> {
-        let classes = solve::finite::classes(&study.chain, measure);
-        let Some(merged) = Graph::new(page, study, measure, &classes)?.and_then(Plan::fold) else {
+    pub fn new(
+        page: &mut Draft<'_>,
+        proved: &ProvedChain<'_>,
+        measure: &Measure,
+    ) -> Result<Option<ReducedChain>> {
+        let classes = solve::finite::classes(&proved.chain, measure);
+        let Some(merged) =
+            LumpedChain::new(page, proved, measure, &classes)?.and_then(ReducedChain::fold)
+        else {
             return Ok(None);
         };
-        let merges = merged.graph.spots.iter().any(|spot| spot.members.len() > 1);
+        let merges = merged
+            .lumped
+            .groups
+            .iter()
+            .any(|group| group.members.len() > 1);
         if merges
-            && merged.kept.len() < merged.graph.spots.len()
-            && study.chain.size() <= MOST_UNMERGED
+            && merged.kept.len() < merged.lumped.groups.len()
+            && proved.chain.size() <= MOST_UNMERGED
         {
-            let apart: Vec<u32> = (0..study.chain.size() as u32).collect();
-            let unmerged = Graph::new(page, study, measure, &apart)?.and_then(Plan::fold);
+            let apart: Vec<u32> = (0..proved.chain.size() as u32).collect();
+            let unmerged =
+                LumpedChain::new(page, proved, measure, &apart)?.and_then(ReducedChain::fold);
             if let Some(unmerged) = unmerged.filter(|unmerged| unmerged.cost() <= merged.cost()) {
                 return Ok(Some(unmerged));
             }
@@ -105,7 +119,7 @@ impl Plan {
     }
 
     fn cost(&self) -> (usize, usize) {
-        let live = |route: &&Route| self.graph.counts(&route.to) != Some(false);
+        let live = |route: &&Route| self.lumped.counts(&route.to) != Some(false);
         (
             self.kept.len(),
             self.exits
@@ -116,14 +130,16 @@ impl Plan {
         )
     }
 
-    /// The number of a kept spot's unknown.
+    /// The number of a kept group's unknown.
     pub fn unknown_at(&self, end: &End) -> Option<usize> {
-        self.kept.iter().position(|&spot| *end == End::Spot(spot))
+        self.kept
+            .iter()
+            .position(|&group| *end == End::Group(group))
     }
 
     /// The position, as its number in the chain, that an unknown is defined at.
     pub fn index(&self, unknown: usize) -> usize {
-        self.graph.spots[self.kept[unknown]].members[0]
+        self.lumped.groups[self.kept[unknown]].members[0]
     }
 
     pub fn is_stepwise(&self) -> bool {
@@ -133,22 +149,22 @@ impl Plan {
             .all(|route| route.steps == 1)
     }
 
-    fn fold(graph: Graph) -> Option<Plan> {
-        let mut keep = loop_breakers(&graph);
+    fn fold(lumped: LumpedChain) -> Option<ReducedChain> {
+        let mut keep = loop_breakers(&lumped);
         let has_loop = keep[1..].contains(&true);
         loop {
-            let kept: Vec<usize> = (0..keep.len()).filter(|&spot| keep[spot]).collect();
+            let kept: Vec<usize> = (0..keep.len()).filter(|&group| keep[group]).collect();
             if kept.len() > MOST_UNKNOWNS {
                 return None;
             }
             let mut folder = Folder {
-                graph: &graph,
+                lumped: &lumped,
                 keep: &keep,
                 done: vec![None; keep.len()],
             };
             match kept
                 .iter()
-                .map(|&spot| folder.exits(spot))
+                .map(|&group| folder.exits(group))
                 .collect::<std::result::Result<Vec<_>, _>>()
             {
                 Ok(exits) if exits.iter().any(|exits| exits.routes.len() > MOST_MOVES) => {
@@ -164,43 +180,47 @@ impl Plan {
                 {
                     keep.fill(true)
                 }
-                Ok(exits) => return Some(Plan { graph, kept, exits }),
+                Ok(exits) => {
+                    return Some(ReducedChain {
+                        lumped,
+                        kept,
+                        exits,
+                    });
+                }
                 // Equations of one step each are clearer than a few long ones and a few short.
                 Err(_) if keep.len() <= MOST_UNKNOWNS && !has_loop => keep.fill(true),
-                Err(spots) => spots.into_iter().for_each(|spot| keep[spot] = true),
+                Err(groups) => groups.into_iter().for_each(|group| keep[group] = true),
             }
         }
     }
 }
 
 fn returns(exits: &Exits) -> bool {
-    exits.routes.iter().any(|route| route.to == End::Spot(0))
+    exits.routes.iter().any(|route| route.to == End::Group(0))
 }
 
-/// The start, and enough spots that every loop passes through one.
-fn loop_breakers(graph: &Graph) -> Vec<bool> {
-    let count = graph.spots.len();
+/// The start, and enough groups that every loop passes through one.
+fn loop_breakers(lumped: &LumpedChain) -> Vec<bool> {
+    let count = lumped.groups.len();
     let mut keep: Vec<bool> = (0..count)
-        .map(|spot| spot == 0 || graph.successors(spot).any(|next| next == spot))
-        .collect();
-    let reach: Vec<BTreeSet<usize>> = (0..count)
-        .map(|spot| reached(graph, spot, &|_| true))
+        .map(|group| group == 0 || lumped.successors(group).any(|next| next == group))
         .collect();
     let mut tangled = Vec::new();
-    for first in 0..count {
-        let circle: Vec<usize> = reach[first]
-            .iter()
-            .copied()
-            .filter(|&spot| reach[spot].contains(&first))
-            .collect();
-        if circle.first() != Some(&first) {
+    for circle in graph::components(count, |group| lumped.successors(group)).iter() {
+        let mut circle = circle.to_vec();
+        circle.sort_unstable();
+        if circle.len() == 1 {
             continue;
         }
         let breaks_all = |breaker: &usize| {
-            let inside = |spot: usize| spot != *breaker && circle.binary_search(&spot).is_ok();
-            circle.iter().all(|&spot| {
-                spot == *breaker || (!keep[spot] && !reached(graph, spot, &inside).contains(&spot))
-            })
+            let inside = |group: &usize| group != breaker && circle.binary_search(group).is_ok();
+            let next = |group| {
+                lumped
+                    .successors(group)
+                    .filter(move |next| inside(&group) && inside(next))
+            };
+            !circle.iter().any(|group| inside(group) && keep[*group])
+                && graph::components(count, next).iter().count() == count
         };
         match circle.iter().copied().find(breaks_all) {
             Some(breaker) => keep[breaker] = true,
@@ -208,64 +228,50 @@ fn loop_breakers(graph: &Graph) -> Vec<bool> {
         }
     }
     let must_stay = keep.clone();
-    tangled.iter().for_each(|&spot| keep[spot] = true);
+    tangled.iter().for_each(|&group| keep[group] = true);
     if keep.iter().filter(|&&kept| kept).count() > FEW {
-        // A spot with one caller, to which it does not return, only lengthens that caller's paths.
-        for &spot in tangled.iter().filter(|&&spot| !must_stay[spot]) {
+        // A group with one caller, to which it does not return, only lengthens that caller's paths.
+        for &group in tangled.iter().filter(|&&group| !must_stay[group]) {
             let mut callers =
-                (0..count).filter(|&caller| graph.successors(caller).any(|next| next == spot));
+                (0..count).filter(|&caller| lumped.successors(caller).any(|next| next == group));
             if let (Some(caller), None) = (callers.next(), callers.next()) {
-                keep[spot] = graph.successors(spot).any(|next| next == caller);
+                keep[group] = lumped.successors(group).any(|next| next == caller);
             }
         }
     }
     keep
 }
 
-/// The spots that one or more moves lead to, through those that are `inside`.
-fn reached(graph: &Graph, from: usize, inside: &dyn Fn(usize) -> bool) -> BTreeSet<usize> {
-    let (mut seen, mut pending) = (BTreeSet::new(), vec![from]);
-    while let Some(spot) = pending.pop() {
-        budget::charge(50 * graph.spots[spot].moves.len() as u64);
-        pending.extend(
-            graph
-                .successors(spot)
-                .filter(|&next| inside(next) && seen.insert(next)),
-        );
-    }
-    seen
-}
-
 struct Folder<'a> {
-    graph: &'a Graph,
+    lumped: &'a LumpedChain,
     keep: &'a [bool],
     done: Vec<Option<Exits>>,
 }
 
 impl Folder<'_> {
-    /// Fails with the spots to keep, where folding them would make a monster.
-    fn exits(&mut self, spot: usize) -> std::result::Result<Exits, Vec<usize>> {
-        if let Some(exits) = &self.done[spot] {
+    /// Fails with the groups to keep, where folding them would make too long an equation.
+    fn exits(&mut self, group: usize) -> std::result::Result<Exits, Vec<usize>> {
+        if let Some(exits) = &self.done[group] {
             return Ok(exits.clone());
         }
         let (mut exits, mut folded) = (Exits::default(), Vec::new());
-        for (number, step) in self.graph.spots[spot].moves.iter().enumerate() {
+        for (number, step) in self.lumped.groups[group].moves.iter().enumerate() {
             let onward = match step.to {
-                End::Spot(next) if !self.keep[next] => {
+                End::Group(next) if !self.keep[next] => {
                     folded.push(next);
                     self.exits(next)?
                 }
                 _ => Exits {
-                    routes: vec![arrival(step.to.clone(), spot)],
+                    routes: vec![arrival(step.to.clone(), group)],
                     has_more: false,
                 },
             };
             exits.has_more |= onward.has_more;
             for route in onward.routes {
-                add(&mut exits.routes, self.prefixed((spot, number), route));
+                add(&mut exits.routes, self.prefixed((group, number), route));
             }
         }
-        let is_live = |route: &Route| self.graph.counts(&route.to) != Some(false);
+        let is_live = |route: &Route| self.lumped.counts(&route.to) != Some(false);
         if exits.has_more
             || (!folded.is_empty()
                 && exits.routes.iter().filter(|route| !is_live(route)).count() > 2)
@@ -275,19 +281,19 @@ impl Folder<'_> {
         }
         let live: Vec<&Route> = exits.routes.iter().filter(|route| is_live(route)).collect();
         let factors: usize = live.iter().map(|route| route.factors.len()).sum();
-        let is_monster = live.len() > MOST_ROUTES
+        let is_too_long = live.len() > MOST_ROUTES
             || factors > MOST_FACTORS
             || live.iter().any(|route| route.count > MOST_PATHS);
-        if is_monster && !folded.is_empty() {
+        if is_too_long && !folded.is_empty() {
             return Err(folded);
         }
-        self.done[spot] = Some(exits.clone());
+        self.done[group] = Some(exits.clone());
         Ok(exits)
     }
 
-    fn prefixed(&self, leg: Leg, mut route: Route) -> Route {
+    fn prefixed(&self, leg: MoveIndex, mut route: Route) -> Route {
         budget::charge(500 + 20 * route.steps as u64);
-        let step = &self.graph.spots[leg.0].moves[leg.1];
+        let step = &self.lumped.groups[leg.0].moves[leg.1];
         if !step.chance.is_one() {
             let same = route
                 .factors

@@ -1,10 +1,10 @@
-//! Names for unknowns that avoid the game's own, and one another.
+//! Letters for unknowns that avoid the game's own, and one another.
 
 use std::collections::BTreeSet;
 
-use crate::algebra::Symbol;
+use crate::algebra::{Domain, Expr, Symbol};
+use crate::equation::Measure;
 use crate::model::{Game, Total};
-use crate::verify::Measure;
 
 const SPARE: [&str; 22] = [
     "u", "v", "w", "y", "f", "g", "h", "c", "d", "b", "a", "r", "s", "t", "beta", "gamma", "delta",
@@ -13,12 +13,12 @@ const SPARE: [&str; 22] = [
 
 /// The letters in use on a page. A letter is taken with all its subscripts.
 #[derive(Clone, Debug, Default)]
-pub struct Names {
+pub struct Letters {
     taken: BTreeSet<String>,
 }
 
-impl Names {
-    pub fn new(game: &Game) -> Names {
+impl Letters {
+    pub fn new(game: &Game) -> Letters {
         let parameters = game
             .parameters
             .iter()
@@ -32,7 +32,7 @@ impl Names {
             .chain(abbreviations)
             .chain(questions)
             .chain(game.tallies.iter().map(String::as_str));
-        Names {
+        Letters {
             taken: all.map(|name| letter(name).to_owned()).collect(),
         }
     }
@@ -57,23 +57,39 @@ impl Names {
 
     /// Takes a letter that suits the measure. A `lone` unknown has no subscript.
     pub fn take_for(&mut self, measure: &Measure, lone: bool) -> Symbol {
-        self.take(match measure {
-            Measure::Chance(_) if lone => &["alpha", "beta", "gamma", "delta", "x", "y"],
-            Measure::Chance(_) => &["x", "y", "u", "v", "w"],
-            Measure::Moment {
-                order: 1,
-                on: Some(_),
-                ..
-            } => &["w", "v"],
-            Measure::Moment {
-                order: 1,
-                total: Total::Steps,
-                ..
-            } => &["m", "t", "mu"],
-            Measure::Moment { order: 1, .. } => &["v", "c", "w"],
-            Measure::Moment { .. } => &["s", "r"],
-            Measure::Generating { .. } => &["g", "f", "h"],
+        self.take(match measure.order() {
+            0 if !measure.is_chance() => &["g", "f", "h"],
+            0 if lone => &["alpha", "beta", "gamma", "delta", "x", "y"],
+            0 => &["x", "y", "u", "v", "w"],
+            1 if measure.event().is_some() => &["w", "v"],
+            1 if measure.total() == Some(Total::Steps) => &["m", "t", "mu"],
+            1 => &["v", "c", "w"],
+            _ => &["s", "r"],
         })
+    }
+
+    /// The formula with a new index for each series whose own is taken, is a symbol of `domain`, or is that of a series
+    /// around it.
+    pub fn with_free_indices(&self, formula: &Expr, domain: &Domain) -> Expr {
+        let Expr::Series(series) = formula else {
+            return formula.map(|part| self.with_free_indices(part, domain));
+        };
+        let (mut inside, mut series) = (self.clone(), series.clone());
+        let old = series.index.clone();
+        if !inside.taken.insert(old.name().to_owned()) || domain.range(&old).is_some() {
+            let is_free = |name: &&str| {
+                let index = Symbol::integer(name);
+                domain.range(&index).is_none()
+                    && !formula.any(&|part| matches!(part, Expr::Symbol(own) if *own == index))
+            };
+            let wanted = Vec::from_iter(["j", "k", "l", "i"].into_iter().filter(is_free));
+            series.index = Symbol::integer(inside.take(&wanted).name());
+        }
+        // Inner series have given up the old letter by the time that it is replaced.
+        let term = inside.with_free_indices(&series.term, domain);
+        series.term = term
+            .replace(&|part| (*part == old.clone().into()).then(|| series.index.clone().into()));
+        Expr::Series(series)
     }
 }
 

@@ -2,43 +2,45 @@
 
 use std::collections::BTreeMap;
 
-use super::provisos::{Provisos, title};
-use super::unworked;
+use super::conditions::StepConditions;
 use crate::algebra::atom::AtomKind;
-use crate::algebra::range::Range;
-use crate::algebra::shape::{Shaper, plain};
-use crate::algebra::{Expr, Relation, Symbol, Value};
-use crate::document::{Block, Formula, StepKind, Text, text};
-use crate::error::Result;
-use crate::explain::page::{Page, Working};
-use crate::explain::step;
+use crate::algebra::shape::{Shaper, length, plain};
+use crate::algebra::{Domain, Expr, Symbol, Value};
+use crate::document::{Block, Checked, StepKind, Text, paragraph, text};
+use crate::equation::Measure;
+use crate::error::{Error, Result};
+use crate::explain::draft::{Draft, optional};
+use crate::explain::working::Working;
 use crate::model::counter::{
-    Interval, Layout, Move, Region, Site, counter, evaluate, has_counter, map_numbers,
+    CounterLayout, CounterMove, Interval, Site, counter, evaluate, has_counter, map_numbers,
 };
 use crate::model::{Datum, Position, StateId};
-use crate::solve::counter::Solution;
-use crate::solve::counter::linear::Linear;
-use crate::verify::counter::Task;
-use crate::verify::{Measure, Piecewise};
+use crate::solve::counter::linear::LinearForm;
+use crate::solve::counter::table::CounterTable;
+use crate::solve::counter::{CounterSolution, CounterWorking};
+use crate::verify::Piecewise;
+use crate::verify::counter::CounterProblem;
 
 /// A game with more equations than this is not worked by hand.
 const MOST_EQUATIONS: usize = 14;
+/// No range is narrowed to make a line shorter than this.
+const SHORT_LINE: usize = 50;
 
-pub struct Lesson<'a, 'p> {
-    pub page: &'a mut Page<'p>,
-    pub task: &'a Task<'a>,
-    pub layout: &'a Layout,
-    pub solution: &'a Solution,
-    pub provisos: Provisos,
+pub struct CounterSteps<'a, 'p> {
+    pub page: &'a mut Draft<'p>,
+    pub problem: &'a CounterProblem<'a>,
+    pub layout: &'a CounterLayout,
+    pub solution: &'a CounterSolution,
+    pub conditions: StepConditions,
     /// The letter for the counter.
     pub index: Symbol,
-    /// The power of the total that is being worked.
+    /// The order of the measure that is being worked.
     pub order: usize,
-    /// For each power, each state's letter.
+    /// For each order, each state's letter.
     pub letters: Vec<BTreeMap<StateId, Symbol>>,
-    /// For each power, the one unknown of all positions, if they are alike.
+    /// For each order, the one unknown of all positions, if they are alike.
     pub common: Vec<Expr>,
-    /// The free constants of this power, by number.
+    /// The free constants of this order, by number.
     pub constants: BTreeMap<usize, Expr>,
     /// The characteristic polynomials that have been solved.
     pub solved: Vec<Vec<Value>>,
@@ -46,43 +48,52 @@ pub struct Lesson<'a, 'p> {
     pub focus: Option<Shaper>,
 }
 
-impl<'a, 'p> Lesson<'a, 'p> {
-    /// `laid_out` is the region on which the layout holds; the task's is the part on which the solution does.
+impl<'a, 'p> CounterSteps<'a, 'p> {
     pub fn new(
-        page: &'a mut Page<'p>,
-        task: &'a Task<'a>,
-        layout: &'a Layout,
-        solution: &'a Solution,
-        laid_out: &Region,
+        page: &'a mut Draft<'p>,
+        found: &'a CounterWorking<'a>,
         proved: &Piecewise,
     ) -> Result<Self> {
-        if !task.region.pins.symbols.is_empty()
-            || solution.plan.segments.len() + solution.plan.points.len() > MOST_EQUATIONS
-        {
+        let CounterWorking {
+            problem,
+            layout,
+            solution,
+            ..
+        } = found;
+        if solution.plan.segments.len() + solution.plan.points.len() > MOST_EQUATIONS {
             return Err(unworked());
         }
         let own = layout
             .cells
             .iter()
-            .find_map(|cell| task.rules.counter_name(cell.interval.family.state))
+            .find_map(|cell| problem.rules.counter_name(cell.interval.family.state))
             .filter(|name| ["i", "j", "k"].contains(name));
         let index = Symbol::integer(
-            &page.names.free(
+            &page.letters.free(
                 &own.into_iter()
                     .chain(["i", "j", "k", "l"])
                     .collect::<Vec<_>>(),
             ),
         );
         if !["i", "j", "k", "l"].contains(&index.name()) {
-            page.names.take(&[index.name()]);
+            page.letters.take(&[index.name()]);
+        }
+        let conditions = StepConditions::new(found, proved, &page.instance.domain)?;
+        page.suppose(&conditions.solving);
+        for table in &solution.tables {
+            table
+                .points
+                .values()
+                .chain(table.bands.iter().map(|band| &band.formula))
+                .for_each(|value| rely_on_fixed_divisors(page, value));
         }
         let (letters, common, constants, solved, focus) = Default::default();
-        let mut lesson = Lesson {
+        Ok(CounterSteps {
             page,
-            task,
+            problem,
             layout,
             solution,
-            provisos: Provisos::default(),
+            conditions,
             index,
             order: 0,
             letters,
@@ -90,24 +101,20 @@ impl<'a, 'p> Lesson<'a, 'p> {
             constants,
             solved,
             focus,
-        };
-        lesson.provisos = lesson.find_provisos(laid_out, proved)?;
-        Ok(lesson)
+        })
     }
 
-    /// The measure of which this power is the value.
+    /// The measure of which this order is the value.
     pub fn measure(&self) -> Measure {
-        match self.task.measure.clone() {
-            Measure::Moment {
-                on: Some(event), ..
-            } if self.order == 0 => Measure::Chance(event),
-            Measure::Moment { total, on, .. } => Measure::Moment {
-                total,
-                order: self.order as u32,
-                on,
-            },
-            other => other,
-        }
+        self.problem.measure.of_order(self.order)
+    }
+
+    pub fn table(&self) -> &'a CounterTable {
+        &self.solution.tables[self.order]
+    }
+
+    pub fn start_value(&self, order: usize) -> Result<Value> {
+        Ok(self.solution.tables[order].at(self.problem, &self.problem.start)?)
     }
 
     /// The formula with the page's letter for the counter.
@@ -118,26 +125,22 @@ impl<'a, 'p> Lesson<'a, 'p> {
     pub fn show(&self, value: &Value) -> Result<Expr> {
         // Powers of the roots keep the forms that the page has given them.
         let has_power = value.any_atom(&|atom| matches!(atom.kind(), AtomKind::Power(..)));
+        let lettered = self.lettered(value)?;
         Ok(
             match self
                 .focus
                 .as_ref()
                 .filter(|_| has_counter(value) && !has_power)
             {
-                Some(shaper) => shaper.shape(&self.lettered(value)?),
-                None => self.page.show(&self.lettered(value)?),
+                Some(shaper) => self.page.fitted(shaper.shape(&lettered), &lettered),
+                None => self.page.show(&lettered),
             },
         )
     }
 
-    /// Makes the formulas that follow suit the range of a segment's solution: factors positive, and sums running
-    /// forwards.
-    pub fn focus_on(&mut self, segment: usize) {
-        let Interval { low, high, .. } = self.solution.tables[self.order].bands[segment]
-            .reach
-            .clone();
-        let mut domain = self.task.region.domain.clone();
-        domain.declare(self.index.clone(), Range::closed(low, high));
+    /// Makes the formulas that follow suit an interval of the counter: factors positive, and sums running forwards.
+    pub fn focus_on(&mut self, Interval { low, high, .. }: &Interval) {
+        let domain = self.problem.region.domain.within(&self.index, low, high);
         self.focus = Some(self.page.shaper.on(&domain));
     }
 
@@ -149,16 +152,16 @@ impl<'a, 'p> Lesson<'a, 'p> {
     }
 
     /// The arguments of a position, less those that only follow its counter.
-    pub fn telling_arguments(&self, site: &Site) -> Result<Vec<Datum>> {
+    pub fn free_arguments(&self, site: &Site) -> Result<Vec<Datum>> {
         let arguments = self.position(site)?.arguments.into_iter().enumerate();
         Ok(arguments
-            .filter(|(slot, _)| !self.task.rules.is_tied(site.family.state, *slot))
+            .filter(|(slot, _)| !self.problem.rules.is_tied(site.family.state, *slot))
             .map(|(_, it)| it)
             .collect())
     }
 
     /// A move's chance as it arose, where the counter is `at`.
-    pub fn chance(&mut self, step: &Move, at: &Value) -> Result<Expr> {
+    pub fn chance(&mut self, step: &CounterMove, at: &Value) -> Result<Expr> {
         let written = &step.branch.written;
         let is_counter = |part: &Expr| matches!(part, Expr::Symbol(symbol) if *symbol == counter());
         if written
@@ -182,27 +185,23 @@ impl<'a, 'p> Lesson<'a, 'p> {
         self.show(&evaluate(&step.branch.chance, at)?)
     }
 
-    /// The unknown for a power at a site, which lies in the segment `segment` if its counter is open. Its value is
+    /// The unknown for a order at a site, which lies in the segment `segment` if its counter is open. Its value is
     /// recorded, so that the next equation in which it stands can be checked.
     pub fn unknown(&mut self, order: usize, site: &Site, segment: Option<usize>) -> Result<Expr> {
-        if order == 0 && self.task.is_sure() {
+        if order == 0 && self.problem.is_sure() {
             return Ok(Expr::integer(1));
         }
         let table = &self.solution.tables[order];
         let value = match segment.filter(|_| has_counter(&site.at)) {
             Some(segment) => evaluate(&table.bands[segment].formula, &site.at)?,
-            None => table.at(self.task, site)?,
+            None => table.at(self.problem, site)?,
         };
         let subscript = |datum: &Datum| {
             datum
                 .value()
                 .map_or_else(|| datum.expr(), |value| subscript(&value, &self.index))
         };
-        let subscripts: Vec<Expr> = self
-            .telling_arguments(site)?
-            .iter()
-            .map(subscript)
-            .collect();
+        let subscripts: Vec<Expr> = self.free_arguments(site)?.iter().map(subscript).collect();
         let name = match self.common.get(order) {
             Some(common) => common.clone(),
             None if subscripts.is_empty() => self.letters[order][&site.family.state].clone().into(),
@@ -230,7 +229,7 @@ impl<'a, 'p> Lesson<'a, 'p> {
     }
 
     /// A formula in the unknowns: free constants first, as they are written in a general solution.
-    pub fn linear(&mut self, formula: &Linear) -> Result<Expr> {
+    pub fn linear(&mut self, formula: &LinearForm) -> Result<Expr> {
         let (mut free, mut rest) = (Vec::new(), vec![self.show(&formula.known)?]);
         for (number, coefficient) in &formula.terms {
             let (name, factor) = (self.numbered(*number)?, self.show(coefficient)?);
@@ -245,52 +244,104 @@ impl<'a, 'p> Lesson<'a, 'p> {
         ))
     }
 
-    /// "1 ≤ i ≤ n − 1".
-    pub fn range(&self, interval: &Interval) -> Formula {
-        let from = Formula::from(plain(&interval.low))
-            .related(Relation::LessOrEqual, self.index.clone().into());
-        from.related(Relation::LessOrEqual, plain(&interval.high))
+    /// "1 ≤ i ≤ n − 1", which is then the range of the lines that follow.
+    pub fn range(&mut self, interval: &Interval) -> Result<Checked> {
+        let domain = self
+            .page
+            .range
+            .domain()
+            .within(&self.index, &interval.low, &interval.high);
+        self.page.state_range(&domain);
+        Checked::range(&self.index, &domain).ok_or_else(unworked)
     }
 
-    /// Names the unknowns, states their equations and solves them, for each power in turn.
-    pub fn in_full(&mut self, name: Option<Expr>, working: &mut Working) -> Result<Vec<Expr>> {
-        let (top, mut powers) = (self.task.measure.order(), Vec::new());
+    /// Ends a range of the counter.
+    pub fn leave_range(&mut self) {
+        let domain = self.page.range.domain().without(&self.index);
+        self.page.state_range(&domain);
+    }
+
+    /// A line about a segment's solution, with its range. That is the solution's own, less any end at which the line is
+    /// not proved, or for whose sake it would be much longer.
+    pub fn on_segment(
+        &mut self,
+        segment: usize,
+        line: &dyn Fn(&mut Self) -> Result<Checked>,
+    ) -> Result<(Checked, Checked)> {
+        let (reach, mut best) = (&self.table().bands[segment].reach, None);
+        let mut room = usize::MAX;
+        for [low, high] in [[0, 0], [0, 1], [1, 0], [1, 1]].map(|cut| cut.map(Value::from)) {
+            let interval = reach.between(&reach.low + low, &reach.high - high);
+            self.focus_on(&interval);
+            let range = self.range(&interval)?;
+            let line = optional(line(self))?.filter(|line| length(line.last()) < room);
+            self.leave_range();
+            let Some(line) = line else { continue };
+            room = length(line.last()) / 2;
+            let is_final =
+                room < SHORT_LINE || !line.last().any(&|part| matches!(part, Expr::Series(_)));
+            best = Some((range, line));
+            if is_final {
+                break;
+            }
+        }
+        best.ok_or_else(unworked)
+    }
+
+    /// A segment's proved formula after these `opening` words, unless it cannot be stated truly.
+    pub fn segment_formula(&mut self, segment: usize, opening: &str) -> Result<Vec<Block>> {
+        let (name, formula) = (
+            self.shifted(segment, 0)?,
+            &self.table().bands[segment].formula,
+        );
+        let stated = optional(self.on_segment(segment, &|steps| {
+            steps.page.equation(&name, steps.show(formula)?)
+        }))?;
+        Ok(stated.map_or(Vec::new(), |(range, line)| {
+            vec![paragraph![opening, range, ","], Block::Display(vec![line])]
+        }))
+    }
+
+    /// Names the unknowns, states their equations and solves them, for each order in turn.
+    pub fn each_order(&mut self, name: Option<Expr>, working: &mut Working) -> Result<Vec<Expr>> {
+        let (top, mut orders) = (self.problem.measure.order(), Vec::new());
         let are_alike = self.are_alike()?;
         for order in 0..=top {
             (self.order, self.constants, self.focus) = (order, BTreeMap::new(), None);
             let name = name.clone().filter(|_| order == top);
-            if order == 0 && self.task.is_sure() {
+            if order == 0 && self.problem.is_sure() {
                 self.letters.push(BTreeMap::new());
                 self.common.extend(are_alike.then(|| Expr::integer(1)));
-                powers.push(Expr::integer(1));
+                orders.push(Expr::integer(1));
             } else if are_alike {
-                powers.push(self.alike(name, working)?);
+                orders.push(self.alike(name, working)?);
             } else if let Some(known) = self.recalled(working)? {
-                powers.push(known);
+                orders.push(known);
             } else {
                 working.steps.extend([self.unknowns()?, self.equations()?]);
                 working.steps.extend(self.recurrences()?);
-                powers.push(self.ends(name, working)?);
-                let lesson = (
+                orders.push(self.ends(name, working)?);
+                let steps = (
                     self.measure(),
-                    self.position(&self.task.start)?,
+                    self.position(&self.problem.start)?,
                     self.letters[order].clone(),
                 );
-                self.page.taught.push(lesson);
+                self.page.worked_counters.push(steps);
             }
         }
-        Ok(powers)
+        Ok(orders)
     }
 
-    /// Quotes a lower power that an earlier question has worked out, and gives its name at the start.
+    /// Quotes a lower order that an earlier question has worked out, and gives its name at the start.
     fn recalled(&mut self, working: &mut Working) -> Result<Option<Expr>> {
-        let (measure, start) = (self.measure(), self.position(&self.task.start)?);
+        let (measure, start) = (self.measure(), self.position(&self.problem.start)?);
         let earlier = self
             .page
-            .taught
+            .worked_counters
             .iter()
-            .find(|(taught, from, _)| *taught == measure && *from == start);
-        let Some((.., letters)) = earlier.filter(|_| self.order < self.task.measure.order()) else {
+            .find(|(worked_counters, from, _)| *worked_counters == measure && *from == start);
+        let Some((.., letters)) = earlier.filter(|_| self.order < self.problem.measure.order())
+        else {
             return Ok(None);
         };
         if !self
@@ -302,29 +353,24 @@ impl<'a, 'p> Lesson<'a, 'p> {
             return Ok(None);
         }
         self.letters.push(letters.clone());
-        let mut blocks = vec![Block::Paragraph(text![
+        let mut blocks = vec![paragraph![
             "We have already found ",
             self.page.words.measure(&measure),
             ", from each position."
-        ])];
-        for (segment, band) in self.solution.tables[self.order].bands.iter().enumerate() {
-            self.focus_on(segment);
-            let line = Formula::equation(self.shifted(segment, 0)?, self.show(&band.formula)?);
-            blocks.extend([
-                Block::Paragraph(text!["For ", self.range(&band.reach), ","]),
-                Block::Display(vec![line]),
-            ]);
+        ]];
+        let title = self
+            .page
+            .title(&self.conditions.solving, "use what is already known.")?;
+        for segment in 0..self.table().bands.len() {
+            blocks.extend(self.segment_formula(segment, "For ")?);
         }
-        working.steps.push(step(
-            StepKind::Solve,
-            title(&self.provisos.solving, "use what is already known."),
-            blocks,
-        ));
-        self.unknown(self.order, &self.task.start, None).map(Some)
+        working.add(StepKind::Solve, title, blocks);
+        self.unknown(self.order, &self.problem.start, None)
+            .map(Some)
     }
 
     /// Why a mean is infinite.
-    pub fn endless(&self) -> Result<Block> {
+    pub fn endless(&mut self) -> Result<Block> {
         let trap = self.solution.traps.first().ok_or_else(unworked)?;
         let place = self
             .page
@@ -336,9 +382,10 @@ impl<'a, 'p> Lesson<'a, 'p> {
             ", from which no moves lead to an \
              ending. The total then passes every bound, so its mean is not finite."
         ];
-        Ok(step(
+        Ok(Block::step(
             StepKind::Solve,
-            title(&self.provisos.answer, "see where play can go."),
+            self.page
+                .title(&self.conditions.answer, "see where play can go.")?,
             vec![Block::Paragraph(told)],
         ))
     }
@@ -355,6 +402,29 @@ impl<'a, 'p> Lesson<'a, 'p> {
             " with probability 1, so there is no other solution."
         ]
     }
+}
+
+/// The caller then states the proved answer without its working.
+pub fn unworked() -> Error {
+    Error::no_answer("the working is too long to follow by hand")
+}
+
+/// Relies on those divisors of a proved formula that do not depend on the counter, and that have no known zero.
+fn rely_on_fixed_divisors(page: &mut Draft<'_>, value: &Value) {
+    let domain: &Domain = page.range.domain();
+    let is_doubtful = |factor: &Value| {
+        has_counter(factor)
+            || domain
+                .possible_zeros(factor)
+                .is_some_and(|zeros| !zeros.is_empty())
+    };
+    let factors = value
+        .denominator_factors()
+        .1
+        .into_iter()
+        .map(|(factor, times)| Value::from(factor.pow(times)));
+    let doubtful: Value = factors.filter(is_doubtful).product();
+    page.rely_on(&(value * doubtful));
 }
 
 /// A free constant times a formula, with numbers in front of it and all else behind: `2B(1 − p)/3`.

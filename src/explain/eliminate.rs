@@ -4,62 +4,54 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::algebra::shape::length;
 use crate::algebra::{Expr, Value};
-use crate::document::{Block, Formula, Text, text};
+use crate::document::{Block, Checked, Formula, Text, paragraph, text};
 use crate::error::{Error, Result};
-use crate::explain::page::{Page, has_quotient};
+use crate::explain::draft::{Draft, has_quotient};
+use crate::graph;
 
 /// A line longer than this teaches nothing.
 const LONGEST_LINE: usize = 400;
 
 /// A value, and the form in which it stands on the page.
 #[derive(Clone, Debug)]
-pub struct Amount {
+pub struct Coefficient {
     pub value: Value,
     pub shown: Expr,
 }
 
-impl Amount {
-    fn times(&self, other: &Amount) -> Amount {
-        Amount {
-            value: &self.value * &other.value,
-            shown: self.shown.clone() * other.shown.clone(),
-        }
-    }
-}
-
 /// A constant, under `None`, and a multiple of each unknown.
 #[derive(Clone, Debug, Default)]
-pub struct Linear(BTreeMap<Option<usize>, Amount>);
+pub struct WrittenRow(BTreeMap<Option<usize>, Coefficient>);
 
-impl Linear {
-    pub fn add(&mut self, unknown: Option<usize>, more: Amount) {
+impl WrittenRow {
+    pub fn add(&mut self, unknown: Option<usize>, value: Value, shown: Expr) {
         let sum = match self.0.remove(&unknown) {
-            Some(known) => Amount {
-                value: known.value + more.value,
-                shown: known.shown + more.shown,
+            Some(known) => Coefficient {
+                value: known.value + value,
+                shown: known.shown + shown,
             },
-            None => more,
+            None => Coefficient { value, shown },
         };
         if !sum.value.is_zero() {
             self.0.insert(unknown, sum);
         }
     }
 
-    pub fn simplified(self, page: &Page<'_>) -> Linear {
-        let simplify = |Amount { value, shown }| Amount {
+    pub fn simplified(self, page: &Draft<'_>) -> WrittenRow {
+        let simplify = |Coefficient { value, shown }| Coefficient {
             shown: page.simplest(shown, &value),
             value,
         };
-        Linear(
+        WrittenRow(
             self.0
                 .into_iter()
-                .map(|(unknown, amount)| (unknown, simplify(amount)))
+                .map(|(unknown, part)| (unknown, simplify(part)))
                 .collect(),
         )
     }
 
     /// The constant for `None`.
-    pub fn part(&self, unknown: Option<usize>) -> Option<&Amount> {
+    pub fn part(&self, unknown: Option<usize>) -> Option<&Coefficient> {
         self.0.get(&unknown)
     }
 
@@ -72,96 +64,89 @@ impl Linear {
     }
 
     fn with(&self, stand_in: &dyn Fn(usize) -> Expr) -> Expr {
-        Expr::sum(self.0.iter().map(|(unknown, amount)| match unknown {
-            Some(unknown) => amount.shown.clone() * stand_in(*unknown),
-            None => amount.shown.clone(),
+        Expr::sum(self.0.iter().map(|(unknown, part)| match unknown {
+            Some(unknown) => part.shown.clone() * stand_in(*unknown),
+            None => part.shown.clone(),
         }))
     }
 }
 
 /// The working for the first unknown, and the lines that would then give the others.
-pub struct Solved {
+pub struct SolvedLines {
     pub blocks: Vec<Block>,
-    pub rest: Vec<Formula>,
+    pub rest: Vec<Checked>,
 }
 
 /// Solves the system in which each unknown equals its row.
-pub fn solve(page: &mut Page<'_>, names: &[Expr], rows: &[Linear]) -> Result<Solved> {
-    let mut solver = Solver {
+pub fn solve(page: &mut Draft<'_>, names: &[Expr], rows: &[WrittenRow]) -> Result<SolvedLines> {
+    let mut solver = Substitution {
         page,
         names,
         expressed: BTreeMap::new(),
         blocks: Vec::new(),
         run: None,
     };
-    let (circles, mut rest) = (circles(rows), Vec::new());
-    for circle in &circles {
-        for &unknown in circle.iter().rev() {
+    let (components, mut rest) = (components(rows), Vec::new());
+    for component in &components {
+        for &unknown in component.iter().rev() {
             solver.express(unknown, rows[unknown].clone())?;
         }
         let mut lines = Vec::new();
-        for &unknown in &circle[1..] {
+        for &unknown in &component[1..] {
             let (line, row) = solver.substitute(unknown, solver.expressed[&unknown].clone())?;
             solver.expressed.insert(unknown, row);
             lines.extend(line);
         }
-        let outside = (0..rows.len()).filter(|row| !circle.contains(row));
+        let outside = (0..rows.len()).filter(|row| !component.contains(row));
         if outside
             .flat_map(|row| rows[row].unknowns())
-            .any(|used| circle[1..].contains(&used))
+            .any(|used| component[1..].contains(&used))
             && !lines.is_empty()
         {
             solver.run = None;
-            solver.blocks.extend([
-                Block::Paragraph("Substitute back.".into()),
-                Block::Display(lines),
-            ]);
+            solver
+                .blocks
+                .extend([paragraph!["Substitute back."], Block::Display(lines)]);
         } else {
             rest.extend(lines);
         }
     }
-    Ok(Solved {
+    Ok(SolvedLines {
         blocks: solver.blocks,
         rest,
     })
 }
 
 /// The sets of unknowns that depend on one another, each after those that it needs.
-fn circles(rows: &[Linear]) -> Vec<Vec<usize>> {
-    let reach = |from: usize| {
-        let (mut seen, mut pending) = (BTreeSet::from([from]), vec![from]);
-        while let Some(row) = pending.pop() {
-            pending.extend(rows[row].unknowns().filter(|&next| seen.insert(next)));
-        }
-        seen
-    };
-    let reach: Vec<BTreeSet<usize>> = (0..rows.len()).map(reach).collect();
-    let circle = |first: usize| {
-        reach[first]
+fn components(rows: &[WrittenRow]) -> Vec<Vec<usize>> {
+    let next = |row: usize| rows[row].unknowns();
+    let mut components = Vec::from_iter(
+        graph::components(rows.len(), next)
             .iter()
-            .copied()
-            .filter(|&other| reach[other].contains(&first))
-            .collect()
-    };
-    let mut circles: Vec<Vec<usize>> = (0..rows.len()).map(circle).collect();
-    circles.sort_by_key(|circle| (reach[circle[0]].len(), circle[0]));
-    circles.dedup();
-    circles
+            .map(<[usize]>::to_vec),
+    );
+    components
+        .iter_mut()
+        .for_each(|component| component.sort_unstable());
+    // The simplest come first.
+    let needs = |first: usize| graph::flood(&mut vec![false; rows.len()], [first], next).len();
+    components.sort_by_key(|component| (needs(component[0]), component[0]));
+    components
 }
 
-struct Solver<'a, 'b> {
-    page: &'a mut Page<'b>,
+struct Substitution<'a, 'b> {
+    page: &'a mut Draft<'b>,
     names: &'a [Expr],
     /// The unknowns that have been written in terms of those not yet reached.
-    expressed: BTreeMap<usize, Linear>,
+    expressed: BTreeMap<usize, WrittenRow>,
     blocks: Vec<Block>,
     /// The lines of the last two blocks, if these only substitute values.
-    run: Option<Vec<Formula>>,
+    run: Option<Vec<Checked>>,
 }
 
-impl Solver<'_, '_> {
+impl Substitution<'_, '_> {
     /// Rids an unknown's row of itself and of all that are already expressed.
-    fn express(&mut self, unknown: usize, row: Linear) -> Result<()> {
+    fn express(&mut self, unknown: usize, row: WrittenRow) -> Result<()> {
         let name = &self.names[unknown];
         let used: Vec<&Expr> = row
             .unknowns()
@@ -176,10 +161,9 @@ impl Solver<'_, '_> {
                     run.push(line);
                     self.blocks.truncate(self.blocks.len() - 2);
                     self.blocks.extend([
-                        Block::Paragraph(
+                        paragraph![
                             "Work back towards the start, substituting each value as it is found."
-                                .into(),
-                        ),
+                        ],
                         Block::Display(run.clone()),
                     ]);
                     self.run = Some(run);
@@ -193,7 +177,8 @@ impl Solver<'_, '_> {
                         "."
                     ];
                     self.run = is_final.then(|| vec![line.clone()]);
-                    self.blocks.extend([Block::Paragraph(told), chain(line)]);
+                    self.blocks
+                        .extend([Block::Paragraph(told), Block::chain(line)]);
                 }
             }
         }
@@ -205,17 +190,17 @@ impl Solver<'_, '_> {
             let is_nested = row
                 .0
                 .values()
-                .any(|amount| !amount.value.is_rational() && has_quotient(&amount.shown));
+                .any(|part| !part.value.is_rational() && has_quotient(&part.shown));
             let divisor = Value::one() - ratio.value;
-            for amount in row.0.values_mut() {
-                let value = amount
+            for part in row.0.values_mut() {
+                let value = part
                     .value
                     .checked_div(&divisor)
                     .ok_or_else(|| Error::unverified("a worked step divides by 0"))?;
-                *amount = Amount {
+                *part = Coefficient {
                     shown: self
                         .page
-                        .simplest(amount.shown.clone() / isolated.divisor.clone(), &value),
+                        .simplest(part.shown.clone() / isolated.divisor.clone(), &value),
                     value,
                 };
             }
@@ -242,21 +227,30 @@ impl Solver<'_, '_> {
     }
 
     /// Puts in the other unknowns that are expressed, until none is left. The line is `None` if there were none.
-    fn substitute(&self, unknown: usize, mut row: Linear) -> Result<(Option<Formula>, Linear)> {
+    fn substitute(
+        &self,
+        unknown: usize,
+        mut row: WrittenRow,
+    ) -> Result<(Option<Checked>, WrittenRow)> {
         let known = |other: usize| self.expressed.get(&other).filter(|_| other != unknown);
         let mut line = Formula::from(self.names[unknown].clone());
         while row.unknowns().any(|other| known(other).is_some()) {
             let put_in = row.with(&|other| {
                 known(other).map_or_else(|| self.names[other].clone(), |row| row.expr(self.names))
             });
-            let mut next = Linear::default();
-            for (other, amount) in row.0 {
+            let mut next = WrittenRow::default();
+            for (other, part) in row.0 {
                 match other.and_then(known) {
-                    Some(inner) => inner
-                        .0
-                        .iter()
-                        .for_each(|(last, part)| next.add(*last, amount.times(part))),
-                    None => next.add(other, amount),
+                    Some(inner) => {
+                        for (last, factor) in &inner.0 {
+                            next.add(
+                                *last,
+                                &part.value * &factor.value,
+                                part.shown.clone() * factor.shown.clone(),
+                            );
+                        }
+                    }
+                    None => next.add(other, part.value, part.shown),
                 }
             }
             row = next.simplified(self.page);
@@ -270,7 +264,7 @@ impl Solver<'_, '_> {
         ))
     }
 
-    fn checked(&self, line: Formula) -> Result<Formula> {
+    fn checked(&self, line: Formula) -> Result<Checked> {
         if line
             .links
             .iter()
@@ -295,20 +289,5 @@ pub fn restated(line: Formula, next: Expr) -> Formula {
         line
     } else {
         line.equals(next)
-    }
-}
-
-/// A short chain on one line, and a long one link under link.
-pub fn chain(line: Formula) -> Block {
-    const SHORT: usize = 50;
-    let size: usize = line
-        .links
-        .iter()
-        .map(|(_, side)| side.to_string().len())
-        .sum();
-    if size <= SHORT || line.links.len() < 2 {
-        Block::Display(vec![line])
-    } else {
-        Block::Chain(line)
     }
 }

@@ -1,19 +1,22 @@
 //! The positions that matter for a measure, with alike ones merged and settled ones cut off.
+//!
+//! Positions of one bisimulation class move to each class with the same chances, so one of them stands for all: the
+//! chain is lumped (Kemeny and Snell 1960).
 
 use std::collections::BTreeMap;
 
-use super::study::{Study, event_of, total_of};
+use super::proved::{ProvedChain, total_of};
 use crate::algebra::shape::length;
 use crate::algebra::{Expr, Value};
 use crate::budget;
+use crate::equation::Measure;
 use crate::error::{Error, Result};
-use crate::explain::page::Page;
-use crate::explain::words::Said;
+use crate::explain::draft::Draft;
+use crate::explain::words::EventName;
 use crate::model::{Branch, Datum, Edge, Event, Node, Outcome, Position, Target, Total};
-use crate::verify::Measure;
 
 /// Past this many groups of positions, no folding leaves few enough unknowns to be worth the search.
-const MOST_SPOTS: usize = 300;
+const MOST_GROUPS: usize = 300;
 
 /// A product of numbers that is longer than this is shown worked out.
 const LONGEST_CHANCE: usize = 12;
@@ -24,7 +27,7 @@ const MOST_SORTED: usize = 5000;
 
 /// Why a position needs no unknown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fate {
+pub enum Decided {
     /// The measure's event cannot happen from it.
     Hopeless,
     Certain,
@@ -34,17 +37,17 @@ pub enum Fate {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum End {
-    Spot(usize),
+    Group(usize),
     Outcome(Outcome),
     /// With the position's number in the chain.
-    Settled(Fate, usize),
+    Settled(Decided, usize),
 }
 
 #[derive(Clone, Debug)]
-pub struct Move {
+pub struct GroupMove {
     pub chance: Value,
     pub written: Expr,
-    pub event: Said,
+    pub event: EventName,
     /// The name and the values of the one draw that tells the event, if there is one. No values are all the rest.
     pub draw: Option<(String, Vec<Datum>)>,
     /// What the measure's total gains.
@@ -57,35 +60,35 @@ pub struct Move {
 
 /// A group of alike positions.
 #[derive(Clone, Debug)]
-pub struct Spot {
+pub struct AlikePositions {
     /// Numbers in the chain. The first stands for the group.
     pub members: Vec<usize>,
-    pub moves: Vec<Move>,
+    pub moves: Vec<GroupMove>,
 }
 
-/// Spots in breadth-first order from the start.
+/// Groups in breadth-first order from the start.
 #[derive(Clone, Debug)]
-pub struct Graph {
-    pub spots: Vec<Spot>,
+pub struct LumpedChain {
+    pub groups: Vec<AlikePositions>,
     pub measure: Measure,
 }
 
-impl Graph {
-    /// `None` if there are too many spots. `classes` says which positions are alike.
+impl LumpedChain {
+    /// `None` if there are too many groups. `classes` says which positions are alike.
     pub fn new(
-        page: &mut Page<'_>,
-        study: &Study<'_>,
+        page: &mut Draft<'_>,
+        proved: &ProvedChain<'_>,
         measure: &Measure,
         classes: &[u32],
-    ) -> Result<Option<Graph>> {
-        let start = match study.through_free(Node::Position(0), total_of(measure)) {
+    ) -> Result<Option<LumpedChain>> {
+        let start = match proved.through_free(Node::Position(0), total_of(measure)) {
             (Node::Position(index), gain) if gain.is_zero() => index as usize,
             _ => 0,
         };
-        let mut order: Vec<usize> = study.steps().collect();
+        let mut order: Vec<usize> = proved.steps().collect();
         let is_small = order.len() <= MOST_SORTED;
         if is_small {
-            order.sort_by_cached_key(|&index| study.chain.position(index));
+            order.sort_by_cached_key(|&index| proved.chain.position(index));
         }
         let least = order
             .iter()
@@ -93,69 +96,69 @@ impl Graph {
             .filter(|_| is_small)
             .map(|&index| (classes[index], index))
             .collect();
-        let mut builder = Builder {
-            study,
+        let mut lumping = Lumping {
+            proved,
             measure,
             classes,
             least,
             firsts: vec![start],
-            spot_of: BTreeMap::new(),
+            group_of: BTreeMap::new(),
         };
-        if study.chain.is_step(start) {
-            builder.spot_of.insert(classes[start], 0);
+        if proved.chain.is_step(start) {
+            lumping.group_of.insert(classes[start], 0);
         }
-        let mut spots = Vec::new();
-        while let Some(&first) = builder.firsts.get(spots.len()) {
-            if builder.firsts.len() > MOST_SPOTS {
+        let mut groups = Vec::new();
+        while let Some(&first) = lumping.firsts.get(groups.len()) {
+            if lumping.firsts.len() > MOST_GROUPS {
                 return Ok(None);
             }
-            let position = study.chain.position(first);
-            let visit = study.instance.visit(&position)?;
+            let position = proved.chain.position(first);
+            let visit = proved.instance.visit(&position)?;
             let branches = visit
                 .branches
                 .iter()
                 .filter(|branch| !branch.chance.is_zero());
             let moves =
-                branches.map(|branch| builder.follow(page, &position, branch, visit.is_step));
+                branches.map(|branch| lumping.follow(page, &position, branch, visit.is_step));
             let moves = moves.collect::<Result<_>>()?;
-            spots.push(Spot {
+            groups.push(AlikePositions {
                 members: vec![first],
                 moves: tidied(page, moves),
             });
         }
         for index in order {
             budget::charge(20);
-            if let Some(&spot) = builder
-                .spot_of
+            if let Some(&group) = lumping
+                .group_of
                 .get(&classes[index])
-                .filter(|&&spot| builder.firsts[spot] != index)
+                .filter(|&&group| lumping.firsts[group] != index)
             {
-                spots[spot].members.push(index);
+                groups[group].members.push(index);
             }
         }
-        Ok(Some(Graph {
-            spots,
+        Ok(Some(LumpedChain {
+            groups,
             measure: measure.clone(),
         }))
     }
 
-    /// Whether plays that come to this end are in the measure's event. `None` for a spot.
+    /// Whether plays that come to this end are in the measure's event. `None` for a group.
     pub fn counts(&self, end: &End) -> Option<bool> {
         match end {
-            End::Spot(_) => None,
+            End::Group(_) => None,
             End::Outcome(outcome) => Some(self.measure.counts(Some(outcome))),
-            End::Settled(Fate::Hopeless, _) => Some(false),
-            End::Settled(Fate::Certain, _) => Some(true),
-            End::Settled(Fate::Endless, _) => Some(
-                self.measure.counts(None) && !matches!(self.measure, Measure::Generating { .. }),
-            ),
+            End::Settled(Decided::Hopeless, _) => Some(false),
+            End::Settled(Decided::Certain, _) => Some(true),
+            End::Settled(Decided::Endless, _) => {
+                Some(self.measure.counts(None) && self.measure.discount().is_none())
+            }
         }
     }
 
-    /// The spots that one move leads to.
-    pub fn successors(&self, spot: usize) -> impl Iterator<Item = usize> + '_ {
-        self.spots[spot].moves.iter().filter_map(|step| {
-            if let End::Spot(next) = step.to {
+    /// The groups that one move leads to.
+    pub fn successors(&self, group: usize) -> impl Iterator<Item = usize> + '_ {
+        self.groups[group].moves.iter().filter_map(|step| {
+            if let End::Group(next) = step.to {
                 Some(next)
             } else {
                 None
@@ -164,38 +167,37 @@ impl Graph {
     }
 }
 
-struct Builder<'a> {
-    study: &'a Study<'a>,
+struct Lumping<'a> {
+    proved: &'a ProvedChain<'a>,
     measure: &'a Measure,
     classes: &'a [u32],
     /// The least position of each class.
     least: BTreeMap<u32, usize>,
     firsts: Vec<usize>,
-    spot_of: BTreeMap<u32, usize>,
+    group_of: BTreeMap<u32, usize>,
 }
 
-impl Builder<'_> {
+impl Lumping<'_> {
     fn follow(
         &mut self,
-        page: &mut Page<'_>,
+        page: &mut Draft<'_>,
         from: &Position,
         branch: &Branch,
         is_step: bool,
-    ) -> Result<Move> {
+    ) -> Result<GroupMove> {
         budget::charge(2000);
         let total = total_of(self.measure);
-        let mut gain = match total {
-            Some(Total::Tally(tally)) => branch.gains[tally].clone(),
-            Some(Total::Steps) if is_step => Value::one(),
-            _ => Value::zero(),
-        };
+        let counted = Measure::mean(total.unwrap_or(Total::Steps));
+        let mut gain = counted.gain(is_step && total.is_some(), |tally| &branch.gains[tally]);
         let (to, named) = match &branch.target {
             Target::Outcome(outcome) => (End::Outcome(outcome.clone()), None),
             Target::Position(next) => {
-                let index = self.study.chain.index_of(next);
+                let index = self.proved.chain.index_of(next);
                 let index =
                     index.ok_or_else(|| Error::unverified("a move leaves the explored game"))?;
-                let (node, more) = self.study.through_free(Node::Position(index as u32), total);
+                let (node, more) = self
+                    .proved
+                    .through_free(Node::Position(index as u32), total);
                 gain = gain + more;
                 (self.end(node)?, Some(next.clone()))
             }
@@ -210,7 +212,7 @@ impl Builder<'_> {
             page.words.branch(from, branch)?,
             page.words.lone_draw(from, branch),
         );
-        Ok(Move {
+        Ok(GroupMove {
             chance: branch.chance.clone(),
             written,
             event,
@@ -226,15 +228,15 @@ impl Builder<'_> {
         let index = match node {
             Node::Outcome(outcome) => {
                 return Ok(End::Outcome(
-                    self.study.chain.outcomes()[outcome as usize].clone(),
+                    self.proved.chain.outcomes()[outcome as usize].clone(),
                 ));
             }
             Node::Position(index) => index as usize,
         };
         let mut class = self.classes[index];
         match (
-            fate(self.study, self.measure, index)?,
-            self.study.chain.edges(index),
+            fate(self.proved, self.measure, index)?,
+            self.proved.chain.edges(index),
         ) {
             // One forced move is sooner told than explained away. It gets a class of its own.
             (
@@ -249,27 +251,27 @@ impl Builder<'_> {
             (Some(fate), _) => return Ok(End::Settled(fate, index)),
             (None, _) => {}
         }
-        let spot = *self.spot_of.entry(class).or_insert(self.firsts.len());
-        if spot == self.firsts.len() {
+        let group = *self.group_of.entry(class).or_insert(self.firsts.len());
+        if group == self.firsts.len() {
             self.firsts
                 .push(self.least.get(&class).copied().unwrap_or(index));
         }
-        Ok(End::Spot(spot))
+        Ok(End::Group(group))
     }
 }
 
 /// The moves as they are best told: a long list of values last is "anything else", and many tangled moves are summed.
-fn tidied(page: &Page<'_>, mut moves: Vec<Move>) -> Vec<Move> {
+fn tidied(page: &Draft<'_>, mut moves: Vec<GroupMove>) -> Vec<GroupMove> {
     let count = moves.len();
     if moves.iter().all(|step| step.draw.is_some()) {
-        let is_many = |step: &&mut Move| {
+        let is_many = |step: &&mut GroupMove| {
             step.draw
                 .as_ref()
                 .is_some_and(|(_, values)| values.len() > 4)
         };
         let mut many = moves.iter_mut().filter(is_many);
         if let (
-            Some(Move {
+            Some(GroupMove {
                 draw: Some((name, values)),
                 event,
                 ..
@@ -294,7 +296,7 @@ fn tidied(page: &Page<'_>, mut moves: Vec<Move>) -> Vec<Move> {
     {
         return moves;
     }
-    let mut summed: Vec<Move> = Vec::new();
+    let mut summed: Vec<GroupMove> = Vec::new();
     for step in moves {
         budget::charge(20 * summed.len() as u64);
         match summed
@@ -304,7 +306,7 @@ fn tidied(page: &Page<'_>, mut moves: Vec<Move>) -> Vec<Move> {
             Some(known) => {
                 known.chance = &known.chance + step.chance;
                 (known.written, known.event, known.draw) =
-                    (page.show(&known.chance), Said::Nothing, None);
+                    (page.show(&known.chance), EventName::Nothing, None);
             }
             None => summed.push(step),
         }
@@ -313,18 +315,23 @@ fn tidied(page: &Page<'_>, mut moves: Vec<Move>) -> Vec<Move> {
 }
 
 /// What settles a position's value without an equation, if anything does.
-pub fn fate(study: &Study<'_>, measure: &Measure, index: usize) -> Result<Option<Fate>> {
-    let is_chance = matches!(measure, Measure::Chance(_));
-    if study.value(&Measure::Chance(Event::Ends), index)?.is_zero() {
-        return Ok((is_chance || study.value(measure, index)?.is_zero()).then_some(Fate::Endless));
+pub fn fate(proved: &ProvedChain<'_>, measure: &Measure, index: usize) -> Result<Option<Decided>> {
+    let is_chance = measure.is_chance();
+    if proved
+        .value(&Measure::chance(Event::Ends), index)?
+        .is_zero()
+    {
+        return Ok(
+            (is_chance || proved.value(measure, index)?.is_zero()).then_some(Decided::Endless)
+        );
     }
-    let Some(event) = event_of(measure) else {
+    let Some(event) = measure.event() else {
         return Ok(None);
     };
-    let chance = study.value(&Measure::Chance(event.clone()), index)?;
+    let chance = proved.value(&Measure::chance(event.clone()), index)?;
     Ok(if chance.is_zero() {
-        Some(Fate::Hopeless)
+        Some(Decided::Hopeless)
     } else {
-        (is_chance && chance.is_one()).then_some(Fate::Certain)
+        (is_chance && chance.is_one()).then_some(Decided::Certain)
     })
 }

@@ -1,0 +1,160 @@
+//! What the steps must suppose of the parameters: a game that is large enough, and no division by 0.
+
+use crate::algebra::atom::{AtomKind, Factored};
+use crate::algebra::range::Constraint;
+use crate::algebra::{Domain, Relation, Symbol, Value};
+use crate::error::Result;
+use crate::model::Datum;
+use crate::model::counter::{Cell, OrderedRegion};
+use crate::solve::counter::{CounterSolution, CounterWorking, characteristic};
+use crate::verify::Piecewise;
+
+/// For the first-step equations, for their solution, and for the value at the start.
+pub struct StepConditions {
+    pub equations: Vec<Constraint>,
+    pub solving: Vec<Constraint>,
+    pub answer: Vec<Constraint>,
+    /// That a round can end the game, where members of a family may be 0.
+    pub round: Vec<Constraint>,
+    /// The values that the working sets aside, though its result holds there too.
+    pub harmless: Vec<Constraint>,
+}
+
+impl StepConditions {
+    pub fn new(
+        found: &CounterWorking<'_>,
+        proved: &Piecewise,
+        domain: &Domain,
+    ) -> Result<StepConditions> {
+        let shapes_layout = |symbol: &Symbol| {
+            found.layout.cells.iter().any(|Cell { interval, .. }| {
+                let arguments = interval.family.arguments.iter().filter_map(Datum::value);
+                arguments
+                    .chain([interval.low.clone(), interval.high.clone()])
+                    .any(|part| part.mentions(symbol))
+            })
+        };
+        let sizes = |region| {
+            Vec::from_iter(
+                strongest(region).filter(|size| size.value.symbols().iter().all(shapes_layout)),
+            )
+        };
+        let denied = |old: &Constraint| Constraint::new(old.value.clone(), old.relation.negated());
+        let cases = || proved.cases.iter().map(|(when, _)| when);
+        let of_family = |case: &Constraint| {
+            case.value
+                .any_atom(&|atom| matches!(atom.kind(), AtomKind::Member(..)))
+        };
+        let round = Vec::from_iter(
+            cases()
+                .filter(|when| when.len() == 1 && of_family(&when[0]))
+                .flatten()
+                .map(denied),
+        );
+        let exceptions = exceptions(found.solution, proved, domain)?;
+        let is_harmless = |aside: &&Constraint| {
+            let symbols = aside.value.symbols();
+            cases()
+                .flatten()
+                .chain(&proved.valid_when)
+                .all(|case| case.value.symbols().is_disjoint(&symbols))
+        };
+        let reals = [&exceptions[..], &round, &proved.valid_when].concat();
+        let by_size = cases().any(|when| {
+            when.iter()
+                .flat_map(|case| case.value.symbols())
+                .all(|symbol| symbol.is_integer())
+        });
+        Ok(StepConditions {
+            equations: sizes(found.laid_out),
+            solving: [sizes(found.problem.region), reals.clone()].concat(),
+            answer: strongest(found.problem.region)
+                .filter(|_| by_size)
+                .chain(reals)
+                .collect(),
+            harmless: exceptions.iter().filter(is_harmless).map(denied).collect(),
+            round,
+        })
+    }
+}
+
+/// A region's constraints, less those that a later one implies.
+fn strongest(region: &OrderedRegion) -> impl Iterator<Item = Constraint> {
+    let implies = |later: &Constraint, old: &Constraint| {
+        (&old.value - &later.value)
+            .as_i64()
+            .is_some_and(|gap| gap >= 0)
+    };
+    let needed = move |(place, old): &(usize, &Constraint)| {
+        !region.constraints[place + 1..]
+            .iter()
+            .any(|later| implies(later, old))
+    };
+    region
+        .constraints
+        .iter()
+        .enumerate()
+        .filter(needed)
+        .map(|(_, constraint)| constraint.clone())
+}
+
+/// The values of the real parameters at which the working would divide by 0, or its roots would meet.
+fn exceptions(
+    solution: &CounterSolution,
+    proved: &Piecewise,
+    domain: &Domain,
+) -> Result<Vec<Constraint>> {
+    let mut suspects: Vec<Value> = proved
+        .cases
+        .iter()
+        .flat_map(|(when, _)| when)
+        .filter(|case| case.relation == Relation::Equal)
+        .map(|case| case.value.clone())
+        .collect();
+    for table in &solution.tables {
+        let formulas = table
+            .derivation
+            .formulas
+            .iter()
+            .chain(table.derivation.values.values());
+        suspects.extend(
+            formulas
+                .flat_map(|formula| formula.terms.values().chain([&formula.known]))
+                .map(|part| part.denominator().into()),
+        );
+        let systems = table
+            .derivation
+            .stages
+            .iter()
+            .map(|it| it.scaled.as_ref().map_or(&it.system, |it| &it.system));
+        for system in systems.filter(|system| system.iter().all(|own| own.is_constant())) {
+            let roots = characteristic::roots(system)?;
+            suspects.extend(roots.iter().flat_map(|(a, _)| {
+                roots
+                    .iter()
+                    .map(move |(b, _)| if a == b { a.clone() } else { a - b })
+            }));
+        }
+    }
+    let mut found = Vec::new();
+    for (factor, _) in suspects
+        .iter()
+        .flat_map(|suspect| Factored::of(suspect).factors)
+    {
+        let is_real = factor
+            .atoms()
+            .iter()
+            .all(|atom| atom.as_symbol().is_some_and(|symbol| !symbol.is_integer()));
+        let constraint = Constraint::new(factor.into(), Relation::NotEqual);
+        if is_real
+            && !found.contains(&constraint)
+            && domain
+                .possible_zeros(&constraint.value)
+                .is_some_and(|zeros| !zeros.is_empty())
+        {
+            found.push(constraint);
+        }
+    }
+    found.sort_by_key(|constraint| constraint.value.numerator().term_count());
+    Ok(found)
+}

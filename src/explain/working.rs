@@ -1,0 +1,94 @@
+//! The steps that have been written for one quantity.
+
+use super::words::lower;
+use crate::algebra::{Condition, Expr};
+use crate::document::{Block, CheckedCondition, StepKind, Text, paragraph, text};
+
+#[derive(Clone, Debug, Default)]
+pub struct Working {
+    /// Numbered steps, which end on the general formula.
+    pub steps: Vec<Block>,
+    /// What the steps call the quantity, if they give it a name of its own.
+    pub name: Option<Expr>,
+    /// Steps of the kind `SecondMethod`.
+    pub second: Vec<Block>,
+    /// What they need of the parameters.
+    pub second_needs: Vec<CheckedCondition>,
+    /// Sentences for the closing checks.
+    pub checks: Vec<Text>,
+}
+
+impl Working {
+    pub fn add(&mut self, kind: StepKind, title: impl Into<Text>, blocks: Vec<Block>) {
+        self.steps.push(Block::step(kind, title, blocks));
+    }
+
+    /// Adds a sentence to the checks, unless it is there already.
+    pub fn note(&mut self, check: Text) {
+        if !self.checks.contains(&check) {
+            self.checks.push(check);
+        }
+    }
+
+    /// Adds to the step that recalls earlier results, or starts one.
+    pub fn lean(&mut self, blocks: Vec<Block>) {
+        let title = Text::from("Use what is already known.");
+        match self.steps.last_mut() {
+            Some(Block::Step(last)) if last.title == title => last.blocks.extend(blocks),
+            _ => self.steps.push(Block::step(StepKind::Solve, title, blocks)),
+        }
+    }
+
+    /// Puts the steps and the checks under a condition, with the `opening` words of its title and a `reason`.
+    pub fn suppose(&mut self, opening: &str, condition: &CheckedCondition, reason: Option<&str>) {
+        let mut blocks = unnested(std::mem::take(&mut self.steps));
+        blocks.splice(0..0, reason.map(|reason| paragraph![reason]));
+        self.add(
+            StepKind::SpecialCase,
+            text![opening, condition, "."],
+            blocks,
+        );
+        for check in &mut self.checks {
+            *check = text!["If ", condition, ", ", lower(check.clone())];
+        }
+    }
+
+    /// States in their titles the supposition of the `general` working, and whatever more they need.
+    pub fn qualify_second_methods(&mut self, general: Option<&CheckedCondition>) {
+        let mut parts = general.map_or(Vec::new(), CheckedCondition::parts);
+        self.second_needs.retain(|need| !parts.contains(need));
+        let opening = if self.second_needs.is_empty() {
+            " Again suppose that "
+        } else {
+            " Suppose that "
+        };
+        parts.append(&mut self.second_needs);
+        if let Some(condition) = CheckedCondition::joined(parts, Condition::All) {
+            extend_titles(&mut self.second, &text![opening, condition, "."]);
+        }
+    }
+
+    /// What follows the answer: second methods and checks.
+    pub fn afterword(self) -> Vec<Block> {
+        let checks: Vec<Block> = self.checks.into_iter().map(Block::Paragraph).collect();
+        let checks = (!checks.is_empty()).then(|| Block::step(StepKind::Checks, "Checks.", checks));
+        self.second.into_iter().chain(checks).collect()
+    }
+}
+
+pub fn extend_titles(steps: &mut [Block], more: &Text) {
+    for block in steps {
+        if let Block::Step(step) = block {
+            step.title.push(more);
+        }
+    }
+}
+
+/// A lone step needs no number of its own.
+pub fn unnested(mut steps: Vec<Block>) -> Vec<Block> {
+    if let [Block::Step(only)] = &mut steps[..] {
+        std::mem::take(&mut only.blocks)
+    } else {
+        steps
+    }
+}
