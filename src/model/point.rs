@@ -156,10 +156,8 @@ impl Game {
     }
 
     fn check_setting(&self, evaluator: &mut Evaluator<'_>, setting: &Setting) -> Result<()> {
-        let (point, symbol) = (
-            &evaluator.instance.point,
-            &self.parameters[setting.parameter].symbol,
-        );
+        let point = &evaluator.instance.point;
+        let symbol = &self.parameters[setting.parameter].symbol;
         let values = match point.families.get(symbol) {
             Some(members) => members.clone(),
             None => vec![point.symbols[symbol].clone()],

@@ -39,10 +39,8 @@ impl Instance<'_> {
         let start = match (&self.game.rules.start, self.game.rules.states.first()) {
             (Some(place), _) => self.position(&mut Evaluator::for_rules(self, None), place),
             (None, Some(first)) if !first.formals.is_empty() => {
-                let (name, zeros) = (
-                    self.game.state_name(StateId(0)),
-                    joined(first.formals.iter().map(|_| 0)),
-                );
+                let name = self.game.state_name(StateId(0));
+                let zeros = joined(first.formals.iter().map(|_| 0));
                 let error = Error::input(format!(
                     "`{name}` takes arguments, so the game needs a `start` line"
                 ));

@@ -160,10 +160,8 @@ impl Instance<'_> {
     fn aim_by(&self, rule: &AimRule, player: &Datum) -> Result<Aim> {
         let mut evaluator = Evaluator::for_formulas(self);
         evaluator.enter(std::slice::from_ref(player));
-        let (chance, written) = (
-            evaluator.number(&rule.chance)?,
-            evaluator.shown(&rule.chance)?,
-        );
+        let chance = evaluator.number(&rule.chance)?;
+        let written = evaluator.shown(&rule.chance)?;
         let mut on = None;
         if let (TermKind::ChanceOf(wanted, source), Some(spelling)) =
             (&rule.chance.kind, &rule.source)
@@ -184,10 +182,8 @@ impl Instance<'_> {
             return Ok(None);
         };
         let mut evaluator = Evaluator::for_rules(self, None);
-        let (chances, shares) = (
-            evaluator.law(&rules.source)?.faces()?,
-            evaluator.shares(&rules.source)?,
-        );
+        let chances = evaluator.law(&rules.source)?.faces()?;
+        let shares = evaluator.shares(&rules.source)?;
         let faces = chances
             .into_iter()
             .zip(shares)

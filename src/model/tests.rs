@@ -171,10 +171,8 @@ fn a_text_is_cut_into_words_values_and_mathematics() {
         .title()
         .unwrap()
         .unwrap();
-    let (two, heads) = (
-        Piece::Value(Datum::Integer(2).expr()),
-        Piece::Value(Datum::label("H").expr()),
-    );
+    let two = Piece::Value(Datum::Integer(2).expr());
+    let heads = Piece::Value(Datum::label("H").expr());
     let middle = words("} pays $5 or $3, \"");
     assert_eq!(
         title,

@@ -10,10 +10,10 @@ use crate::algebra::Value;
 use crate::algebra::atom::Assignment;
 use crate::document::play::{Next, PlayMove, PlayPosition, Playable, Tracked};
 use crate::document::{Text, text};
+use crate::equation::{Extended, Measure};
 use crate::error::{Error, Result};
 use crate::explain::words::assignment;
 use crate::model::{Event, Outcome, Target, Total};
-use crate::verify::{Extended, Measure};
 
 /// The page holds every position, so a larger game gets no button.
 pub const MOST_POSITIONS: usize = 3000;

@@ -10,12 +10,11 @@ use crate::algebra::{Rational, Symbol, Value, approximately, fraction, whole};
 use crate::budget::{self, Work};
 use crate::document::figure::{Curve, Marks, Panel, Plot};
 use crate::document::{Text, text};
+use crate::equation::{Extended, Measure};
 use crate::error::{Error, ErrorKind, Result};
 use crate::explain::{self, words::assignment};
 use crate::model::{Event, Game, Question};
 use crate::solve::Solver;
-use crate::verify::finite::length::distribution;
-use crate::verify::{Extended, Measure};
 
 const POINTS_ON_A_LINE: i64 = 200;
 /// How far a range with no end is shown.
@@ -89,17 +88,10 @@ pub fn lengths(game: &Game, points: &[Assignment], max_states: usize) -> Result<
     for point in or_none(points) {
         require_whole(game, &point, "the plot")?;
         let start = solver.instance(&point)?.start()?;
-        let ends = height(
-            &solver
-                .table(&point, &start, &Measure::chance(Event::Ends))?
-                .value(0),
-        )
-        .unwrap_or(1.0);
+        let table = solver.table(&point, &start, &Measure::chance(Event::Ends))?;
+        let ends = height(&table.value(0)).unwrap_or(1.0);
         let (mut bars, mut ended) = (Vec::new(), 0.0);
-        for (steps, chance) in distribution(&*solver.chain(&point, &start)?, 0)
-            .take(MOST_BARS + 1)
-            .enumerate()
-        {
+        for (steps, chance) in table.lengths().take(MOST_BARS + 1).enumerate() {
             let chance = height(&Extended::Finite((*chance).clone())).unwrap_or(0.0);
             bars.push((steps as f64, Some(chance)));
             ended += chance;

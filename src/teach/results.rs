@@ -5,12 +5,12 @@ use crate::algebra::atom::Assignment;
 use crate::algebra::roots::decimal_of;
 use crate::algebra::shape::plain;
 use crate::document::{Text, Verbatim, text};
+use crate::equation::Extended;
 use crate::error::Result;
 use crate::explain::results::{head, rounded, stated, statement};
 use crate::explain::words::assignment;
 use crate::model::{Instance, Question};
 use crate::solve::finding::Finding;
-use crate::verify::Extended;
 
 /// A fraction with more digits than this is shown by its decimal alone, where space is short.
 const LONGEST_EXACT: usize = 24;

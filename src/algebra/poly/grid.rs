@@ -72,10 +72,8 @@ impl DenseGrid {
         if count == 0 {
             return Poly::zero();
         }
-        let (mut keys, mut words) = (
-            Vec::with_capacity(count * key_words),
-            Vec::with_capacity(count * width),
-        );
+        let mut keys = Vec::with_capacity(count * key_words);
+        let mut words = Vec::with_capacity(count * width);
         let last = (first + cells.words.len() / width - 1) as u32;
         let digits = self
             .strides

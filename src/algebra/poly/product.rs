@@ -194,10 +194,8 @@ fn in_words(products: &[(&Poly, &Poly)], layout: Arc<KeyLayout>) -> Poly {
                 .fold(0u64, |sum, term| sum.wrapping_add(term.1)),
         )
     };
-    let (mut keys, mut words) = (
-        Vec::with_capacity(terms.len()),
-        Vec::with_capacity(terms.len()),
-    );
+    let mut keys = Vec::with_capacity(terms.len());
+    let mut words = Vec::with_capacity(terms.len());
     for (key, sum) in terms
         .chunk_by(|a, b| a.0 == b.0)
         .map(total)

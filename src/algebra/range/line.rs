@@ -63,10 +63,8 @@ impl NumberLine {
             };
             match &fact.poly.dense_coefficients().unwrap_or_default()[..] {
                 [rest, slope] if !fact.signs.is_mixed() => {
-                    let (end, side) = (
-                        Rational::new(-rest, slope.clone()),
-                        fact.signs * slope.cmp(&0.into()).into(),
-                    );
+                    let end = Rational::new(-rest, slope.clone());
+                    let side = fact.signs * slope.cmp(&0.into()).into();
                     if !side.negative {
                         line.low = line.low.max(Some(end.clone()));
                     }
@@ -93,10 +91,8 @@ impl NumberLine {
             .chain(&self.high)
             .map(|end| end.max(&-end).ceil());
         let far = ends.fold(all.root_bound(), Ord::max) + whole(1);
-        let (low, high) = (
-            self.low.clone().unwrap_or(-&far),
-            self.high.clone().unwrap_or(far),
-        );
+        let low = self.low.clone().unwrap_or(-&far);
+        let high = self.high.clone().unwrap_or(far);
         let mut roots = isolate(&all, &low, &high);
         let mut points = vec![low.clone(), high.clone()];
         if self.whole {

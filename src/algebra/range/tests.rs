@@ -370,10 +370,8 @@ fn zeros_are_listed() {
 #[test]
 fn a_cover_that_holds_other_points_is_no_list_of_zeros() {
     // Once k = 0 is set aside, the value is 0 on all that is left of m = 0. At k = m = 0 it is −1.
-    let (bits, value) = (
-        domain("k >= 0, k <= 1, m >= 0, m <= 1"),
-        value("2^k + 2^m - 3"),
-    );
+    let bits = domain("k >= 0, k <= 1, m >= 0, m <= 1");
+    let value = value("2^k + 2^m - 3");
     let cover = bits.possible_zeros(&value).unwrap();
     assert_eq!(Vec::from_iter(cover.iter().map(shown)), ["m=0", "k=0,m=1"]);
     assert_eq!(bits.zeros(&value), None);

@@ -17,10 +17,8 @@ pub fn decimal_of(value: &Value, digits: usize) -> Option<String> {
     }
     let mut bits = 4 * digits + 32;
     while bits <= MOST_BITS {
-        let (top, bottom) = (
-            enclose(&value.numerator(), bits)?,
-            enclose(&value.denominator(), bits)?,
-        );
+        let top = enclose(&value.numerator(), bits)?;
+        let bottom = enclose(&value.denominator(), bits)?;
         if bottom.0.is_positive() || bottom.1.is_negative() {
             let Enclosure(low, high) = top.times(&Enclosure(bottom.1.recip(), bottom.0.recip()));
             let shown = decimal(&low, digits);

@@ -239,10 +239,8 @@ fn combine_small(products: &[(&Value, &Value)]) -> Option<i128> {
         let (&Repr::Small(a, b), &Repr::Small(c, d)) = (&x.0, &y.0) else {
             return None;
         };
-        let (above, below) = (
-            i128::from(a) * i128::from(c),
-            i128::from(b.get()) * i128::from(d.get()),
-        );
+        let above = i128::from(a) * i128::from(c);
+        let below = i128::from(b.get()) * i128::from(d.get());
         if below == bottom {
             top = top.checked_add(above)?;
         } else {

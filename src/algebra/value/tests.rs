@@ -116,10 +116,8 @@ fn products_cancel_only_when_their_sum_is_zero() {
 #[test]
 fn a_deferred_value_is_the_reduced_one() {
     for [a, b, _] in triples(4, 100) {
-        let (top, bottom) = (
-            &a.numerator() * &b.numerator(),
-            &a.denominator() * &b.numerator(),
-        );
+        let top = &a.numerator() * &b.numerator();
+        let bottom = &a.denominator() * &b.numerator();
         let deferred = Value::all_over(vec![top], &bottom, &Denominator::whole(Int::ONE))
             .unwrap()
             .remove(0);

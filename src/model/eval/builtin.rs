@@ -150,10 +150,8 @@ impl Evaluator<'_> {
         match self.instance.seating()? {
             Seating::Range(first, last) => {
                 let one = Datum::Integer(1);
-                let (seat, seats) = (
-                    add(&subtract(player, first), &one),
-                    add(&subtract(last, first), &one),
-                );
+                let seat = add(&subtract(player, first), &one);
+                let seats = add(&subtract(last, first), &one);
                 Ok(add(&self.apply(&seat, Operator::Mod, &seats)?, first))
             }
             Seating::Listed(players) => {

@@ -125,10 +125,8 @@ impl Evaluator<'_> {
         let source = match &term.bare().kind {
             TermKind::Source(source) => source,
             TermKind::Range(from, to) => {
-                let (from, to) = (
-                    self.integer(from, "the range of this draw")?,
-                    self.integer(to, "the range of this draw")?,
-                );
+                let from = self.integer(from, "the range of this draw")?;
+                let to = self.integer(to, "the range of this draw")?;
                 return if from <= to {
                     Ok(Law::Range(from, to))
                 } else {

@@ -299,10 +299,8 @@ impl Evaluator<'_> {
     }
 
     fn write_series(&mut self, series: &SeriesTerm) -> Result<Expr> {
-        let (from, to) = (
-            self.integer(&series.from, "the number of terms")?,
-            self.integer(&series.to, "the number of terms")?,
-        );
+        let from = self.integer(&series.from, "the number of terms")?;
+        let to = self.integer(&series.to, "the number of terms")?;
         let mut term = |index| {
             self.set(series.slot, Datum::Integer(index));
             self.write(&series.term)

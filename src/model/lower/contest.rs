@@ -147,10 +147,8 @@ impl Instance<'_> {
 
     pub(super) fn lower_turns(&self, rules: &ContestRules) -> Result<State> {
         let (make, (hit, miss)) = (TermBuilder(rules.span), verbs(rules));
-        let (player, next) = (
-            make.local(0),
-            make.term(TermKind::Builtin(Builtin::Next, vec![make.local(0)])),
-        );
+        let player = make.local(0);
+        let next = make.term(TermKind::Builtin(Builtin::Next, vec![make.local(0)]));
         let is_numbered = !matches!(self.seating()?, Seating::Listed(players) if !players.iter().all(Datum::is_number));
         let mut description = vec![
             words(if is_numbered {
@@ -161,10 +159,8 @@ impl Instance<'_> {
             Part::Value(player.clone()),
             words("'s turn"),
         ];
-        let (aim, winning) = (
-            make.aim(rules, &player),
-            exit(Some(&hit), wins(player.clone())),
-        );
+        let aim = make.aim(rules, &player);
+        let winning = exit(Some(&hit), wins(player.clone()));
         let (mut formals, mut passing) = (vec!["player".to_owned()], vec![next.clone()]);
         let alternatives = match &rules.goal {
             None => vec![(aim, winning)],

@@ -230,10 +230,8 @@ impl Resolver<'_> {
             Statement::Question(asked) => all.game.questions.push(self.question(asked)?),
             Statement::At(settings) => all.points.push(self.settings(settings)?),
             Statement::Param(declared, extent) => {
-                let (low, high) = (
-                    self.end(extent.low.as_ref(), true)?,
-                    self.end(extent.high.as_ref(), false)?,
-                );
+                let low = self.end(extent.low.as_ref(), true)?;
+                let high = self.end(extent.high.as_ref(), false)?;
                 for (_, indices) in declared {
                     let size = indices
                         .as_ref()

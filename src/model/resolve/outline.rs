@@ -17,8 +17,9 @@ pub(super) struct Outline<'a> {
 
 pub(super) fn outline(statements: &[(Span, Statement)]) -> Result<Outline<'_>> {
     check_single(statements)?;
-    let (mut blocks, mut definitions, mut undecided) =
-        (Vec::<StateBlock<'_>>::new(), Vec::new(), Vec::new());
+    let mut blocks = Vec::<StateBlock<'_>>::new();
+    let mut definitions = Vec::new();
+    let mut undecided = Vec::new();
     for (span, statement) in statements {
         match statement {
             Statement::State(header) => {

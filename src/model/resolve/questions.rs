@@ -195,10 +195,8 @@ impl Resolver<'_> {
             AstKind::Compare(first, links) => self.comparisons(first, links, node),
             AstKind::In(item, items) if self.is_steps(item) => match &items.ungrouped().kind {
                 AstKind::Range(from, to) => {
-                    let (from, to) = (
-                        self.steps(Relation::GreaterOrEqual, from)?,
-                        self.steps(Relation::LessOrEqual, to)?,
-                    );
+                    let from = self.steps(Relation::GreaterOrEqual, from)?;
+                    let to = self.steps(Relation::LessOrEqual, to)?;
                     Ok(EventTerm::And(vec![from, to]))
                 }
                 AstKind::Set(items) | AstKind::List(items) if !items.is_empty() => items

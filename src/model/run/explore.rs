@@ -124,8 +124,8 @@ impl Explorer {
                 Node::Position(index)
             }
             Destination::Ending(ending) => {
-                let (outcome, listed) =
-                    (walker.evaluator.ending(ending)?, &mut self.chain.outcomes);
+                let outcome = walker.evaluator.ending(ending)?;
+                let listed = &mut self.chain.outcomes;
                 Node::Outcome(*self.outcomes.entry(outcome).or_insert_with_key(|outcome| {
                     listed.push(outcome.clone());
                     listed.len() as u32 - 1

@@ -144,10 +144,8 @@ fn label(instance: &Instance<'_>, branches: &[Branch]) -> Text {
             label.push(text![datum(face), ": "]);
         }
         let chance: Value = ways.iter().map(|way| way.chance.clone()).sum();
-        let (written, plain_form) = (
-            Expr::sum(ways.iter().map(|way| way.written.clone())),
-            plain(&chance),
-        );
+        let written = Expr::sum(ways.iter().map(|way| way.written.clone()));
+        let plain_form = plain(&chance);
         // 6/36 shows how a chance arose; (n − (n − 1))/n only hides it.
         let is_kept =
             ways.len() < 3 && (chance.is_rational() || length(&written) < 2 * length(&plain_form));

@@ -5,13 +5,13 @@ use std::fmt;
 use crate::algebra::atom::Assignment;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Rational, Symbol, Value, fraction};
+use crate::equation::{Extended, Measure};
 use crate::error::{Error, Result};
 use crate::explain::conway::overlaps::Conway;
 use crate::model::{Datum, Event, Game, Outcome, Total};
 use crate::solve::finding::General;
-use crate::solve::{Answer, Solver};
+use crate::solve::{ProvedAnswer, Solver};
 use crate::source::Source;
-use crate::verify::{Extended, Measure};
 
 /// A run of `H` and `T`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -159,7 +159,7 @@ impl Coin {
             Coin::Known(_) => plain(&value),
             Coin::Open(heads) => {
                 let proved = table.answer(&*solver.chain(&open, &start)?, &instance.domain, 0)?;
-                let answer = Answer {
+                let answer = ProvedAnswer {
                     proved,
                     forms: vec![Expr::integer(1) - heads.clone().into()],
                 };

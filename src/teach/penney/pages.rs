@@ -7,9 +7,9 @@ use crate::algebra::atom::Assignment;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Value, fraction};
 use crate::document::{Block, Document, Inline, Table, Text, text};
+use crate::equation::Extended;
 use crate::explain::words::assignment;
 use crate::teach::results::number;
-use crate::verify::Extended;
 
 /// A wider table of pairings is cut into bands.
 const MOST_COLUMNS: usize = 8;

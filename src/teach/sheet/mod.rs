@@ -13,6 +13,7 @@ use crate::algebra::atom::Assignment;
 use crate::document::{Block, Document, Step, StepKind, Table, Text, text};
 use crate::error::Result;
 use crate::explain::{self, words::assignment};
+use crate::solve::finding::Finding;
 
 /// One game's part of a sheet.
 #[derive(Clone, Debug)]
@@ -101,7 +102,7 @@ fn open_statement(solved: &Solved<'_>) -> Result<Vec<Block>> {
 }
 
 fn tasks(solved: &Solved<'_>) -> Result<Vec<Block>> {
-    let task = |(place, finding): (usize, &crate::solve::finding::Finding)| {
+    let task = |(place, finding): (usize, &Finding)| {
         let part = if solved.findings.len() > 1 {
             format!("({}) ", letters(place).to_lowercase())
         } else {

@@ -16,10 +16,10 @@ use crate::algebra::Expr;
 use crate::algebra::atom::Assignment;
 use crate::budget::{self, Work};
 use crate::document::Block;
+use crate::equation::Extended;
 use crate::error::{ErrorKind, Result};
 use crate::model::{Game, Position, Query, Question};
 use crate::solve::Solver;
-use crate::verify::Extended;
 
 /// The most work spent on one exact value: simulation is also for games too large to solve.
 const FOR_EXACT_VALUES: Work = 1_000_000_000;

@@ -3,9 +3,9 @@
 use super::{EstimateRow, Simulation, SimulationPlan};
 use crate::algebra::{Expr, decimal};
 use crate::document::{Block, Inline, Table, Text, text};
+use crate::equation::Extended;
 use crate::explain::words::assignment;
 use crate::teach::results::number;
-use crate::verify::Extended;
 
 /// An estimate, rounded as exact values are.
 pub fn rounded(estimate: f64, digits: usize) -> String {
