@@ -11,7 +11,8 @@ use crate::budget::{self, Work};
 use crate::document::{Block, Text, paragraph, text};
 use crate::error::Result;
 use crate::model::{
-    Aim, Branch, Contest, Datum, Instance, Players, Position, Question, Race, Story, Target,
+    Branch, Contest, Datum, GameKind, HitChance, Instance, Players, Position, Question, Race,
+    Target,
 };
 
 /// The work allowed for telling the rules.
@@ -27,14 +28,14 @@ pub fn title(instance: &Instance<'_>) -> Result<Text> {
     if let Some(title) = instance.title()? {
         return Ok(phrase(&title));
     }
-    Ok(match (&instance.game.story, instance.race()?) {
+    Ok(match (&instance.game.kind, instance.race()?) {
         (_, Some(race)) => match &race.patterns[..] {
             [(_, only)] => text!["Waiting for ", pattern(only)],
             [(_, first), (_, second)] => text![pattern(first), " against ", pattern(second)],
             _ => "A race of patterns".into(),
         },
-        (Story::Turns, _) => "Taking turns".into(),
-        (Story::Together { .. }, _) => "Playing together".into(),
+        (GameKind::Turns, _) => "Taking turns".into(),
+        (GameKind::Together { .. }, _) => "Playing together".into(),
         _ => "A game of chance".into(),
     })
 }
@@ -122,8 +123,8 @@ fn contest_rules(instance: &Instance<'_>, words: &Words<'_>, contest: &Contest) 
             first.clone().into(),
         ),
     };
-    let mut rules = match instance.game.story {
-        Story::Together { .. } => text![
+    let mut rules = match instance.game.kind {
+        GameKind::Together { .. } => text![
             everyone,
             " play together, round after round. In each round, "
         ],
@@ -134,7 +135,7 @@ fn contest_rules(instance: &Instance<'_>, words: &Words<'_>, contest: &Contest) 
             ". On each turn, "
         ],
     };
-    let aims = |who: Text, aim: &Aim| match &aim.on {
+    let aims = |who: Text, aim: &HitChance| match &aim.on {
         Some((values, source)) => text![
             who,
             " ",
@@ -148,7 +149,7 @@ fn contest_rules(instance: &Instance<'_>, words: &Words<'_>, contest: &Contest) 
     };
     let others: Text = match (&contest.index, contest.own.is_empty()) {
         (Some(index), _) => text!["player ", Symbol::clone(index)],
-        (None, true) if matches!(instance.game.story, Story::Turns) => "the player".into(),
+        (None, true) if matches!(instance.game.kind, GameKind::Turns) => "the player".into(),
         (None, true) => "each player".into(),
         (None, false) => "any other player".into(),
     };
@@ -171,11 +172,11 @@ fn contest_rules(instance: &Instance<'_>, words: &Words<'_>, contest: &Contest) 
         times,
         " wins."
     ]);
-    rules.then(match instance.game.story {
-        Story::Together { replay: true } => {
+    rules.then(match instance.game.kind {
+        GameKind::Together { replay: true } => {
             " If several get there in the same round, that round is played again."
         }
-        Story::Together { replay: false } => {
+        GameKind::Together { replay: false } => {
             " If several get there in the same round, the game is a tie."
         }
         _ => "",

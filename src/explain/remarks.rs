@@ -8,7 +8,7 @@ use crate::algebra::{Atom, Expr, Relation, Symbol, Value};
 use crate::budget::{self, Work};
 use crate::document::{Text, text};
 use crate::error::Result;
-use crate::model::{Datum, Event, Outcome, Players, Quantity, Query, Statistic, Story, Target};
+use crate::model::{Datum, Event, GameKind, Outcome, Players, Quantity, Query, Statistic, Target};
 use crate::solve::finding::{General, PointValue};
 
 /// The work allowed for one remark.
@@ -99,7 +99,7 @@ impl Remarks<'_> {
 
     fn share(&self) -> Option<Text> {
         let page = self.page;
-        let (Outcome::Wins(player), Story::Turns) = (self.outcome()?, &page.instance.game.story)
+        let (Outcome::Wins(player), GameKind::Turns) = (self.outcome()?, &page.instance.game.kind)
         else {
             return None;
         };

@@ -63,6 +63,11 @@ impl Datum {
         matches!(self, Datum::Integer(_) | Datum::Number(_))
     }
 
+    /// Whether it is a plain number that is not whole.
+    pub(super) fn is_fraction(&self) -> bool {
+        matches!(self, Datum::Number(value) if value.is_rational() && !value.is_integer())
+    }
+
     pub(super) fn rational(&self) -> Option<Rational> {
         match self {
             Datum::Integer(n) => Some(whole(*n)),

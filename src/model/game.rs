@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::names::NameTable;
 use super::rules::{RangeTerms, Rules};
-use super::{Parameter, Question, StateId, Story};
+use super::{GameKind, Parameter, Question, StateId};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Expr, Symbol};
@@ -25,7 +25,7 @@ pub struct Game {
     /// The `let` names for numbers, each with its formula as written.
     pub abbreviations: Vec<(Symbol, Expr)>,
     pub tallies: Vec<String>,
-    pub story: Story,
+    pub kind: GameKind,
     /// With no `find` or `solve` line, this is empty: see [`super::Instance::outcome_questions`].
     pub questions: Vec<Question>,
     /// The `at` lines, checked against the domain.
@@ -38,7 +38,7 @@ pub struct Game {
 }
 
 impl Game {
-    pub(super) fn blank(source: Source, story: Story) -> Game {
+    pub(super) fn blank(source: Source, kind: GameKind) -> Game {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Game {
             id: GameId(NEXT_ID.fetch_add(1, Ordering::Relaxed)),
@@ -47,7 +47,7 @@ impl Game {
             domain: Domain::default(),
             abbreviations: Vec::new(),
             tallies: Vec::new(),
-            story,
+            kind,
             questions: Vec::new(),
             points: Vec::new(),
             constraints: Vec::new(),

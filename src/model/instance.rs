@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use super::datum::joined;
 use super::rules::{Shorthand, State};
-use super::{Datum, Game, Position, Story};
+use super::{Datum, Game, GameKind, Position};
 use crate::algebra::atom::Assignment;
 use crate::algebra::{Domain, Expr, Value};
 use crate::error::{Error, Result};
@@ -70,8 +70,8 @@ impl<'a> Instance<'a> {
     /// The position as a user would type it: `point(4)`, `turn(A)`, `seen(HT)`.
     pub fn spell(&self, position: &Position) -> String {
         let name = self.game.state_name(position.state);
-        match self.game.story {
-            Story::Race => format!("{name}({})", self.progress_seen(position)),
+        match self.game.kind {
+            GameKind::Race => format!("{name}({})", self.progress_seen(position)),
             _ if position.arguments.is_empty() => name.to_owned(),
             _ => format!("{name}({})", joined(&position.arguments)),
         }

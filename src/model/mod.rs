@@ -25,7 +25,7 @@ mod resolve;
 mod rules;
 mod run;
 mod setup;
-mod story;
+mod shorthand;
 mod term;
 #[cfg(test)]
 mod tests;
@@ -39,6 +39,6 @@ pub use names::Parameter;
 pub use position::{Outcome, Position, StateId, Target};
 pub use quantity::{Event, Quantity, Statistic, Total};
 pub use question::{Query, Question};
-pub use rules::Story;
+pub use rules::GameKind;
 pub use run::{Branch, PlayedMove, RandomPlay, Visit};
-pub use story::{Aim, Contest, Face, Players, Race, Situation};
+pub use shorthand::{Contest, Face, HitChance, Players, Race, Situation};

@@ -8,7 +8,7 @@ use super::instance::Seating;
 use super::rules::{Destination, Line, Shorthand};
 use super::term::{Ending, EventTerm, QuantityTerm, StatisticTerm, Term, TermKind};
 use super::{
-    Datum, Event, Instance, Outcome, Players, Quantity, Query, Question, Statistic, Story, Total,
+    Datum, Event, GameKind, Instance, Outcome, Players, Quantity, Query, Question, Statistic, Total,
 };
 use crate::algebra::Expr;
 use crate::algebra::shape::plain;
@@ -54,15 +54,11 @@ impl Instance<'_> {
             )));
         }
         let can_happen = |outcome: &Outcome| {
-            names(&endings, outcome) && (self.game.story != Story::Race || self.race_can_tie())
+            names(&endings, outcome) && (self.game.kind != GameKind::Race || self.race_can_tie())
         };
         let plain = Outcome::PLAIN.into_iter().filter(can_happen);
-        let mut questions: Vec<_> = winners
-            .into_iter()
-            .map(Outcome::Wins)
-            .chain(plain)
-            .map(|outcome| self.ask(outcome))
-            .collect();
+        let outcomes = winners.into_iter().map(Outcome::Wins).chain(plain);
+        let mut questions: Vec<_> = outcomes.map(|outcome| self.ask(outcome)).collect();
         if questions.is_empty() {
             questions.push(self.game.question("P(ends)")?);
         }
@@ -70,12 +66,8 @@ impl Instance<'_> {
     }
 
     fn ask(&self, outcome: Outcome) -> Question {
-        let span = self
-            .game
-            .rules
-            .states
-            .first()
-            .map_or_else(Span::default, |state| state.span);
+        let first_state = self.game.rules.states.first();
+        let span = first_state.map_or_else(Span::default, |state| state.span);
         let text = format!("P({outcome})");
         let ending = match outcome {
             Outcome::Wins(player) => Ending::Wins(Term::new(TermKind::Constant(player), span)),
@@ -102,22 +94,15 @@ impl Instance<'_> {
     /// The outcomes that rules name. `None` is a winner who is worked out in play.
     fn endings(&self) -> Vec<Option<Outcome>> {
         let tie = Some(Outcome::Tie);
-        match self.game.story {
-            Story::Turns | Story::Together { replay: true } => return vec![None],
-            Story::Race if matches!(self.seating(), Ok(Seating::Listed(racers)) if racers.len() == 1) =>
-            {
-                return vec![None];
-            }
-            Story::Race | Story::Together { replay: false } => return vec![None, tie],
-            Story::States => {}
+        let is_alone = || matches!(self.seating(), Ok(Seating::Listed(all)) if all.len() == 1);
+        match self.game.kind {
+            GameKind::Turns | GameKind::Together { replay: true } => return vec![None],
+            GameKind::Race if is_alone() => return vec![None],
+            GameKind::Race | GameKind::Together { replay: false } => return vec![None, tie],
+            GameKind::States => {}
         }
-        let exits = self
-            .game
-            .rules
-            .states
-            .iter()
-            .flat_map(|state| &state.lines)
-            .flat_map(Line::exits);
+        let states = self.game.rules.states.iter();
+        let exits = states.flat_map(|state| &state.lines).flat_map(Line::exits);
         let ending = |target: &Destination| match target {
             Destination::Position(_) => None,
             Destination::Ending(Ending::Plain(outcome)) => Some(Some(outcome.clone())),

@@ -21,9 +21,9 @@ pub struct Rules {
     pub shorthand: Option<Shorthand>,
 }
 
-/// Which story the worked solution tells. The equations never depend on it.
+/// How the game is written, which decides the words of its worked solution but never its equations.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Story {
+pub enum GameKind {
     States,
     /// See [`super::Instance::contest`].
     Turns,

@@ -5,26 +5,18 @@ use super::eval::Evaluator;
 use super::instance::Seating;
 use super::rules::{Shorthand, Template};
 use super::term::{PositionTerm, TermKind};
-use super::{Datum, Instance, Phrase, Piece, Position, StateId, Story};
+use super::{Datum, GameKind, Instance, Phrase, Piece, Position, StateId};
 use crate::error::{Error, Result};
 
 impl Instance<'_> {
     pub fn title(&self) -> Result<Option<Phrase>> {
-        self.game
-            .rules
-            .title
-            .as_ref()
-            .map(|title| self.phrase(title, &[]))
-            .transpose()
+        let title = self.game.rules.title.as_ref();
+        title.map(|title| self.phrase(title, &[])).transpose()
     }
 
     pub fn problem(&self) -> Result<Vec<Phrase>> {
-        self.game
-            .rules
-            .problem
-            .iter()
-            .map(|paragraph| self.phrase(paragraph, &[]))
-            .collect()
+        let paragraphs = self.game.rules.problem.iter();
+        paragraphs.map(|text| self.phrase(text, &[])).collect()
     }
 
     fn phrase(&self, template: &Template, arguments: &[Datum]) -> Result<Phrase> {
@@ -72,7 +64,7 @@ impl Instance<'_> {
 
     /// The state's own description, if it has one.
     pub fn describe(&self, position: &Position) -> Result<Option<Phrase>> {
-        if self.game.story == Story::Race {
+        if self.game.kind == GameKind::Race {
             return Ok(Some(vec![Piece::Words(
                 match self.progress_seen(position) {
                     run if run.is_empty() => "no pattern has begun".to_owned(),

@@ -5,7 +5,7 @@ use crate::document::{Text, text};
 use crate::error::{Error, ErrorKind, Result};
 use crate::explain::words::{datum, pattern};
 use crate::graph;
-use crate::model::{Branch, Instance, Outcome, Position, Situation, Target};
+use crate::model::{Branch, Instance, Outcome, Position, Situation, Target, Visit};
 
 /// Free visits are not shown, so this many are allowed for each position that is.
 const FREE_FOR_EACH: usize = 4;
@@ -36,27 +36,15 @@ impl Moves {
         let pass_free_visits = |mut branch: Branch| {
             while let Some(free) = index(&branch.target).filter(|&next| !visits[next].is_step) {
                 let only = &visits[free].branches[0];
-                branch.gains = branch
-                    .gains
-                    .iter()
-                    .zip(&only.gains)
-                    .map(|(a, b)| a + b)
-                    .collect();
+                let gains = branch.gains.iter().zip(&only.gains);
+                branch.gains = gains.map(|(a, b)| a + b).collect();
                 branch.target = only.target.clone();
             }
             branch
         };
-        let branches: Vec<Vec<Branch>> = visits
-            .iter()
-            .map(|visit| {
-                visit
-                    .branches
-                    .iter()
-                    .cloned()
-                    .map(pass_free_visits)
-                    .collect()
-            })
-            .collect();
+        let passed =
+            |visit: &Visit| Vec::from_iter(visit.branches.iter().cloned().map(pass_free_visits));
+        let branches: Vec<_> = visits.iter().map(passed).collect();
         // A free start is passed too, unless it gains something.
         let start = match &branches[0][..] {
             [only] if !visits[0].is_step && only.gains.iter().all(Value::is_zero) => {
@@ -97,12 +85,8 @@ pub fn position_label(instance: &Instance<'_>, position: &Position) -> Text {
 
 pub fn arguments(position: &Position) -> Text {
     let joined = |(place, argument)| text![if place == 0 { "" } else { ", " }, datum(argument)];
-    position
-        .arguments
-        .iter()
-        .enumerate()
-        .map(joined)
-        .fold(Text::default(), Text::then)
+    let parts = position.arguments.iter().enumerate().map(joined);
+    parts.fold(Text::default(), Text::then)
 }
 
 pub fn outcome_label(outcome: &Outcome) -> Text {

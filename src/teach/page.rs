@@ -5,7 +5,7 @@ use super::solved::Solved;
 use super::{diagram, play};
 use crate::algebra::atom::Assignment;
 use crate::budget::{self, Work};
-use crate::document::{Block, Document, StepKind, text};
+use crate::document::{Block, Document, StepKind, paragraph, text};
 use crate::error::{ErrorKind, Result};
 use crate::explain::{self, words::assignment};
 
@@ -38,7 +38,7 @@ pub fn with_parts(solved: &Solved<'_>, parts: Vec<Vec<Block>>) -> Result<Documen
 pub fn given(solved: &Solved<'_>, point: &Assignment) -> Result<Vec<Block>> {
     let mut blocks = explain::problem(&solved.instance)?;
     if !point.is_empty() {
-        blocks.push(Block::Paragraph(text!["Take ", assignment(point), "."]));
+        blocks.push(paragraph!["Take ", assignment(point), "."]);
     }
     Ok(blocks)
 }
@@ -107,11 +107,7 @@ pub fn web_page(
     page.blocks.push(match play.flatten() {
         Ok(play) => Block::Play(play),
         Err(error) if error.kind() == ErrorKind::Unverified => return Err(error),
-        Err(error) => Block::Paragraph(text![
-            "This page cannot play the game: ",
-            error.message(),
-            "."
-        ]),
+        Err(error) => paragraph!["This page cannot play the game: ", error.message(), "."],
     });
     Ok(page)
 }

@@ -79,12 +79,8 @@ pub fn play(solved: &Solved<'_>, offered: &[Assignment]) -> Result<Playable> {
         // Such a play is stopped once it can no longer end, so its totals would mean nothing.
         endings.push(tracked("never ends".into(), Measure::chance(Event::Never))?);
     } else {
-        let tallies = open
-            .game
-            .tallies
-            .iter()
-            .enumerate()
-            .map(|(index, name)| (name.as_str(), Total::Tally(index)));
+        let tallies = open.game.tallies.iter().enumerate();
+        let tallies = tallies.map(|(index, name)| (name.as_str(), Total::Tally(index)));
         for (name, total) in std::iter::once(("steps", Total::Steps)).chain(tallies) {
             totals.push(tracked(text!["mean ", name], Measure::mean(total))?);
         }

@@ -17,12 +17,8 @@ const LONGEST_EXACT: usize = 24;
 
 /// A line for the general answer, and one for each point.
 pub fn results(instance: &Instance<'_>, finding: &Finding) -> Vec<Text> {
-    let points: Vec<&Assignment> = finding
-        .values
-        .iter()
-        .map(|value| &value.point)
-        .filter(|point| !point.is_empty())
-        .collect();
+    let points = finding.values.iter().map(|value| &value.point);
+    let points: Vec<&Assignment> = points.filter(|point| !point.is_empty()).collect();
     let general = match finding.general_failure().filter(|_| !points.is_empty()) {
         None => at_point(instance, finding, &Assignment::default()),
         Some(error) => text![

@@ -43,12 +43,8 @@ impl<'a> Solved<'a> {
 
     /// Why some questions are not answered in full, each reason once.
     pub fn failures(&self) -> Vec<Error> {
-        let mut failures: Vec<Error> = self
-            .findings
-            .iter()
-            .filter_map(Finding::failure)
-            .cloned()
-            .collect();
+        let failures = self.findings.iter().filter_map(Finding::failure);
+        let mut failures: Vec<Error> = failures.cloned().collect();
         failures.dedup_by(|a, b| a.message() == b.message());
         failures
     }

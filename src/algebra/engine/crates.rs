@@ -13,12 +13,8 @@ const MOST_GCD_WORK: Work = 10_000_000_000;
 
 /// The work that [`gcd`] takes, roughly.
 pub fn gcd_work(a: &Poly, b: &Poly) -> Work {
-    let degrees: Work = a
-        .degrees()
-        .iter()
-        .chain(b.degrees())
-        .map(|&degree| Work::from(degree))
-        .sum();
+    let degrees = a.degrees().iter().chain(b.degrees());
+    let degrees: Work = degrees.map(|&degree| Work::from(degree)).sum();
     ((a.words() + b.words()) as Work * 80).saturating_mul(degrees + 100)
 }
 

@@ -102,14 +102,8 @@ impl Poly {
     /// The gcd of the coefficients and `n`, which is not negative.
     pub fn content_within(&self, mut n: Int) -> Int {
         // The coefficients at the ends tend to be the small ones.
-        for cell in self
-            .0
-            .coefficients
-            .cells()
-            .next_back()
-            .into_iter()
-            .chain(self.0.coefficients.cells())
-        {
+        let cells = self.0.coefficients.cells();
+        for cell in cells.clone().next_back().into_iter().chain(cells) {
             if n.is_one() {
                 break;
             }

@@ -34,12 +34,8 @@ impl Poly {
         {
             return None;
         }
-        let room = self
-            .0
-            .degrees
-            .iter()
-            .zip(layout.degrees(divisor))
-            .map(|(top, bottom)| top.checked_sub(bottom));
+        let degrees = self.0.degrees.iter().zip(layout.degrees(divisor));
+        let room = degrees.map(|(top, bottom)| top.checked_sub(bottom));
         let room: Exponents = room.collect::<Option<_>>()?;
         if divisor.term_count() == 1 {
             return self.over_term(divisor, &room);
@@ -49,12 +45,10 @@ impl Poly {
         }
         match dense_quotient::divide(self, divisor) {
             // On a grid the exponents of one atom can spill into the next, but not if the degrees fit.
-            Division::Exact(quotient) => layout
-                .degrees(&quotient)
-                .iter()
-                .zip(&room)
-                .all(|(a, b)| a <= b)
-                .then_some(quotient),
+            Division::Exact(quotient) => {
+                let mut degrees = layout.degrees(&quotient).into_iter().zip(room);
+                degrees.all(|(own, most)| own <= most).then_some(quotient)
+            }
             Division::Inexact => None,
             Division::Unsettled => self.over_sparse(divisor, &room),
         }

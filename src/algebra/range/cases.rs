@@ -12,6 +12,8 @@ use crate::budget::{self, Work};
 
 /// How many cuts may follow one another.
 const MOST_CUTS: u32 = 3;
+/// How many terms of a fact are each cancelled against the polynomial in turn.
+const MOST_TERMS_CANCELLED: usize = 8;
 /// Compound atoms have many bounds, so a thorough search among them is stopped in time to try a cut.
 const THOROUGH_WITH_ATOMS: Work = 4_000_000;
 
@@ -31,14 +33,11 @@ impl SignProver<'_> {
             if !fact.signs.zero && fact.poly.quotient(poly).is_some() {
                 signs = signs & Signs::NONZERO;
             }
+            if fact.signs.is_mixed() {
+                continue;
+            }
             let terms = poly.terms();
-            for (theirs, powers) in fact
-                .poly
-                .terms()
-                .into_iter()
-                .take(8)
-                .filter(|_| !fact.signs.is_mixed())
-            {
+            for (theirs, powers) in fact.poly.terms().into_iter().take(MOST_TERMS_CANCELLED) {
                 let Some((mine, _)) = terms.iter().find(|(_, same)| *same == powers) else {
                     continue;
                 };

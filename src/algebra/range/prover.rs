@@ -325,13 +325,9 @@ fn depth(atom: &Atom) -> usize {
     if atom.as_symbol().is_some() {
         return 0;
     }
-    1 + atom
-        .arguments()
-        .iter()
-        .flat_map(Value::each_atom)
-        .map(depth)
-        .max()
-        .unwrap_or(0)
+    let arguments = atom.arguments();
+    let inner = arguments.iter().flat_map(Value::each_atom);
+    1 + inner.map(depth).max().unwrap_or(0)
 }
 
 /// Whether every atom of `value` is a symbol.

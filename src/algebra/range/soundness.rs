@@ -113,8 +113,8 @@ fn every_bound_on_an_atom_holds() {
 
 #[test]
 fn no_sign_or_zero_that_occurs_is_ruled_out() {
-    const PARTS: &str = "1; 2; p; r; 1 - p; 1 - r; (p - r)^2; 1 - 2*p; n; k; n - k; 1/n; p*r; p^n; (1 - \
-     p)^k; (-2)^k; 6^n; 5^n; sqrt(r)";
+    const PARTS: &str = "1; 2; p; r; 1 - p; 1 - r; (p - r)^2; 1 - 2*p; \
+        n; k; n - k; 1/n; p*r; p^n; (1 - p)^k; (-2)^k; 6^n; 5^n; sqrt(r)";
     let parts: Vec<Value> = PARTS.split(';').map(value).collect();
     let rounds = if std::env::var_os("FIRSTSTEP_ALL_CASES").is_some() {
         40

@@ -146,12 +146,8 @@ impl Univariate {
     }
 
     fn sign_changes(&self) -> usize {
-        let signs: Vec<bool> = self
-            .0
-            .iter()
-            .filter(|c| !c.is_zero())
-            .map(|c| *c > Int::ZERO)
-            .collect();
+        let nonzero = self.0.iter().filter(|c| !c.is_zero());
+        let signs: Vec<bool> = nonzero.map(|c| *c > Int::ZERO).collect();
         signs.windows(2).filter(|pair| pair[0] != pair[1]).count()
     }
 

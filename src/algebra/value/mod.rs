@@ -224,7 +224,10 @@ impl Value {
 
     /// Whether the value is deferred, and has not been looked at yet.
     fn is_pending(&self) -> bool {
-        matches!(&self.0, Repr::Large(large) if matches!(&large.0, Large::Deferred(_, value) if value.get().is_none()))
+        let Repr::Large(large) = &self.0 else {
+            return false;
+        };
+        matches!(&large.0, Large::Deferred(_, value) if value.get().is_none())
     }
 }
 

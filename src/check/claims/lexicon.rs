@@ -365,7 +365,7 @@ impl<'a> Lexicon<'a> {
     /// Conway's overlap number: two patterns with a dot between them, or two players side by side.
     fn overlap(&self, names: &[&str]) -> Option<Expr> {
         self.game
-            .filter(|game| game.story == crate::model::Story::Race)?;
+            .filter(|game| game.kind == crate::model::GameKind::Race)?;
         let is_player = |name: &str| self.vocabulary.is_player(name);
         let is_pattern = |name: &str| {
             let is_spelt = self.vocabulary.patterns.contains(name)

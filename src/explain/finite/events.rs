@@ -5,7 +5,7 @@ use super::routes::{MOST_LISTED, RouteWords};
 use crate::document::{Inline, Text, text};
 use crate::error::Result;
 use crate::explain::words::{EventName, joined, pattern};
-use crate::model::{Datum, Story};
+use crate::model::{Datum, GameKind};
 
 impl RouteWords<'_> {
     /// A `terse` event is for a table, whose heading says what is drawn.
@@ -112,7 +112,7 @@ impl RouteWords<'_> {
                 ),
             ));
         }
-        let is_race = matches!(self.proved.instance.game.story, Story::Race);
+        let is_race = matches!(self.proved.instance.game.kind, GameKind::Race);
         let is_face = |values: &[Datum]| {
             matches!(values, [Datum::Label(_)])
                 || (is_race && matches!(values, [Datum::Integer(0 | 1)]))

@@ -11,7 +11,7 @@ use crate::explain::draft::Draft;
 use crate::explain::eliminate::{WrittenRow, restated};
 use crate::explain::equation::{Way, weighted, worth};
 use crate::explain::words::capital;
-use crate::model::{Event, Situation, Story, Total};
+use crate::model::{Event, GameKind, Situation, Total};
 
 /// With more unknowns than this, the moves go in a table.
 const MOST_IN_PROSE: usize = 3;
@@ -107,7 +107,7 @@ impl MeasureSystem<'_> {
         }
         // Where few positions are folded, the paths speak for themselves.
         let is_plain = self.names.len() == 1
-            && (reduced.lumped.groups.len() <= 4 || proved.instance.game.story == Story::Turns);
+            && (reduced.lumped.groups.len() <= 4 || proved.instance.game.kind == GameKind::Turns);
         if reduced.kept.len() < reduced.lumped.groups.len() && self.below.is_empty() && !is_plain {
             let loops = reduced
                 .exits

@@ -2,7 +2,7 @@
 
 use super::phrases::plain_words;
 use crate::error::Result;
-use crate::model::{Datum, Instance, Story, Target, Visit};
+use crate::model::{Datum, GameKind, Instance, Target, Visit};
 
 /// The verbs that name a step, each with its noun.
 const ACTIONS: [(&str, &str); 9] = [
@@ -35,20 +35,20 @@ pub fn noun(instance: &Instance<'_>, hit: Option<&str>) -> Result<&'static str> 
         .collect::<Vec<_>>()
         .join(" ")
         .to_lowercase();
-    let noun = match &instance.game.story {
-        Story::Together { .. } => return Ok("round"),
-        Story::Turns => {
+    let noun = match &instance.game.kind {
+        GameKind::Together { .. } => return Ok("round"),
+        GameKind::Turns => {
             let verb = hit.and_then(|hit| hit.split(' ').next());
             ACTIONS
                 .iter()
                 .find(|(known, _)| Some(*known) == verb)
                 .map_or("turn", |(_, noun)| noun)
         }
-        Story::Race => instance
+        GameKind::Race => instance
             .race()?
             .and_then(|race| of_source(&race.source))
             .unwrap_or("draw"),
-        Story::States => of_states(instance).unwrap_or("step"),
+        GameKind::States => of_states(instance).unwrap_or("step"),
     };
     // The author's own word for the same thing reads better beside the problem. With a tally, the problem may
     // count something other than steps.

@@ -160,7 +160,7 @@ impl Evaluator<'_> {
         }
         let (a, b) = values(&base, &exponent);
         let power = a.pow(&b).map_err(undefined)?;
-        if !power.is_rational() && exponent.rational().is_some_and(|times| !times.is_integer()) {
+        if !power.is_rational() && exponent.is_fraction() {
             self.allow_root(&power)?;
         }
         Ok(Datum::from(power))

@@ -184,10 +184,8 @@ impl Evaluator<'_> {
                     && (is_plain() || !players.iter().any(Datum::is_number))
             }
             Seating::Range(first, last) => {
-                let is_fraction = matches!(player, Datum::Number(_))
-                    && player.rational().is_some_and(|x| !x.is_integer());
                 !player.is_number()
-                    || is_fraction
+                    || player.is_fraction()
                     || surely_less(player, first)
                     || surely_less(last, player)
             }

@@ -150,8 +150,7 @@ impl<'a> Evaluator<'a> {
     /// A number that must be whole, if it is not a formula.
     pub fn whole(&mut self, term: &Term) -> Result<Datum> {
         let datum = self.numeric(term)?;
-        if matches!(&datum, Datum::Number(value) if value.as_rational().is_some_and(|x| !x.is_integer()))
-        {
+        if datum.is_fraction() {
             let error = Error::input(format!(
                 "this must be a whole number, but it is {}",
                 brief(datum)

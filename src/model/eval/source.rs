@@ -332,12 +332,8 @@ impl Evaluator<'_> {
             .faces()
             .map_err(|error| error.at(source.span))?;
         let hits = self.hits(wanted, &faces)?;
-        Ok(faces
-            .into_iter()
-            .enumerate()
-            .filter(|(_, (face, _))| hits.contains(face))
-            .map(|(place, (_, chance))| (place, chance))
-            .collect())
+        let hit = |(place, (face, chance))| hits.contains(&face).then_some((place, chance));
+        Ok(faces.into_iter().enumerate().filter_map(hit).collect())
     }
 
     pub(super) fn chance_of(&mut self, wanted: &Term, source: &Term) -> Result<Value> {

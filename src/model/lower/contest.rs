@@ -11,7 +11,7 @@ use crate::model::eval::{Evaluator, known, numbers};
 use crate::model::instance::Seating;
 use crate::model::rules::{ContestRules, Destination, Line, Part, State, Template};
 use crate::model::term::{Builtin, Ending, SourceTerm, Term, TermKind};
-use crate::model::{Datum, Instance, Outcome, Story};
+use crate::model::{Datum, GameKind, Instance, Outcome};
 
 /// The most players who keep scores or play together.
 const MOST_SEATS: usize = 200;
@@ -149,7 +149,10 @@ impl Instance<'_> {
         let (make, (hit, miss)) = (TermBuilder(rules.span), verbs(rules));
         let player = make.local(0);
         let next = make.term(TermKind::Builtin(Builtin::Next, vec![make.local(0)]));
-        let is_numbered = !matches!(self.seating()?, Seating::Listed(players) if !players.iter().all(Datum::is_number));
+        let is_numbered = match self.seating()? {
+            Seating::Listed(players) => players.iter().all(Datum::is_number),
+            Seating::Range(..) => true,
+        };
         let mut description = vec![
             words(if is_numbered {
                 "it is player "
@@ -304,7 +307,7 @@ impl Instance<'_> {
         arguments: &mut Vec<Datum>,
     ) -> Result<()> {
         let mut evaluator = Evaluator::for_rules(self, None);
-        let named = usize::from(self.game.story == Story::Turns);
+        let named = usize::from(self.game.kind == GameKind::Turns);
         if arguments.len() < named {
             arguments.push(match self.seating()? {
                 Seating::Listed(players) => players[0].clone(),

@@ -6,7 +6,7 @@ mod race;
 
 use super::rules::{Destination, Exit, Part, Shorthand, State, Template};
 use super::term::{Ending, PositionTerm, Term, TermKind};
-use super::{Datum, Instance, Position, StateId, Story};
+use super::{Datum, GameKind, Instance, Position, StateId};
 use crate::algebra::Relation;
 use crate::error::Result;
 use crate::source::Span;
@@ -86,12 +86,12 @@ fn words(text: impl Into<String>) -> Part {
 
 impl Instance<'_> {
     pub(super) fn lower(&self, shorthand: &Shorthand) -> Result<State> {
-        match (shorthand, self.game.story) {
+        match (shorthand, self.game.kind) {
             (Shorthand::Race(rules), _) => self.lower_race(rules),
-            (Shorthand::Contest(rules), story) => self
+            (Shorthand::Contest(rules), kind) => self
                 .check_contest(rules)
-                .and_then(|()| match story {
-                    Story::Together { replay } => self.lower_together(rules, replay),
+                .and_then(|()| match kind {
+                    GameKind::Together { replay } => self.lower_together(rules, replay),
                     _ => self.lower_turns(rules),
                 })
                 .map_err(|error| error.at(rules.span)),

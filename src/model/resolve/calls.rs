@@ -150,14 +150,14 @@ impl Resolver<'_> {
             "v" | "var" | "variance" => Some("Var"),
             _ => None,
         };
+        let no_function = Error::input(format!("`{name}` is not a function"));
+        let hint = "a function is defined as in `let f(a, b) = …`, \
+            and a declared name hides a built-in one";
         let error = match quantity.filter(|_| self.frame.is_question) {
-            Some(head) => {
-                Error::input(format!("`{name}` is not a function")).with_hint(format!("did you mean `{head}`?"))
+            Some(head) => no_function.with_hint(format!("did you mean `{head}`?")),
+            None if self.is_declared(name) => {
+                decimal_comma(self.input.slice(span)).unwrap_or(no_function.with_hint(hint))
             }
-            None if self.is_declared(name) => decimal_comma(self.input.slice(span)).unwrap_or_else(|| {
-                let hint = "a function is defined as in `let f(a, b) = …`, and a declared name hides a built-in one";
-                Error::input(format!("`{name}` is not a function")).with_hint(hint)
-            }),
             None => self.unknown(name, call.name.span),
         };
         error.at(call.name.span)

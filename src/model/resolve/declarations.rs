@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::model::names::{NameKind, NameTable};
 use crate::model::rules::{RangeTerms, Shorthand};
 use crate::model::term::{Term, TermKind};
-use crate::model::{Datum, Game, Parameter, StateId, Story};
+use crate::model::{Datum, Game, GameKind, Parameter, StateId};
 use crate::source::{Source, Span};
 use crate::syntax::game::{self as syntax, Ast, AstKind, Excerpt, File, Name, Statement};
 
@@ -42,7 +42,7 @@ pub fn declarations(source: &Source) -> Result<Declarations> {
     let outline = outline(&file.statements)?;
     let mut resolver = Resolver::new(input, NameTable::default(), true);
     resolver.definitions.clone_from(&outline.definitions);
-    let mut game = Game::blank(source.clone(), outline.story);
+    let mut game = Game::blank(source.clone(), outline.kind);
     game.tallies = resolver.declare_values(&file)?;
     let mut all = Declarations {
         game,
@@ -68,7 +68,7 @@ pub fn declarations(source: &Source) -> Result<Declarations> {
         .iter()
         .map(|block| resolver.state(block))
         .collect::<Result<_>>()?;
-    if matches!(outline.story, Story::Turns | Story::Together { .. }) {
+    if matches!(outline.kind, GameKind::Turns | GameKind::Together { .. }) {
         all.game.rules.shorthand = Some(Shorthand::Contest(
             resolver.contest(&file.statements, outline.span)?,
         ));
@@ -170,11 +170,11 @@ impl Resolver<'_> {
     }
 
     fn declare_states(&mut self, outline: &Outline<'_>) -> Result<()> {
-        let only = match outline.story {
-            Story::States => None,
-            Story::Turns => Some("turn"),
-            Story::Together { .. } => Some("round"),
-            Story::Race => Some("seen"),
+        let only = match outline.kind {
+            GameKind::States => None,
+            GameKind::Turns => Some("turn"),
+            GameKind::Together { .. } => Some("round"),
+            GameKind::Race => Some("seen"),
         };
         let own = outline
             .blocks

@@ -15,12 +15,8 @@ const NODES_IN_A_LEVEL: usize = 6;
 
 impl Resolver<'_> {
     pub(super) fn local(&self, name: &str) -> Option<&TermKind> {
-        self.frame
-            .scope
-            .iter()
-            .rev()
-            .find(|(local, _)| local == name)
-            .map(|(_, kind)| kind)
+        let innermost = self.frame.scope.iter().rfind(|(local, _)| local == name);
+        innermost.map(|(_, kind)| kind)
     }
 
     pub(super) fn is_declared(&self, name: &str) -> bool {

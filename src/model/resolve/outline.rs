@@ -2,7 +2,7 @@
 
 use super::states::{StateBlock, StateEntry};
 use crate::error::{Error, Result};
-use crate::model::Story;
+use crate::model::GameKind;
 use crate::source::Span;
 use crate::syntax::game::{Definition, Manner, Statement};
 
@@ -10,7 +10,7 @@ pub(super) struct Outline<'a> {
     pub blocks: Vec<StateBlock<'a>>,
     /// The `let` lines that are not local.
     pub definitions: Vec<&'a Definition>,
-    pub story: Story,
+    pub kind: GameKind,
     /// The line that begins the shorthand or the first state.
     pub span: Span,
 }
@@ -49,11 +49,11 @@ pub(super) fn outline(statements: &[(Span, Statement)]) -> Result<Outline<'_>> {
     }
     definitions.extend(undecided.into_iter().map(|(_, definition)| definition));
     definitions.sort_by_key(|definition| definition.name.span.start);
-    let (story, span) = story(statements)?;
+    let (kind, span) = kind(statements)?;
     Ok(Outline {
         blocks,
         definitions,
-        story,
+        kind,
         span,
     })
 }
@@ -80,31 +80,31 @@ fn check_single(statements: &[(Span, Statement)]) -> Result<()> {
     Ok(())
 }
 
-fn story(statements: &[(Span, Statement)]) -> Result<(Story, Span)> {
+fn kind(statements: &[(Span, Statement)]) -> Result<(GameKind, Span)> {
     let replay = statements
         .iter()
         .any(|(_, statement)| matches!(statement, Statement::Ties { replay: true }));
-    let mut stories = statements
+    let mut kinds = statements
         .iter()
         .filter_map(|(span, statement)| match statement {
-            Statement::State(_) => Some((Story::States, *span)),
-            Statement::Players(_, Some(Manner::TakeTurns)) => Some((Story::Turns, *span)),
+            Statement::State(_) => Some((GameKind::States, *span)),
+            Statement::Players(_, Some(Manner::TakeTurns)) => Some((GameKind::Turns, *span)),
             Statement::Players(_, Some(Manner::PlayTogether)) => {
-                Some((Story::Together { replay }, *span))
+                Some((GameKind::Together { replay }, *span))
             }
-            Statement::Race(..) => Some((Story::Race, *span)),
+            Statement::Race(..) => Some((GameKind::Race, *span)),
             _ => None,
         });
-    let first = stories.next();
-    let story = first.map(|(story, _)| story);
-    if let Some((_, span)) = stories.find(|(other, _)| Some(*other) != story) {
+    let first = kinds.next();
+    let kind = first.map(|(kind, _)| kind);
+    if let Some((_, span)) = kinds.find(|(other, _)| Some(*other) != kind) {
         let error = Error::input("a file has one shorthand or states, not both").at(span);
         return Err(error.with_hint(
             "`take turns`, `play together` and `race` are each a whole game; with states, write `players A, B`",
         ));
     }
     statements.iter().try_for_each(|(span, statement)| {
-        check_belongs(statement, story).map_err(|error| error.at(*span))
+        check_belongs(statement, kind).map_err(|error| error.at(*span))
     })?;
     first.ok_or_else(|| {
         Error::input("there is no game here").with_hint(
@@ -113,14 +113,14 @@ fn story(statements: &[(Span, Statement)]) -> Result<(Story, Span)> {
     })
 }
 
-fn check_belongs(statement: &Statement, story: Option<Story>) -> Result<()> {
-    match (statement, story) {
-        (Statement::Ties { .. }, Some(Story::Together { .. })) => Ok(()),
+fn check_belongs(statement: &Statement, kind: Option<GameKind>) -> Result<()> {
+    match (statement, kind) {
+        (Statement::Ties { .. }, Some(GameKind::Together { .. })) => Ok(()),
         (Statement::Ties { .. }, _) => {
             Err(Error::input("`ties` is only for players who play together")
                 .with_hint("write `players A, B play together`, or remove this line"))
         }
-        (_, Some(Story::Turns | Story::Together { .. })) => Ok(()),
+        (_, Some(GameKind::Turns | GameKind::Together { .. })) => Ok(()),
         (Statement::Hits(_) | Statement::Goal(_) | Statement::Words(..), _) => Err(Error::input(
             "this line is only for players who take turns or play together",
         )

@@ -242,14 +242,18 @@ impl Resolver<'_> {
             (AstKind::Compare(..) | AstKind::In(..), _) => {
                 "only `steps` can be compared, as in `steps <= 3`".to_owned()
             }
-            (AstKind::Name(name), _) if self.is_declared(name) => format!("did you mean `{name} wins`?"),
+            (AstKind::Name(name), _) if self.is_declared(name) => {
+                format!("did you mean `{name} wins`?")
+            }
             (AstKind::Product(parts), _)
                 if parts.len() == 2 && parts[1].1.name().is_some_and(|word| word == "win") =>
             {
                 format!("did you mean `{typed}s`?")
             }
             (_, Some(near)) => format!("did you mean `{near}`?"),
-            _ => "an event is an outcome such as `A wins`, `ends`, `never`, or a comparison of `steps`".to_owned(),
+            _ => "an event is an outcome such as `A wins`, `ends`, `never`, \
+                  or a comparison of `steps`"
+                .to_owned(),
         };
         Error::input(format!("`{typed}` is not an event"))
             .with_hint(hint)

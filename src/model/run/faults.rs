@@ -191,11 +191,11 @@ pub(super) fn free_loop(
     if let Some(last) = names.get_mut(MOST_SHOWN) {
         "…".clone_into(last);
     }
-    let error =
-        Error::input(format!("play goes round a loop without taking a step: {} -> {}", names.join(" -> "), names[0]))
-            .with_hint(
-                "only a `draw` or a `chance` line is a step; a forced move that should count is `chance 1 -> …`",
-            );
+    let round = format!("{} -> {}", names.join(" -> "), names[0]);
+    let hint = "only a `draw` or a `chance` line is a step; \
+        a forced move that should count is `chance 1 -> …`";
+    let message = format!("play goes round a loop without taking a step: {round}");
+    let error = Error::input(message).with_hint(hint);
     let span = instance
         .states()
         .map(|states| states[positions[0].state.0 as usize].span);

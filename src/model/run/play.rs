@@ -80,10 +80,8 @@ impl<'a> RandomPlay<'a> {
             position.state,
             &position.arguments,
             &mut |walker, path, exit| {
-                let event = exit
-                    .event
-                    .as_ref()
-                    .filter(|_| tells)
+                let event = exit.event.as_ref().filter(|_| tells);
+                let event = event
                     .map(|event| walker.evaluator.phrase(event))
                     .transpose()?;
                 let draws = walker

@@ -101,12 +101,9 @@ impl BranchGatherer {
         let branch = &mut self.branches[place];
         branch.chance = walker.chances.add(branch.chance, path.chance);
         if branch.shares.len() <= MOST_TERMS {
-            walker
-                .shares
-                .iter()
-                .flatten()
-                .fold(WrittenChance::certain(), WrittenChance::and)
-                .join(&mut branch.shares);
+            let along = walker.shares.iter().flatten();
+            let share = along.fold(WrittenChance::certain(), WrittenChance::and);
+            share.join(&mut branch.shares);
         }
         (self.is_step, self.ways) = (path.is_step, self.ways + 1);
         if self.ways <= MOST_LISTED && !branch.draws.0.is_empty() {

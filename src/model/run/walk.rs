@@ -214,13 +214,8 @@ impl<'a> Walker<'a> {
                 )
                 .at(source.span));
         }
-        let mut shares = self
-            .shares
-            .is_some()
-            .then(|| self.evaluator.shares(source))
-            .transpose()?
-            .into_iter()
-            .flatten();
+        let shares = self.shares.is_some().then(|| self.evaluator.shares(source));
+        let mut shares = shares.transpose()?.into_iter().flatten();
         for (face, chance) in faces.iter() {
             let share = shares.next();
             if *chance != ZERO {

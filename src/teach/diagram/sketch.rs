@@ -8,7 +8,7 @@ use crate::document::figure::{Arrow, Diagram, DiagramNode, NodeKind};
 use crate::document::{Text, text};
 use crate::error::Result;
 use crate::explain::words::{Words, datum};
-use crate::model::{Branch, Instance, Outcome, Position, Story, Target};
+use crate::model::{Branch, GameKind, Instance, Outcome, Position, Target};
 use crate::teach::moves::{Moves, arguments, outcome_label, position_label};
 
 /// Past this many states of one name, each is marked by its arguments alone.
@@ -82,7 +82,7 @@ impl Sketch {
             })
             .collect();
         let is_terse = states.len() > MOST_NAMED
-            && !matches!(instance.game.story, Story::Race)
+            && !matches!(instance.game.kind, GameKind::Race)
             && states.iter().all(|position| {
                 position.state == states[0].state && !position.arguments.is_empty()
             });
@@ -137,7 +137,7 @@ fn label(instance: &Instance<'_>, branches: &[Branch]) -> Text {
     let mut label = Text::default();
     for (place, ways) in branches.chunk_by(|a, b| a.gains == b.gains).enumerate() {
         label.push(if place == 0 { "" } else { "; " });
-        if let (Story::Race, [way]) = (&instance.game.story, ways)
+        if let (GameKind::Race, [way]) = (&instance.game.kind, ways)
             && let [draw] = &way.draws.1[..]
             && let [face] = &draw[..]
         {
@@ -150,13 +150,8 @@ fn label(instance: &Instance<'_>, branches: &[Branch]) -> Text {
         let is_kept =
             ways.len() < 3 && (chance.is_rational() || length(&written) < 2 * length(&plain_form));
         label.push(if is_kept { written } else { plain_form });
-        for (tally, gain) in instance
-            .game
-            .tallies
-            .iter()
-            .zip(&ways[0].gains)
-            .filter(|(_, gain)| !gain.is_zero())
-        {
+        let gains = instance.game.tallies.iter().zip(&ways[0].gains);
+        for (tally, gain) in gains.filter(|(_, gain)| !gain.is_zero()) {
             label.push(text![format!(" ({tally}: "), plain(gain), ")"]);
         }
     }

@@ -119,13 +119,9 @@ impl Coin {
             &[reply, against],
             &Measure::chance(Event::Outcome(wins.clone())),
             |conway| {
-                conway
-                    .patterns
-                    .iter()
-                    .zip(&conway.chances)
-                    .filter(|((_, outcome), _)| *outcome == wins)
-                    .map(|(_, chance)| chance.clone())
-                    .sum()
+                let chances = conway.patterns.iter().zip(&conway.chances);
+                let own = chances.filter(|((_, outcome), _)| *outcome == wins);
+                own.map(|(_, chance)| chance.clone()).sum()
             },
         )
     }
@@ -158,7 +154,7 @@ impl Coin {
         let shown = match self {
             Coin::Known(_) => plain(&value),
             Coin::Open(heads) => {
-                let proved = table.answer(&*solver.chain(&open, &start)?, &instance.domain, 0)?;
+                let proved = table.answer_at(&instance, 0)?;
                 let answer = ProvedAnswer {
                     proved,
                     forms: vec![Expr::integer(1) - heads.clone().into()],

@@ -70,14 +70,17 @@ impl PatternSurvey {
 }
 
 pub fn patterns(length: usize) -> Result<Vec<FlipPattern>> {
-    match length {
-        0 => Err(Error::input("a pattern needs at least one flip").with_hint("give --length 3, say")),
-        1..=LONGEST => Ok(FlipPattern::all(length)),
-        _ => Err(Error::limit(format!(
-            "there are too many patterns of {length} flips to compare them all; the limit is {LONGEST}"
-        ))
-        .with_hint("name two patterns to work their race, at any length")),
+    if length == 0 {
+        let error = Error::input("a pattern needs at least one flip");
+        return Err(error.with_hint("give --length 3, say"));
+    } else if length > LONGEST {
+        let error = Error::limit(format!(
+            "there are too many patterns of {length} flips to compare them all; \
+             the limit is {LONGEST}"
+        ));
+        return Err(error.with_hint("name two patterns to work their race, at any length"));
     }
+    Ok(FlipPattern::all(length))
 }
 
 pub fn pairings(coin: &Coin, patterns: &[FlipPattern]) -> Result<Pairings> {

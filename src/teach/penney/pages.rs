@@ -6,7 +6,7 @@ use super::{Coin, FlipPattern, Pairings, PatternSurvey, RaceResult};
 use crate::algebra::atom::Assignment;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Value, fraction};
-use crate::document::{Block, Document, Inline, Table, Text, text};
+use crate::document::{Block, Document, Inline, Table, Text, paragraph, text};
 use crate::equation::Extended;
 use crate::explain::words::assignment;
 use crate::teach::results::number;
@@ -25,21 +25,21 @@ pub fn survey(coin: &Coin, survey: &PatternSurvey, digits: usize) -> Document {
     } = survey;
     let length = patterns[0].flips().len();
     let mut blocks = vec![rules(coin, length)];
-    blocks.push(section(
-        "Every pairing",
-        match &survey.pairings {
-            Some(table) => once(paragraph(
-                "Each entry is the chance that the pattern of its row comes before the pattern of its column.",
-            ))
-            .chain(bands(coin, patterns, table))
-            .collect(),
-            None => vec![paragraph(text![
-                "The table is too large for a page. ",
-                Inline::Code("--format csv".into()),
-                " writes it."
-            ])],
-        },
-    ));
+    let pairings = match &survey.pairings {
+        Some(table) => {
+            let key = paragraph![
+                "Each entry is the chance that the pattern of its row comes before \
+                the pattern of its column."
+            ];
+            once(key).chain(bands(coin, patterns, table)).collect()
+        }
+        None => vec![paragraph![
+            "The table is too large for a page. ",
+            Inline::Code("--format csv".into()),
+            " writes it."
+        ]],
+    };
+    blocks.push(section("Every pairing", pairings));
 
     let named = |replies: &[usize]| {
         Text::listed(replies.iter().map(|&reply| patterns[reply].flips()), "or")
@@ -71,9 +71,9 @@ pub fn survey(coin: &Coin, survey: &PatternSurvey, digits: usize) -> Document {
             by_the_rule(pattern).is_some_and(|reply| reply == patterns[replies[0]].flips())
         })
     {
-        replies.push(paragraph(format!(
+        replies.push(paragraph![format!(
             "One rule gives every best reply: {RULE}."
-        )));
+        )]);
     }
     blocks.push(section("Best replies", replies));
 
@@ -82,9 +82,9 @@ pub fn survey(coin: &Coin, survey: &PatternSurvey, digits: usize) -> Document {
         .zip(waits)
         .map(|(pattern, wait)| vec![pattern.flips().into(), shown(wait, digits)])
         .collect();
-    let told = paragraph(
-        "This is the mean number of flips until a pattern appears, when it has no rival.",
-    );
+    let told = paragraph![
+        "This is the mean number of flips until a pattern appears, when it has no rival."
+    ];
     blocks.push(section(
         "Waiting times",
         vec![
@@ -114,7 +114,7 @@ pub fn replies(
 ) -> Document {
     let mut blocks = vec![
         rules(coin, against.flips().len()),
-        paragraph(format!("Here is every reply to {against}, the best first.")),
+        paragraph![format!("Here is every reply to {against}, the best first.")],
     ];
     blocks.extend(ranking_note(coin).into_iter().chain(conway_note(coin)));
     let rows = replies.iter().map(|(reply, chance)| {
@@ -129,9 +129,9 @@ pub fn replies(
     if let Some(reply) =
         by_the_rule(against).filter(|reply| coin.is_fair() && reply == replies[0].0.flips())
     {
-        blocks.push(paragraph(format!(
+        blocks.push(paragraph![format!(
             "The rule for the best reply: {RULE}. From {against} that makes {reply}."
-        )));
+        )]);
     }
     Document {
         title: format!("Penney's game: replies to {against}").into(),
@@ -152,10 +152,6 @@ fn by_the_rule(pattern: &FlipPattern) -> Option<String> {
     ))
 }
 
-fn paragraph(text: impl Into<Text>) -> Block {
-    Block::Paragraph(text.into())
-}
-
 fn section(title: &str, blocks: Vec<Block>) -> Block {
     Block::Section {
         title: title.into(),
@@ -170,7 +166,7 @@ fn rules(coin: &Coin, length: usize) -> Block {
         Coin::Known(heads) => biased(Expr::number(heads.clone())),
         Coin::Open(heads) => biased(heads.clone().into()),
     };
-    paragraph(text![
+    paragraph![
         format!(
             "One player names a pattern of length {length}, and the other replies with a different one. "
         ),
@@ -178,19 +174,19 @@ fn rules(coin: &Coin, length: usize) -> Block {
         " is flipped until one of the two appears, and its player wins. The chances below were worked both \
          by first-step equations \
          and by Conway's overlap numbers, and the two agree.",
-    ])
+    ]
 }
 
 fn ranking_note(coin: &Coin) -> Option<Block> {
     let Coin::Open(heads) = coin else { return None };
     let fair = assignment(&Assignment::of(heads, &fraction(1, 2).into()));
-    Some(paragraph(text![
+    Some(paragraph![
         "Which reply is best depends on ",
         heads,
         ". The ranking here is for ",
         fair,
         "; the formulas hold for any coin."
-    ]))
+    ])
 }
 
 fn conway_note(coin: &Coin) -> Option<Block> {
@@ -210,7 +206,7 @@ fn conway_note(coin: &Coin) -> Option<Block> {
         score,
         "."
     ];
-    matches!(coin, Coin::Known(_)).then(|| paragraph(told))
+    matches!(coin, Coin::Known(_)).then(|| paragraph![told])
 }
 
 fn chance_header(coin: &Coin) -> Vec<Text> {
@@ -282,9 +278,9 @@ fn bands(coin: &Coin, patterns: &[FlipPattern], table: &Pairings) -> Vec<Block> 
 
 fn cycle(coin: &Coin, survey: &PatternSurvey) -> Vec<Block> {
     let Some(cycle) = &survey.cycle else {
-        return vec![paragraph(
-            "The best replies make no cycle of winners here: they lead to a pattern that no reply beats.",
-        )];
+        return vec![paragraph![
+            "The best replies make no cycle of winners here: they lead to a pattern that no reply beats."
+        ]];
     };
     let beats = |(&winner, &loser): (&usize, &usize)| {
         text![
@@ -301,9 +297,9 @@ fn cycle(coin: &Coin, survey: &PatternSurvey) -> Vec<Block> {
     } else {
         "Each"
     };
-    let told = paragraph(format!(
+    let told = paragraph![format!(
         "{lead} of these patterns beats the next, and the last beats the first."
-    ));
+    )];
     vec![
         told,
         Block::List(

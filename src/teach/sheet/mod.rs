@@ -10,7 +10,7 @@ use super::page::given;
 use super::results::at_point;
 use super::solved::Solved;
 use crate::algebra::atom::Assignment;
-use crate::document::{Block, Document, Step, StepKind, Table, Text, text};
+use crate::document::{Block, Document, StepKind, Table, Text, paragraph, text};
 use crate::error::Result;
 use crate::explain::{self, words::assignment};
 use crate::solve::finding::Finding;
@@ -92,11 +92,7 @@ fn open_statement(solved: &Solved<'_>) -> Result<Vec<Block>> {
         } else {
             "Give the value "
         };
-        blocks.push(Block::Paragraph(text![
-            lead,
-            Text::listed(values, "and"),
-            "."
-        ]));
+        blocks.push(paragraph![lead, Text::listed(values, "and"), "."]);
     }
     Ok(blocks)
 }
@@ -108,10 +104,10 @@ fn tasks(solved: &Solved<'_>) -> Result<Vec<Block>> {
         } else {
             String::new()
         };
-        Ok(Block::Paragraph(text![
+        Ok(paragraph![
             part,
             explain::task(&solved.instance, &finding.question)?
-        ]))
+        ])
     };
     solved.findings.iter().enumerate().map(task).collect()
 }
@@ -132,11 +128,11 @@ fn variant_count(problems: &[Problem]) -> usize {
 pub fn sheet(title: &str, problems: &[Problem]) -> Document {
     let page = |variant: usize| -> Vec<Block> {
         let item = |problem: &Problem| {
-            Block::Step(Step::new(
+            Block::step(
                 StepKind::Item,
                 &problem.title,
                 problem.statements[variant].clone(),
-            ))
+            )
         };
         problems.iter().map(item).collect()
     };

@@ -83,7 +83,7 @@ impl Sample {
     }
 }
 
-/// Wilson's interval, which stays honest for a share near 0 or 1.
+/// The chances from which `share` is within Z standard errors (Wilson, 1927). This stays honest near 0 and 1.
 fn wilson(share: f64, count: f64) -> (f64, f64) {
     let pull = Z * Z / count;
     let reach = Z

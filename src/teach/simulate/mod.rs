@@ -59,12 +59,8 @@ pub fn simulate(
 ) -> Result<Simulation> {
     require_whole(game, point, "simulation")?;
     let instance = game.at(point)?;
-    let mut questions: Vec<Question> = game
-        .questions
-        .iter()
-        .filter(|question| question.solve_for.is_none())
-        .cloned()
-        .collect();
+    let mut questions = game.questions.clone();
+    questions.retain(|question| question.solve_for.is_none());
     if questions.is_empty() {
         questions = instance.outcome_questions()?;
     }

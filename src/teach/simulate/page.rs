@@ -2,7 +2,7 @@
 
 use super::{EstimateRow, Simulation, SimulationPlan};
 use crate::algebra::{Expr, decimal};
-use crate::document::{Block, Inline, Table, Text, text};
+use crate::document::{Block, Inline, Table, Text, paragraph, text};
 use crate::equation::Extended;
 use crate::explain::words::assignment;
 use crate::teach::results::number;
@@ -44,7 +44,7 @@ pub fn blocks(simulation: &Simulation, plan: SimulationPlan, digits: usize) -> V
             .collect(),
     }));
     if simulation.cut_off > 0 {
-        blocks.push(Block::Paragraph(text![
+        blocks.push(paragraph![
             format!(
                 "{} of the plays were cut off, at the cap of {} steps \
                  or where a state grew too large. ",
@@ -54,7 +54,7 @@ pub fn blocks(simulation: &Simulation, plan: SimulationPlan, digits: usize) -> V
              gets no interval. ",
             Inline::Code("--max-steps".into()),
             " raises the cap.",
-        ]));
+        ]);
     }
     if simulation.rows.iter().any(|row| row.exact.is_none()) {
         blocks.push(Block::Paragraph(

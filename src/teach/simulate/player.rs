@@ -1,7 +1,7 @@
 //! Plays a game by its rules, to its end or to a cap.
 
 use crate::budget;
-use crate::document::{Block, Step, StepKind, Text, text};
+use crate::document::{Block, StepKind, Text, text};
 use crate::error::{ErrorKind, Result};
 use crate::explain::words::{Words, capital, datum, phrase};
 use crate::model::{Datum, Instance, Outcome, PlayedMove, Position, RandomPlay, Target};
@@ -63,10 +63,8 @@ impl<'a> Player<'a> {
             ],
             None => text![format!("Play {number}: cut off after "), count, "."],
         };
-        Ok((
-            played,
-            Block::Step(Step::new(StepKind::Story, title, vec![Block::List(lines)])),
-        ))
+        let story = Block::step(StepKind::Story, title, vec![Block::List(lines)]);
+        Ok((played, story))
     }
 
     fn told(&self, words: &Words<'_>, position: &Position, made: &PlayedMove) -> Result<Text> {
@@ -78,13 +76,8 @@ impl<'a> Player<'a> {
             .event
             .as_ref()
             .map_or_else(|| drawn.collect(), |event| vec![phrase(event)]);
-        let gains = self
-            .instance
-            .game
-            .tallies
-            .iter()
-            .zip(&made.gains)
-            .filter(|(_, gain)| **gain != Datum::Integer(0));
+        let gains = self.instance.game.tallies.iter().zip(&made.gains);
+        let gains = gains.filter(|(_, gain)| **gain != Datum::Integer(0));
         happened.extend(gains.map(|(tally, gain)| text![tally, " changes by ", datum(gain)]));
         if happened.is_empty() {
             happened.push(match &made.target {
@@ -111,11 +104,11 @@ impl<'a> Player<'a> {
             tallies: vec![0.0; self.instance.game.tallies.len()],
         };
         let mut position = from.clone();
-        for visit in 0..self
+        let most_visits = self
             .max_steps
             .saturating_add(1000)
-            .saturating_mul(VISITS_FOR_EACH_STEP)
-        {
+            .saturating_mul(VISITS_FOR_EACH_STEP);
+        for visit in 0..most_visits {
             budget::charge(100);
             let story = story
                 .as_deref_mut()

@@ -4,7 +4,7 @@ use super::eval::{Evaluator, numbers};
 use super::instance::Seating;
 use super::rules::{AimRule, RaceRules, Shorthand, Template};
 use super::term::TermKind;
-use super::{Datum, Instance, Piece, Position, Story};
+use super::{Datum, GameKind, Instance, Piece, Position};
 use crate::algebra::{Expr, Symbol, Value};
 use crate::error::Result;
 
@@ -22,11 +22,11 @@ pub enum Players {
 pub struct Contest {
     pub players: Players,
     /// What the `each` line says, for all who have no line of their own.
-    pub each: Option<Aim>,
+    pub each: Option<HitChance>,
     /// The `i` of `each i hits with p[i]`, which stands in `each` as a symbol.
     pub index: Option<Symbol>,
     /// The players who have a line of their own, in the order of those lines.
-    pub own: Vec<(Datum, Aim)>,
+    pub own: Vec<(Datum, HitChance)>,
     /// The hits needed to win.
     pub goal: Value,
     /// The `words` for hitting and for missing, if the file gives any.
@@ -35,7 +35,7 @@ pub struct Contest {
 
 /// How one player hits.
 #[derive(Clone, Debug)]
-pub struct Aim {
+pub struct HitChance {
     pub chance: Value,
     /// The chance as it arose: `p`, `4/12`, `5/36`.
     pub written: Expr,
@@ -89,7 +89,7 @@ impl Instance<'_> {
         })
     }
 
-    /// `None` unless the story is `Turns` or `Together`.
+    /// `None` unless the kind is `Turns` or `Together`.
     pub fn contest(&self) -> Result<Option<Contest>> {
         let Some(Shorthand::Contest(rules)) = &self.game.rules.shorthand else {
             return Ok(None);
@@ -136,8 +136,8 @@ impl Instance<'_> {
         }))
     }
 
-    /// How this player, who may be a symbol, hits. `None` unless the story is `Turns` or `Together`.
-    pub fn aim(&self, player: &Datum) -> Result<Option<Aim>> {
+    /// How this player, who may be a symbol, hits. `None` unless the kind is `Turns` or `Together`.
+    pub fn aim(&self, player: &Datum) -> Result<Option<HitChance>> {
         let Some(Shorthand::Contest(rules)) = &self.game.rules.shorthand else {
             return Ok(None);
         };
@@ -157,7 +157,7 @@ impl Instance<'_> {
             .transpose()
     }
 
-    fn aim_by(&self, rule: &AimRule, player: &Datum) -> Result<Aim> {
+    fn aim_by(&self, rule: &AimRule, player: &Datum) -> Result<HitChance> {
         let mut evaluator = Evaluator::for_formulas(self);
         evaluator.enter(std::slice::from_ref(player));
         let chance = evaluator.number(&rule.chance)?;
@@ -169,14 +169,14 @@ impl Instance<'_> {
             let faces = evaluator.law(source)?.faces()?;
             on = Some((evaluator.hits(wanted, &faces)?, spelling.clone()));
         }
-        Ok(Aim {
+        Ok(HitChance {
             chance,
             written,
             on,
         })
     }
 
-    /// `None` unless the story is `Race`.
+    /// `None` unless the kind is `Race`.
     pub fn race(&self) -> Result<Option<Race>> {
         let Some(Shorthand::Race(rules)) = &self.game.rules.shorthand else {
             return Ok(None);
@@ -213,17 +213,17 @@ impl Instance<'_> {
             .collect()
     }
 
-    /// `None` if the story is `States`.
+    /// `None` if the kind is `States`.
     pub fn situation(&self, position: &Position) -> Option<Situation> {
-        Some(match (self.game.story, &position.arguments[..]) {
-            (Story::Turns, [player, scores @ ..]) => Situation::Turn {
+        Some(match (self.game.kind, &position.arguments[..]) {
+            (GameKind::Turns, [player, scores @ ..]) => Situation::Turn {
                 player: player.clone(),
                 scores: scores.to_vec(),
             },
-            (Story::Together { .. }, scores) => Situation::Round {
+            (GameKind::Together { .. }, scores) => Situation::Round {
                 scores: scores.to_vec(),
             },
-            (Story::Race, [Datum::List(faces)]) => Situation::Seen(faces.to_vec()),
+            (GameKind::Race, [Datum::List(faces)]) => Situation::Seen(faces.to_vec()),
             _ => return None,
         })
     }
