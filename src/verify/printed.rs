@@ -31,7 +31,8 @@ struct Written {
 
 impl Verified<Piecewise> {
     /// The answer as it is shown, and the same with the cases and conditions that this form needs.
-    pub fn printed(self, domain: &Domain, shaper: &Shaper) -> Result<(Self, Printed)> {
+    pub fn printed(self, shaper: &Shaper) -> Result<(Self, Printed)> {
+        let domain = self.region().domain();
         let (mut answer, mut formulas) = (Piecewise::clone(&self), Vec::new());
         let mut mends = 0..MOST_MENDS;
         while formulas.len() <= answer.cases.len() {
@@ -58,8 +59,8 @@ impl Verified<Piecewise> {
     }
 
     /// Whether `form` is the general value, and is defined wherever that applies.
-    pub fn is_written_as(&self, form: &Expr, domain: &Domain) -> bool {
-        let place = self.cases.len();
+    pub fn is_written_as(&self, form: &Expr) -> bool {
+        let (place, domain) = (self.cases.len(), self.region().domain());
         let gaps = |value| self.scope(place, domain)?.gaps(form, value).ok()?;
         self.general
             .finite()

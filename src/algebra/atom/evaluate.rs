@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 
 use num_traits::ToPrimitive;
 
-use super::series::{Knowing, Span, combine, write_out};
+use super::index_range::{IndexRange, Knowing};
+use super::series::{combine, write_out};
 use super::substitute::missing_member;
 use super::{Assignment, Atom, Undefined, out_of_range, too_large};
 use crate::algebra::{Domain, Expr, Int, Poly, Series, SeriesKind, Symbol, Value, whole};
@@ -23,7 +24,7 @@ impl Expr {
     }
 
     pub fn value_at(&self, assignment: &Assignment) -> Result<Value, Undefined> {
-        self.read(assignment, &Domain::default(), true)
+        self.value_with(assignment, &Domain::default())
     }
 
     pub fn value_on(&self, domain: &Domain) -> Result<Value, Undefined> {
@@ -230,7 +231,7 @@ impl<'a> FormulaReader<'a> {
             (Err(_), Some(gap)) => write_out(series.kind, &from, gap.saturating_add(1), |at| {
                 self.term(series, at)
             }),
-            (term, _) if self.runs_forwards => Span {
+            (term, _) if self.runs_forwards => IndexRange {
                 index,
                 from,
                 to,

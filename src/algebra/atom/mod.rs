@@ -1,7 +1,10 @@
 //! The variables of a value: symbols, and whatever is not a rational function of them.
 //!
 //! Every rewrite here holds wherever both of its sides are defined, so an identity between values is a
-//! proof. A value may be undefined at a point where its formula is not, but it never differs there.
+//! proof. A value may be undefined at a point where its formula is not, and says nothing there.
+//!
+//! A formula has one meaning, the language's: `evaluate` reads it so, and `defined` proves that it has a value.
+//! Start with those. Each other file gives one kind of atom its normal form.
 
 mod assignment;
 mod calls;
@@ -9,6 +12,7 @@ mod conditions;
 mod defined;
 mod domain;
 mod evaluate;
+mod index_range;
 mod parts;
 mod power;
 mod product;

@@ -1,55 +1,55 @@
 //! Closed forms of products: powers and ratios of factorials.
 
+use super::index_range::IndexRange;
 use super::parts::{Factored, is_member, linear, lone_atom, orient};
-use super::series::Span;
 use super::{Atom, AtomKind, Undefined};
 use crate::algebra::{Function, Poly, SeriesKind, Value};
 
 /// The product of each factor of the term in turn. Factors that differ by a shift then cancel.
-pub(super) fn close(span: &Span, term: &Value) -> Result<Value, Undefined> {
+pub(super) fn close(range: &IndexRange, term: &Value) -> Result<Value, Undefined> {
     let Factored { number, factors } = Factored::of(term);
     let (mut constant, mut result) = (Value::from(number), Value::one());
     for (factor, times) in factors {
         let value = Value::from(factor.clone());
-        if value.mentions(&span.index) {
-            result = result * irreducible(span, &factor)?.raised(times)?;
+        if value.mentions(&range.index) {
+            result = result * irreducible(range, &factor)?.raised(times)?;
         } else {
             constant = constant * value.raised(times)?;
         }
     }
-    Ok(result * constant.pow(&span.length())?)
+    Ok(result * constant.pow(&range.length())?)
 }
 
-fn irreducible(span: &Span, factor: &Poly) -> Result<Value, Undefined> {
+fn irreducible(range: &IndexRange, factor: &Poly) -> Result<Value, Undefined> {
     if let Some(AtomKind::Power(base, exponent)) = lone_atom(factor).map(Atom::kind)
-        && !base.mentions(&span.index)
+        && !base.mentions(&range.index)
         && !base.is_zero()
         && exponent.is_integer()
     {
-        return base.pow(&span.series(SeriesKind::Sum, exponent)?);
+        return base.pow(&range.series(SeriesKind::Sum, exponent)?);
     }
     let term = Value::from(factor.clone());
-    if let Some(ratio) = consecutive(span, &term) {
+    if let Some(ratio) = consecutive(range, &term) {
         return Ok(ratio);
     }
-    let (span, term) = span.aligned(&term).unwrap_or((span.clone(), term));
+    let (range, term) = range.aligned(&term).unwrap_or((range.clone(), term));
     let anywhere = term.any_atom(&is_member);
-    span.atoms(SeriesKind::Product, &term, anywhere)
+    range.atoms(SeriesKind::Product, &term, anywhere)
 }
 
 /// A product of consecutive whole numbers, as a ratio of factorials.
-fn consecutive(span: &Span, term: &Value) -> Option<Value> {
-    let (slope, _) = linear(term, &span.index).filter(|_| term.is_integer())?;
+fn consecutive(range: &IndexRange, term: &Value) -> Option<Value> {
+    let (slope, _) = linear(term, &range.index).filter(|_| term.is_integer())?;
     let slope = slope.as_i64().filter(|slope| slope.abs() == 1)?;
-    let (sign, least, most) = span.ends_of(term, slope)?;
+    let (sign, least, most) = range.ends_of(term, slope)?;
     let before = least - Value::one();
-    span.may_count(&before).then_some(())?;
+    range.may_count(&before).then_some(())?;
     let factorial = |n: Value| Value::call(Function::Factorial, vec![n]).ok();
     let ratio = factorial(most)?.checked_div(&factorial(before)?)?;
-    Some(ratio * Value::from(sign).pow(&span.length()).ok()?)
+    Some(ratio * Value::from(sign).pow(&range.length()).ok()?)
 }
 
-impl Span<'_> {
+impl IndexRange<'_> {
     /// For a term that moves by `slope` = ±1: the sign that it seems to have, and then its least and its greatest
     /// size. A wrong guess makes factorials and harmonic numbers undefined, not wrong.
     pub(super) fn ends_of(&self, term: &Value, slope: i64) -> Option<(i64, Value, Value)> {

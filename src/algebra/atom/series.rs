@@ -1,5 +1,6 @@
 //! Finite sums and products: written out, closed, or kept as atoms in a normal form.
 
+use super::index_range::{IndexRange, Knowing};
 use super::parts::{Factored, balanced, coefficients, is_member, linear, offset};
 use super::{Atom, AtomKind, Undefined, product, sum, too_large};
 use crate::algebra::{Domain, Function, Poly, Relation, SeriesKind, Symbol, Value};
@@ -8,26 +9,6 @@ use crate::budget;
 /// A series with more terms than this is closed if it can be, though its length is known.
 const FEW_TERMS: i64 = 100;
 const MOST_TERMS: i64 = 1_000_000;
-
-/// An index with its first and last values. The range ends at most one below its start.
-#[derive(Clone, Debug)]
-pub(super) struct Span<'a> {
-    pub index: Symbol,
-    pub from: Value,
-    pub to: Value,
-    pub knowing: Knowing<'a>,
-}
-
-/// What a rewrite may suppose. Written through factorials, or with an end moved, a product can become 0 × ∞ at a point
-/// where it has a value; and a later cancellation would hide that.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Knowing<'a> {
-    /// Whatever seems likely. The kernel will prove the result defined.
-    Guess,
-    /// The ends may move, as they could before a substitution; no more is supposed.
-    Substitution,
-    Domain(&'a Domain),
-}
 
 impl Value {
     /// A finite sum or product on `domain`, which is empty where `to` is below `from`. It is closed where that is
@@ -43,7 +24,7 @@ impl Value {
         let before = from - Value::one();
         let to = Value::call(Function::Max, vec![to.clone(), before])?.settled(domain);
         let knowing = Knowing::Domain(domain);
-        Span {
+        IndexRange {
             index: index.clone(),
             from: from.clone(),
             to,
@@ -60,7 +41,7 @@ impl Value {
         from: &Value,
         to: &Value,
     ) -> Result<Value, Undefined> {
-        Span {
+        IndexRange {
             index: index.clone(),
             from: from.clone(),
             to: to.clone(),
@@ -123,22 +104,7 @@ fn inverse(kind: SeriesKind, value: &Value) -> Result<Value, Undefined> {
     }
 }
 
-/// Whether the atom is a series whose first or last term has no value.
-fn ends_on_a_pole(atom: &Atom) -> bool {
-    let AtomKind::Series {
-        term,
-        index,
-        from,
-        to,
-        ..
-    } = atom.kind()
-    else {
-        return false;
-    };
-    [from, to].iter().any(|end| term.with(index, end).is_err())
-}
-
-impl<'a> Span<'a> {
+impl<'a> IndexRange<'a> {
     /// The series of a term in an index that may have any name.
     pub fn renamed_series(self, kind: SeriesKind, term: &Value) -> Result<Value, Undefined> {
         match self.length().as_i64() {
@@ -147,31 +113,9 @@ impl<'a> Span<'a> {
             _ => {
                 let index = bound_index(term, &[&self.from, &self.to], &self.index);
                 let term = term.with(&self.index, &index.clone().into())?;
-                Span { index, ..self }.series(kind, &term)
+                IndexRange { index, ..self }.series(kind, &term)
             }
         }
-    }
-
-    /// Whether `count` may be taken not to be negative.
-    pub fn may_count(&self, count: &Value) -> bool {
-        match self.knowing {
-            Knowing::Guess => true,
-            Knowing::Substitution => count.sign().is_some_and(|sign| sign.is_ge()),
-            Knowing::Domain(domain) => domain.proves(count, Relation::GreaterOrEqual),
-        }
-    }
-
-    pub fn length(&self) -> Value {
-        &self.to - &self.from + Value::one()
-    }
-
-    pub fn variable(&self) -> Value {
-        self.index.clone().into()
-    }
-
-    /// `term`, `steps` places further on.
-    pub fn shifted(&self, term: &Value, steps: i64) -> Result<Value, Undefined> {
-        term.with(&self.index, &(self.variable() + Value::from(steps)))
     }
 
     pub fn series(&self, kind: SeriesKind, term: &Value) -> Result<Value, Undefined> {
@@ -215,7 +159,7 @@ impl<'a> Span<'a> {
 
     /// The same series with its index moved, so that `p[j + 1]` and `1/(2j + 3)` become `p[j]` and
     /// `1/(2j + 1)`. `None` if it is in that form already.
-    pub fn aligned(&self, term: &Value) -> Option<(Span<'a>, Value)> {
+    pub fn aligned(&self, term: &Value) -> Option<(IndexRange<'a>, Value)> {
         let (slope, shift) = self
             .member_offset(term)
             .or_else(|| Some((1, self.factor_offset(term)?)))?;
@@ -232,7 +176,7 @@ impl<'a> Span<'a> {
         );
         let (from, to) = if slope == 1 { (from, to) } else { (to, from) };
         Some((
-            Span {
+            IndexRange {
                 from,
                 to,
                 ..self.clone()
@@ -289,7 +233,7 @@ impl<'a> Span<'a> {
         let before = &self.from - Value::one();
         if anywhere && before.as_rational().is_none() {
             let up_to = |to: &Value| {
-                Span {
+                IndexRange {
                     from: Value::one(),
                     to: to.clone(),
                     ..self.clone()
@@ -304,23 +248,23 @@ impl<'a> Span<'a> {
         // Each end moves towards its normal place for as long as the terms on the way can be taken out again.
         let piece = |from: &Value, length: i64| {
             let piece = write_out(kind, from, length, |at| term.with(&self.index, &at)).ok()?;
-            (inverse(kind, &piece).is_ok() && !piece.any_atom(&ends_on_a_pole)).then_some(piece)
+            inverse(kind, &piece).is_ok().then_some(piece)
         };
         let steps = |shift: i64| {
             (0..=shift.abs().min(FEW_TERMS))
                 .rev()
                 .map(move |size| size * shift.signum())
         };
-        let (mut span, mut pieces) = (self.clone(), Vec::new());
+        let (mut range, mut pieces) = (self.clone(), Vec::new());
         if let Some((step, head)) =
             steps(-offset(&before).0).find_map(|step| Some((step, piece(&self.from, step)?)))
         {
-            span.from = &self.from + Value::from(step);
+            range.from = &self.from + Value::from(step);
             pieces.push(head);
         }
         let last = |step: i64| Some((step, piece(&(&self.to - Value::from(step - 1)), step)?));
         if let Some((step, tail)) = steps(offset(&self.to).0).find_map(last) {
-            span.to = &self.to - Value::from(step);
+            range.to = &self.to - Value::from(step);
             pieces.push(tail);
         }
         if let (SeriesKind::Product, Knowing::Domain(domain)) = (kind, self.knowing) {
@@ -332,13 +276,13 @@ impl<'a> Span<'a> {
             };
             let is_risky = |piece: &Value| {
                 may_vanish(piece.denominator())
-                    || may_vanish(piece.numerator()) && !self.may_count(&span.length())
+                    || may_vanish(piece.numerator()) && !self.may_count(&range.length())
             };
             if pieces.iter().any(is_risky) {
                 return self.as_it_is(kind, term);
             }
         }
-        pieces.push(span.as_it_is(kind, term)?);
+        pieces.push(range.as_it_is(kind, term)?);
         Ok(combine(kind, pieces))
     }
 }

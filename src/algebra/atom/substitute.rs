@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use num_traits::Signed;
 
 use super::calls::{factorial_from, harmonic_from};
+use super::index_range::{IndexRange, Knowing};
 use super::parts::is_member;
-use super::series::{Knowing, Span, bound_index, write_out};
+use super::series::{bound_index, write_out};
 use super::{Assignment, Atom, AtomKind, Undefined, out_of_range};
 use crate::algebra::value::memo::{Operation, recall};
-use crate::algebra::{Function, Poly, SeriesKind, Symbol, Value, engine};
+use crate::algebra::{Function, Poly, SeriesKind, Symbol, Value};
 
 /// A series of numbers up to this long is added up without a search for its closed form.
 const LONGEST_LOOP: i64 = 100_000;
@@ -144,19 +145,19 @@ fn image(atom: &Atom, assignment: &Assignment) -> Result<Option<Value>, Undefine
             from,
             to,
         } => {
-            let mut span = Span {
+            let mut range = IndexRange {
                 index: index.clone(),
                 from: put(from, assignment)?,
                 to: put(to, assignment)?,
                 knowing: Knowing::Substitution,
             };
             let mut inner = assignment.clone();
-            if let Some(length) = span
+            if let Some(length) = range
                 .length()
                 .as_i64()
                 .filter(|&length| length <= LONGEST_LOOP)
             {
-                return write_out(*kind, &span.from, length, |at| {
+                return write_out(*kind, &range.from, length, |at| {
                     inner.symbols.insert(index.clone(), at);
                     put(term, &inner)
                 })
@@ -166,20 +167,26 @@ fn image(atom: &Atom, assignment: &Assignment) -> Result<Option<Value>, Undefine
             let others: Vec<&Value> = inner
                 .symbols
                 .values()
-                .chain([&span.from, &span.to])
+                .chain([&range.from, &range.to])
                 .collect();
-            span.index = bound_index(term, &others, index);
-            if span.index != *index {
-                inner.symbols.insert(index.clone(), span.variable());
+            range.index = bound_index(term, &others, index);
+            if range.index != *index {
+                inner.symbols.insert(index.clone(), range.variable());
             }
-            span.series(*kind, &put(term, &inner)?)?
+            let term = put(term, &inner)?;
+            // A last term with no value must not hide inside an atom.
+            if *kind == SeriesKind::Sum && range.to != *to {
+                term.with(&range.index, &range.to)?;
+            }
+            range.series(*kind, &term)?
         }
     }))
 }
 
 /// The value with `m!` and `harmonic(m)` written through later ones, where m is about to be negative, and with
-/// its products cut where a factor that cancels may be 0.
-fn rebased(value: &Value, assignment: &Assignment) -> Option<Value> {
+/// its series cut where a term that cancels may be 0 or have no value.
+fn rebased(original: &Value, assignment: &Assignment) -> Option<Value> {
+    let value = shortened(original, assignment)?;
     let later = |atom: &Atom| {
         let AtomKind::Call(function, arguments) = atom.kind() else {
             return cut(atom, &value.atoms(), assignment);
@@ -202,7 +209,37 @@ fn rebased(value: &Value, assignment: &Assignment) -> Option<Value> {
     };
     value
         .replace_atoms(&later)
-        .filter(|changed| changed != value)
+        .filter(|changed| changed != original)
+}
+
+/// The value with the last term taken apart from each sum that is about to have none, since that term may cancel.
+/// Outer sums come first, as their terms hold the inner ones.
+fn shortened(value: &Value, assignment: &Assignment) -> Option<Value> {
+    let mut sums = value.atoms();
+    sums.retain(|atom| {
+        matches!(
+            atom.kind(),
+            AtomKind::Series {
+                kind: SeriesKind::Sum,
+                ..
+            }
+        )
+    });
+    sums.retain(|atom| image(atom, assignment).is_err());
+    sums.sort_by_key(|atom| std::cmp::Reverse(atom.0.size));
+    sums.iter().try_fold(value.clone(), |value, sum| {
+        let mut shorter = sum.kind().clone();
+        let AtomKind::Series {
+            term, index, to, ..
+        } = &mut shorter
+        else {
+            return None;
+        };
+        let last = term.with(index, to).ok()?;
+        *to = &*to - Value::one();
+        let apart = Value::from(shorter) + last;
+        value.replace_atoms(&|atom| (atom == sum).then(|| apart.clone()))
+    })
 }
 
 /// A product as three: before the least end that it or one of its `peers` has, the term there, and after it.
@@ -320,7 +357,7 @@ fn by_order(poly: &Poly, base: &Value) -> Vec<(Value, Value)> {
     let factor = base.numerator();
     let strip = |(mut order, terms): (Value, _)| {
         let mut rest = Poly::from_terms(terms);
-        while let Some(quotient) = engine::divide(&rest, &factor) {
+        while let Some(quotient) = rest.quotient(&factor) {
             (order, rest) = (order + Value::one(), quotient);
         }
         (order, rest.into())

@@ -2,8 +2,30 @@
 
 use num_traits::{Signed, ToPrimitive};
 
-use crate::algebra::{Atom, Int, Poly, engine};
+use crate::algebra::{Atom, Int, Poly, Value};
 use crate::budget;
+
+/// A value with more terms than this, or a higher degree, is not searched.
+const MOST_TERMS: usize = 150;
+const HIGHEST_DEGREE: u32 = 40;
+
+pub fn is_large(value: &Value) -> bool {
+    let polys: Vec<Poly> = value
+        .denominator_factors()
+        .1
+        .into_iter()
+        .map(|(f, _)| f)
+        .chain([value.numerator()])
+        .collect();
+    let steep = |poly: &Poly| {
+        poly.term_count() > 2
+            && poly
+                .atoms()
+                .iter()
+                .any(|atom| poly.degree(atom) > HIGHEST_DEGREE)
+    };
+    polys.iter().map(Poly::term_count).sum::<usize>() > MOST_TERMS || polys.iter().any(steep)
+}
 
 /// A polynomial as a number, times powers of blocks, times what none of them divides.
 pub struct Stripped {
@@ -29,7 +51,7 @@ impl Stripped {
         {
             let mut times = 0;
             while block.atoms().iter().all(|atom| core.atoms().contains(atom))
-                && let Some(quotient) = engine::divide(&core, block)
+                && let Some(quotient) = core.quotient(block)
             {
                 (core, times) = (quotient, times + 1);
             }

@@ -3,8 +3,9 @@
 use num_integer::Integer;
 use num_traits::Signed;
 
-use super::search::grouped;
-use super::{Shaper, large, length};
+use super::blocks::is_large;
+use super::grouping::grouped;
+use super::{Shaper, length};
 use crate::algebra::atom::Factored;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Condition, Expr, Poly, Relation, Value};
@@ -18,7 +19,7 @@ impl Shaper {
         } = constraint.clone();
         let as_given =
             || Condition::Compare(self.shape(&value), constraint.relation, Expr::integer(0));
-        if value.as_rational().is_some() || large::is_large(&value) {
+        if value.as_rational().is_some() || is_large(&value) {
             return as_given();
         }
         let Factored { number, factors } = Factored::of(&value);

@@ -3,30 +3,20 @@
 //! A value has no square root and no (−1)ⁿ below the bar, which can double its length for each of them. The divisor
 //! that the working really met gives the short form back.
 
-use super::search::{grouped, is_special};
+use super::grouping::{grouped, is_special};
 use super::{Shaper, length};
 use crate::algebra::atom::Factored;
-use crate::algebra::{Atom, Expr, Poly, Value, engine};
+use crate::algebra::{Expr, Poly, Value};
 
 /// A divisor is scaled so that one of its first few terms is 1.
 const MOST_SCALES: usize = 4;
 /// A variance divides by a square.
 const HIGHEST_POWER: i64 = 2;
 
-/// Whether dividing by the polynomial brings in its conjugate, with powers to symbolic exponents.
-pub fn is_entangled(poly: &Poly) -> bool {
-    poly.term_count() > 1
-        && poly.atoms().iter().any(Atom::is_radical)
-        && poly
-            .atoms()
-            .iter()
-            .any(|atom| is_special(atom) && !atom.is_radical())
-}
-
 /// The shortest form of `value` over a power of one of the offered divisors.
 pub fn shape(shaper: &Shaper, value: &Value) -> Option<Expr> {
     let below = value.denominator();
-    let divides = |factor: &Poly| engine::divide(&below, factor).is_some();
+    let divides = |factor: &Poly| below.quotient(factor).is_some();
     let is_safe = |part: &Value| {
         let factors = Factored::of(&part.denominator().into()).factors;
         factors

@@ -1,12 +1,11 @@
 //! Candidate formulas, whose cost is known without writing them and whose signs are still open.
 
-use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use num_integer::Integer;
 use num_traits::{One, Signed, Zero};
 
-use super::plain::{digits, length, names};
+use super::plain::{digits, is_negative, join, length, turned};
 use crate::algebra::{Expr, Int, Rational, Signs};
 
 /// What a fraction within a fraction costs beyond its length; below the bar, twice this.
@@ -16,13 +15,13 @@ const STACKING_PENALTY: i64 = 5;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Form {
     pub number: Rational,
-    pub factors: Vec<(Rc<Factor>, i64)>,
+    pub factors: Vec<(Rc<FormFactor>, i64)>,
     /// What a reader minds beyond the length, or likes in spite of it.
     pub penalty: i64,
 }
 
 #[derive(Debug, PartialEq)]
-pub struct Factor {
+pub struct FormFactor {
     body: Body,
     cost: i64,
 }
@@ -33,7 +32,7 @@ enum Body {
     Sum(Vec<Form>),
 }
 
-impl Factor {
+impl FormFactor {
     fn needs_brackets(&self) -> bool {
         matches!(
             self.body,
@@ -91,7 +90,7 @@ impl Form {
 
     fn of(body: Body, cost: i64) -> Form {
         Form {
-            factors: vec![(Rc::new(Factor { body, cost }), 1)],
+            factors: vec![(Rc::new(FormFactor { body, cost }), 1)],
             ..Form::number(Rational::one())
         }
     }
@@ -149,7 +148,7 @@ impl Form {
 
     /// Whether one of the terms holds a longer bracket than 1 − p.
     pub fn is_nested(&self) -> bool {
-        let long = |(factor, _): &(Rc<Factor>, i64)| {
+        let long = |(factor, _): &(Rc<FormFactor>, i64)| {
             matches!(factor.body, Body::Sum(_)) && factor.cost > 3
         };
         self.terms()
@@ -226,7 +225,7 @@ impl Form {
         self.unsigned_cost() + i64::from(self.number.is_negative() && self.lone_sum().is_none())
     }
 
-    fn lone_sum(&self) -> Option<&Factor> {
+    fn lone_sum(&self) -> Option<&FormFactor> {
         match self.factors.as_slice() {
             [(factor, 1)] if self.number.abs().is_one() && matches!(factor.body, Body::Sum(_)) => {
                 Some(factor)
@@ -360,33 +359,4 @@ impl Form {
         };
         if negative { -size } else { size }
     }
-}
-
-fn is_negative(term: &Expr) -> bool {
-    matches!(term, Expr::Negative(_))
-}
-
-pub fn turned(terms: Vec<Expr>) -> Vec<Expr> {
-    terms.into_iter().map(|term| -term).collect()
-}
-
-/// The sum, reordered if that spares a leading minus sign.
-pub fn join(mut terms: Vec<Expr>) -> Expr {
-    if let Some(first @ 1..) = terms.iter().position(|term| !is_negative(term)) {
-        let mut letters = BTreeSet::new();
-        terms
-            .iter()
-            .take(64)
-            .for_each(|term| names(term, &mut letters));
-        if letters.len() == 1 && terms.last().is_some_and(|last| !is_negative(last)) {
-            terms.reverse();
-        } else {
-            let more = terms[first + 1..]
-                .iter()
-                .take_while(|term| !is_negative(term) && !matches!(term, Expr::Number(_)));
-            let end = first + more.count();
-            terms[..=end].rotate_left(first);
-        }
-    }
-    Expr::sum(terms)
 }

@@ -4,34 +4,12 @@ use num_integer::Integer;
 
 use super::Shaper;
 use super::blocks::{Stripped, binomial, complement};
-use super::form::{join, turned};
-use super::plain::{alphabetical, polynomial};
+
+use super::plain::{alphabetical, join, polynomial, turned};
 use crate::algebra::{Expr, Int, Poly, Rational, Value, whole};
 
-/// A value with more terms than this, or a higher degree, is not searched.
-const MOST_TERMS: usize = 150;
-const HIGHEST_DEGREE: u32 = 40;
-
-pub fn is_large(value: &Value) -> bool {
-    let polys: Vec<Poly> = value
-        .denominator_factors()
-        .1
-        .into_iter()
-        .map(|(f, _)| f)
-        .chain([value.numerator()])
-        .collect();
-    let steep = |poly: &Poly| {
-        poly.term_count() > 2
-            && poly
-                .atoms()
-                .iter()
-                .any(|atom| poly.degree(atom) > HIGHEST_DEGREE)
-    };
-    polys.iter().map(Poly::term_count).sum::<usize>() > MOST_TERMS || polys.iter().any(steep)
-}
-
 /// A number and powers of formulas, each with the polynomial that it stands for.
-struct Product<'a> {
+struct LargeProduct<'a> {
     shaper: &'a Shaper,
     number: Rational,
     blocks: Vec<(Poly, i64)>,
@@ -41,7 +19,7 @@ struct Product<'a> {
 /// Takes out powers of p and 1 − p, and knows a sum of two products of those. All else is multiplied out.
 pub fn shape(shaper: &Shaper, value: &Value) -> Expr {
     let (bottom, factors) = value.denominator_factors();
-    let mut product = Product::new(shaper, Rational::new(Int::ONE, bottom));
+    let mut product = LargeProduct::new(shaper, Rational::new(Int::ONE, bottom));
     product.multiply(&value.numerator(), 1);
     factors
         .iter()
@@ -49,9 +27,9 @@ pub fn shape(shaper: &Shaper, value: &Value) -> Expr {
     product.write()
 }
 
-impl<'a> Product<'a> {
-    fn new(shaper: &'a Shaper, number: Rational) -> Product<'a> {
-        Product {
+impl<'a> LargeProduct<'a> {
+    fn new(shaper: &'a Shaper, number: Rational) -> LargeProduct<'a> {
+        LargeProduct {
             shaper,
             number,
             blocks: Vec::new(),
@@ -103,7 +81,7 @@ impl<'a> Product<'a> {
             return (poly.term_count() == 2).then(|| rising(poly));
         }
         let write = |part: Stripped| {
-            let mut term = Product::new(self.shaper, whole(1));
+            let mut term = LargeProduct::new(self.shaper, whole(1));
             term.absorb(&part, 1);
             term.write()
         };
@@ -129,7 +107,7 @@ impl<'a> Product<'a> {
     }
 
     fn write(self) -> Expr {
-        let Product {
+        let LargeProduct {
             shaper,
             number,
             mut blocks,

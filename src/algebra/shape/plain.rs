@@ -24,7 +24,36 @@ pub fn plain(value: &Value) -> Expr {
 
 /// Falling powers, unless rising ones spare a leading minus sign.
 pub(super) fn polynomial(poly: &Poly) -> Expr {
-    super::form::join(terms(poly))
+    join(terms(poly))
+}
+
+pub(super) fn is_negative(term: &Expr) -> bool {
+    matches!(term, Expr::Negative(_))
+}
+
+pub(super) fn turned(terms: Vec<Expr>) -> Vec<Expr> {
+    terms.into_iter().map(|term| -term).collect()
+}
+
+/// The sum, reordered if that spares a leading minus sign.
+pub(super) fn join(mut terms: Vec<Expr>) -> Expr {
+    if let Some(first @ 1..) = terms.iter().position(|term| !is_negative(term)) {
+        let mut letters = BTreeSet::new();
+        terms
+            .iter()
+            .take(64)
+            .for_each(|term| names(term, &mut letters));
+        if letters.len() == 1 && terms.last().is_some_and(|last| !is_negative(last)) {
+            terms.reverse();
+        } else {
+            let more = terms[first + 1..]
+                .iter()
+                .take_while(|term| !is_negative(term) && !matches!(term, Expr::Number(_)));
+            let end = first + more.count();
+            terms[..=end].rotate_left(first);
+        }
+    }
+    Expr::sum(terms)
 }
 
 /// The terms, highest first.
@@ -108,7 +137,7 @@ pub(super) fn series(series: Series) -> Expr {
     }))
 }
 
-pub(super) fn names<'a>(expr: &'a Expr, found: &mut BTreeSet<&'a str>) {
+fn names<'a>(expr: &'a Expr, found: &mut BTreeSet<&'a str>) {
     match expr {
         Expr::Symbol(name) | Expr::Indexed(name, _) => found.extend([name.name()]),
         Expr::Series(series) => found.extend([series.index.name()]),

@@ -6,8 +6,8 @@ use num_integer::Integer;
 use num_traits::{Signed, ToPrimitive};
 
 use super::form::Form;
-use super::search::Search;
-use super::term::{Term, is_number};
+use super::power_product::{PowerProduct, is_number};
+use super::search::FormSearch;
 use super::{length, plain};
 use crate::algebra::atom::orient;
 use crate::algebra::{Expr, Int, Rational, Value};
@@ -29,8 +29,8 @@ enum Sharing {
     Numbers,
 }
 
-impl Search<'_> {
-    pub fn layout(&mut self, term: &Term) -> Form {
+impl FormSearch<'_> {
+    pub fn layout(&mut self, term: &PowerProduct) -> Form {
         let best = self.shared(term, Sharing::All);
         if term.powers.len() < 2 {
             return best;
@@ -40,7 +40,7 @@ impl Search<'_> {
             .fold(best, |best, way| best.or(self.shared(term, way)))
     }
 
-    fn shared(&mut self, term: &Term, sharing: Sharing) -> Form {
+    fn shared(&mut self, term: &PowerProduct, sharing: Sharing) -> Form {
         let mut rest = term.clone();
         let mut powers = Vec::new();
         for Group { bases, exponent } in groups(&term.powers, sharing) {
@@ -122,7 +122,7 @@ fn groups(powers: &BTreeMap<Value, Value>, sharing: Sharing) -> Vec<Group> {
 
 /// The number to add to the exponent that leaves least of the bases outside, and least of all on the
 /// other side of the bar.
-fn best_shift(bases: &[(Value, i64)], term: &Term) -> i64 {
+fn best_shift(bases: &[(Value, i64)], term: &PowerProduct) -> i64 {
     let Some(number) = term
         .number
         .as_rational()
@@ -163,7 +163,7 @@ fn is_surd(base: &Value) -> bool {
 }
 
 /// With square roots about, the shift that leaves the shortest number.
-fn surd_shift(bases: &[(Value, i64)], term: &Term) -> i64 {
+fn surd_shift(bases: &[(Value, i64)], term: &PowerProduct) -> i64 {
     if !bases.iter().all(|(base, _)| is_number(base)) {
         return 0;
     }

@@ -10,47 +10,49 @@ const BACKWARDS_PENALTY: usize = 1000;
 /// The value in atoms as a reader would write them, such as `harmonic(n - 1)`, `choose(n, k)` and a product
 /// from i to n. They are not in normal form, so the result is for printing only.
 pub fn shortest(shaper: &Shaper, value: &Value) -> Value {
-    let moved = |value: Value| {
-        improved(value, &|atom, _| moves(shaper, atom), &|value| {
-            size(shaper, value)
-        })
-    };
+    let size = |value: &Value| size(shaper, value);
+    let moved = |value: Value| improved(shaper, value, &|atom, _| moves(shaper, atom), &size);
     let joins = |atom: &Atom, all: &[Atom]| {
-        all.iter()
-            .filter_map(|other| joined(shaper, atom, other, all))
-            .collect()
+        let joined = all
+            .iter()
+            .filter_map(|other| joined(shaper, atom, other, all));
+        joined.map(|written| (written, None)).collect()
     };
-    moved(improved(moved(value.clone()), &joins, &|value| {
+    moved(improved(shaper, moved(value.clone()), &joins, &|value| {
         value.atoms().len()
     }))
 }
 
+/// Another way to write an atom, and the term that its range takes in, which must have a value.
+type Rewrite = (Value, Option<Value>);
+
 /// Writes one atom after another in the best of its `options`, while that lessens the `size`.
 fn improved(
+    shaper: &Shaper,
     mut best: Value,
-    options: &dyn Fn(&Atom, &[Atom]) -> Vec<Value>,
+    options: &dyn Fn(&Atom, &[Atom]) -> Vec<Rewrite>,
     size: &dyn Fn(&Value) -> usize,
 ) -> Value {
     loop {
-        let atoms: Vec<Atom> = best
-            .atoms()
+        let mut atoms = best.atoms();
+        atoms.retain(|atom| extent(atom).is_some());
+        let mut changes = Vec::new();
+        for atom in &atoms {
+            for (written, new_term) in options(atom, &atoms) {
+                let changed = best.replace_atoms(&|own| (own == atom).then(|| written.clone()));
+                changes.extend(
+                    changed.map(|it| (size(&it), it.denominator().atoms().len(), it, new_term)),
+                );
+            }
+        }
+        changes.sort();
+        let is_defined = |term: &Value| shaper.facts.defines(&plain(&shortest(shaper, term)));
+        let mut shorter = changes
             .into_iter()
-            .filter(|atom| extent(atom).is_some())
-            .collect();
-        let changes = atoms.iter().flat_map(|atom| {
-            options(atom, &atoms)
-                .into_iter()
-                .map(move |written| (atom, written))
-        });
-        let changed = changes.filter_map(|(atom, written)| {
-            best.replace_atoms(&|own| (own == atom).then(|| written.clone()))
-        });
-        match changed
-            .map(|value| (size(&value), value.denominator().atoms().len(), value))
-            .min()
-        {
-            Some((least, _, shorter)) if least < size(&best) => best = shorter,
-            _ => return best,
+            .take_while(|change| change.0 < size(&best));
+        match shorter.find(|(.., new_term)| new_term.iter().all(is_defined)) {
+            Some((_, _, shorter, _)) => best = shorter,
+            None => return best,
         }
     }
 }
@@ -81,7 +83,7 @@ fn extent(atom: &Atom) -> Option<Value> {
 }
 
 /// The atom written through the same with an end one step away.
-fn moves(shaper: &Shaper, atom: &Atom) -> Vec<Value> {
+fn moves(shaper: &Shaper, atom: &Atom) -> Vec<Rewrite> {
     let one = Value::one();
     let may_shrink = extent(atom).is_some_and(|extent| shaper.facts.may_count(&(extent - &one)));
     let mut found = Vec::new();
@@ -98,11 +100,9 @@ fn moves(shaper: &Shaper, atom: &Atom) -> Vec<Value> {
                 ),
             };
             let step = |n: &Value| n.powi(-order?);
-            if may_shrink {
-                found.extend(step(n).and_then(|last| extended(kind, at(n - &one), &last, 1)));
-            }
-            found
-                .extend(step(&(n + &one)).and_then(|next| extended(kind, at(n + &one), &next, -1)));
+            let shorter = || extended(kind, at(n - &one), &step(n).filter(|_| may_shrink)?, 1);
+            let longer = || extended(kind, at(n + &one), &step(&(n + &one))?, -1);
+            found.extend(shorter().into_iter().chain(longer()).map(|it| (it, None)));
         }
         AtomKind::Series {
             kind,
@@ -128,9 +128,10 @@ fn moves(shaper: &Shaper, atom: &Atom) -> Vec<Value> {
             ];
             let each = |(moved, place, sign): (Value, Value, i64)| {
                 let there = term.with(index, &place).ok()?;
-                // A range may grow only to where its term has a value.
-                let is_safe = sign > 0 || shaper.facts.defines(&plain(&shortest(shaper, &there)));
-                extended(*kind, moved, &there, sign).filter(|_| is_safe)
+                Some((
+                    extended(*kind, moved, &there, sign)?,
+                    (sign < 0).then_some(there),
+                ))
             };
             found.extend(
                 options

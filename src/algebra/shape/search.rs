@@ -1,6 +1,5 @@
 //! One search for a short form: a product, or a sum of simpler values.
 
-use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -8,9 +7,10 @@ use num_traits::Signed;
 
 use super::blocks::{Stripped, count_lines};
 use super::form::Form;
-use super::term::{Term, is_number};
+use super::grouping::{grouped, is_special};
+use super::power_product::{PowerProduct, is_number};
 use super::{Shaper, rebase};
-use crate::algebra::atom::{AtomKind, Factored, lone_atom, monomial};
+use crate::algebra::atom::{AtomKind, Factored, lone_atom};
 use crate::algebra::{Atom, Domain, Expr, Int, Poly, Rational, Signs, Value, engine};
 use crate::budget::{self, Work};
 
@@ -33,7 +33,7 @@ enum Split {
     Number,
 }
 
-pub struct Search<'a> {
+pub struct FormSearch<'a> {
     pub shaper: &'a Shaper,
     /// The factors that the value itself divides by.
     divisors: Vec<Value>,
@@ -46,10 +46,10 @@ pub struct Search<'a> {
     pub written_blocks: BTreeMap<Poly, Form>,
 }
 
-impl<'a> Search<'a> {
-    pub fn new(shaper: &'a Shaper, value: &Value) -> Search<'a> {
+impl<'a> FormSearch<'a> {
+    pub fn new(shaper: &'a Shaper, value: &Value) -> FormSearch<'a> {
         let (factorings, forms, inners, terms, blocks, sums, written_blocks) = Default::default();
-        let mut search = Search {
+        let mut search = FormSearch {
             shaper,
             divisors: Vec::new(),
             factorings,
@@ -95,7 +95,7 @@ impl<'a> Search<'a> {
         if let Some(known) = self.terms.get(series) {
             return known.clone();
         }
-        let expr = Search::new(&self.shaper.on(&domain), term).expr(term, 1);
+        let expr = FormSearch::new(&self.shaper.on(&domain), term).expr(term, 1);
         self.terms.insert(series.clone(), expr.clone());
         expr
     }
@@ -140,8 +140,8 @@ impl<'a> Search<'a> {
             .clone()
     }
 
-    pub fn term(&mut self, value: &Value) -> Term {
-        Term::of(&self.factored(value))
+    pub fn term(&mut self, value: &Value) -> PowerProduct {
+        PowerProduct::of(&self.factored(value))
     }
 
     pub fn is_nonzero(&self, factor: &Value) -> bool {
@@ -293,46 +293,4 @@ fn whole_parts(top: &Poly, bottom: &Poly) -> Vec<Value> {
         found.push(Rational::new(a.clone(), b.clone()).into());
     }
     found
-}
-
-/// Whether terms are collected by this atom: a power, a function or a series.
-pub fn is_special(atom: &Atom) -> bool {
-    !matches!(
-        atom.kind(),
-        AtomKind::Symbol(_) | AtomKind::Member(..) | AtomKind::Sqrt(_)
-    )
-}
-
-/// Each monomial in the picked atoms with its coefficient, in the order for reading.
-pub fn grouped(poly: &Poly, picked: &dyn Fn(&Atom) -> bool) -> Vec<(Value, Poly)> {
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (coefficient, atoms) in poly.terms() {
-        let (own, rest): (Vec<_>, Vec<_>) = atoms.into_iter().partition(|(atom, _)| picked(atom));
-        groups.entry(own).or_default().push((coefficient, rest));
-    }
-    let mut groups: Vec<_> = groups.into_iter().collect();
-    groups.sort_by_cached_key(|(atoms, _)| reading_order(atoms));
-    groups
-        .into_iter()
-        .map(|(atoms, terms)| (monomial(atoms), Poly::from_terms(terms)))
-        .collect()
-}
-
-/// Counts and functions of them stand in falling powers, chances in rising ones, and ties in the alphabet's order.
-pub fn reading_order(atoms: &[(Atom, u32)]) -> impl Ord + use<> {
-    let counts = |atom: &Atom| {
-        atom.is_integer() && atom.square().is_none() || matches!(atom.kind(), AtomKind::Call(..))
-    };
-    let degree = |kind: bool| {
-        atoms
-            .iter()
-            .filter(|(atom, _)| counts(atom) == kind)
-            .map(|(_, n)| *n)
-            .sum::<u32>()
-    };
-    let letters: Vec<_> = atoms
-        .iter()
-        .map(|(atom, times)| (atom.clone(), Reverse(*times)))
-        .collect();
-    (Reverse(degree(true)), degree(false), letters)
 }

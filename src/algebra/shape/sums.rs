@@ -2,8 +2,9 @@
 
 use super::blocks::{Stripped, at_ones, binomial, other_bases};
 use super::form::Form;
+use super::grouping::{grouped, is_special, reading_order};
 use super::plain;
-use super::search::{Search, grouped, is_special, reading_order};
+use super::search::FormSearch;
 use crate::algebra::atom::{AtomKind, lone_atom};
 use crate::algebra::{Atom, Poly, Series, Value, whole};
 use crate::budget;
@@ -15,7 +16,7 @@ const NESTING_PENALTY: i64 = 4;
 /// What must be saved, at the least, to write more than two terms in powers of p and 1 − p.
 const PEELING_PENALTY: i64 = 2;
 
-impl Search<'_> {
+impl FormSearch<'_> {
     /// The best way to write a factor that is not to be factored further.
     pub fn sum(&mut self, factor: &Value) -> Form {
         if let Some(known) = self.sums.get(factor) {

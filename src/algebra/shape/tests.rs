@@ -1,12 +1,12 @@
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::search::Search;
+use super::search::FormSearch;
 use super::*;
-use crate::algebra::Relation;
 use crate::algebra::atom::testing::{expr, point, symbol, value};
 use crate::algebra::atom::tests::random_formula;
 use crate::algebra::range::{Bound, Constraint, Range};
+use crate::algebra::{Domain, Relation};
 
 /// Chances in (0, 1), or in [0, 1] if `closed`; counts from 1, with k ≤ n and i < N.
 fn domain(closed: bool) -> Domain {
@@ -253,7 +253,7 @@ fn shapes_read_back_to_their_values() {
         };
         assert_eq!(plain(&general).value().as_ref(), Ok(&general), "{text}");
         if let Ok(shaped) = budget::attempt(SEARCH_WORK[0].1, || {
-            Search::new(&shaper, &general).expr(&general, 2)
+            FormSearch::new(&shaper, &general).expr(&general, 2)
         }) && general.substitute(at).is_ok()
             && let Ok(expected) = expr(&text).value_at(at)
         {

@@ -28,7 +28,7 @@ impl General {
     pub fn new(instance: &Instance<'_>, answer: ProvedAnswer) -> Result<General> {
         let mut shaper = Shaper::new(&instance.domain);
         answer.forms.iter().for_each(|form| shaper.offer(form));
-        let (proved, printed) = answer.proved.printed(&instance.domain, &shaper)?;
+        let (proved, printed) = answer.proved.printed(&shaper)?;
         let Printed {
             formula,
             cases,
@@ -67,7 +67,7 @@ impl General {
                 .as_ref()
                 .and_then(|formula| put(formula, &instance.point))
             && length(&kept) < length(shaped)
-            && exact.answer.proved.is_written_as(&kept, &instance.domain)
+            && exact.answer.proved.is_written_as(&kept)
         {
             exact.abbreviated = exact
                 .abbreviated
@@ -152,7 +152,5 @@ fn abbreviated(
     }
     let form = named?.shape(value);
     let in_full = form.replace(&|part| spelt.get(part).cloned());
-    proved
-        .is_written_as(&in_full, &instance.domain)
-        .then_some(form)
+    proved.is_written_as(&in_full).then_some(form)
 }

@@ -22,14 +22,17 @@ const ON_EACH_EDGE: usize = 2;
 
 type Reading<T> = std::result::Result<T, Undefined>;
 
-/// Fails if the printed answer is seen to be wrong. A formula in real parameters alone came from the finite solver,
-/// and is not tried.
+/// Fails if the answer is to another question, or is seen to be wrong as printed. A formula in real parameters alone
+/// came from the finite solver, and is not tried.
 pub fn spot_check(
     solver: &mut Solver<'_>,
     instance: &Instance<'_>,
     question: &Question,
     general: &General,
 ) -> Result<()> {
+    if !general.answer.proved.answers(question, instance) {
+        return Err(Error::unverified("the answer is to another question"));
+    }
     let mut parameters = instance.game.parameters.iter().map(|it| &it.symbol);
     if !parameters.any(|symbol| symbol.is_integer() && instance.domain.range(symbol).is_some()) {
         return Ok(());
@@ -153,5 +156,45 @@ fn holds(condition: &Condition, point: &Assignment) -> Reading<bool> {
         Condition::Any(parts) => parts
             .iter()
             .try_fold(false, |any, part| Ok(any || holds(part, point)?)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::algebra::atom::testing::expr;
+    use crate::model::Game;
+    use crate::source::Source;
+
+    const RUN: &str = "param p in [0, 1]\nparam n in 1..\nstart s(0)\nstate s(i)\nif i == n -> win\n\
+        chance p -> s(i + 1)\nelse -> lose\nfind P(win)\nfind P(lose)";
+
+    #[test]
+    fn both_guards_refuse_a_form_that_fails_only_at_an_edge() {
+        let game = Game::read(Source::new("test", RUN)).unwrap();
+        let (instance, question) = (game.at(&Assignment::default()).unwrap(), &game.questions[0]);
+        let mut solver = Solver::new(&game, 100);
+        let answer = solver.answer(question, &instance.point).unwrap();
+        let mut general = General::new(&instance, answer).unwrap();
+        assert!(spot_check(&mut solver, &instance, &game.questions[1], &general).is_err());
+        for (form, is_true) in [
+            ("p*product(p,j,2,n)", true),
+            ("p^(n+1)", false),
+            ("p^(n+1)/p", false),
+            ("p^2*product(p,j,3,n)", false),
+            ("p^n*(n-1)*factorial(n-2)/factorial(n-1)", false),
+        ] {
+            assert_eq!(
+                general.answer.proved.is_written_as(&expr(form)),
+                is_true,
+                "{form}"
+            );
+            general.formula = Some(expr(form));
+            assert_eq!(
+                spot_check(&mut solver, &instance, question, &general).is_ok(),
+                is_true,
+                "{form}"
+            );
+        }
     }
 }

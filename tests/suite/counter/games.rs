@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use firststep::{Format, Input, Options, Verdict, answer, check, solve};
+use firststep::{Answer, Format, Input, Options, Solution, Verdict, answer, check, solve};
 
-use super::{compare, solved};
+use super::compare::compare;
 
 /// Every game, with its name. Its `# try:` lines list the points at which it is compared.
 fn games() -> Vec<(String, String)> {
@@ -24,77 +24,62 @@ fn games() -> Vec<(String, String)> {
     games
 }
 
+fn agrees_with_the_finite_solver(name: &str, text: &str, answers: &[Answer]) {
+    let starts_with =
+        |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    let rules = text
+        .lines()
+        .filter(|line| !starts_with(line, &["param ", "assume ", "find "]));
+    let rules: String = rules.map(|line| format!("{line}\n")).collect();
+    let points = text.lines().filter_map(|line| line.strip_prefix("# try: "));
+    let points: Vec<&str> = points.flat_map(|line| line.split(" | ")).collect();
+    assert!(!points.is_empty(), "{name} is not compared anywhere");
+    let questions = text.lines().filter(|line| line.starts_with("find "));
+    for (closed, question) in answers.iter().zip(questions) {
+        assert!(
+            closed.formula().is_some(),
+            "{name}: `{question}` has no formula"
+        );
+        for point in &points {
+            compare(closed, &format!("{rules}{question}\n"), point);
+        }
+    }
+}
+
+fn passes_the_checker(game: &Input, solution: &Solution) {
+    let page = Input::new("work.md", solution.render(Format::Markdown));
+    let report = check(&page, Some(game), &Options::new().timeout(None)).unwrap();
+    assert_eq!(
+        report.verdict(),
+        Verdict::Valid,
+        "{}",
+        report.render(Format::Text)
+    );
+}
+
 #[test]
-fn formulas_and_special_cases_agree_with_the_finite_solver() {
-    for (name, text) in games() {
-        let lines = |wanted: &dyn Fn(&str) -> bool| {
-            text.lines()
-                .filter(|line| wanted(line))
-                .map(|line| format!("{line}\n"))
-                .collect::<String>()
-        };
-        let rules = lines(&|line| {
-            !["param ", "assume ", "find "]
-                .iter()
-                .any(|start| line.starts_with(start))
-        });
-        let points: Vec<&str> = text
-            .lines()
-            .filter_map(|line| line.strip_prefix("# try: "))
-            .flat_map(|line| line.split(" | "))
-            .collect();
-        assert!(!points.is_empty(), "{name} is not compared anywhere");
-        for (closed, question) in solved(&text)
-            .iter()
-            .zip(lines(&|line| line.starts_with("find ")).lines())
-        {
-            assert!(
-                closed.formula().is_some(),
-                "{name}: `{question}` has no formula"
-            );
-            points
-                .iter()
-                .for_each(|point| compare(closed, &format!("{rules}{question}\n"), point));
+fn worked_solutions_are_right_and_pass_the_checker() {
+    let mut settings = insta::Settings::clone_current();
+    settings.set_snapshot_path("../../../snapshots/counter");
+    settings.set_prepend_module_to_snapshot(false);
+    settings.set_omit_expression(true);
+    for (place, (name, text)) in games().into_iter().enumerate() {
+        let game = Input::new(&name, text.clone());
+        let solution = solve(&game, &Options::new().timeout(None)).unwrap();
+        agrees_with_the_finite_solver(&name, &text, solution.answers());
+        settings.bind(|| insta::assert_snapshot!(name, solution.render(Format::Text)));
+        if place % crate::sample(6, 1) == 0 {
+            passes_the_checker(&game, &solution);
         }
     }
 }
 
 #[test]
-fn worked_solutions() {
-    let mut settings = insta::Settings::clone_current();
-    settings.set_snapshot_path("../../../snapshots/counter");
-    settings.set_prepend_module_to_snapshot(false);
-    settings.set_omit_expression(true);
-    for (name, text) in games() {
-        let page = solve(&Input::new(&name, text), &Options::new())
-            .unwrap()
-            .render(Format::Text);
-        settings.bind(|| insta::assert_snapshot!(name, page));
-    }
-}
-
-#[test]
-fn worked_solutions_pass_the_checker() {
-    let by_values = "param n in 2..\nplayers A, B\nstart roll(n, A)\nstate roll(m, who)\ndraw x from 1..m\n\
-                     if x == 1 -> next(who) wins\n-> roll(x, next(who))\nfind P(A wins)\nat n = 3";
-    let options = Options::new().timeout(None);
-    for (name, text) in games()
-        .into_iter()
-        .chain([("by-values".into(), by_values.into())])
-    {
-        let game = Input::new(&name, text);
-        let page = Input::new(
-            "work.md",
-            solve(&game, &options).unwrap().render(Format::Markdown),
-        );
-        let report = check(&page, Some(&game), &options).unwrap();
-        assert_eq!(
-            report.verdict(),
-            Verdict::Valid,
-            "{name}: {}",
-            report.render(Format::Text)
-        );
-    }
+fn a_solution_by_values_passes_the_checker() {
+    let text = "param n in 2..\nplayers A, B\nstart roll(n, A)\nstate roll(m, who)\ndraw x from 1..m\n\
+                if x == 1 -> next(who) wins\n-> roll(x, next(who))\nfind P(A wins)\nat n = 3";
+    let game = Input::new("by-values", text);
+    passes_the_checker(&game, &solve(&game, &Options::new().timeout(None)).unwrap());
 }
 
 #[test]

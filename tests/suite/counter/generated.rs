@@ -5,7 +5,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::compare;
+use super::compare::compare;
 
 const SPLITS: [&[&str]; 6] = [
     &["p", "1 - p"],
@@ -130,7 +130,7 @@ fn survey(seeds: impl IntoIterator<Item = u64>) -> [Count; 2] {
         let found = &solution.answers()[0];
         count.closed += 1;
         count.conditional += usize::from(found.valid_when().is_some());
-        for n in 2..=12 {
+        for n in 2..=crate::sample(6, 12) {
             let special = ["1/2", "1/3", "2/3"][n % 3];
             for p in [
                 special.to_owned(),
@@ -145,15 +145,16 @@ fn survey(seeds: impl IntoIterator<Item = u64>) -> [Count; 2] {
 
 #[test]
 fn closed_forms_of_random_games_agree_with_their_finite_chains() {
-    let [short, _] = survey(0..8);
+    let [short, _] = survey(0..crate::sample(3, 8) as u64);
     assert!(short.games > 0 && short.closed == short.games, "{short:?}");
 }
 
-/// Each of these once met a fault: a wall beside a move that stays, and pivots that vanish for even or odd sizes.
+/// These have a wall beside a move that stays, and pivots that vanish for even or odd sizes.
 #[test]
 fn awkward_random_games_get_their_closed_forms() {
-    let [short, _] = survey([28, 91, 136, 152]);
-    assert_eq!((short.games, short.closed), (4, 4));
+    let count = crate::sample(1, 4);
+    let [short, _] = survey([28, 91, 136, 152].into_iter().take(count));
+    assert_eq!((short.games, short.closed), (count, count));
 }
 
 /// The figures in docs/closed-forms.md.

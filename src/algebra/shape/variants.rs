@@ -1,28 +1,18 @@
-//! A value as a product, and the other products that equal it.
+//! The other products that equal a given one.
 
 use std::collections::BTreeMap;
 
-use num_traits::Signed;
-
 use super::blocks::binomial;
-use super::search::{Search, grouped};
-use crate::algebra::atom::{AtomKind, Factored, lone_atom, orient};
-use crate::algebra::{Atom, Poly, Value, engine};
+use super::grouping::grouped;
+use super::power_product::{PowerProduct, is_power};
+use super::search::FormSearch;
+use crate::algebra::atom::orient;
+use crate::algebra::{Poly, Value};
 
 /// At most this many products are compared.
 const MOST_VARIANTS: usize = 40;
 /// What it costs to merge factors, so that it is done only for a clear gain.
 const MERGE_PENALTY: i64 = 2;
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Term {
-    /// It may hold square roots.
-    pub number: Value,
-    pub factors: BTreeMap<Value, i64>,
-    /// Bases with their symbolic exponents.
-    pub powers: BTreeMap<Value, Value>,
-    pub penalty: i64,
-}
 
 /// Factors that may read better multiplied out.
 struct Multiple {
@@ -30,82 +20,9 @@ struct Multiple {
     penalty: i64,
 }
 
-impl Term {
-    fn one() -> Term {
-        Term {
-            number: Value::one(),
-            factors: BTreeMap::new(),
-            powers: BTreeMap::new(),
-            penalty: 0,
-        }
-    }
-
-    pub fn of(factored: &Factored) -> Term {
-        let mut term = Term {
-            number: factored.number.clone().into(),
-            ..Term::one()
-        };
-        for (factor, times) in &factored.factors {
-            match lone_atom(factor).map(Atom::kind) {
-                Some(AtomKind::Power(base, exponent)) if splits(base, exponent) => {
-                    term.add_power(base, exponent * Value::from(*times));
-                }
-                _ => term.multiply(&factor.clone().into(), *times),
-            }
-        }
-        term
-    }
-
-    pub fn multiply(&mut self, factor: &Value, times: i64) {
-        if is_number(factor) {
-            self.number = &self.number * factor.powi(times).unwrap_or_else(Value::one);
-        } else {
-            *self.factors.entry(factor.clone()).or_insert(0) += times;
-            self.factors.retain(|_, times| *times != 0);
-        }
-    }
-
-    fn add_power(&mut self, base: &Value, exponent: Value) {
-        let total = self.powers.remove(base).unwrap_or_else(Value::zero) + exponent;
-        self.powers
-            .extend((!total.is_zero()).then(|| (base.clone(), total)));
-    }
-
-    fn times(mut self, other: &Term, power: i64) -> Term {
-        self.multiply(&other.number, power);
-        other
-            .factors
-            .iter()
-            .for_each(|(factor, times)| self.multiply(factor, times * power));
-        other
-            .powers
-            .iter()
-            .for_each(|(base, exponent)| self.add_power(base, exponent * Value::from(power)));
-        self
-    }
-}
-
-/// Whether a power may be merged with others.
-fn splits(base: &Value, exponent: &Value) -> bool {
-    let positive = base.as_rational().is_some_and(|base| base.is_positive());
-    !base.is_zero() && exponent.as_rational().is_none() && (exponent.is_integer() || positive)
-}
-
-/// A rational number, or one with square roots of such.
-pub fn is_number(value: &Value) -> bool {
-    value
-        .atoms()
-        .iter()
-        .all(|atom| matches!(atom.kind(), AtomKind::Sqrt(inside) if inside.as_constant().is_some()))
-}
-
-pub fn is_power(atom: &Atom) -> bool {
-    matches!(atom.kind(), AtomKind::Power(base, exponent) if splits(base, exponent))
-}
-
-impl Search<'_> {
+impl FormSearch<'_> {
     /// The term, and the same with its factors merged or scaled.
-    pub fn variants(&mut self, term: Term) -> Vec<Term> {
+    pub fn variants(&mut self, term: PowerProduct) -> Vec<PowerProduct> {
         let mut all = vec![term.clone()];
         for side in [-1, 1] {
             let merges = self.merges(&term, side);
@@ -146,7 +63,7 @@ impl Search<'_> {
 
     /// Ways to multiply factors on one side of the bar into a binomial, such as 1 − (1 − p)⁵, or into an offered
     /// form. Each is a term equal to 1; the first changes nothing.
-    fn merges(&mut self, term: &Term, side: i64) -> Vec<Term> {
+    fn merges(&mut self, term: &PowerProduct, side: i64) -> Vec<PowerProduct> {
         let own = term
             .factors
             .iter()
@@ -157,7 +74,7 @@ impl Search<'_> {
         let is_block =
             |factor: &Poly| factor.term_count() == 1 || self.shaper.is_complement(factor);
         let loose: Vec<_> = own.iter().filter(|(factor, _)| !is_block(factor)).collect();
-        let mut found = vec![Term::one()];
+        let mut found = vec![PowerProduct::one()];
         let Some(least) = loose.iter().map(|(_, times)| *times).min() else {
             return found;
         };
@@ -179,9 +96,9 @@ impl Search<'_> {
                     &all * &piece.pow(*times as u32)
                 });
                 let (turned, whole) = orient(&whole);
-                let mut merge = Term {
+                let mut merge = PowerProduct {
                     penalty,
-                    ..Term::one()
+                    ..PowerProduct::one()
                 };
                 merge.multiply(&Value::from(if turned { -1 } else { 1 }), least);
                 merge.multiply(&whole.into(), side * least);
@@ -233,7 +150,9 @@ impl Search<'_> {
                 .atoms()
                 .iter()
                 .all(|atom| offer.degree(atom) >= factor.degree(atom))
-                && engine::divide(offer, factor).is_some_and(|rest| !rest.is_constant())
+                && offer
+                    .quotient(factor)
+                    .is_some_and(|rest| !rest.is_constant())
         };
         let offers = self.shaper.offers.keys().map(Value::numerator);
         let multiples: Vec<Poly> = offers
@@ -261,7 +180,7 @@ impl Search<'_> {
             let mut unit = Value::one();
             for base in bases.iter().filter(|base| base.as_i64() != Some(-1)) {
                 let (mut rest, mut times) = (coefficient.clone(), 0);
-                while let Some(quotient) = engine::divide(&rest, &base.numerator()) {
+                while let Some(quotient) = rest.quotient(&base.numerator()) {
                     (rest, times) = (quotient, times + 1);
                     unit = unit * base;
                 }
@@ -291,8 +210,8 @@ impl Search<'_> {
     }
 }
 
-fn merged(term: &Term, merge: &Term) -> Term {
-    Term {
+fn merged(term: &PowerProduct, merge: &PowerProduct) -> PowerProduct {
+    PowerProduct {
         penalty: term.penalty + merge.penalty,
         ..term.clone().times(merge, 1)
     }
