@@ -55,6 +55,9 @@ pub enum NoValue {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum IllegalStep {
     DividesByZero,
+    /// A term of a sum or a product divides by 0, and is not 0/0. No special case makes up for that.
+    DividesInSeries,
+    NegativeFactorial,
     SubtractsInfinity,
 }
 
@@ -74,9 +77,10 @@ impl CachedRegion {
 
     /// The same, with a value put for a symbol whatever its range says.
     pub fn forcing(&self, symbol: &Symbol, value: Value) -> CachedRegion {
-        let mut pins = self.pins.clone();
-        pins.symbols.insert(symbol.clone(), value);
-        CachedRegion::new(pins, self.domain.clone())
+        CachedRegion::new(
+            self.pins.and(&Assignment::of(symbol, &value)),
+            self.domain.clone(),
+        )
     }
 
     pub fn declaring(&self, symbol: &Symbol, range: Range) -> CachedRegion {
@@ -172,13 +176,12 @@ impl CachedRegion {
 
     /// The pins with more of them, which their values may mention. An old pin is never replaced.
     fn joined(&self, more: &Assignment) -> Option<Assignment> {
-        let mut pins = more.clone();
-        for (symbol, value) in &self.pins.symbols {
-            pins.symbols
-                .insert(symbol.clone(), value.substitute(more).ok()?);
-        }
-        pins.families.extend(self.pins.families.clone());
-        Some(pins)
+        let mut old = self.pins.clone();
+        old.symbols
+            .values_mut()
+            .try_for_each(|value| value.substitute(more).map(|new| *value = new))
+            .ok()?;
+        Some(more.and(&old))
     }
 
     /// One point of the region: `point`, as far as that agrees with it.

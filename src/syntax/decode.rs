@@ -1,8 +1,6 @@
 //! Files as people save them: encodings and line ends.
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-
-use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{UTF_8, WINDOWS_1252};
 
 use crate::error::{Error, Result};
 use crate::source::{Source, Span};
@@ -16,9 +14,6 @@ const SIGNATURES: [(&[u8], &str); 4] = [
     (b"%PDF-", "a PDF document"),
     (b"{\\rtf", "a rich text document"),
 ];
-
-/// The detector takes its expectation from a country's domain. With this one it expects Windows-1252.
-const WESTERN_DOMAIN: &[u8] = b"fr";
 
 const RESAVE: &str = "save it as plain text, in UTF-8";
 
@@ -38,19 +33,13 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<Source> {
     {
         return refuse(format!("this is {kind}, not plain text"), RESAVE);
     }
-    let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A byte order mark overrules the guess.
-    let (text, encoding, damaged) = detector
-        .guess(Some(WESTERN_DOMAIN), Utf8Detection::Allow)
-        .decode(bytes);
-    // Mathematics in Windows-1252 can look like Chinese to the detector, so no other guess is believed.
-    if ![UTF_8, UTF_16LE, UTF_16BE, WINDOWS_1252].contains(&encoding) {
-        return refuse(
-            "the encoding of this file cannot be told for sure".into(),
-            RESAVE,
-        );
-    }
+    // A byte order mark overrules this. A statistical detector is no use here: it takes `p·E1` for Chinese.
+    let unmarked = if str::from_utf8(bytes).is_ok() {
+        UTF_8
+    } else {
+        WINDOWS_1252
+    };
+    let (text, encoding, damaged) = unmarked.decode(bytes);
     if text.contains('\0') {
         return refuse(
             "this is not a text file, or it is UTF-16 with no byte order mark".into(),
@@ -84,7 +73,7 @@ mod tests {
 
     #[test]
     fn every_encoding_gives_the_same_text() {
-        let text = "title “Café”\nrace HH\n";
+        let text = "title “Café”\nrace HH # E0 = 1 + p·E1\n";
         let wide = |order: fn(u16) -> [u8; 2], text: &str| {
             text.encode_utf16().flat_map(order).collect::<Vec<_>>()
         };
@@ -110,7 +99,7 @@ mod tests {
         assert!(message(b"%PDF-1.7").contains("PDF"));
         assert!(message(b"\x7fELF\0\0\0\0").contains("not a text file"));
         assert!(message(b"r\0a\0c\0e\0").contains("byte order mark"));
-        assert!(message(b"E0 = 1 + p\xB7E1 + (1-p)\xB7E0").contains("encoding"));
+
         assert!(message(b"\xEF\xBB\xBFab\n\xFF").starts_with("a:2:1:"));
     }
 }

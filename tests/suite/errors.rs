@@ -7,6 +7,9 @@ use firststep::{Error, Input, Options};
 /// Keeps the endless games short.
 const MAX_STATES: usize = 2000;
 
+/// These run up to a limit that cannot be lowered, so they wait for `FIRSTSTEP_ALL_CASES`.
+const SLOW: [&str; 2] = ["endless-huge-gains.game", "question-too-large.game"];
+
 /// The first question's failure counts as the game's.
 fn values(game: &Input) -> Result<Vec<String>, Error> {
     let solution = firststep::answer(game, &Options::new().max_states(MAX_STATES))?;
@@ -24,23 +27,25 @@ fn values(game: &Input) -> Result<Vec<String>, Error> {
 /// A new case is a file in `tests/errors`, and the snapshot that it makes.
 #[test]
 fn every_mistake_has_its_message() {
-    let mut settings = insta::Settings::clone_current();
-    settings.set_snapshot_path("../../snapshots/errors");
-    settings.set_prepend_module_to_snapshot(false);
-    settings.set_omit_expression(true);
-    let _bound = settings.bind_to_scope();
-    insta::glob!("../errors", "*.game", |path| {
+    let runs_all = std::env::var_os("FIRSTSTEP_ALL_CASES").is_some();
+    for path in crate::files("tests/errors", "game") {
         let name = path.file_name().unwrap().to_string_lossy();
-        let error = values(&Input::new(name.clone(), fs::read(path).unwrap())).expect_err(&name);
-        insta::assert_snapshot!(
-            "message",
-            format!(
-                "{}\nkind: {:?}",
-                error.report(false).trim_end(),
-                error.kind()
-            )
+        if !runs_all && SLOW.contains(&&*name) {
+            continue;
+        }
+        let error = values(&Input::new(name.clone(), fs::read(&path).unwrap())).expect_err(&name);
+        let message = format!(
+            "{}\nkind: {:?}",
+            error.report(false).trim_end(),
+            error.kind()
         );
-    });
+        insta::with_settings!({
+            snapshot_path => "../../snapshots/errors", snapshot_suffix => &*name, input_file => &path,
+            prepend_module_to_snapshot => false, omit_expression => true
+        }, {
+            insta::assert_snapshot!("message", message);
+        });
+    }
 }
 
 #[test]

@@ -97,3 +97,12 @@ impl Derivation {
             .map(|(_, words)| &words[..])
     }
 }
+
+/// The formula and all its parts, each before its own parts.
+pub fn parts(expr: &Expr) -> impl Iterator<Item = &Expr> {
+    let mut next = vec![expr];
+    std::iter::from_fn(move || {
+        next.pop()
+            .inspect(|part| next.extend(part.children().into_iter().rev()))
+    })
+}

@@ -1,5 +1,6 @@
 //! Sums and products that are written out with dots.
 
+use super::claim::parts;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Series, SeriesKind, Symbol, Value};
 
@@ -162,20 +163,16 @@ fn moving(
 
 /// Places that the last term may have: differences of the whole numbers in it and in the first.
 fn ends(first: &Expr, last: &Expr) -> Vec<Value> {
-    fn wholes(expr: &Expr, found: &mut Vec<Value>) {
-        found.extend(value(expr).filter(Value::is_integer));
-        expr.children()
-            .into_iter()
-            .for_each(|part| wholes(part, found));
-    }
-    let (mut starts, mut stops, mut ends) =
-        (vec![Value::zero(), Value::one()], Vec::new(), Vec::new());
-    wholes(first, &mut starts);
-    wholes(last, &mut stops);
+    let wholes = |expr| parts(expr).filter_map(value).filter(Value::is_integer);
+    let starts: Vec<Value> = [Value::zero(), Value::one()]
+        .into_iter()
+        .chain(wholes(first))
+        .take(8)
+        .collect();
+    let (stops, mut ends): (Vec<Value>, _) = (wholes(last).take(8).collect(), Vec::new());
     for (start, stop) in starts
         .iter()
-        .take(8)
-        .flat_map(|start| stops.iter().take(8).map(move |stop| (start, stop)))
+        .flat_map(|start| stops.iter().map(move |stop| (start, stop)))
     {
         ends.extend(
             [1, -1, 2, 3]

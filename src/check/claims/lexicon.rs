@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::claim::EQUALS;
+use super::claim::{EQUALS, parts};
 use super::{dots, wording};
 use crate::algebra::{Expr, Function, Series, Symbol};
 use crate::model::Game;
@@ -33,19 +33,8 @@ pub struct Unknown<'a> {
     pub indices: &'a [Expr],
 }
 
-fn visit(expr: &Expr, act: &mut impl FnMut(&Expr)) {
-    act(expr);
-    expr.children()
-        .into_iter()
-        .for_each(|child| visit(child, act));
-}
-
 fn names_in(expr: &Expr) -> Vec<String> {
-    let mut names = Vec::new();
-    visit(expr, &mut |part| {
-        names.extend(name_of(part).map(str::to_owned))
-    });
-    names
+    parts(expr).filter_map(name_of).map(str::to_owned).collect()
 }
 
 fn name_of(expr: &Expr) -> Option<&str> {
@@ -103,7 +92,9 @@ impl<'a> Lexicon<'a> {
                 .subjects
                 .extend(name.filter(|name| !is_substituted(name)));
         }
-        sides().for_each(|side| visit(side, &mut |part| lexicon.note_indices(part)));
+        sides()
+            .flat_map(parts)
+            .for_each(|part| lexicon.note_indices(part));
         if game.is_none() {
             let letters: BTreeSet<String> = sides().flat_map(names_in).collect();
             let is_free =
@@ -121,8 +112,12 @@ impl<'a> Lexicon<'a> {
                 .map(|name| (name.clone(), symbol(&name)))
                 .collect();
         }
-        sides().for_each(|side| visit(side, &mut |part| lexicon.note_varying(part)));
-        sides().for_each(|side| visit(side, &mut |part| lexicon.note_family(part)));
+        sides()
+            .flat_map(parts)
+            .for_each(|part| lexicon.note_varying(part));
+        sides()
+            .flat_map(parts)
+            .for_each(|part| lexicon.note_family(part));
         lexicon
     }
 
@@ -313,11 +308,11 @@ impl<'a> Lexicon<'a> {
             .map(|index| self.resolve(index))
             .collect();
         let family = self.family_name(name, indices);
-        if self.vocabulary.families.contains(name.name()) && numbers.len() == 1 {
-            return Expr::Indexed(
-                self.declared_family(name.name()).unwrap_or(name).clone(),
-                numbers,
-            );
+        if let Some(declared) = self
+            .declared_family(name.name())
+            .filter(|_| numbers.len() == 1)
+        {
+            return Expr::Indexed(declared.clone(), numbers);
         }
         if family == "H" && !self.subjects.contains("H[]") && (1..=2).contains(&numbers.len()) {
             return Expr::Call(Function::Harmonic, numbers);
@@ -329,15 +324,10 @@ impl<'a> Lexicon<'a> {
         Symbol::real(&format!("{name}_{}", subscript.join(","))).into()
     }
 
-    fn declared_family(&self, name: &str) -> Option<&Symbol> {
-        let mut families = self
-            .game?
-            .parameters
-            .iter()
-            .filter(|parameter| parameter.family.is_some());
-        families
-            .find(|family| family.symbol.name() == name)
-            .map(|family| &family.symbol)
+    pub fn declared_family(&self, name: &str) -> Option<&Symbol> {
+        self.parameters
+            .get(name)
+            .filter(|_| self.vocabulary.families.contains(name))
     }
 
     fn product(&self, factors: &[Expr]) -> Expr {
@@ -510,9 +500,7 @@ impl<'a> Lexicon<'a> {
                 .abbreviation(symbol)
                 .map(|it| self.variables(it))
                 .unwrap_or_default(),
-            Expr::Indexed(name, _)
-                if self.is_parameter(name) && self.vocabulary.families.contains(name.name()) =>
-            {
+            Expr::Indexed(name, _) if self.declared_family(name.name()) == Some(name) => {
                 &self.variables_in(&expr.children()) | &[name.clone()].into()
             }
             Expr::Series(series) => {

@@ -14,6 +14,6 @@ mod sentence;
 mod tables;
 mod wording;
 
-pub use claim::{Claim, ClaimRole, Derivation, EQUALS, Supposition};
+pub use claim::{Claim, ClaimRole, Derivation, EQUALS, Supposition, parts};
 pub use lexicon::{Lexicon, Unknown};
 pub use reader::read;

@@ -54,14 +54,10 @@ pub fn formula([left, right]: [&Expr; 2], sign: Comparator) -> Formula {
 }
 
 pub fn capital(mut text: Text) -> Text {
-    if let Some(Inline::Words(words)) = text.0.first_mut() {
-        let mut letters = words.chars();
-        *words = letters
-            .next()
-            .into_iter()
-            .flat_map(char::to_uppercase)
-            .chain(letters)
-            .collect();
+    if let Some(Inline::Words(words)) = text.0.first_mut()
+        && let Some(initial) = words.get_mut(..1)
+    {
+        initial.make_ascii_uppercase();
     }
     text
 }
@@ -141,6 +137,10 @@ pub fn counterexample(
             ]
         }
         Err(IllegalStep::DividesByZero) => text![place, "it divides by 0."],
+        Err(IllegalStep::DividesInSeries) => text![place, "a term of its series divides by 0."],
+        Err(IllegalStep::NegativeFactorial) => {
+            text![place, "it takes the factorial of a negative number."]
+        }
         Err(IllegalStep::SubtractsInfinity) => text![
             place,
             "it subtracts an infinite mean, and ∞ − ∞ has no value."

@@ -3,6 +3,8 @@
 use crate::check::region::IllegalStep;
 use crate::document::{Formula, Text};
 
+const TREAT_APART: &str = "Treat that case apart, or say that it is left out.";
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MistakeKind {
     Exponent,
@@ -20,6 +22,7 @@ pub enum MistakeKind {
     EarlyRounding,
     Rounding,
     DividesByZero,
+    NegativeFactorial,
     InfiniteMean,
     DivergentSeries,
     Characteristic,
@@ -72,10 +75,8 @@ impl MistakeKind {
             ),
             MistakeKind::EarlyRounding => ("early rounding", ""),
             MistakeKind::Rounding => ("rounding", "The figure is not right to the digits written."),
-            MistakeKind::DividesByZero => (
-                "division by 0",
-                "Treat that case apart, or say that it is left out.",
-            ),
+            MistakeKind::DividesByZero => ("division by 0", TREAT_APART),
+            MistakeKind::NegativeFactorial => ("negative factorial", TREAT_APART),
             MistakeKind::InfiniteMean => (
                 "infinite mean",
                 "An equation for a mean can be solved only if the mean is finite.",
@@ -103,10 +104,10 @@ impl MistakeKind {
 
 impl From<IllegalStep> for MistakeKind {
     fn from(fault: IllegalStep) -> MistakeKind {
-        if fault == IllegalStep::DividesByZero {
-            MistakeKind::DividesByZero
-        } else {
-            MistakeKind::InfiniteMean
+        match fault {
+            IllegalStep::DividesByZero | IllegalStep::DividesInSeries => MistakeKind::DividesByZero,
+            IllegalStep::NegativeFactorial => MistakeKind::NegativeFactorial,
+            IllegalStep::SubtractsInfinity => MistakeKind::InfiniteMean,
         }
     }
 }

@@ -6,10 +6,11 @@ use super::columns::columns;
 use super::solved::SolvedGame;
 use super::table::{SampleTable, count};
 use crate::algebra::atom::Assignment;
-use crate::algebra::{Value, fraction};
+use crate::algebra::{Symbol, Value, fraction};
 use crate::budget::{self, Work};
 use crate::check::region::CachedRegion;
 use crate::error::Error;
+use crate::solve::Method;
 
 /// Sizes far enough apart that a position near one of them, or near 0, is told from the others; then smaller ones.
 const SIZES: [(&[i64], Work); 2] = [
@@ -52,50 +53,43 @@ impl SolvedGame<'_> {
 impl SampleTable {
     fn new(solved: &SolvedGame<'_>, pins: &Assignment) -> Result<SampleTable, Error> {
         let explore = |(sizes, allowance): (&[i64], Work)| {
-            let point = sample(solved, pins, sizes)
-                .ok_or_else(|| Error::no_answer("no point lies in the parameters' range"))?;
+            let no_point = || Error::no_answer("no point lies in the parameters' range");
+            let point = sample(solved, pins, sizes).ok_or_else(no_point)?;
             let start = solved.game.at(&point)?.start()?;
-            Ok((
-                budget::attempt(allowance, || {
-                    solved.solver.borrow_mut().chain(&point, &start)
-                })??,
-                point,
-            ))
+            let chain = budget::attempt(allowance, || {
+                solved.solver.borrow_mut().chain(&point, &start)
+            })??;
+            Ok((chain, point))
         };
-        let has_sizes = solved
-            .game
-            .parameters
-            .iter()
-            .any(|it| it.symbol.is_integer() && !pins.symbols.contains_key(&it.symbol));
+        let is_size = |it: &&Symbol| it.is_integer() && !pins.symbols.contains_key(it);
+        let has_sizes = solved.game.parameters.iter().any(|it| is_size(&&it.symbol));
         let (chain, point) = if has_sizes {
             explore(SIZES[0]).or_else(|_: Error| explore(SIZES[1]))?
         } else {
             explore(SIZES[1])?
         };
-        let needs_sizes = has_sizes && {
-            let instance = solved.game.at(pins)?;
-            instance
-                .start()
-                .and_then(|start| instance.explore(&[start], chain.size()))
-                .is_err()
-        };
-        let sizes = point
+        let is_fixed = !has_sizes
+            || Method::of_game(&solved.game.at(pins)?, chain.size()).ok() == Some(Method::Finite);
+        let open_sizes = point
             .symbols
             .keys()
-            .filter(|it| needs_sizes && it.is_integer() && !pins.symbols.contains_key(it));
+            .filter(|it| !is_fixed && is_size(it))
+            .cloned()
+            .collect();
         let wholes = (0..chain.size())
             .flat_map(|at| chain.position(at).arguments)
             .filter_map(|it| count(&it));
-        let window = wholes.fold(
-            (0, solved.vocabulary.players.len() as i64),
-            |(low, high), at| (at.min(low), at.max(high)),
+        let players = solved.vocabulary.players.len() as i64;
+        let (low, high) = wholes.fold((0, players), |(low, high), at| (at.min(low), at.max(high)));
+        let (window, columns) = (
+            (low.saturating_sub(1), high.saturating_add(1)),
+            columns(solved, &chain),
         );
-        let (open_sizes, columns) = (sizes.cloned().collect(), columns(solved, &chain));
         Ok(SampleTable {
             point,
             chain,
             open_sizes,
-            window: (window.0.saturating_sub(1), window.1.saturating_add(1)),
+            window,
             columns,
         })
     }
@@ -119,9 +113,8 @@ fn sample(solved: &SolvedGame<'_>, pins: &Assignment, sizes: &[i64]) -> Option<A
             shares.collect()
         };
         let with = |value: Value| {
-            let mut more = point.clone();
-            more.symbols.insert(symbol.clone(), value);
-            solved.game.domain.at(&more).map(|_| more)
+            Some(point.and(&Assignment::of(symbol, &value)))
+                .filter(|it| solved.game.domain.at(it).is_some())
         };
         let mut unused = offers
             .into_iter()
@@ -129,11 +122,5 @@ fn sample(solved: &SolvedGame<'_>, pins: &Assignment, sizes: &[i64]) -> Option<A
         point = unused.find_map(with).unwrap_or(point);
     }
     let rest = solved.game.domain.at(&point)?.samples(1).pop()?;
-    point.symbols.extend(rest.symbols.clone());
-    point.families.extend(rest.families);
-    let values = point.clone();
-    for value in point.symbols.values_mut() {
-        *value = value.substitute(&values).ok()?;
-    }
-    Some(point)
+    point.then(&rest)
 }

@@ -14,7 +14,7 @@ use crate::check::region::{CachedRegion, NoValue};
 use crate::error::Error;
 use crate::model::{Game, Instance, Quantity, Query, Question, Statistic};
 use crate::solve::roots::{self, ShownRoot};
-use crate::solve::{Solver, counter};
+use crate::solve::{Method, Solver};
 use crate::source::Span;
 use crate::syntax::derivation::Vocabulary;
 use crate::verify::{Extended, Piecewise, Verified};
@@ -64,10 +64,18 @@ impl<'g> SolvedGame<'g> {
             asked => asked.to_vec(),
         };
         let (mut goals, mut on_the_way, mut equations) = (Vec::new(), Vec::new(), Vec::new());
+        // A question that can be asked only at the `at` points is no obstacle to checking the others.
+        let can_ask = questions
+            .iter()
+            .any(|question| instance.query(question).is_ok());
         for question in &questions {
+            let query = match instance.query(question) {
+                Err(error) if can_ask && error.missing_parameter().is_some() => continue,
+                query => query?,
+            };
             let named = NamedQuery {
                 text: question.text.clone(),
-                query: instance.query(question)?,
+                query,
             };
             let parts = named.query.quantities.iter().cloned();
             let parts =
@@ -195,13 +203,11 @@ impl<'g> SolvedGame<'g> {
             .values()
             .all(|value| value.as_i64().is_none_or(|size| size.abs() <= 40));
         let special = || match slot {
-            Some(slot) if self.is_parameter(&slot.symbol) => {
-                let mut resized = point.clone();
-                resized
-                    .symbols
-                    .insert(slot.symbol.clone(), slot.value.clone());
-                self.solve(quantity, None, &resized)
-            }
+            Some(slot) if self.is_parameter(&slot.symbol) => self.solve(
+                quantity,
+                None,
+                &point.and(&Assignment::of(&slot.symbol, &slot.value)),
+            ),
             Some(slot) => self.solve(
                 &put(quantity, &Assignment::of(&slot.symbol, &slot.value))?,
                 None,
@@ -209,8 +215,7 @@ impl<'g> SolvedGame<'g> {
             ),
             None => self.solve(quantity, None, &point),
         };
-        let has_special =
-            point != Assignment::default() && slot.is_none_or(|slot| slot.value.is_rational());
+        let has_special = !point.is_empty() && slot.is_none_or(|slot| slot.value.is_rational());
         let by_general = || {
             select(
                 self.solve(quantity, slot, &Assignment::default())?.as_ref(),
@@ -244,22 +249,21 @@ impl<'g> SolvedGame<'g> {
         slot: Option<&Slot>,
         point: &Assignment,
     ) -> Result<Rc<Verified<Piecewise>>, NoValue> {
-        let key = (put(quantity, point)?, point.clone());
-
+        let quantity = put(quantity, point)?;
         let job = || {
-            let mut instance = self.game.at(point)?;
-            slot.iter().for_each(|slot| {
+            let (mut instance, mut solver) = (self.game.at(point)?, self.solver.borrow_mut());
+            if let Some(slot) = slot {
                 instance
                     .domain
-                    .declare(slot.symbol.clone(), slot.range.clone())
-            });
-            match slot {
-                Some(slot) if slot.is_counter => counter::answer(&instance, &key.0),
-                _ => self
-                    .solver
-                    .borrow_mut()
-                    .quantity(&instance, &key.0, Span::default()),
+                    .declare(slot.symbol.clone(), slot.range.clone());
             }
+            let is_counter = slot.is_some_and(|slot| slot.is_counter);
+            let method = if is_counter {
+                Method::Counter
+            } else {
+                solver.method(&instance, &quantity)?
+            };
+            solver.quantity_by(method, &instance, &quantity, Span::default())
         };
         let unknown =
             |error: Error| format!("the game's own value is not known: {}", error.message());
@@ -270,7 +274,7 @@ impl<'g> SolvedGame<'g> {
                 .map_err(unknown)
         };
         self.known
-            .recall(key.clone(), answer)
+            .recall((quantity.clone(), point.clone()), answer)
             .map_err(NoValue::Open)
     }
 }

@@ -1,59 +1,52 @@
-//! Whether a claim answers the game's question, and claims that are not simply true or false of the game.
+//! Whether a claim answers the game's question, and whether a definition does any work.
 
-use super::rounding;
 use super::ruling::{Judge, Ruling};
 use crate::algebra::atom::Assignment;
-use crate::algebra::{Expr, Rational, Relation, Series, SeriesKind, Symbol, Value};
+use crate::algebra::{Expr, Series, SeriesKind, Symbol, Value};
 use crate::check::claims::ClaimRole;
 use crate::check::feedback;
-use crate::check::game::{Clues, NamedQuery, StatedMeaning};
-use crate::check::proof::{Goal, Test, Unknowns, Validity};
+use crate::check::game::{Clues, StatedMeaning};
+use crate::check::proof::{Goal, Validity};
 use crate::check::region::CachedRegion;
 use crate::document::text;
-use crate::solve::roots::ShownRoot;
 use crate::syntax::derivation::Comparator;
 use crate::verify::Extended;
 
 impl Judge<'_, '_, '_> {
     /// Whether a formula has, for some subscript, the value that the game asks for.
     fn is_asked(&self, at: usize, formula: &Expr) -> bool {
-        let Some((solved, table)) = self.context.sample() else {
+        let Some(solved) = self.context.solved else {
             return false;
         };
-        let Some(region) = self
-            .context
-            .sampled(&self.claims[at].scope, &[formula], &table.point)
-        else {
-            return false;
-        };
-        let evaluator = self.context.evaluator(&region);
-        let goals: Vec<Extended> = solved
-            .asked()
+        self.context
+            .sample_instances(&self.claims[at].scope, &[formula])
             .iter()
-            .filter_map(|goal| evaluator.quantity(goal, None).ok())
-            .collect();
-        let instances = region.instances(&self.lexicon.free_indices(&[formula]), table.window);
-        instances.iter().any(|region| {
-            self.context
-                .evaluator(region)
-                .value(formula)
-                .is_ok_and(|value| goals.contains(&value))
-        })
+            .flatten()
+            .any(|instance| {
+                let evaluator = self.context.evaluator(instance);
+                let is_goal = |value: Extended| {
+                    solved
+                        .asked()
+                        .iter()
+                        .any(|it| evaluator.quantity(it, None).is_ok_and(|it| it == value))
+                };
+                evaluator.value(formula).is_ok_and(is_goal)
+            })
     }
 
     /// A special result answers only at one of the game's own `at` points.
     fn is_general(&self, region: &CachedRegion) -> bool {
         let is_free = |symbol: &Symbol| !self.lexicon.is_parameter(symbol);
-        let is_within =
-            |point: &Assignment| {
-                region.pins.symbols.iter().all(|(symbol, value)| {
-                    is_free(symbol) || point.symbols.get(symbol) == Some(value)
-                }) && region
-                    .pins
+        let pins = &region.pins;
+        let is_within = |point: &Assignment| {
+            pins.symbols
+                .iter()
+                .all(|(symbol, value)| is_free(symbol) || point.symbols.get(symbol) == Some(value))
+                && pins
                     .families
                     .iter()
                     .all(|(name, members)| point.families.get(name) == Some(members))
-            };
+        };
         is_within(&Assignment::default())
             || self
                 .context
@@ -140,13 +133,12 @@ impl Judge<'_, '_, '_> {
                         .proves(&Goal::equation([&total, &Expr::integer(1)]), region)
             });
         }
-        let Some(sample) = self
+        let sample = self
             .context
-            .sampled(&self.claims[at].scope, &[body], &table.point)
-        else {
+            .sampled(&self.claims[at].scope, &[body], &table.point);
+        let Some(evaluator) = sample.as_ref().map(|sample| self.context.evaluator(sample)) else {
             return false;
         };
-        let evaluator = self.context.evaluator(&sample);
         let Ok(value) = evaluator.number(body) else {
             return false;
         };
@@ -167,149 +159,5 @@ impl Judge<'_, '_, '_> {
                 .any(|side| side.any(&is_it))
             || table.moves().into_iter().any(is_known)
             || table.entries(solved, &clues).any(is_known)
-    }
-
-    /// For `solve … for p`, a line need hold only where the equation does.
-    pub(super) fn at_solutions(
-        &self,
-        at: usize,
-        ruling: &Ruling,
-        region: &CachedRegion,
-    ) -> Option<Ruling> {
-        let solved = self.context.solved?;
-        let (claim, [left, right]) = (&self.claims[at], ruling.sides());
-        let head = self.derivation.head(at);
-        solved.equations.iter().find_map(|(question, difference)| {
-            let unknown = question.solve_for.clone()?;
-            let is_result = *head == unknown.clone().into()
-                && !self.lexicon.variables(right).contains(&unknown);
-            let (right, test) = match claim.sign {
-                Comparator::Exact(relation) => (right.clone(), Test::Exact(relation)),
-                _ => rounding::tolerance(right, 0)?,
-            };
-            let goal = Goal::new([left, &right], test).excusing_poles();
-            let holds_at = |root: &ShownRoot| match (&root.exact, &root.isolated) {
-                (Some(exact), _) => exact.value().is_ok_and(|value| {
-                    self.context.proves(&goal, &region.forcing(&unknown, value))
-                }),
-                (None, Some((polynomial, ends))) => {
-                    self.holds_at_isolated(&unknown, polynomial, ends, &goal, region) == Some(true)
-                }
-                _ => false,
-            };
-            let mut roots = solved.roots(question, region)?;
-            // A root that exists only at a special value of another parameter is not the general working's concern.
-            let is_special = |root: &ShownRoot| {
-                root.when
-                    .as_ref()
-                    .is_some_and(|when| when.to_string().contains("=="))
-            };
-            roots.retain(|root| is_result || !is_special(root));
-            let is_right = match &roots[..] {
-                _ if is_result => roots.iter().any(holds_at),
-                [] => {
-                    claim.is_equation()
-                        && self.is_multiple(ruling.sides(), difference, &unknown, region)
-                            == Some(true)
-                }
-                _ => roots.iter().all(holds_at),
-            };
-            let is_rejected =
-                is_result && !is_right && self.is_other_root(at, &unknown, &right, region);
-            let note = if is_result {
-                ""
-            } else {
-                "It holds where the game's equation does."
-            };
-            (is_right || is_rejected).then(|| Ruling {
-                answers: is_right && is_result,
-                ..Ruling::ok(ruling.sides(), note)
-            })
-        })
-    }
-
-    /// Whether an equation follows from the game's by multiplying. Where that has no solution, no point can tell.
-    fn is_multiple(
-        &self,
-        sides: [&Expr; 2],
-        difference: &NamedQuery,
-        unknown: &Symbol,
-        region: &CachedRegion,
-    ) -> Option<bool> {
-        let own = self
-            .context
-            .evaluator(region)
-            .quantity(difference, None)
-            .ok()?;
-        let own =
-            Some(Value::from(own.finite()?.numerator())).filter(|own| own.mentions(unknown))?;
-        let ratio = Value::from(
-            self.context
-                .generic(sides, region, Unknowns::Interpreted)
-                .ok()?
-                .numerator(),
-        )
-        .checked_div(&own)?;
-        Some(!Value::from(ratio.denominator()).mentions(unknown))
-    }
-
-    /// Whether a value outside the range solves the last equation before it.
-    fn is_other_root(
-        &self,
-        at: usize,
-        unknown: &Symbol,
-        root: &Expr,
-        region: &CachedRegion,
-    ) -> bool {
-        let is_equation = |ruling: &&Ruling| {
-            ruling.is_ok()
-                && ruling.sides[0] != unknown.clone().into()
-                && !ruling.message.is_empty()
-        };
-        let solves = |equation: &Ruling| {
-            let value = root.value().ok()?;
-            let gap = self
-                .context
-                .generic(equation.sides(), region, Unknowns::Interpreted)
-                .ok()?
-                .with(unknown, &value)
-                .ok()?;
-            Some(gap.is_zero() && region.pinned(&Assignment::of(unknown, &value)).is_none())
-        };
-        self.rulings[..at]
-            .iter()
-            .rfind(is_equation)
-            .and_then(solves)
-            == Some(true)
-    }
-
-    fn holds_at_isolated(
-        &self,
-        unknown: &Symbol,
-        polynomial: &Expr,
-        ends: &[Expr; 2],
-        Goal { sides, test, .. }: &Goal<'_>,
-        region: &CachedRegion,
-    ) -> Option<bool> {
-        let polynomial = polynomial.value().ok()?;
-        let gap = self
-            .context
-            .generic(*sides, region, Unknowns::Interpreted)
-            .ok()?;
-        let Test::Within(low, high) = test else {
-            let rest = Value::from(gap.numerator()).checked_div(&polynomial)?;
-            return Some(
-                *test == Test::Exact(Relation::Equal)
-                    && !Value::from(rest.denominator()).mentions(unknown),
-            );
-        };
-        let centre = (Value::from(unknown.clone()) - gap).as_rational()?;
-        let [from, to] = [
-            ends[0].value().ok()?.as_rational()?,
-            ends[1].value().ok()?.as_rational()?,
-        ];
-        let (from, to) = (from.max(&centre + low), to.min(&centre + high));
-        let sign = |at: &Rational| polynomial.with(unknown, &at.clone().into()).ok()?.sign();
-        Some(from < to && sign(&from)? != sign(&to)?)
     }
 }

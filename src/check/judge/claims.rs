@@ -62,7 +62,7 @@ pub fn rulings(
 impl Judge<'_, '_, '_> {
     fn judge(&mut self, at: usize) -> Ruling {
         let claim = &self.claims[at];
-        let region = self.context.region(&claim.scope, &claim.sides());
+        let region = self.context.intended(claim);
         let mut ruling = match self.general_solution(at, &region) {
             Some(ruling) => ruling,
             None if self.helpers.definitions.contains_key(&at) => self.definition(at, &region),

@@ -2,13 +2,14 @@
 //!
 //! Start at [`rulings`], in `claims`. `rounding` allows for decimals, `carry` finds the wrong line that a false one
 //! follows from, and `answer` tells whether the question is answered. `general` is for the solutions of recurrences,
-//! and `algebra` for when there is no game to ask.
+//! `roots` for `solve … for`, and `algebra` for when there is no game to ask.
 
 mod algebra;
 mod answer;
 mod carry;
 mod claims;
 mod general;
+mod roots;
 mod rounding;
 mod ruling;
 

@@ -1,8 +1,10 @@
 //! Rounded values: `≈` means right to the digits written.
 
+use std::collections::BTreeSet;
+
 use super::ruling::{Judge, Ruling};
 use crate::algebra::{Expr, Rational, Value, whole};
-use crate::check::claims::Claim;
+use crate::check::claims::{Claim, parts};
 use crate::check::feedback::{Mistake, MistakeKind};
 use crate::check::proof::{Goal, Test, Validity};
 use crate::check::region::CachedRegion;
@@ -43,17 +45,6 @@ fn is_literal(expr: &Expr) -> bool {
     }
 }
 
-fn decimals<'a>(expr: &'a Expr, found: &mut Vec<&'a Expr>) {
-    found.extend(
-        matches!(expr, Expr::Decimal(_))
-            .then_some(expr)
-            .filter(|it| !found.contains(it)),
-    );
-    expr.children()
-        .into_iter()
-        .for_each(|part| decimals(part, found));
-}
-
 /// A rounded formula without its dots, and how far the exact value may lie from it on either side.
 pub fn tolerance(rounded: &Expr, fewest_digits: usize) -> Option<(Expr, Test)> {
     let is_cut = is_literal(rounded) && rounded.any(&|part| *part == Expr::Dots);
@@ -61,8 +52,9 @@ pub fn tolerance(rounded: &Expr, fewest_digits: usize) -> Option<(Expr, Test)> {
         Expr::Product(factors) if is_cut => factors.first().cloned(),
         _ => None,
     });
-    let mut inexact = Vec::new();
-    decimals(&plain, &mut inexact);
+    let mut inexact: BTreeSet<&Expr> = parts(&plain)
+        .filter(|part| matches!(part, Expr::Decimal(_)))
+        .collect();
     inexact.extend(
         (inexact.is_empty() && fewest_digits == 0 && digits(&plain).is_some()).then_some(&plain),
     );

@@ -107,16 +107,10 @@ impl Matcher<'_, '_, '_> {
             .map(|&at| &self.claims[at])
             .filter(|claim| claim.is_equation())
         {
-            let Some(region) =
-                self.context
-                    .sampled(&claim.scope, &claim.sides(), &self.table.point)
+            let Some(instances) = self.context.sample_instances(&claim.scope, &claim.sides())
             else {
                 continue;
             };
-            let instances = region.instances(
-                &self.lexicon.free_indices(&claim.sides()),
-                self.table.window,
-            );
             let gaps = instances
                 .iter()
                 .map(|region| self.context.evaluator(region).difference(claim.sides()));

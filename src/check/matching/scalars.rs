@@ -27,12 +27,9 @@ impl Matcher<'_, '_, '_> {
         let gaps = bare
             .into_iter()
             .zip(self.gaps())
-            .map(|((at, bare), (_, full))| (at, bare.or(full)));
-        let search = MeaningSearch::new(
-            self,
-            &open,
-            gaps.filter_map(|(at, gap)| Some((at, gap?))).collect(),
-        );
+            .enumerate()
+            .filter_map(|(at, (bare, full))| Some((at, bare.or(full)?)));
+        let search = MeaningSearch::new(self, &open, gaps.collect());
         let has_family = self
             .context
             .meanings
@@ -68,7 +65,7 @@ impl Matcher<'_, '_, '_> {
     }
 
     /// Each equation's left side less its right at the sample point, in the unknowns that have no meaning yet.
-    fn gaps(&self) -> Vec<(usize, Option<Value>)> {
+    fn gaps(&self) -> Vec<Option<Value>> {
         let gap = |at: usize| {
             let claim = &self.claims[at];
             // A later link of a chain says what its head is, unless it only rounds.
@@ -80,24 +77,26 @@ impl Matcher<'_, '_, '_> {
                 claim.sides()
             };
             let names = self.lexicon.unknowns_in(&sides);
-            (claim.is_equation()
-                && names.iter().any(|name| self.clues.contains_key(name))
-                && !names.iter().any(|name| self.is_auxiliary(name)))
-            .then_some(())?;
+            let is_open = names.iter().any(|it| self.clues.contains_key(it))
+                && !names.iter().any(|it| self.is_auxiliary(it));
+            (claim.is_equation() && is_open).then_some(())?;
+            let point = &self.table.point;
             let region = self
                 .context
-                .sampled(&claim.scope, &sides, &self.table.point)
-                .filter(|region| region.pins == self.table.point)?;
+                .sampled(&claim.scope, &sides, point)
+                .filter(|region| region.pins == *point)?;
             let evaluate = || {
                 SideEvaluator::new(self.context, &region, Unknowns::Mixed)
                     .difference(sides)
                     .ok()
             };
-            crate::budget::attempt(1_000_000_000, evaluate)
-                .ok()?
-                .filter(|gap| gap.symbols().iter().all(|it| it.name().starts_with('?')))
+            let gap = crate::budget::attempt(1_000_000_000, evaluate).ok()??;
+            gap.symbols()
+                .iter()
+                .all(|it| it.name().starts_with('?'))
+                .then_some(gap)
         };
-        (0..self.claims.len()).map(|at| (at, gap(at))).collect()
+        (0..self.claims.len()).map(gap).collect()
     }
 
     pub(super) fn may_be_goal(&self, clues: &Clues, goal: usize) -> bool {

@@ -19,7 +19,7 @@ const MOST_TRIALS: usize = 2000;
 
 pub struct Scalar<'a> {
     pub used: &'a Use,
-    clues: Clues,
+    clues: &'a Clues,
     /// The claim that would make it an abbreviation.
     definition: Option<usize>,
     /// The last claim that gives its value.
@@ -77,25 +77,28 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
                 *derivation.head(at) == used.first_form && context.is_closed(&claims[at].right[0])
             };
             let result = (used.claims[0]..claims.len()).rfind(is_result);
+            let is_letter = is_closed || used.definition.is_none() && !is_solved_for;
             Scalar {
                 used,
-                clues: matcher.clues[&used.name].clone(),
+                clues: &matcher.clues[&used.name],
                 definition,
                 result,
-                is_letter: is_closed || used.definition.is_none() && !is_solved_for,
+                is_letter,
             }
         };
         let scalars: Vec<Scalar<'a>> = open.iter().map(scalar).collect();
-        let mut anchors: Vec<usize> = (0..scalars.len())
-            .filter(|_| !matcher.is_anchored())
-            .collect();
+        let mut anchors: Vec<usize> = if matcher.is_anchored() {
+            Vec::new()
+        } else {
+            (0..scalars.len()).collect()
+        };
         anchors.retain(|&at| {
             let (scalar, definition) = (&scalars[at], scalars[at].definition.map(|it| &claims[it]));
             let is_introduced = definition.is_some_and(|it| it.role == ClaimRole::Definition)
                 && scalar.used.claims.len() > 1;
             let is_general =
                 definition.is_some_and(|it| !lexicon.free_indices(&it.sides()).is_empty());
-            let may_be_goal = scalar.clues.is_answer || matcher.may_be_some_goal(&scalar.clues);
+            let may_be_goal = scalar.clues.is_answer || matcher.may_be_some_goal(scalar.clues);
             may_be_goal && !is_general && !(is_introduced && scalar.is_letter)
         });
         anchors.sort_by_key(|&at| {
@@ -114,11 +117,12 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
                 Reverse(used.definition.map(Reverse)),
             )
         });
+        let (equations, goals) = (set_up(gaps), matcher.goals());
         MeaningSearch {
             matcher,
             scalars,
-            equations: set_up(gaps),
-            goals: matcher.goals(),
+            equations,
+            goals,
             anchors,
             trials: Cell::new(0),
         }
@@ -140,16 +144,14 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
                 Vec::new()
             }
         });
-        let rank = |found: &Match| {
+        let place = |anchor: usize| self.anchors.iter().position(|&at| at == anchor);
+        matches.min_by_key(|it| {
             (
-                found.strays,
-                Reverse((found.pointed_to, found.placed)),
-                found
-                    .anchor
-                    .and_then(|it| self.anchors.iter().position(|&at| at == it)),
+                it.strays,
+                Reverse((it.pointed_to, it.placed)),
+                it.anchor.and_then(place),
             )
-        };
-        matches.min_by_key(rank)
+        })
     }
 
     pub(super) fn with_mistakes(&self) -> Option<Match> {
@@ -172,11 +174,11 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
         };
         let is_whole = |found: &Match| found.strays == 0;
         let single = self.best(&singles);
-        single
+        let whole = single
             .clone()
             .filter(is_whole)
-            .or_else(|| self.best(&pairs()).filter(is_whole))
-            .or(single.filter(|found| found.strays == 1 && found.placed > 2))
+            .or_else(|| self.best(&pairs()).filter(is_whole));
+        whole.or(single.filter(|found| found.strays == 1 && found.placed > 2))
     }
 
     /// Whether the question's unknown is more than an abbreviation that happens to have its value.
@@ -204,9 +206,7 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
             .flat_map(|&at| self.goals.iter().enumerate().map(move |goal| (at, goal)));
         let trial = |(at, (goal, value)): (usize, (usize, &Option<Value>))| {
             let scalar = &self.scalars[at];
-            self.matcher
-                .may_be_goal(&scalar.clues, goal)
-                .then_some(())?;
+            self.matcher.may_be_goal(scalar.clues, goal).then_some(())?;
             let premises = self.assuming(premises, scalar, value.as_ref()?)?;
             let mut found = self.completed(&premises, omitted, Some(at))?;
             found.entries[at] = Some(TableEntry::Goal(goal));
@@ -302,18 +302,22 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
         scalar: &'s Scalar<'_>,
     ) -> impl Iterator<Item = (TableEntry, Value)> + 's {
         let Matcher { solved, table, .. } = self.matcher;
-        let goals = self.goals.iter().enumerate().filter(|(goal, _)| {
-            scalar.clues.position.is_none_or(|at| at == 0)
-                && self.matcher.may_be_goal(&scalar.clues, *goal)
-        });
+        let goals = self
+            .goals
+            .iter()
+            .enumerate()
+            .filter(|(goal, _)| self.matcher.may_be_goal(scalar.clues, *goal));
         let goals =
             goals.filter_map(|(goal, value)| Some((TableEntry::Goal(goal), value.clone()?)));
-        let moves = std::iter::once(())
-            .filter(|()| scalar.is_letter && !scalar.clues.are_binding())
-            .flat_map(|()| table.moves());
-        let others = std::iter::once(())
-            .filter(|()| !scalar.clues.is_answer)
-            .flat_map(|()| table.entries(solved, &scalar.clues));
+        // Each list is worked out only if it is reached.
+        let moves = (scalar.is_letter && !scalar.clues.are_binding())
+            .then_some(table)
+            .into_iter()
+            .flat_map(|it| it.moves());
+        let others = (!scalar.clues.is_answer)
+            .then_some(table)
+            .into_iter()
+            .flat_map(|it| it.entries(solved, scalar.clues));
         let (first, last) = if scalar.definition.is_none() {
             (Some(moves), None)
         } else {
@@ -334,35 +338,33 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
             usize::MAX
         });
         let (first, _) = entries.find(|(_, known)| known == value)?;
-        let mut alike = entries
-            .take(if scalar.clues.hints.is_empty() {
-                0
-            } else {
-                size
-            })
+        let nearby = entries.take(if scalar.clues.hints.is_empty() {
+            0
+        } else {
+            size
+        });
+        let alike = nearby
             .filter(|(_, known)| known == value)
             .map(|(entry, _)| entry);
-        let is_pointed_to = |entry: &TableEntry| self.is_pointed_to(scalar, *entry);
         Some(
-            Some(first)
-                .filter(is_pointed_to)
-                .or_else(|| alike.find(is_pointed_to))
+            [first]
+                .into_iter()
+                .chain(alike)
+                .find(|&entry| self.is_pointed_to(scalar, entry))
                 .unwrap_or(first),
         )
     }
 
     /// The values to try, those that its name points to first.
     fn candidates(&self, scalar: &Scalar<'_>) -> Vec<(TableEntry, Value)> {
-        let moves = if scalar.is_letter && scalar.clues.kind.is_none() {
+        let may_be_move = scalar.is_letter && scalar.clues.kind.is_none();
+        let mut all = if may_be_move {
             self.matcher.table.moves()
         } else {
             Vec::new()
         };
-        let mut all: Vec<_> = moves
-            .into_iter()
-            .take(MOST_CANDIDATES / 2)
-            .chain(self.entries(scalar).take(MOST_CANDIDATES * 10))
-            .collect();
+        all.truncate(MOST_CANDIDATES / 2);
+        all.extend(self.entries(scalar).take(MOST_CANDIDATES * 10));
         all.sort_by_key(|(entry, _)| !self.is_pointed_to(scalar, *entry));
         all.truncate(MOST_CANDIDATES);
         all
@@ -388,7 +390,7 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
             .or(self.anchors.first().copied());
         if let Some(at) = anchor {
             entries[at] = (0..self.goals.len())
-                .find(|&goal| self.matcher.may_be_goal(&self.scalars[at].clues, goal))
+                .find(|&goal| self.matcher.may_be_goal(self.scalars[at].clues, goal))
                 .map(TableEntry::Goal);
         }
         for (at, scalar) in self

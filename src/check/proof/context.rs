@@ -74,7 +74,7 @@ impl<'a, 'g> Context<'a, 'g> {
         let mut points =
             equations.map(|claim| solved.point(&self.region(&claim.scope, &claim.sides())));
         let first = points.next().unwrap_or_default();
-        if points.all(|point| point != Assignment::default()) {
+        if points.all(|point| !point.is_empty()) {
             first
         } else {
             Assignment::default()

@@ -1,9 +1,10 @@
-//! Proves a relation on a whole region, or finds a point at which it fails.
+//! Proves a relation on a whole region, or finds a point at which it fails or has no value.
 
 use super::context::Context;
-use super::evaluate::Notes;
-use crate::algebra::atom::Assignment;
+use super::evaluate::{Notes, Requirement};
+use crate::algebra::atom::{Assignment, Given};
 use crate::algebra::range::Constraint;
+use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Rational, Relation, Value};
 use crate::budget::{self, Work};
 use crate::check::region::{CachedRegion, IllegalStep, NoValue};
@@ -56,6 +57,10 @@ impl<'a> Goal<'a> {
         Goal::new(sides, Test::Exact(Relation::Equal))
     }
 
+    fn excuses(&self, step: IllegalStep) -> bool {
+        self.excuses_poles && step == IllegalStep::DividesByZero
+    }
+
     pub fn excusing_poles(self) -> Goal<'a> {
         Goal {
             excuses_poles: true,
@@ -83,6 +88,21 @@ impl Test {
             ],
         }
     }
+}
+
+/// The parts on which a range of this length runs forwards, or backwards. The few sizes at which it just does are
+/// given their values, since an identity that holds at those alone is none in the symbols.
+fn by_length(region: &CachedRegion, length: &Value) -> Vec<CachedRegion> {
+    let cases = [
+        (0, Relation::GreaterOrEqual),
+        (1, Relation::Equal),
+        (2, Relation::Equal),
+        (2, Relation::Less),
+    ];
+    let part = |(gap, relation): (i64, _)| {
+        region.narrowed(&[Constraint::new(length + Value::from(gap), relation)])
+    };
+    cases.into_iter().filter_map(part).collect()
 }
 
 fn fails(region: &CachedRegion, sides: Result<[Extended; 2], IllegalStep>) -> Validity {
@@ -166,35 +186,27 @@ impl ProofAttempt<'_, '_> {
     }
 
     fn over(&self, region: &CachedRegion, splits: usize) -> Validity {
+        let by_parts = |parts: Vec<CachedRegion>, more| {
+            Validity::of_all(parts.iter().map(|it| self.over(it, splits + more)))
+        };
+        let give_up = |reason: &str| {
+            self.refute(region, &[])
+                .unwrap_or(Validity::Open(reason.to_owned()))
+        };
+        let may_split = splits < MOST_SPLITS;
         let (sides, notes) = match self.sides(region) {
+            Ok((_, notes)) if may_split && !notes.forwards.is_empty() => {
+                return by_parts(by_length(region, &notes.forwards[0].value), 1);
+            }
             Ok(found) => found,
             Err(NoValue::Absent) => return Validity::Vacuous,
-            Err(NoValue::IllegalStep(IllegalStep::DividesByZero)) if self.goal.excuses_poles => {
-                return Validity::Vacuous;
+            Err(NoValue::IllegalStep(step)) if self.goal.excuses(step) => return Validity::Vacuous,
+            Err(NoValue::Split(cut)) if may_split => return by_parts(region.split(&cut), 1),
+            Err(NoValue::NeedsIndices) if may_split => {
+                return by_parts(self.instances(region), MOST_SPLITS / 2);
             }
-            Err(NoValue::Split(cut)) if splits < MOST_SPLITS => {
-                return Validity::of_all(
-                    region
-                        .split(&cut)
-                        .iter()
-                        .map(|part| self.over(part, splits + 1)),
-                );
-            }
-            Err(NoValue::NeedsIndices) if splits < MOST_SPLITS => {
-                return Validity::of_all(
-                    self.instances(region)
-                        .iter()
-                        .map(|part| self.over(part, MOST_SPLITS / 2 + splits)),
-                );
-            }
-            Err(NoValue::Open(reason)) => {
-                return self.refute(region, &[]).unwrap_or(Validity::Open(reason));
-            }
-            Err(_) => {
-                return self
-                    .refute(region, &[])
-                    .unwrap_or(Validity::Open("it falls into too many cases".to_owned()));
-            }
+            Err(NoValue::Open(reason)) => return give_up(&reason),
+            Err(_) => return give_up("it falls into too many cases"),
         };
         let Some(demands) = self.demands(&sides) else {
             return Validity::Open("it names a quantity that does not exist".to_owned());
@@ -203,26 +215,33 @@ impl ProofAttempt<'_, '_> {
         let is_met = |it: &Constraint| {
             it.relation.accepts(std::cmp::Ordering::Equal) && it.value.by_parity().is_zero()
         };
-        if !demands.iter().all(is_met) {
-            let is_equation = demands[0].relation == Relation::Equal;
-            let is_proved = || {
-                demands
-                    .iter()
-                    .all(|demand| region.decide(demand) == Some(true))
-            };
-            if is_equation || !is_proved() {
-                match self.refute(region, &demands) {
-                    Some(refuted) => return refuted,
-                    None if is_equation && is_proved() => {}
-                    None => {
-                        return Validity::Open(
-                            "it holds wherever it was tried, but no proof was found".to_owned(),
-                        );
-                    }
+        let is_proved = || {
+            demands
+                .iter()
+                .all(|demand| region.decide(demand) == Some(true))
+        };
+        let is_equation = demands[0].relation == Relation::Equal;
+        if !demands.iter().all(is_met) && (is_equation || !is_proved()) {
+            match self.refute(region, &demands) {
+                Some(refuted) => return refuted,
+                None if is_proved() => {}
+                None => {
+                    return Validity::Open(
+                        "it holds wherever it was tried, but no proof was found".to_owned(),
+                    );
                 }
             }
         }
-        self.divisions(region, &notes)
+        // It holds only where every part has a value. With no game there is no range to test that on.
+        let requirements = notes
+            .requirements
+            .iter()
+            .filter(|_| self.context.lexicon.game.is_some());
+        Validity::of_all(
+            [Validity::Holds]
+                .into_iter()
+                .chain(requirements.map(|it| self.meets(it, &notes.proved))),
+        )
     }
 
     fn instances(&self, region: &CachedRegion) -> Vec<CachedRegion> {
@@ -264,57 +283,58 @@ impl ProofAttempt<'_, '_> {
                     .any(|demand| point.decide(demand) == Some(false));
                 (is_broken && sides.iter().all(is_number)).then(|| fails(point, Ok(sides)))
             }
-            Err(NoValue::IllegalStep(fault)) if !self.goal.excuses_poles => {
+            Err(NoValue::IllegalStep(fault)) if !self.goal.excuses(fault) => {
                 Some(fails(point, Err(fault)))
             }
             Err(_) => None,
         }
     }
 
-    /// An identity holds only where none of its divisors is 0. With no game there is no range to test that on.
-    fn divisions(&self, region: &CachedRegion, notes: &Notes) -> Validity {
-        let divisors = notes
-            .divisors
-            .iter()
-            .filter(|_| self.context.lexicon.game.is_some() && !self.goal.excuses_poles);
-        Validity::of_all([Validity::Holds].into_iter().chain(divisors.map(|divisor| {
-            let top = Value::from(divisor.numerator());
-            let divides = |value: &Value| {
-                let rest = Value::from(value.denominator()).checked_div(&top);
-                rest.is_some_and(|rest| rest.denominator_factors().1.is_empty())
-            };
-            if notes.proved.iter().any(divides) || region.proves(divisor, Relation::NotEqual) {
-                return Validity::Holds;
-            }
-            let zero = region
-                .domain
-                .witness(divisor, Relation::Equal)
-                .and_then(|point| region.pinned(&point));
-            match zero.map(|zero| (self.at_point(&zero), zero)) {
-                Some((Some(refuted), _)) => refuted,
-                _ if self.is_product_of_safe_factors(region, notes, divisor) => Validity::Holds,
-                _ => Validity::Open(
-                    "it divides by something that is not shown to differ from 0".to_owned(),
-                ),
-            }
-        })))
-    }
-
-    /// Whether the divisor, over a denominator of the game's own, is plainly not 0.
-    fn is_product_of_safe_factors(
+    /// A divisor may rely on the denominators of the game's own values, which the kernel has `proved` not to be 0.
+    fn meets(
         &self,
-        region: &CachedRegion,
-        notes: &Notes,
-        divisor: &Value,
-    ) -> bool {
-        let factors = notes
-            .proved
-            .iter()
-            .flat_map(|value| value.denominator_factors().1);
-        let rest = factors.fold(Value::from(divisor.numerator()), |rest, (factor, _)| {
-            rest.checked_div(&factor.into())
-                .map_or(rest.clone(), |reduced| reduced.numerator().into())
-        });
-        region.proves(&rest, Relation::NotEqual)
+        Requirement {
+            constraint,
+            region,
+            in_series,
+        }: &Requirement,
+        proved: &[Value],
+    ) -> Validity {
+        let Constraint { value, relation } = constraint;
+        let is_divisor = *relation == Relation::NotEqual;
+        let is_excused = is_divisor && self.goal.excuses_poles;
+        let is_safe = || {
+            let given = proved.iter().fold(Given::on(&region.domain), Given::beside);
+            (Expr::integer(1) / plain(&value.numerator().into()))
+                .gaps(&given)
+                .is_some_and(|gaps| gaps.is_empty())
+        };
+        if is_excused && !in_series || region.proves(value, *relation) || is_divisor && is_safe() {
+            return Validity::Holds;
+        }
+        let witness = region
+            .domain
+            .witness(value, relation.negated())
+            .and_then(|point| region.pinned(&point));
+        let elsewhere = || {
+            region
+                .failing(std::slice::from_ref(constraint))
+                .iter()
+                .find_map(|it| self.refute(it, &[]))
+        };
+        match witness
+            .as_ref()
+            .and_then(|point| self.at_point(point))
+            .or_else(elsewhere)
+        {
+            Some(refuted) => refuted,
+            None if is_excused && witness.is_some() => Validity::Holds,
+            None if is_divisor => Validity::Open(
+                "it divides by something that is not shown to differ from 0".to_owned(),
+            ),
+            None => Validity::Open(
+                "a function in it is not shown to have a value on the whole range".to_owned(),
+            ),
+        }
     }
 }

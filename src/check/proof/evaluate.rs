@@ -6,7 +6,7 @@ use super::context::{Context, Interpretation};
 use super::premises::stand_in;
 use crate::algebra::range::Constraint;
 use crate::algebra::shape::plain;
-use crate::algebra::{Expr, Relation, Symbol, Value};
+use crate::algebra::{Expr, Function, Relation, Symbol, Value};
 use crate::budget;
 use crate::check::claims::Unknown;
 use crate::check::game::{NamedQuery, Slot};
@@ -30,16 +30,26 @@ pub enum Unknowns {
 /// What evaluation met on its way.
 #[derive(Default)]
 pub struct Notes {
-    /// What was divided by, where that is not a number.
-    pub divisors: Vec<Value>,
+    pub requirements: Vec<Requirement>,
+    /// For each range that may run backwards, what makes it run forwards.
+    pub forwards: Vec<Constraint>,
     /// The game's own values, whose denominators the kernel has proved not to be 0.
     pub proved: Vec<Value>,
+}
+
+/// What a part of a formula needs in order to have a value: a divisor is not 0, or an argument is not negative.
+pub struct Requirement {
+    pub constraint: Constraint,
+    /// With the indices of the enclosing series.
+    pub region: CachedRegion,
+    pub in_series: bool,
 }
 
 pub struct SideEvaluator<'a, 'g> {
     pub(super) context: &'a Context<'a, 'g>,
     pub(super) region: &'a CachedRegion,
-    pub(super) unknowns: Unknowns,
+    unknowns: Unknowns,
+    pub(super) in_series: bool,
     /// Indices that a series, a sequence's definition or a premise has bound, innermost last.
     pub(super) bound: RefCell<Vec<(Symbol, Value)>>,
     pub notes: RefCell<Notes>,
@@ -66,6 +76,7 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
             context,
             region,
             unknowns,
+            in_series: false,
             bound: RefCell::default(),
             notes: RefCell::default(),
         }
@@ -89,11 +100,7 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
                 self.bound.borrow_mut().truncate(depth);
                 open(limit.message())
             });
-        match value? {
-            Finite(value) => Ok(value),
-            Undefined => open("it names a quantity that does not exist"),
-            _ => open("it does arithmetic with an infinite quantity"),
-        }
+        finite(value?)
     }
 
     pub fn difference(&self, [left, right]: [&Expr; 2]) -> Result<Value, NoValue> {
@@ -152,11 +159,9 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
                 return self.product(vec![Finite((-1).into()), self.value(size)?]);
             }
             Expr::Product(factors) => return self.product(values(factors)?),
-            Expr::Quotient(top, bottom) => {
-                return self.product(vec![self.value(top)?, Finite(self.reciprocal(bottom)?)]);
-            }
+            Expr::Quotient(top, bottom) => return self.quotient(self.value(top)?, bottom),
             Expr::Power(base, exponent) => self.power(base, &self.number(exponent)?)?,
-            Expr::Call(function, arguments) => Value::call(*function, numbers(arguments)?)?,
+            Expr::Call(function, arguments) => self.call(*function, numbers(arguments)?)?,
             Expr::Series(series) => return self.series(series),
             Expr::Quantity(head, parts) if head == LIMIT => return self.limit(parts),
             Expr::Infinity => return Ok(Infinite),
@@ -298,6 +303,47 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
         )
     }
 
+    fn require(&self, value: &Value, relation: Relation) {
+        let (constraint, region) = (
+            Constraint::new(value.clone(), relation),
+            self.region.clone(),
+        );
+        let requirement = Requirement {
+            constraint,
+            region,
+            in_series: self.in_series,
+        };
+        self.notes
+            .borrow_mut()
+            .requirements
+            .extend((!value.is_rational()).then_some(requirement));
+    }
+
+    fn call(&self, function: Function, arguments: Vec<Value>) -> Result<Value, NoValue> {
+        match (function, &arguments[..]) {
+            (Function::Factorial, [n]) if n.as_i64().is_some_and(|n| n < 0) => {
+                return Err(NoValue::IllegalStep(IllegalStep::NegativeFactorial));
+            }
+            (
+                Function::Factorial | Function::Harmonic | Function::Choose | Function::Sqrt,
+                [first, ..],
+            ) => self.require(first, Relation::GreaterOrEqual),
+            _ => {}
+        }
+        Ok(Value::call(function, arguments)?)
+    }
+
+    fn quotient(&self, top: Extended, bottom: &Expr) -> Result<Extended, NoValue> {
+        match self.reciprocal(bottom) {
+            Err(NoValue::IllegalStep(IllegalStep::DividesInSeries))
+                if top.finite().is_some_and(Value::is_zero) =>
+            {
+                Err(NoValue::IllegalStep(IllegalStep::DividesByZero))
+            }
+            reciprocal => self.product(vec![top, Finite(reciprocal?)]),
+        }
+    }
+
     /// Divides by one factor at a time, since the sign of each is easier to tell than that of their product.
     fn reciprocal(&self, divisor: &Expr) -> Result<Value, NoValue> {
         match divisor {
@@ -306,6 +352,7 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
                 .map(|factor| self.reciprocal(factor))
                 .product(),
             Expr::Power(base, exponent) => self.power(base, &-self.number(exponent)?),
+            Expr::Call(Function::Factorial, _) => Ok(self.number(divisor)?.pow(&(-1).into())?),
             _ => self.power(divisor, &(-1).into()),
         }
     }
@@ -313,9 +360,20 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
     fn power(&self, base: &Expr, exponent: &Value) -> Result<Value, NoValue> {
         let base = self.number(base)?;
         if !base.is_rational() && !self.region.proves(exponent, Relation::GreaterOrEqual) {
-            self.notes.borrow_mut().divisors.push(base.clone());
+            self.require(&base, Relation::NotEqual);
+        }
+        if self.in_series && base.is_zero() && exponent.sign().is_some_and(|sign| sign.is_lt()) {
+            return Err(NoValue::IllegalStep(IllegalStep::DividesInSeries));
         }
         Ok(base.pow(exponent)?)
+    }
+}
+
+pub(super) fn finite(value: Extended) -> Result<Value, NoValue> {
+    match value {
+        Finite(value) => Ok(value),
+        Undefined => open("it names a quantity that does not exist"),
+        _ => open("it does arithmetic with an infinite quantity"),
     }
 }
 

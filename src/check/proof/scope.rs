@@ -4,9 +4,9 @@ use super::context::Context;
 use super::evaluate::{SideEvaluator, Unknowns};
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::{Bound, Constraint, Range};
-use crate::algebra::{Expr, Symbol, Value};
+use crate::algebra::{Expr, Relation, Symbol, Value};
 use crate::budget;
-use crate::check::claims::Supposition;
+use crate::check::claims::{Claim, Supposition};
 use crate::check::region::{CachedRegion, NoValue};
 
 impl Context<'_, '_> {
@@ -54,6 +54,42 @@ impl Context<'_, '_> {
         }
     }
 
+    /// The region in which a claim is judged. Where neither the author nor the game gives a letter its range, it is
+    /// meant only as far as the claim's sums run forwards and its factorials exist.
+    pub fn intended(&self, claim: &Claim) -> CachedRegion {
+        let (sides, region) = (claim.sides(), self.region(&claim.scope, &claim.sides()));
+        let stated: Vec<&Expr> = claim.scope.iter().flat_map(Supposition::sides).collect();
+        let mut loose = &self.lexicon.variables_in(&sides) - &self.lexicon.variables_in(&stated);
+        loose.retain(|symbol| self.lexicon.game.is_none() || self.lexicon.is_index(symbol));
+        if loose.is_empty() {
+            return region;
+        }
+        let evaluator = SideEvaluator::new(self, &region, Unknowns::Symbolic);
+        // Part by part, since one that has no value here must not hide the next.
+        let mut parts = sides.to_vec();
+        while let Some(part) = parts.pop() {
+            match part {
+                Expr::Series(_) | Expr::Call(..) | Expr::Indexed(..) | Expr::Symbol(_) => {
+                    _ = evaluator.number(part)
+                }
+                _ => parts.extend(part.children()),
+            }
+        }
+        let notes = evaluator.notes.take();
+        let outermost = notes
+            .requirements
+            .into_iter()
+            .filter(|it| !it.in_series)
+            .map(|it| it.constraint);
+        let bounds = |it: &Constraint| {
+            it.relation != Relation::NotEqual && loose.iter().any(|s| it.value.mentions(s))
+        };
+        outermost
+            .chain(notes.forwards)
+            .filter(bounds)
+            .fold(region, |wide, it| wide.narrowed(&[it]).unwrap_or(wide))
+    }
+
     /// The left side less the right, away from every special case.
     pub fn generic(
         &self,
@@ -90,6 +126,19 @@ impl Context<'_, '_> {
             .near(point, |symbol| self.lexicon.is_parameter(symbol))
     }
 
+    /// The claim at the table's point, once for each value of its free indices.
+    pub fn sample_instances(
+        &self,
+        scope: &[Supposition],
+        sides: &[&Expr],
+    ) -> Option<Vec<CachedRegion>> {
+        let table = self.table.as_ref()?;
+        Some(
+            self.sampled(scope, sides, &table.point)?
+                .instances(&self.lexicon.free_indices(sides), table.window),
+        )
+    }
+
     /// The parts of a region that lie outside the cases worked apart, other than a case that it lies in.
     pub fn without_exceptions(&self, region: &CachedRegion) -> Vec<CachedRegion> {
         let outside = |part: &CachedRegion, case: &[Supposition]| {
@@ -114,15 +163,11 @@ impl Context<'_, '_> {
         ))
     }
 
-    fn family_of<'e>(&self, expr: &'e Expr) -> Option<&'e Symbol> {
+    fn family_of(&self, expr: &Expr) -> Option<&Symbol> {
         let (Expr::Symbol(name) | Expr::Indexed(name, _)) = expr else {
             return None;
         };
-        self.lexicon
-            .vocabulary
-            .families
-            .contains(name.name())
-            .then_some(name)
+        self.lexicon.declared_family(name.name())
     }
 
     /// A value outside the range, such as p = 1, is still put into the formulas.

@@ -1,6 +1,7 @@
-//! The values of sums, products and limits in a derivation.
+//! The values of sums, products and limits in a derivation. As in the game language, a range that runs backwards is
+//! empty.
 
-use super::evaluate::{SideEvaluator, open, sum};
+use super::evaluate::{SideEvaluator, finite, open, sum};
 use super::limit;
 use crate::algebra::range::{Bound, Constraint, Range};
 use crate::algebra::{Expr, Relation, Series, SeriesKind, Symbol, Value};
@@ -11,23 +12,28 @@ use crate::verify::Extended::{self, Finite, Infinite};
 /// A series up to this long is worked out term by term.
 const LONGEST_LOOP: i64 = 300;
 
+const NO_FORMULA: &str = "its terms have no one formula";
+
 /// The work allowed for closing one series.
 const SERIES_WORK: budget::Work = 100_000_000;
 
 impl SideEvaluator<'_, '_> {
     pub(super) fn series(&self, series: &Series) -> Result<Extended, NoValue> {
         let (from, to) = (self.number(&series.from)?, self.value(&series.to)?);
-        let length = to
-            .finite()
-            .and_then(|to| (to - &from).as_i64())
-            .filter(|&length| length < LONGEST_LOOP);
-        if let Some(length) = length {
-            let term = |step: i64| {
-                self.binding([(series.index.clone(), &from + Value::from(step))], || {
-                    self.value(&series.term)
-                })
-            };
-            let terms = (0..=length).map(term).collect::<Result<_, _>>()?;
+        let mut length = None;
+        if let Finite(to) = &to {
+            let forwards = Constraint::new(to - &from + Value::one(), Relation::GreaterOrEqual);
+            length = forwards.value.as_i64();
+            match self.region.decide(&forwards) {
+                Some(true) => {}
+                Some(false) => length = Some(0),
+                None => self.notes.borrow_mut().forwards.push(forwards),
+            }
+        }
+        if let Some(length) = length.filter(|&length| length <= LONGEST_LOOP) {
+            let terms =
+                (0..length).map(|step| self.term(series, &from + Value::from(step), self.region));
+            let terms = terms.collect::<Result<_, _>>()?;
             return if series.kind == SeriesKind::Sum {
                 sum(terms)
             } else {
@@ -45,57 +51,65 @@ impl SideEvaluator<'_, '_> {
             value: value.clone(),
             included: true,
         };
-        let inner = self.region.declaring(
-            &index,
-            Range {
-                low: Some(end(&from)),
-                high: to.finite().map(end),
-            },
-        );
-        let evaluator = self.on(&inner);
-        let term = match evaluator.binding([(series.index.clone(), index.clone().into())], || {
-            evaluator.number(&series.term)
-        }) {
-            Err(NoValue::Split(cut)) if cut.iter().any(|it| it.value.mentions(&index)) => {
-                return open("its terms have no one formula");
-            }
-            Err(NoValue::NeedsIndices | NoValue::Absent) => {
-                return open("its terms have no one formula");
-            }
-            Ok(term)
-                if term
-                    .symbols()
-                    .iter()
-                    .any(|it| *it != index && it.name().contains("?index") && !it.is_integer()) =>
-            {
-                return open("it adds up unknowns");
-            }
-            term => term?,
+        let range = Range {
+            low: Some(end(&from)),
+            high: to.finite().map(end),
         };
-        self.notes.borrow_mut().divisors.extend(
-            evaluator
-                .notes
-                .take()
-                .divisors
-                .into_iter()
-                .filter(|it| !it.mentions(&index)),
-        );
-        let up_to = |to: &Value| match budget::attempt(SERIES_WORK, || {
-            Value::series(series.kind, &term, &index, &from, to)
-        }) {
-            Ok(total) => Ok(total?),
-            Err(limit) => open(limit.message()),
+        let term = match self.term(
+            series,
+            index.clone().into(),
+            &self.region.declaring(&index, range.clone()),
+        ) {
+            Err(NoValue::Split(cut)) if cut.iter().any(|it| it.value.mentions(&index)) => {
+                return open(NO_FORMULA);
+            }
+            Err(NoValue::NeedsIndices | NoValue::Absent) => return open(NO_FORMULA),
+            term => finite(term?)?,
+        };
+        if term
+            .symbols()
+            .iter()
+            .any(|it| it.name().contains("?index") && !it.is_integer())
+        {
+            return open("it adds up unknowns");
+        }
+        // A range that depends on this index cannot split the region, so its end stays clamped.
+        self.notes
+            .borrow_mut()
+            .forwards
+            .retain(|it| !it.value.mentions(&index));
+        let up_to = |to: &Value, region: &CachedRegion| {
+            let close = || Value::series_on(&region.domain, series.kind, &term, &index, &from, to);
+            budget::attempt(SERIES_WORK, close)
+                .map_or_else(|limit| open(limit.message()), |total| Ok(total?))
         };
         match to {
-            Finite(to) => Ok(Finite(up_to(&to)?)),
+            Finite(to) => Ok(Finite(up_to(&to, self.region)?)),
             Infinite => {
                 let last = Symbol::integer("?last");
-                let partial = up_to(&last.clone().into())?;
-                limit::at_infinity(&partial, &last, &self.region.domain)
-                    .map_or_else(|| open("its series is not shown to converge"), Ok)
+                let partial = up_to(&last.clone().into(), &self.region.declaring(&last, range))?;
+                let total = limit::at_infinity(&partial, &last, &self.region.domain);
+                total.map_or_else(|| open("its series is not shown to converge"), Ok)
             }
             _ => open("its series has no end"),
         }
+    }
+
+    /// The term at one value of the index, on a region that knows the range of any symbol in that value.
+    fn term(
+        &self,
+        series: &Series,
+        index: Value,
+        region: &CachedRegion,
+    ) -> Result<Extended, NoValue> {
+        let mut inside = self.on(region);
+        inside.in_series = true;
+        inside.notes.swap(&self.notes);
+        let term = inside.binding([(series.index.clone(), index)], || {
+            inside.value(&series.term)
+        });
+        inside.notes.swap(&self.notes);
+        term
     }
 
     /// A geometric series that is shown to converge needs no symbolic power: two of its terms are enough.
@@ -103,9 +117,10 @@ impl SideEvaluator<'_, '_> {
         (series.kind == SeriesKind::Sum && limit::is_exponential(&series.term, &series.index))
             .then_some(())?;
         let term = |step: i64| {
-            self.binding([(series.index.clone(), from + Value::from(step))], || {
-                self.number(&series.term)
-            })
+            finite(
+                self.term(series, from + Value::from(step), self.region)
+                    .ok()?,
+            )
             .ok()
         };
         let first = term(0)?;
@@ -127,18 +142,28 @@ impl SideEvaluator<'_, '_> {
         let mut free = CachedRegion::new(pins, freed.unwrap_or_else(|| self.region.domain.clone()));
         let target = self.value(target)?;
         let value = loop {
-            let value = self.on(&free).number(body);
-            // Near its target, a variable is at none of its special values.
-            let Err(NoValue::Split(cut)) = &value else {
-                break value?;
+            let evaluator = self.on(&free);
+            let value = evaluator.number(body);
+            // Near its target a variable is at none of its special values, and a range that grows with it runs forwards.
+            let grows = |it: &Constraint| {
+                target == Infinite
+                    && limit::at_infinity(&it.value, variable, &free.domain) == Some(Infinite)
             };
-            let special = cut
-                .iter()
-                .find(|it| it.relation == Relation::Equal && it.value.mentions(variable))
-                .ok_or_else(|| NoValue::Split(cut.clone()))?;
+            let is_special =
+                |it: &&Constraint| it.relation == Relation::Equal && it.value.mentions(variable);
+            let nearby = match (
+                value,
+                evaluator.notes.take().forwards.into_iter().find(grows),
+            ) {
+                (_, Some(forwards)) => forwards,
+                (Err(NoValue::Split(cut)), _) => match cut.iter().find(is_special) {
+                    Some(special) => Constraint::new(special.value.clone(), Relation::NotEqual),
+                    None => return Err(NoValue::Split(cut)),
+                },
+                (value, _) => break value?,
+            };
             budget::charge(100_000);
-            let apart = Constraint::new(special.value.clone(), Relation::NotEqual);
-            free = CachedRegion::new(free.pins.clone(), free.domain.assuming(apart));
+            free = CachedRegion::new(free.pins.clone(), free.domain.assuming(nearby));
         };
         let found = match target {
             Finite(point) => limit::at_point(&value, variable, &point).map(Finite),

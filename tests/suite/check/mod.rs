@@ -1,12 +1,14 @@
 //! Checking derivations. The verdicts in tests/check are model-labelled.
 
 mod evaluator;
+mod meaning;
 mod mutants;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use firststep::{Format, Input, LineStatus, Options, Report, Verdict};
+use firststep::{Format, Input, LineStatus, Options, Report, Solution, Verdict};
 
 const DUEL: &str = "param p in (0, 1)\nplayers A, B take turns\neach hits with p\nfind P(A wins)";
 
@@ -14,6 +16,35 @@ const DUEL: &str = "param p in (0, 1)\nplayers A, B take turns\neach hits with p
 fn options() -> Options {
     Options::new().timeout(None)
 }
+
+/// Otherwise the slow tests take a sample.
+fn runs_all() -> bool {
+    std::env::var_os("FIRSTSTEP_ALL_CASES").is_some()
+}
+
+/// A game with its worked solution as text, Markdown and LaTeX.
+struct Pages {
+    game: Input,
+    texts: [String; 3],
+}
+
+impl Pages {
+    fn of(game: Input) -> Pages {
+        let solution: Solution = firststep::solve(&game, &options()).unwrap();
+        Pages {
+            texts: [Format::Text, Format::Markdown, Format::Latex]
+                .map(|format| solution.render(format)),
+            game,
+        }
+    }
+}
+
+static EXAMPLES: LazyLock<Vec<Pages>> = LazyLock::new(|| {
+    firststep::examples()
+        .iter()
+        .map(|it| Pages::of(it.input()))
+        .collect()
+});
 
 fn checked(work: &str, game: &str) -> Report {
     firststep::check(
@@ -25,9 +56,7 @@ fn checked(work: &str, game: &str) -> Report {
 }
 
 fn files(folder: &str) -> Vec<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/check")
-        .join(folder);
+    let folder = format!("tests/check/{folder}");
     let mut files: Vec<PathBuf> = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path())
@@ -107,14 +136,16 @@ fn traps_get_their_verdicts() {
     judged("traps");
 }
 
-fn assert_replays(game: &Input) {
-    let solution = firststep::solve(game, &options()).unwrap();
-    let formats = [
-        ("work.txt", Format::Text),
-        ("work.md", Format::Markdown),
-        ("work.tex", Format::Latex),
-    ];
-    let works = formats.map(|(name, format)| Input::new(name, solution.render(format)));
+/// A sample takes the formats in turn, by the game's `place`.
+fn assert_replays((place, Pages { game, texts }): (usize, &Pages)) {
+    let works = ["work.txt", "work.md", "work.tex"]
+        .into_iter()
+        .zip(texts)
+        .enumerate();
+    let works = works.filter(|(format, _)| runs_all() || *format == place % texts.len());
+    let works: Vec<Input> = works
+        .map(|(_, (name, text))| Input::new(name, text.as_str()))
+        .collect();
     for report in firststep::check_all(&works, Some(game), &options()).unwrap() {
         let report = report.unwrap();
         assert_eq!(
@@ -129,18 +160,13 @@ fn assert_replays(game: &Input) {
 
 #[test]
 fn every_examples_solution_is_valid_in_every_format() {
-    firststep::examples()
-        .iter()
-        .for_each(|example| assert_replays(&example.input()));
+    EXAMPLES.iter().enumerate().for_each(assert_replays);
 }
 
 #[test]
 fn solutions_of_games_with_other_kinds_of_state_are_valid() {
-    for path in files("replay") {
-        assert_replays(&Input::new(
-            path.to_string_lossy(),
-            fs::read(&path).unwrap(),
-        ));
+    for (place, path) in files("replay").into_iter().enumerate() {
+        assert_replays((place, &Pages::of(Input::from_file(path).unwrap())));
     }
 }
 

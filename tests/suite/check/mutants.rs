@@ -1,14 +1,15 @@
 //! Spoils one formula of a generated solution at a time, and expects the checker to blame that line.
 
-use firststep::{Format, Input, Verdict};
+use firststep::{Input, Verdict};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::evaluator::{Values, name, value};
-use super::options;
+use super::{EXAMPLES, Pages, options, runs_all};
 
 /// The most mutants for an example with a formula in n, whose pages are slow to check, and for any other.
 const MOST: [usize; 2] = [3, 140];
+const MOST_IN_SAMPLE: [usize; 2] = [0, 5];
 
 /// A displayed line: its place on the page, and the formula that it goes on from if it starts with `=`.
 struct Displayed<'a> {
@@ -125,12 +126,8 @@ fn spoilt(line: &str) -> Vec<String> {
 }
 
 /// How many mutants were checked, and how many of them were blamed on the spoilt line.
-fn trial(example: &firststep::Example) -> (usize, usize) {
-    let game = example.input();
-    let page = firststep::solve(&game, &options())
-        .unwrap()
-        .render(Format::Text);
-    let lines: Vec<&str> = page.lines().collect();
+fn trial((example, Pages { game, texts }): (&firststep::Example, &Pages)) -> (usize, usize) {
+    let lines: Vec<&str> = texts[0].lines().collect();
     let shown = displayed(&lines);
     let values = solved(example.text(), &shown);
     let true_lines = shown.iter().filter(|line| {
@@ -139,15 +136,17 @@ fn trial(example: &firststep::Example) -> (usize, usize) {
     });
     let all =
         true_lines.flat_map(|line| spoilt(line.text).into_iter().map(move |text| (line, text)));
-    let mut mutants: Vec<_> = all
-        .filter(|(line, text)| line.spread(text, &values).is_some_and(|gap| gap > 1e-6))
-        .collect();
-    mutants.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(4));
+    let mut all: Vec<_> = all.collect();
+    all.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(4));
     let has_size = example
         .text()
         .lines()
         .any(|line| line.starts_with("param") && line.contains(".."));
-    mutants.truncate(MOST[usize::from(!has_size)]);
+    let most = if runs_all() { MOST } else { MOST_IN_SAMPLE }[usize::from(!has_size)];
+    let is_false = |(line, text): &(&Displayed<'_>, String)| {
+        line.spread(text, &values).is_some_and(|gap| gap > 1e-6)
+    };
+    let mutants: Vec<_> = all.into_iter().filter(is_false).take(most).collect();
     let work = |(line, text): &(&Displayed<'_>, String)| {
         Input::new(
             "work.txt",
@@ -158,7 +157,7 @@ fn trial(example: &firststep::Example) -> (usize, usize) {
     };
     let reports = firststep::check_all(
         &mutants.iter().map(work).collect::<Vec<_>>(),
-        Some(&game),
+        Some(game),
         &options(),
     )
     .unwrap();
@@ -186,22 +185,17 @@ fn trial(example: &firststep::Example) -> (usize, usize) {
 
 #[test]
 fn no_spoilt_solution_is_valid_and_nearly_all_are_blamed_on_the_spoilt_line() {
-    let counts: Vec<(usize, usize)> = std::thread::scope(|scope| {
-        let trials: Vec<_> = firststep::examples()
-            .iter()
-            .map(|example| scope.spawn(|| trial(example)))
-            .collect();
-        trials
-            .into_iter()
-            .map(|trial| trial.join().unwrap())
-            .collect()
-    });
+    let counts: Vec<(usize, usize)> = firststep::examples()
+        .iter()
+        .zip(&*EXAMPLES)
+        .map(trial)
+        .collect();
     let (tried, blamed) = counts.iter().fold((0, 0), |(tried, blamed), more| {
         (tried + more.0, blamed + more.1)
     });
     println!("{blamed} of {tried} mutants were blamed on the spoilt line: {counts:?}");
     assert!(
-        tried >= 1000 && blamed * 100 >= tried * 95,
+        tried >= if runs_all() { 1000 } else { 40 } && blamed * 100 >= tried * 95,
         "{blamed} of {tried}"
     );
 }
