@@ -7,9 +7,9 @@ use crate::algebra::atom::{Assignment, Undefined};
 use crate::algebra::range::{Constraint, Range};
 use crate::algebra::{Cache, Domain, Relation, Symbol, Value};
 use crate::budget;
-use crate::verify::Region;
+use crate::region::Region;
 
-/// Values for some parameters and indices, and the range of the others. The kernel's [`Region`] does the narrowing.
+/// Values for some parameters and indices, and the range of the others. [`Region`] does the narrowing.
 /// A class's derivations ask the same few things of the same few regions, so this one is shared, and keeps its answers.
 #[derive(Clone)]
 pub struct CachedRegion(Rc<RegionFacts>);

@@ -27,10 +27,9 @@ fn values(game: &Input) -> Result<Vec<String>, Error> {
 /// A new case is a file in `tests/errors`, and the snapshot that it makes.
 #[test]
 fn every_mistake_has_its_message() {
-    let runs_all = std::env::var_os("FIRSTSTEP_ALL_CASES").is_some();
     for path in crate::files("tests/errors", "game") {
         let name = path.file_name().unwrap().to_string_lossy();
-        if !runs_all && SLOW.contains(&&*name) {
+        if SLOW[crate::sample(0, SLOW.len())..].contains(&&*name) {
             continue;
         }
         let error = values(&Input::new(name.clone(), fs::read(&path).unwrap())).expect_err(&name);

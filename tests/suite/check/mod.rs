@@ -17,11 +17,6 @@ fn options() -> Options {
     Options::new().timeout(None)
 }
 
-/// Otherwise the slow tests take a sample.
-fn runs_all() -> bool {
-    std::env::var_os("FIRSTSTEP_ALL_CASES").is_some()
-}
-
 /// A game with its worked solution as text, Markdown and LaTeX.
 struct Pages {
     game: Input,
@@ -138,14 +133,15 @@ fn traps_get_their_verdicts() {
 
 /// A sample takes the formats in turn, by the game's `place`.
 fn assert_replays((place, Pages { game, texts }): (usize, &Pages)) {
-    let works = ["work.txt", "work.md", "work.tex"]
+    let formats = ["work.txt", "work.md", "work.tex"]
         .into_iter()
         .zip(texts)
-        .enumerate();
-    let works = works.filter(|(format, _)| runs_all() || *format == place % texts.len());
-    let works: Vec<Input> = works
-        .map(|(_, (name, text))| Input::new(name, text.as_str()))
-        .collect();
+        .cycle()
+        .skip(place);
+    let works = formats
+        .take(crate::sample(1, texts.len()))
+        .map(|(name, text)| Input::new(name, text.as_str()));
+    let works: Vec<Input> = works.collect();
     for report in firststep::check_all(&works, Some(game), &options()).unwrap() {
         let report = report.unwrap();
         assert_eq!(

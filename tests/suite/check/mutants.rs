@@ -5,11 +5,7 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
 use super::evaluator::{Values, name, value};
-use super::{EXAMPLES, Pages, options, runs_all};
-
-/// The most mutants for an example with a formula in n, whose pages are slow to check, and for any other.
-const MOST: [usize; 2] = [3, 140];
-const MOST_IN_SAMPLE: [usize; 2] = [0, 5];
+use super::{EXAMPLES, Pages, options};
 
 /// A displayed line: its place on the page, and the formula that it goes on from if it starts with `=`.
 struct Displayed<'a> {
@@ -142,7 +138,12 @@ fn trial((example, Pages { game, texts }): (&firststep::Example, &Pages)) -> (us
         .text()
         .lines()
         .any(|line| line.starts_with("param") && line.contains(".."));
-    let most = if runs_all() { MOST } else { MOST_IN_SAMPLE }[usize::from(!has_size)];
+    // A page with a formula in n is slow to check.
+    let most = if has_size {
+        crate::sample(0, 3)
+    } else {
+        crate::sample(5, 140)
+    };
     let is_false = |(line, text): &(&Displayed<'_>, String)| {
         line.spread(text, &values).is_some_and(|gap| gap > 1e-6)
     };
@@ -195,7 +196,7 @@ fn no_spoilt_solution_is_valid_and_nearly_all_are_blamed_on_the_spoilt_line() {
     });
     println!("{blamed} of {tried} mutants were blamed on the spoilt line: {counts:?}");
     assert!(
-        tried >= if runs_all() { 1000 } else { 40 } && blamed * 100 >= tried * 95,
+        tried >= crate::sample(40, 1000) && blamed * 100 >= tried * 95,
         "{blamed} of {tried}"
     );
 }
