@@ -36,7 +36,7 @@ use rustc_hash::FxBuildHasher;
 
 pub use assignment::Assignment;
 pub use defined::Given;
-pub use parts::{Factored, lone_atom, monomial, orient};
+pub use parts::{Factored, collected, lone_atom, monomial, orient};
 pub use undefined::Undefined;
 use undefined::{out_of_range, too_large};
 

@@ -139,6 +139,19 @@ pub fn monomial(atoms: Vec<(Atom, u32)>) -> Value {
     Poly::from_terms([(Int::ONE, atoms)]).into()
 }
 
+/// The coefficient of each monomial in the picked atoms.
+pub fn collected(poly: &Poly, picked: &dyn Fn(&Atom) -> bool) -> Vec<(Vec<(Atom, u32)>, Poly)> {
+    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for (coefficient, atoms) in poly.terms() {
+        let (own, rest): (Vec<_>, Vec<_>) = atoms.into_iter().partition(|(atom, _)| picked(atom));
+        groups.entry(own).or_default().push((coefficient, rest));
+    }
+    groups
+        .into_iter()
+        .map(|(atoms, terms)| (atoms, Poly::from_terms(terms)))
+        .collect()
+}
+
 /// The atom that a polynomial is, if it is one.
 pub fn lone_atom(poly: &Poly) -> Option<&Atom> {
     poly.atoms().first().filter(|_| {

@@ -1,12 +1,10 @@
 //! Putting values for symbols.
 
-use std::collections::BTreeMap;
-
 use num_traits::Signed;
 
 use super::calls::{factorial_from, harmonic_from};
 use super::index_range::{IndexRange, Knowing};
-use super::parts::is_member;
+use super::parts::{collected, is_member};
 use super::series::{bound_index, write_out};
 use super::{Assignment, Atom, AtomKind, Undefined, out_of_range};
 use crate::algebra::value::memo::{Operation, recall};
@@ -339,28 +337,19 @@ fn by_order(poly: &Poly, base: &Value) -> Vec<(Value, Value)> {
         }
         _ => None,
     };
-    let mut groups: BTreeMap<Value, Vec<_>> = BTreeMap::new();
-    for (coefficient, atoms) in poly.terms() {
-        let order = atoms
+    let factor = base.numerator();
+    let strip = |(powers, mut rest): (Vec<(Atom, u32)>, Poly)| {
+        let orders = powers
             .iter()
             .filter_map(|(atom, times)| Some(exponent(atom)? * Value::from(i64::from(*times))));
-        let rest = atoms
-            .iter()
-            .filter(|(atom, _)| exponent(atom).is_none())
-            .cloned()
-            .collect();
-        groups
-            .entry(order.sum())
-            .or_default()
-            .push((coefficient, rest));
-    }
-    let factor = base.numerator();
-    let strip = |(mut order, terms): (Value, _)| {
-        let mut rest = Poly::from_terms(terms);
+        let mut order: Value = orders.sum();
         while let Some(quotient) = rest.quotient(&factor) {
             (order, rest) = (order + Value::one(), quotient);
         }
         (order, rest.into())
     };
-    groups.into_iter().map(strip).collect()
+    collected(poly, &|atom| exponent(atom).is_some())
+        .into_iter()
+        .map(strip)
+        .collect()
 }

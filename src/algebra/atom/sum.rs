@@ -4,10 +4,8 @@
 //! Each of those is summed by an antidifference, by partial fractions or by parts, or else becomes an atom.
 //! These are the finite calculus of Graham, Knuth and Patashnik, *Concrete Mathematics*, section 2.6.
 
-use std::collections::BTreeMap;
-
 use super::index_range::IndexRange;
-use super::parts::{Factored, coefficients, is_member, linear, lone_atom, monomial};
+use super::parts::{Factored, coefficients, collected, is_member, linear, lone_atom, monomial};
 use super::{Atom, AtomKind, Undefined};
 use crate::algebra::{Function, Poly, SeriesKind, Value, engine};
 use crate::budget;
@@ -54,19 +52,16 @@ fn split(range: &IndexRange, term: &Value) -> Result<Vec<(Value, Value)>, Undefi
             *side = &*side * Value::from(piece).raised(i64::from(times * power))?;
         }
     }
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (coefficient, atoms) in term.numerator().terms() {
-        let (kernel, rest): (Vec<_>, Vec<_>) =
-            atoms.into_iter().partition(|(atom, _)| special(atom));
-        groups.entry(kernel).or_default().push((coefficient, rest));
-    }
-    let pair = |(kernel, terms)| {
+    let pair = |(kernel, weight): (_, Poly)| {
         Ok((
             monomial(kernel).over(&below_kernel)?,
-            Value::from(Poly::from_terms(terms)).over(&below_weight)?,
+            Value::from(weight).over(&below_weight)?,
         ))
     };
-    groups.into_iter().map(pair).collect()
+    collected(&term.numerator(), &special)
+        .into_iter()
+        .map(pair)
+        .collect()
 }
 
 /// Pieces `c/(a·j + b)ᵐ`, and what is left.

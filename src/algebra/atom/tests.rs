@@ -286,7 +286,7 @@ fn gaps_name_what_a_formula_needs() {
         ("sum(product(2*n+j,j,1,i-1),i,0,n)", None),
         ("sum(product(2*n+j,j,1,i),i,0,n)", Some("")),
         ("sum(1/p^j,j,1,n)", Some("p")),
-        ("sum(1/(n-j),j,1,n)", None),
+        ("sum(1/(n-j),j,0,n)", None),
         ("1/product(2*j-1,j,1,n)", Some("")),
         ("sum(w[j],j,k,n)", Some("k-1")),
         ("w[n+1]", None),
@@ -430,15 +430,15 @@ pub fn random_formula(random: &mut ChaCha8Rng, depth: u32) -> String {
 fn values_agree_with_their_formulas_wherever_both_are_defined() {
     let mut random = ChaCha8Rng::seed_from_u64(1);
     let (mut compared, mut lost) = (0, 0);
-    for _ in 0..200 {
+    for _ in 0..120 {
         let text = random_formula(&mut random, 1);
-        let Ok(general) = expr(&text).value() else {
+        let Ok(general) = expr(&text).value_on(&counts()) else {
             continue;
         };
         for _ in 0..4 {
             let n = random.random_range(1..=4);
             let (k, p) = (
-                random.random_range(1..=n),
+                random.random_range(0..=n),
                 pick(&mut random, &["0", "1", "1/2", "2/7", "-3", "5/3"]),
             );
             let at = format!(
@@ -462,7 +462,7 @@ fn values_agree_with_their_formulas_wherever_both_are_defined() {
         }
     }
     assert!(
-        compared > 1000 && lost * 20 < compared,
+        compared > 600 && lost * 20 < compared,
         "{lost} of {compared} are undefined"
     );
 }

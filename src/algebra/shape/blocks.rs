@@ -117,16 +117,6 @@ pub fn at_ones(poly: &Poly) -> Int {
     poly.integers().sum()
 }
 
-/// The coefficients of a polynomial in one atom, the constant first.
-pub fn dense(poly: &Poly) -> Vec<Int> {
-    budget::charge(50 * poly.words() as u64);
-    let mut all = vec![Int::ZERO; poly.degrees().first().map_or(0, |degree| *degree as usize) + 1];
-    for (coefficient, atoms) in poly.terms() {
-        all[atoms.first().map_or(0, |(_, power)| *power as usize)] = coefficient;
-    }
-    all
-}
-
 /// The polynomial as a number plus a product of blocks, or as pᵐ + (1 − p)ᵐ with any coefficients.
 /// This takes about as long as reading the polynomial once.
 pub fn binomial(poly: &Poly, blocks: &[Poly]) -> Option<[Stripped; 2]> {
@@ -139,7 +129,7 @@ pub fn binomial(poly: &Poly, blocks: &[Poly]) -> Option<[Stripped; 2]> {
         return None;
     }
     if poly.atoms().len() == 1 && grid <= Int::from(poly.term_count() + 1) {
-        let all = dense(poly);
+        let all = poly.dense_coefficients()?;
         let mut lines = blocks
             .iter()
             .filter(|block| block.term_count() == 2 && block.atoms() == poly.atoms());
@@ -176,7 +166,7 @@ const SMALL_GRID: usize = 200;
 /// c·xᵏ + d·blockᵐ, where k is 0, or else the two terms have one degree, or are true powers
 /// with no coefficients.
 fn power_and_monomial(all: &[Int], block: &Poly) -> Option<[Stripped; 2]> {
-    let [low, high] = <[Int; 2]>::try_from(dense(block)).ok()?;
+    let [low, high] = <[Int; 2]>::try_from(block.dense_coefficients()?).ok()?;
     let degree = all.len() - 1;
     let exact = |top: &Int, bottom: &Int| {
         (!bottom.is_zero() && top.is_multiple_of(bottom)).then(|| top / bottom)
@@ -212,10 +202,10 @@ fn power_and_monomial(all: &[Int], block: &Poly) -> Option<[Stripped; 2]> {
 
 /// A polynomial in one chance p in other bases: powers of 1 − p, powers of p(1 − p), and pⁱ(1 − p)ʲ of one degree.
 pub fn other_bases(poly: &Poly) -> Vec<Vec<Stripped>> {
-    let [atom] = poly.atoms() else {
+    let ([atom], Some(all)) = (poly.atoms(), poly.dense_coefficients()) else {
         return Vec::new();
     };
-    let (p, q, all) = (Poly::atom(atom.clone()), complement(atom), dense(poly));
+    let (p, q) = (Poly::atom(atom.clone()), complement(atom));
     let degree = all.len() - 1;
     budget::charge(50 * (degree * degree) as u64);
     let terms = |coefficients: Vec<Int>, powers: &dyn Fn(usize) -> (usize, usize)| {

@@ -1,11 +1,10 @@
 //! What the shaper asks of its domain. Each question gets little work, and is asked once.
 
-use std::collections::BTreeMap;
-use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::sync::{Arc, OnceLock};
 
 use crate::algebra::atom::AtomKind;
 use crate::algebra::range::Range;
-use crate::algebra::{Atom, Domain, Expr, Relation, Signs, Value};
+use crate::algebra::{Atom, Cache, Domain, Expr, Relation, Signs, Value};
 use crate::budget::{self, Work};
 
 const SIGN_WORK: Work = 1_500_000;
@@ -14,7 +13,7 @@ const SIGN_WORK: Work = 1_500_000;
 pub struct Facts {
     domain: Domain,
     counts: Arc<OnceLock<Domain>>,
-    verdicts: Arc<Mutex<BTreeMap<(Value, Relation), bool>>>,
+    verdicts: Arc<Cache<(Value, Relation), bool>>,
 }
 
 impl Facts {
@@ -31,16 +30,11 @@ impl Facts {
     }
 
     fn proves(&self, value: &Value, relation: Relation) -> bool {
-        let verdicts = || self.verdicts.lock().unwrap_or_else(PoisonError::into_inner);
-        let question = (value.clone(), relation);
-        let known = verdicts().get(&question).copied();
-        known.unwrap_or_else(|| {
+        self.verdicts.recall((value.clone(), relation), || {
             let holds = |domain: &Domain| {
                 budget::attempt(SIGN_WORK, || domain.proves(value, relation)).unwrap_or(false)
             };
-            let verdict = is_in_counts(value) && holds(self.counts()) || holds(&self.domain);
-            verdicts().insert(question, verdict);
-            verdict
+            is_in_counts(value) && holds(self.counts()) || holds(&self.domain)
         })
     }
 

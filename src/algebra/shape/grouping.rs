@@ -1,9 +1,8 @@
 //! Collecting the terms of a polynomial by its powers and functions, in the order for reading.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 
-use crate::algebra::atom::{AtomKind, monomial};
+use crate::algebra::atom::{AtomKind, collected, monomial};
 use crate::algebra::{Atom, Poly, Value};
 
 /// Whether terms are collected by this atom: a power, a function or a series.
@@ -16,16 +15,11 @@ pub fn is_special(atom: &Atom) -> bool {
 
 /// Each monomial in the picked atoms with its coefficient, in the order for reading.
 pub fn grouped(poly: &Poly, picked: &dyn Fn(&Atom) -> bool) -> Vec<(Value, Poly)> {
-    let mut groups: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for (coefficient, atoms) in poly.terms() {
-        let (own, rest): (Vec<_>, Vec<_>) = atoms.into_iter().partition(|(atom, _)| picked(atom));
-        groups.entry(own).or_default().push((coefficient, rest));
-    }
-    let mut groups: Vec<_> = groups.into_iter().collect();
+    let mut groups = collected(poly, picked);
     groups.sort_by_cached_key(|(atoms, _)| reading_order(atoms));
     groups
         .into_iter()
-        .map(|(atoms, terms)| (monomial(atoms), Poly::from_terms(terms)))
+        .map(|(atoms, coefficient)| (monomial(atoms), coefficient))
         .collect()
 }
 

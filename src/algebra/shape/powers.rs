@@ -30,7 +30,7 @@ enum Sharing {
 }
 
 impl FormSearch<'_> {
-    pub fn layout(&mut self, term: &PowerProduct) -> Form {
+    pub fn layout(&self, term: &PowerProduct) -> Form {
         let best = self.shared(term, Sharing::All);
         if term.powers.len() < 2 {
             return best;
@@ -40,7 +40,7 @@ impl FormSearch<'_> {
             .fold(best, |best, way| best.or(self.shared(term, way)))
     }
 
-    fn shared(&mut self, term: &PowerProduct, sharing: Sharing) -> Form {
+    fn shared(&self, term: &PowerProduct, sharing: Sharing) -> Form {
         let mut rest = term.clone();
         let mut powers = Vec::new();
         for Group { bases, exponent } in groups(&term.powers, sharing) {
@@ -70,7 +70,7 @@ impl FormSearch<'_> {
             .fold(form, |form, (power, side)| form.times(power, *side))
     }
 
-    fn constant(&mut self, number: &Value) -> Form {
+    fn constant(&self, number: &Value) -> Form {
         number.as_rational().map(Form::number).unwrap_or_else(|| {
             let (content, rest) = number.numerator().primitive();
             self.sum(&rest.into())

@@ -1,6 +1,5 @@
 //! One search for a short form: a product, or a sum of simpler values.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use num_traits::Signed;
@@ -11,7 +10,7 @@ use super::grouping::{grouped, is_special};
 use super::power_product::{PowerProduct, is_number};
 use super::{Shaper, rebase};
 use crate::algebra::atom::{AtomKind, Factored, lone_atom};
-use crate::algebra::{Atom, Domain, Expr, Int, Poly, Rational, Signs, Value, engine};
+use crate::algebra::{Atom, Cache, Domain, Expr, Int, Poly, Rational, Signs, Value, engine};
 use crate::budget::{self, Work};
 
 /// The work allowed for factoring one polynomial.
@@ -37,13 +36,13 @@ pub struct FormSearch<'a> {
     pub shaper: &'a Shaper,
     /// The factors that the value itself divides by.
     divisors: Vec<Value>,
-    factorings: BTreeMap<Poly, Factors>,
-    forms: BTreeMap<(Value, u8), Form>,
-    inners: BTreeMap<Value, Expr>,
-    terms: BTreeMap<Atom, Expr>,
-    blocks: BTreeMap<Vec<Atom>, Rc<[Poly]>>,
-    pub sums: BTreeMap<Value, Form>,
-    pub written_blocks: BTreeMap<Poly, Form>,
+    factorings: Cache<Poly, Factors>,
+    forms: Cache<(Value, u8), Form>,
+    inners: Cache<Value, Expr>,
+    terms: Cache<Atom, Expr>,
+    blocks: Cache<Vec<Atom>, Rc<[Poly]>>,
+    pub sums: Cache<Value, Form>,
+    pub written_blocks: Cache<Poly, Form>,
 }
 
 impl<'a> FormSearch<'a> {
@@ -70,7 +69,7 @@ impl<'a> FormSearch<'a> {
     }
 
     /// The best formula with sums split `depth` times over.
-    pub fn expr(&mut self, value: &Value, depth: u8) -> Expr {
+    pub fn expr(&self, value: &Value, depth: u8) -> Expr {
         let form = self.form(value, depth);
         // A surd takes either sign, as in (1 - sqrt(5))/2.
         let symbolic = |sum: &Expr| self.shaper.value_of(sum).filter(|sum| !is_number(sum));
@@ -78,37 +77,28 @@ impl<'a> FormSearch<'a> {
     }
 
     /// A base, an exponent or an argument.
-    pub fn inner(&mut self, value: &Value) -> Expr {
+    pub fn inner(&self, value: &Value) -> Expr {
         if let Some(x) = value.as_rational() {
             return Expr::number(x);
         }
-        if let Some(known) = self.inners.get(value) {
-            return known.clone();
-        }
-        let expr = self.expr(value, 1);
-        self.inners.insert(value.clone(), expr.clone());
-        expr
+        self.inners.recall(value.clone(), || self.expr(value, 1))
     }
 
     /// The term of a series, in a form for the range of its index.
-    pub fn term_inside(&mut self, series: &Atom, term: &Value, domain: Domain) -> Expr {
-        if let Some(known) = self.terms.get(series) {
-            return known.clone();
-        }
-        let expr = FormSearch::new(&self.shaper.on(&domain), term).expr(term, 1);
-        self.terms.insert(series.clone(), expr.clone());
-        expr
+    pub fn term_inside(&self, series: &Atom, term: &Value, domain: Domain) -> Expr {
+        self.terms.recall(series.clone(), || {
+            FormSearch::new(&self.shaper.on(&domain), term).expr(term, 1)
+        })
     }
 
-    pub fn factored(&mut self, value: &Value) -> Factored {
-        Factored::by(value, |poly| self.factors(poly))
+    pub fn factored(&self, value: &Value) -> Factored {
+        Factored::by(value, |poly| {
+            self.factorings.recall(poly.clone(), || self.factors(poly))
+        })
     }
 
     /// Likely factors are tried first: they are cheap, and the engine may miss them among several atoms.
-    fn factors(&mut self, poly: &Poly) -> Factors {
-        if let Some(known) = self.factorings.get(poly) {
-            return known.clone();
-        }
+    fn factors(&self, poly: &Poly) -> Factors {
         let lines = if poly.term_count() > 3 {
             count_lines(poly.atoms())
         } else {
@@ -127,20 +117,15 @@ impl<'a> FormSearch<'a> {
                 .into_iter()
                 .map(|(block, times)| (block, times as u32)),
         );
-        self.factorings
-            .entry(poly.clone())
-            .or_insert((number * unit, pieces))
-            .clone()
+        (number * unit, pieces)
     }
 
-    pub fn blocks(&mut self, atoms: &[Atom]) -> Rc<[Poly]> {
+    pub fn blocks(&self, atoms: &[Atom]) -> Rc<[Poly]> {
         self.blocks
-            .entry(atoms.to_vec())
-            .or_insert_with(|| self.shaper.blocks(atoms).into())
-            .clone()
+            .recall(atoms.to_vec(), || self.shaper.blocks(atoms).into())
     }
 
-    pub fn term(&mut self, value: &Value) -> PowerProduct {
+    pub fn term(&self, value: &Value) -> PowerProduct {
         PowerProduct::of(&self.factored(value))
     }
 
@@ -156,19 +141,17 @@ impl<'a> FormSearch<'a> {
         self.divisors.contains(factor) || self.shaper.facts.is_nonzero(factor)
     }
 
-    pub fn form(&mut self, value: &Value, depth: u8) -> Form {
+    pub fn form(&self, value: &Value, depth: u8) -> Form {
         if let Some(x) = value.as_rational() {
             return Form::number(x);
         }
-        let key = (value.clone(), depth);
-        if let Some(known) = self.forms.get(&key) {
-            return known.clone();
-        }
+        self.forms
+            .recall((value.clone(), depth), || self.best_form(value, depth))
+    }
+
+    fn best_form(&self, value: &Value, depth: u8) -> Form {
         let value = &rebase::shortest(self.shaper, value);
-        let mut best = self.product(value);
-        if let Some(offered) = self.offered(value) {
-            best = offered.or(best);
-        }
+        let mut best = self.or_offered(value, self.product(value));
         if depth > 0 && best.cost() > 5 {
             let unsplit = best.cost();
             for (parts, split) in self.splits(value) {
@@ -189,12 +172,12 @@ impl<'a> FormSearch<'a> {
                 best = best.or(open.or(closed).penalised(penalty));
             }
         }
-        self.forms.insert(key, best.clone());
+
         best
     }
 
-    /// The offered form or name of the value or of its negative, unless it divides by what it must not.
-    pub fn offered(&self, value: &Value) -> Option<Form> {
+    /// `form`, or the offered form or name of the value or its negative, if that is no longer and divides safely.
+    pub fn or_offered(&self, value: &Value, form: Form) -> Form {
         let lookup = |value: &Value| {
             let divides = |part: &Expr| matches!(part, Expr::Quotient(..) | Expr::Power(..));
             let safe = |form: &&Expr| !form.any(&divides) || self.shaper.is_defined(form);
@@ -205,10 +188,13 @@ impl<'a> FormSearch<'a> {
                 .cloned()
                 .map(Form::written)
         };
-        lookup(value).or_else(|| Some(lookup(&-value)?.negated()))
+        let offered = lookup(value).or_else(|| Some(lookup(&-value)?.negated()));
+        offered
+            .into_iter()
+            .fold(form, |own, offered| offered.or(own))
     }
 
-    fn product(&mut self, value: &Value) -> Form {
+    fn product(&self, value: &Value) -> Form {
         let term = self.term(value);
         let variants = self.variants(term);
         let forms = variants.iter().map(|term| {
@@ -221,7 +207,7 @@ impl<'a> FormSearch<'a> {
     }
 
     /// Ways to write the value as a sum.
-    fn splits(&mut self, value: &Value) -> Vec<(Vec<Value>, Split)> {
+    fn splits(&self, value: &Value) -> Vec<(Vec<Value>, Split)> {
         let (top, bottom) = (value.numerator(), value.denominator());
         let sums_below = self
             .factored(value)

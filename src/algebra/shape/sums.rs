@@ -18,13 +18,14 @@ const PEELING_PENALTY: i64 = 2;
 
 impl FormSearch<'_> {
     /// The best way to write a factor that is not to be factored further.
-    pub fn sum(&mut self, factor: &Value) -> Form {
-        if let Some(known) = self.sums.get(factor) {
-            return known.clone();
-        }
+    pub fn sum(&self, factor: &Value) -> Form {
+        self.sums.recall(factor.clone(), || self.best_sum(factor))
+    }
+
+    fn best_sum(&self, factor: &Value) -> Form {
         budget::charge(1000);
         let poly = factor.numerator();
-        let mut best = if let Some(x) = factor.as_rational() {
+        let best = if let Some(x) = factor.as_rational() {
             Form::number(x)
         } else if let Some(atom) =
             lone_atom(&poly).filter(|_| factor.denominator().as_constant().is_some())
@@ -36,14 +37,10 @@ impl FormSearch<'_> {
             let expanded = self.expanded(&poly);
             self.peeled(&poly, expanded)
         };
-        if let Some(offered) = self.offered(factor) {
-            best = offered.or(best);
-        }
-        self.sums.insert(factor.clone(), best.clone());
-        best
+        self.or_offered(factor, best)
     }
 
-    fn atom(&mut self, atom: &Atom) -> Form {
+    fn atom(&self, atom: &Atom) -> Form {
         let AtomKind::Series {
             kind,
             term,
@@ -69,7 +66,7 @@ impl FormSearch<'_> {
         }))
     }
 
-    fn expanded(&mut self, poly: &Poly) -> Form {
+    fn expanded(&self, poly: &Poly) -> Form {
         let mut terms = poly.terms();
         terms.sort_by_cached_key(|(_, atoms)| reading_order(atoms));
         let atoms: Vec<Form> = poly.atoms().iter().map(|atom| self.atom(atom)).collect();
@@ -87,9 +84,9 @@ impl FormSearch<'_> {
     }
 
     /// One term for each product of powers, functions and series; or two, with and without one atom.
-    fn collected(&mut self, factor: &Value) -> Form {
+    fn collected(&self, factor: &Value) -> Form {
         let (top, below) = (factor.numerator(), Value::from(factor.denominator()));
-        let mut by = |picked: &dyn Fn(&Atom) -> bool| {
+        let by = |picked: &dyn Fn(&Atom) -> bool| {
             let groups = grouped(&top, picked).into_iter();
             let mut parts: Vec<_> = groups
                 .filter_map(|(monomial, rest)| (monomial * Value::from(rest)).checked_div(&below))
@@ -121,7 +118,7 @@ impl FormSearch<'_> {
     }
 
     /// The polynomial in powers of its blocks, if that is shorter than `expanded`.
-    fn peeled(&mut self, poly: &Poly, expanded: Form) -> Form {
+    fn peeled(&self, poly: &Poly, expanded: Form) -> Form {
         if poly.term_count() < 2 || poly.term_count() == 2 && self.shaper.names.symbols.is_empty() {
             return expanded;
         }
@@ -180,7 +177,7 @@ impl FormSearch<'_> {
         best
     }
 
-    fn added(&mut self, parts: &[Stripped], nest: bool) -> Form {
+    fn added(&self, parts: &[Stripped], nest: bool) -> Form {
         Form::sum(
             parts
                 .iter()
@@ -190,7 +187,7 @@ impl FormSearch<'_> {
     }
 
     /// The blocks times the core, which is multiplied out unless `nest` allows a bracket that is shorter.
-    fn restored(&mut self, part: &Stripped, nest: bool) -> Form {
+    fn restored(&self, part: &Stripped, nest: bool) -> Form {
         let mut outside = Form::number(whole(part.number.clone()));
         for (block, times) in &part.blocks {
             outside = outside.times(&self.block(block), *times);
@@ -214,17 +211,10 @@ impl FormSearch<'_> {
         }
     }
 
-    fn block(&mut self, block: &Poly) -> Form {
-        if let Some(known) = self.written_blocks.get(block) {
-            return known.clone();
-        }
-        let expanded = self.expanded(block);
-        let form = self
-            .offered(&block.clone().into())
-            .into_iter()
-            .fold(expanded, |best, offered| offered.or(best));
-        self.written_blocks.insert(block.clone(), form.clone());
-        form
+    fn block(&self, block: &Poly) -> Form {
+        self.written_blocks.recall(block.clone(), || {
+            self.or_offered(&block.clone().into(), self.expanded(block))
+        })
     }
 
     /// Ways to write the polynomial as a head that is simple in one atom x, and a tail that a block in x divides.

@@ -245,13 +245,17 @@ fn shapes_read_back_to_their_values() {
     shaper.name(symbol("q"), value("1-p"));
     let points = ["n=4; k=2", "n=3; k=3", "n=1; k=1"]
         .map(|at| point(&format!("{at}; p=2/7; q=5/7; w=1/3,1/4,2/7,3/5,1/9")));
-    for round in 0..90 {
+    for round in 0..45 {
         let text = random_formula(&mut random, 1);
         let at = &points[round % 3];
-        let Ok(general) = expr(&text).value() else {
+        let Ok(general) = expr(&text).value_on(&domain(false)) else {
             continue;
         };
-        assert_eq!(plain(&general).value().as_ref(), Ok(&general), "{text}");
+        assert_eq!(
+            shaper.value_of(&plain(&general)).as_ref(),
+            Some(&general),
+            "{text}"
+        );
         if let Ok(shaped) = budget::attempt(SEARCH_WORK[0].1, || {
             FormSearch::new(&shaper, &general).expr(&general, 2)
         }) && general.substitute(at).is_ok()

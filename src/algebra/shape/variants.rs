@@ -22,7 +22,7 @@ struct Multiple {
 
 impl FormSearch<'_> {
     /// The term, and the same with its factors merged or scaled.
-    pub fn variants(&mut self, term: PowerProduct) -> Vec<PowerProduct> {
+    pub fn variants(&self, term: PowerProduct) -> Vec<PowerProduct> {
         let mut all = vec![term.clone()];
         for side in [-1, 1] {
             let merges = self.merges(&term, side);
@@ -63,7 +63,7 @@ impl FormSearch<'_> {
 
     /// Ways to multiply factors on one side of the bar into a binomial, such as 1 − (1 − p)⁵, or into an offered
     /// form. Each is a term equal to 1; the first changes nothing.
-    fn merges(&mut self, term: &PowerProduct, side: i64) -> Vec<PowerProduct> {
+    fn merges(&self, term: &PowerProduct, side: i64) -> Vec<PowerProduct> {
         let own = term
             .factors
             .iter()
@@ -112,7 +112,7 @@ impl FormSearch<'_> {
     }
 
     /// The factors, all or one, times x or 1 − x or nothing, where that has two terms.
-    fn binomial_multiples(&mut self, factors: &[Poly]) -> Vec<Multiple> {
+    fn binomial_multiples(&self, factors: &[Poly]) -> Vec<Multiple> {
         let singles = factors.chunks(1).filter(|_| factors.len() > 1);
         let mut found = Vec::new();
         for group in [factors].into_iter().chain(singles) {
@@ -144,7 +144,7 @@ impl FormSearch<'_> {
         found
     }
 
-    fn offered_multiples(&mut self, factors: &[Poly]) -> Vec<Multiple> {
+    fn offered_multiples(&self, factors: &[Poly]) -> Vec<Multiple> {
         let divides = |factor: &Poly, offer: &Poly| {
             factor
                 .atoms()
@@ -168,7 +168,7 @@ impl FormSearch<'_> {
     }
 
     /// What a sum of powers might be divided by: one of its terms, or the bases that stand beside the powers.
-    fn units(&mut self, sum: &Value) -> Vec<Value> {
+    fn units(&self, sum: &Value) -> Vec<Value> {
         let bases: Vec<Value> = sum
             .atoms()
             .iter()
