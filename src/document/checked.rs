@@ -237,6 +237,45 @@ impl KnownValues {
         Ok(Checked(line))
     }
 
+    /// Passes an equation whose error is 0 at one end of the range of `index`, and is elsewhere `ratio` times the error
+    /// one `step` nearer to that end.
+    pub fn check_by_induction(
+        &self,
+        line: Formula,
+        index: &Symbol,
+        step: i64,
+        ratio: &Expr,
+        range: &Given,
+    ) -> Result<Checked> {
+        let (range, here) = (
+            range.clone().names(&self.values),
+            Value::from(index.clone()),
+        );
+        let ends = range.domain().range(index).filter(|_| step.abs() == 1);
+        let end = ends.and_then(|ends| {
+            if step > 0 {
+                ends.high.clone()
+            } else {
+                ends.low.clone()
+            }
+        });
+        let end = end.ok_or_else(|| refusal(&line.first))?.value;
+        let error = self.read(&line.first, &range)? - self.read(line.last(), &range)?;
+        let at = |place: &Value| error.with(index, place).map_err(|_| refusal(&line.first));
+        let ratio = self.read(
+            ratio,
+            &range.except([vec![Constraint::new(&here - &end, Relation::Equal)]]),
+        )?;
+        require(
+            at(&end)?.is_zero() && error == ratio * at(&(here + Value::from(step)))?,
+            &line.first,
+        )?;
+        Ok(Checked(Formula::equation(
+            line.first.clone(),
+            line.last().clone(),
+        )))
+    }
+
     fn read(&self, side: &Expr, range: &Given) -> Result<Value> {
         if let Some([first, ratio]) = self.geometric(side, range)? {
             let (one, domain) = (Value::one(), range.domain());

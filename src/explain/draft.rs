@@ -275,8 +275,11 @@ impl<'a> Draft<'a> {
         )
     }
 
-    pub fn has_settled(&self, value: &Value) -> bool {
-        self.settled.contains_key(value)
+    /// Makes `form` the way to show its value, unless there is one already.
+    pub fn suggest(&mut self, value: &Value, form: &Expr) {
+        self.settled
+            .entry(value.clone())
+            .or_insert_with(|| form.clone());
     }
 
     /// Makes `form` the way to show its value from now on, because the working has ended on it.

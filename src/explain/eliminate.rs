@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::algebra::shape::length;
 use crate::algebra::{Expr, Value};
-use crate::document::{Block, Checked, Formula, Text, paragraph, text};
+use crate::document::{Block, Checked, Formula, Text, paragraph};
 use crate::error::{Error, Result};
 use crate::explain::draft::{Draft, has_quotient};
 use crate::graph;
@@ -169,7 +169,7 @@ impl Substitution<'_, '_> {
                     self.run = Some(run);
                 }
                 _ => {
-                    let told = text![
+                    let told = paragraph![
                         "Substitute for ",
                         Text::listed(used, "and"),
                         " in the equation for ",
@@ -177,8 +177,7 @@ impl Substitution<'_, '_> {
                         "."
                     ];
                     self.run = is_final.then(|| vec![line.clone()]);
-                    self.blocks
-                        .extend([Block::Paragraph(told), Block::chain(line)]);
+                    self.blocks.extend([told, Block::chain(line)]);
                 }
             }
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use crate::algebra::GREEK;
 use crate::algebra::{Domain, Expr, Symbol};
 use crate::equation::Measure;
 use crate::model::{Game, Total};
@@ -95,21 +96,13 @@ impl Letters {
 
 /// `p` for `p_A` and `p1`; `alpha` for `α`.
 fn letter(name: &str) -> &str {
-    match name
+    let stem = name
         .split('_')
         .next()
         .unwrap_or(name)
-        .trim_end_matches(|c: char| c.is_ascii_digit())
-    {
-        "α" => "alpha",
-        "β" => "beta",
-        "γ" => "gamma",
-        "δ" => "delta",
-        "λ" => "lambda",
-        "μ" => "mu",
-        "ρ" => "rho",
-        "σ" => "sigma",
-        "τ" => "tau",
-        other => other,
-    }
+        .trim_end_matches(|c: char| c.is_ascii_digit());
+    GREEK
+        .iter()
+        .find(|(_, sign)| stem.chars().eq([*sign]))
+        .map_or(stem, |(spelt, _)| spelt)
 }

@@ -22,6 +22,8 @@ mod roots;
 mod series;
 mod solution;
 mod special;
+#[cfg(test)]
+mod tests;
 pub mod words;
 mod working;
 

@@ -7,7 +7,7 @@ use crate::algebra::{Condition, Expr, Rational, Symbol, whole};
 use crate::document::{Formula, Text, Verbatim, text};
 use crate::model::{Query, Question};
 use crate::solve::finding::General;
-use crate::solve::roots::{Roots, ShownRoot};
+use crate::solve::roots::Roots;
 
 /// The equation of a `solve … for` question.
 pub fn asked_equation(query: &Query) -> Text {
@@ -107,7 +107,12 @@ pub fn clause(roots: &Roots) -> Text {
     let unknown = &roots.unknown;
     let mut parts: Vec<Text> = Vec::new();
     for root in &roots.roots {
-        let mut part = Text::from(Verbatim(valued(unknown, root)));
+        let exact = root
+            .exact
+            .iter()
+            .cloned()
+            .fold(Expr::from(unknown.clone()).into(), Formula::equals);
+        let mut part = Text::from(Verbatim(rounded(exact, root.decimal.as_deref())));
         if let Some((polynomial, [low, high])) = &root.isolated {
             let end = |end: &Expr| {
                 end.value()
@@ -157,32 +162,6 @@ pub fn clause(roots: &Roots) -> Text {
     })
 }
 
-/// `unknown = exact ≈ decimal`, with whichever of the two say something.
-fn valued(unknown: &Symbol, root: &ShownRoot) -> Formula {
-    let exact = root
-        .exact
-        .iter()
-        .cloned()
-        .fold(Expr::from(unknown.clone()).into(), Formula::equals);
-    let value = root.exact.as_ref().and_then(|exact| exact.value().ok());
-    match (&root.decimal, value) {
-        (None, _) => exact,
-        (_, Some(value)) if value.is_integer() => exact,
-        (Some(shown), Some(value)) if decimal(shown).value().as_ref() == Ok(&value) => {
-            exact.equals(decimal(shown.trim_end_matches('0')))
-        }
-        (Some(shown), _) => exact.about(decimal(shown)),
-    }
-}
-
-pub fn decimal(digits: &str) -> Expr {
-    digits
-        .strip_prefix('-')
-        .map_or(Expr::Decimal(digits.into()), |size| {
-            -Expr::Decimal(size.into())
-        })
-}
-
 /// The end of an isolating interval, as a decimal if it is one.
 pub fn interval_end(x: &Rational) -> Expr {
     let places = (1..100).find(|&places| (x * whole(10).pow(places)).is_integer());
@@ -192,6 +171,6 @@ pub fn interval_end(x: &Rational) -> Expr {
     spelt
         .filter(|spelt| !spelt.contains('e'))
         .map_or(Expr::number(x.clone()), |spelt| {
-            decimal(spelt.trim_end_matches('0'))
+            Expr::Decimal(spelt.trim_end_matches('0').into())
         })
 }

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use super::cases::Cases;
 use super::draft::{Draft, optional};
-use super::finite::FiniteSteps;
+use super::finite::{self, EarlierWork};
 use super::letters::Letters;
 use super::words::capital;
 use super::working::{Working, extend_titles};
@@ -35,18 +35,16 @@ pub fn worked(
         .find(|value| value.exact.is_ok())
         .map(|value| &value.point);
     let example = point.map(|point| instance.game.at(point)).transpose()?;
-    let mut by_example = example
+    let page_there = example
         .as_ref()
-        .map(|example| {
-            page.for_instance(example)
-                .map(|page| SolutionWriter::new(page, solver))
-        })
+        .map(|example| page.for_instance(example))
         .transpose()?;
+    let mut by_example = page_there.map(|page| SolutionWriter::new(page, solver));
     let mut writer = SolutionWriter::new(page, solver);
     let solution = |finding: &Finding| match &finding.general {
         Ok(general) => match optional(writer.in_general(finding, general))? {
             Some(blocks) => Ok(blocks),
-            None => writer.answer_alone(finding),
+            None => answer_alone(&mut writer.page, finding),
         },
         Err(error) => {
             let mut blocks = vec![paragraph![
@@ -55,8 +53,9 @@ pub fn worked(
             ]];
             if let Some(by_example) = &mut by_example {
                 std::mem::swap(&mut by_example.page.letters, &mut writer.page.letters);
-                blocks.extend(by_example.at_its_point(finding, instance)?);
+                let steps = optional(by_example.at_its_point(finding, instance))?;
                 std::mem::swap(&mut by_example.page.letters, &mut writer.page.letters);
+                blocks.extend(steps.map_or_else(|| answer_alone(&mut writer.page, finding), Ok)?);
             }
             Ok(blocks)
         }
@@ -64,11 +63,19 @@ pub fn worked(
     findings.iter().map(solution).collect()
 }
 
+/// What is left of a solution if some step that it needs cannot be shown.
+fn answer_alone(page: &mut Draft<'_>, finding: &Finding) -> Result<Vec<Block>> {
+    match finding.question.solve_for {
+        Some(_) => roots::closing(page, finding, None),
+        None => Ok(vec![answer::closing(page, finding)?]),
+    }
+}
+
 pub struct SolutionWriter<'a, 'g> {
     pub page: Draft<'a>,
     /// It has answered the questions, and keeps what it proved on the way.
     pub solver: &'a RefCell<Solver<'g>>,
-    finite: FiniteSteps<'a>,
+    earlier: EarlierWork,
 }
 
 impl<'a, 'g> SolutionWriter<'a, 'g> {
@@ -76,36 +83,25 @@ impl<'a, 'g> SolutionWriter<'a, 'g> {
         SolutionWriter {
             page,
             solver,
-            finite: FiniteSteps::default(),
-        }
-    }
-
-    /// What is left of a solution if some step that it needs cannot be shown.
-    fn answer_alone(&mut self, finding: &Finding) -> Result<Vec<Block>> {
-        match finding.question.solve_for {
-            Some(_) => roots::closing(&mut self.page, finding, None),
-            None => Ok(vec![answer::closing(&self.page, finding)?]),
+            earlier: EarlierWork::default(),
         }
     }
 
     fn in_general(&mut self, finding: &Finding, general: &General) -> Result<Vec<Block>> {
         let question = &finding.question;
         let query = self.page.instance.query(question)?;
-        if question.solve_for.is_some() {
-            let (mut working, sides) = self.sides(&query, general)?;
-            self.set_cases_aside(&mut working, &query, general)?;
+        let (mut working, sides) = self.general_working(question, general)?;
+        if sides.is_some() {
             return Ok([
                 working.steps,
-                roots::closing(&mut self.page, finding, Some(sides))?,
+                roots::closing(&mut self.page, finding, sides)?,
             ]
             .concat());
         }
-        let mut working = self.derive(question, general, true)?;
         let name = working
             .name
             .clone()
             .unwrap_or_else(|| query.formula.clone());
-        self.set_cases_aside(&mut working, &query, general)?;
         let mut blocks = std::mem::take(&mut working.steps);
         blocks.extend(self.special_cases(question, general)?);
         for value in answer::points(finding) {
@@ -128,13 +124,21 @@ impl<'a, 'g> SolutionWriter<'a, 'g> {
         Ok(blocks.into_iter().chain(working.afterword()).collect())
     }
 
-    /// Puts the general working under the supposition that it needs.
-    fn set_cases_aside(
-        &self,
-        working: &mut Working,
-        query: &Query,
+    /// The working, under the supposition that it needs. For an equation, also its left side less its right, with the
+    /// quantities' formulas put in.
+    fn general_working(
+        &mut self,
+        question: &Question,
         general: &General,
-    ) -> Result<()> {
+    ) -> Result<(Working, Option<Expr>)> {
+        let query = self.page.instance.query(question)?;
+        let (mut working, sides) = if question.solve_for.is_some() {
+            self.page.begin(&general.answer.proved);
+            let (working, names) = self.quantities(&query, None, None)?;
+            (working, Some(self.page.with_values(&names)))
+        } else {
+            (self.derive(question, general, true)?, None)
+        };
         let ordinary = Cases::new(general, &self.page.instance.domain)?.ordinary();
         let condition =
             ordinary.filter(|_| self.page.is_generic.get() || general.valid_when.is_some());
@@ -157,14 +161,7 @@ impl<'a, 'g> SolutionWriter<'a, 'g> {
                 reason,
             );
         }
-        Ok(())
-    }
-
-    /// Works the quantities of an equation, and gives its left side less its right with their formulas put in.
-    fn sides(&mut self, query: &Query, general: &General) -> Result<(Working, Expr)> {
-        self.page.begin(&general.answer.proved);
-        let (working, names) = self.quantities(query, None, None)?;
-        Ok((working, self.page.with_values(&names)))
+        Ok((working, sides))
     }
 
     /// A question with no general formula, worked at this writer's point. `open` is the game without that point.
@@ -175,17 +172,10 @@ impl<'a, 'g> SolutionWriter<'a, 'g> {
             .iter()
             .find(|value| value.point == *point)
             .and_then(|value| value.exact.as_ref().ok());
-        let (question, mut blocks, mut sides) = (&finding.question, Vec::new(), None);
+        let (mut blocks, mut sides) = (Vec::new(), None);
         if let Some(exact) = exact {
-            let mut working = match question.solve_for {
-                Some(_) => {
-                    let (working, difference) =
-                        self.sides(&self.page.instance.query(question)?, exact)?;
-                    sides = Some(difference);
-                    working
-                }
-                None => self.derive(question, exact, true)?,
-            };
+            let mut working;
+            (working, sides) = self.general_working(&finding.question, exact)?;
             let (steps, given) = (
                 std::mem::take(&mut working.steps),
                 self.page.words.point(point),
@@ -226,11 +216,8 @@ impl<'a, 'g> SolutionWriter<'a, 'g> {
             .forms
             .iter()
             .for_each(|form| self.page.offer(form));
-        if let (Some(value), Some(formula)) = (
-            value.filter(|value| !self.page.has_settled(value)),
-            &general.abbreviated,
-        ) {
-            self.page.settle(value, formula);
+        if let Some((value, formula)) = value.zip(general.abbreviated.as_ref()) {
+            self.page.suggest(value, formula);
         }
         let is_lone = matches!(query.formula, Expr::Quantity(..));
         let (mut working, formula) = if is_lone {
@@ -319,18 +306,18 @@ impl<'a, 'g> SolutionWriter<'a, 'g> {
         name: Option<Expr>,
         answer: Option<&Value>,
     ) -> Result<Working> {
-        let (earlier, page) = (self.finite.clone(), &mut self.page);
+        let (earlier, page) = (self.earlier.clone(), &mut self.page);
         let method = self.solver.borrow_mut().method(page.instance, quantity);
         let work = || match method? {
-            Method::Finite => self
-                .finite
-                .working(page, self.solver, quantity, name, answer),
+            Method::Finite => {
+                finite::working(page, self.solver, &mut self.earlier, quantity, name, answer)
+            }
             Method::Counter => counter::working(page, self.solver, quantity, name),
         };
         if let Some(working) = optional(budget::attempt(EXPLAINING, work).flatten())? {
             return Ok(working);
         }
-        self.finite = earlier;
+        self.earlier = earlier;
         let mut working = Working::default();
         let told = paragraph![
             "Give every position an unknown, and write it as the average of those that its moves lead to, each \

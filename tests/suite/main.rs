@@ -7,6 +7,7 @@ mod errors;
 mod finite;
 mod layers;
 mod manual;
+mod page_lines;
 mod penney;
 mod roots;
 mod solutions;

@@ -343,7 +343,7 @@ impl<'a, 'b> ConwaySteps<'a, 'b> {
             }
         }
 
-        let told = text![
+        let told = paragraph![
             "Imagine that before each ",
             self.page.words.step(),
             " a new gambler stakes 1 on one of the patterns, at fair odds, and lets the winnings ride. \
@@ -359,7 +359,7 @@ impl<'a, 'b> ConwaySteps<'a, 'b> {
             .collect::<Result<_>>()?;
         let solved = self.names.iter().map(|name| self.page.quote(name));
         Ok(vec![
-            Block::Paragraph(told),
+            told,
             Block::Display(lines),
             paragraph!["Their solution is"],
             Block::Display(solved.collect::<Result<_>>()?),

@@ -164,12 +164,12 @@ impl CounterSteps<'_, '_> {
         }
         let mut blocks = Vec::new();
         if !lines.is_empty() {
-            let told = text![
+            let told = paragraph![
                 "The formulas found so far give these equations for ",
                 Text::listed(&names, "and"),
                 "."
             ];
-            blocks.extend([Block::Paragraph(told), Block::Display(lines)]);
+            blocks.extend([told, Block::Display(lines)]);
         }
         let solved = eliminate::solve(self.page, &names, &rows)?;
         blocks.extend(solved.blocks);
@@ -240,7 +240,7 @@ impl CounterSteps<'_, '_> {
             }
         }
         used.dedup();
-        let told = text![
+        let told = paragraph![
             "Put the general solution into the equations for ",
             Text::listed(used, "and"),
             ", and gather like terms."
@@ -264,7 +264,7 @@ impl CounterSteps<'_, '_> {
             "These equations are linear, and eliminating one unknown after another gives"
         ];
         Ok(vec![
-            Block::Paragraph(told),
+            told,
             Block::Display(lines),
             solving,
             Block::Display(values),

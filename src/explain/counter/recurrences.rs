@@ -1,8 +1,9 @@
 //! The general solution of each recurrence: which method it takes, and those of unrolling and of differences.
 
 use super::steps::{CounterSteps, unworked};
-use crate::algebra::shape::plain;
-use crate::algebra::{Expr, Series, SeriesKind, Symbol, Value};
+use crate::algebra::atom::AtomKind;
+use crate::algebra::shape::{length, plain};
+use crate::algebra::{Atom, Expr, Series, SeriesKind, Symbol, Value};
 use crate::document::{Block, Checked, Formula, StepKind, Text, paragraph, text};
 use crate::error::Result;
 use crate::explain::draft::optional;
@@ -10,6 +11,7 @@ use crate::explain::words::joined;
 use crate::model::Players;
 use crate::model::counter::{counter, evaluate, has_counter};
 use crate::solve::counter::characteristic;
+use crate::solve::counter::linear::LinearForm;
 use crate::solve::counter::recurrence::Recurrence;
 use crate::solve::counter::table::Stage;
 
@@ -40,7 +42,7 @@ impl CounterSteps<'_, '_> {
                     let range = self.range(&first.range)?;
                     blocks.extend([
                         paragraph!["Put what is known into its equation. For ", range, ","],
-                        Block::chain(self.general(first.segment, None)?),
+                        Block::chain(self.general(first.segment)?),
                     ]);
                     text!["find ", name, "."]
                 }
@@ -181,33 +183,73 @@ impl CounterSteps<'_, '_> {
         self.page.equation(&own, Expr::sum(terms))
     }
 
-    /// A segment's unknown and its general solution, with the values at the endings put in; by way of `written`.
-    fn general(&mut self, segment: usize, written: Option<Expr>) -> Result<Checked> {
-        let formula = self.table().derivation.formulas[segment].given(&self.endings());
-        let (name, closed) = (self.shifted(segment, 0)?, self.linear(&formula)?);
-        // A sum that is written another way may have another normal form; it is then not shown.
-        let Some(line) = written.and_then(|written| self.page.equation(&name, written).ok()) else {
-            return self.page.equation(&name, closed);
-        };
-        // A sum that does not close says no more than the line before it.
-        if closed
-            .any(&|part| matches!(part, Expr::Series(series) if series.kind == SeriesKind::Sum))
-        {
-            return Ok(line);
-        }
-        Ok(optional(self.page.check(Formula::clone(&line).equals(closed)))?.unwrap_or(line))
+    /// A segment's general solution, with the values at the endings put in.
+    fn closed_form(&self, segment: usize) -> LinearForm {
+        self.table().derivation.formulas[segment].given(&self.endings())
+    }
+
+    fn general(&mut self, segment: usize) -> Result<Checked> {
+        let (name, closed) = (
+            self.shifted(segment, 0)?,
+            self.linear(&self.closed_form(segment))?,
+        );
+        self.page.equation(&name, closed)
     }
 
     fn unroll(&mut self, recurrence: &Recurrence, shift: i64) -> Result<Vec<Block>> {
         let (segment, range) = (recurrence.segment, &recurrence.range);
         let end = range.site(if shift > 0 { &range.high } else { &range.low } + Value::from(shift));
-        let (next, end_name) = (
-            self.shifted(segment, shift)?,
+        let (name, next) = (self.shifted(segment, 0)?, self.shifted(segment, shift)?);
+        let (end_name, closed) = (
             self.unknown(self.order, &end, None)?,
+            self.closed_form(segment),
         );
+        let is_sum = |atom: &Atom| {
+            matches!(
+                atom.kind(),
+                AtomKind::Series {
+                    kind: SeriesKind::Sum,
+                    ..
+                }
+            )
+        };
+        let has_sum = closed
+            .terms
+            .values()
+            .chain([&closed.known])
+            .any(|part| part.any_atom(&is_sum));
         let (reach, line) = self.on_segment(segment, &|steps| {
-            let written = steps.unrolled(recurrence, shift, &end.at, &end_name)?;
-            steps.general(segment, Some(written))
+            let written = Formula::equation(
+                name.clone(),
+                steps.unrolled(recurrence, shift, &end.at, &end_name)?,
+            );
+            let direct = steps.page.check(written.clone()).ok();
+            // A sum that does not close says no more than the unrolled form.
+            if let Some(line) = direct.clone().filter(|_| has_sum) {
+                return Ok(line);
+            }
+            let closed = steps.linear(&closed)?;
+            if let Some(line) = direct {
+                return Ok(optional(steps.page.check(written.equals(closed)))?.unwrap_or(line));
+            }
+            // The unrolled form has another normal form than the proved value. It is the second choice, unless far shorter.
+            let is_short = !has_sum || length(&closed) <= 2 * length(written.last());
+            let (ratio, page) = (
+                steps.show(&recurrence.terms[&(segment, shift)])?,
+                &steps.page,
+            );
+            let closed = page.equation(&name, closed);
+            if is_short && closed.is_ok() {
+                return closed;
+            }
+            let written = Formula::equation(
+                name.clone(),
+                page.letters
+                    .with_free_indices(written.last(), page.range.domain()),
+            );
+            page.known
+                .check_by_induction(written, &steps.index, shift, &ratio, &page.range)
+                .or(closed)
         })?;
         let told = paragraph![
             "Replace ",
@@ -290,7 +332,7 @@ impl CounterSteps<'_, '_> {
         let mut blocks = Vec::new();
         for own in system {
             let (reach, line) =
-                self.on_segment(own.segment, &|steps| steps.general(own.segment, None))?;
+                self.on_segment(own.segment, &|steps| steps.general(own.segment))?;
             blocks.extend([
                 paragraph![std::mem::take(&mut opening), "For ", reach, ","],
                 Block::chain(line),

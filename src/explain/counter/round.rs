@@ -149,28 +149,20 @@ impl CounterSteps<'_, '_> {
                         words.miss()
                     ]
                 }
-                (EventName::Label(label), Some(_)) => {
-                    text![
-                        "play passes the ",
-                        count,
-                        " positions from ",
-                        place(&leg.first)?,
-                        " to ",
-                        place(&leg.last)?,
-                        " (",
-                        label,
-                        " each time)"
-                    ]
-                }
-                (_, Some(_)) => {
-                    text![
+                (said, Some(_)) => {
+                    let passes = text![
                         "play passes the ",
                         count,
                         " positions from ",
                         place(&leg.first)?,
                         " to ",
                         place(&leg.last)?
-                    ]
+                    ];
+                    if let EventName::Label(label) = said {
+                        text![passes, " (", label, " each time)"]
+                    } else {
+                        passes
+                    }
                 }
                 (said @ EventName::Attempt { .. }, None) => self.page.event_text(&said),
                 (_, None) => text!["play gets past ", place(&leg.first)?],

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::conditions::StepConditions;
 use crate::algebra::atom::AtomKind;
-use crate::algebra::shape::{Shaper, length, plain};
+use crate::algebra::shape::{Shaper, plain};
 use crate::algebra::{Domain, Expr, Symbol, Value};
 use crate::document::{Block, Checked, StepKind, Text, paragraph, text};
 use crate::equation::Measure;
@@ -23,8 +23,6 @@ use crate::verify::counter::CounterProblem;
 
 /// A game with more equations than this is not worked by hand.
 const MOST_EQUATIONS: usize = 14;
-/// No range is narrowed to make a line shorter than this.
-const SHORT_LINE: usize = 50;
 
 pub struct CounterSteps<'a, 'p> {
     pub page: &'a mut Draft<'p>,
@@ -261,31 +259,23 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
         self.page.state_range(&domain);
     }
 
-    /// A line about a segment's solution, with its range. That is the solution's own, less any end at which the line is
-    /// not proved, or for whose sake it would be much longer.
+    /// A line about a segment's solution, with its range: the solution's own, less any end at which it is not proved.
     pub fn on_segment(
         &mut self,
         segment: usize,
         line: &dyn Fn(&mut Self) -> Result<Checked>,
     ) -> Result<(Checked, Checked)> {
-        let (reach, mut best) = (&self.table().bands[segment].reach, None);
-        let mut room = usize::MAX;
+        let reach = &self.table().bands[segment].reach;
         for [low, high] in [[0, 0], [0, 1], [1, 0], [1, 1]].map(|cut| cut.map(Value::from)) {
             let interval = reach.between(&reach.low + low, &reach.high - high);
             self.focus_on(&interval);
-            let range = self.range(&interval)?;
-            let line = optional(line(self))?.filter(|line| length(line.last()) < room);
+            let (range, line) = (self.range(&interval)?, optional(line(self))?);
             self.leave_range();
-            let Some(line) = line else { continue };
-            room = length(line.last()) / 2;
-            let is_final =
-                room < SHORT_LINE || !line.last().any(&|part| matches!(part, Expr::Series(_)));
-            best = Some((range, line));
-            if is_final {
-                break;
+            if let Some(line) = line {
+                return Ok((range, line));
             }
         }
-        best.ok_or_else(unworked)
+        Err(unworked())
     }
 
     /// A segment's proved formula after these `opening` words, unless it cannot be stated truly.
@@ -376,7 +366,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
             .page
             .words
             .position(&self.position(&trap.site(trap.low.clone()))?)?;
-        let told = text![
+        let told = paragraph![
             "With positive probability play reaches a position, such as ",
             place,
             ", from which no moves lead to an \
@@ -386,7 +376,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
             StepKind::Solve,
             self.page
                 .title(&self.conditions.answer, "see where play can go.")?,
-            vec![Block::Paragraph(told)],
+            vec![told],
         ))
     }
 

@@ -10,51 +10,36 @@ use crate::document::{Block, Text, text};
 use crate::equation::{Measure, holds};
 use crate::error::Result;
 use crate::explain::draft::Draft;
-use crate::explain::working::Working;
+
 use crate::model::{Event, Outcome};
 
 /// The work allowed for the check that the chances total 1.
 const TOTALLING: Work = 5_000_000;
 const LONGEST_OTHER: usize = 30;
 
-impl<'a> FiniteSteps<'a> {
-    pub(super) fn chance(
-        &mut self,
-        page: &mut Draft<'a>,
-        proved: &ProvedChain<'a>,
-        event: &Event,
-        name: Option<Expr>,
-        working: &mut Working,
-    ) -> Result<Expr> {
+impl FiniteSteps<'_, '_> {
+    pub fn chance(&mut self, event: &Event, name: Option<Expr>) -> Result<Expr> {
         let measure = Measure::chance(event.clone());
-        if self.find(&measure, &proved.chain.position(0)).is_none()
-            && let Some(found) =
-                self.by_earlier_chances(page, proved, event, name.clone(), working)?
+        if self
+            .find(&measure, &self.proved.chain.position(0))
+            .is_none()
+            && let Some(found) = self.by_earlier_chances(event, name.clone())?
         {
             return Ok(found);
         }
-        Ok(self
-            .measures(page, proved, &[measure], name, working)?
-            .remove(0))
+        Ok(self.measures(&[measure], name)?.remove(0))
     }
 
     /// An event that earlier ones make up, or that they leave over.
-    fn by_earlier_chances(
-        &mut self,
-        page: &mut Draft<'a>,
-        proved: &ProvedChain<'a>,
-        event: &Event,
-        name: Option<Expr>,
-        working: &mut Working,
-    ) -> Result<Option<Expr>> {
-        let (start, all) = (proved.chain.position(0), endings(proved)?);
+    fn by_earlier_chances(&mut self, event: &Event, name: Option<Expr>) -> Result<Option<Expr>> {
+        let (start, all) = (self.proved.chain.position(0), endings(self.proved)?);
         let within = |event: &Event| -> Vec<bool> {
             all.iter().map(|ending| holds(event, *ending)).collect()
         };
         for inside in [true, false] {
             let mut left: Vec<bool> = within(event).iter().map(|&holds| holds == inside).collect();
             let (mut parts, mut events) = (Vec::new(), Vec::new());
-            for record in &self.records {
+            for record in &self.earlier.records {
                 let (Some(earlier), Some(known), true) = (
                     record.measure.event(),
                     record.solved(&start),
@@ -81,9 +66,9 @@ impl<'a> FiniteSteps<'a> {
             }
             let (measure, others) = (
                 Measure::chance(event.clone()),
-                page.words.event(&Event::Or(events)),
+                self.page.words.event(&Event::Or(events)),
             );
-            let name = proved.name_start(page, name, &measure)?;
+            let name = self.proved.name_start(self.page, name, &measure)?;
             let formula = if inside {
                 Expr::sum(parts)
             } else {
@@ -93,27 +78,29 @@ impl<'a> FiniteSteps<'a> {
                         .chain(parts.into_iter().map(|part| -part)),
                 )
             };
-            let line = page.conclude(&name, &formula)?;
+            let line = self.page.conclude(&name, &formula)?;
 
-            let told = match (inside, !proved.surely_ends()?) {
+            let told = match (inside, !self.proved.surely_ends()?) {
                 (true, _) => text!["This happens just when ", others, "."],
-                (false, true) => text![
-                    "Either ",
-                    page.words.event(event),
-                    ", or else ",
-                    others,
-                    "."
-                ],
-                (false, false) => text![
-                    "The game ends with probability 1, so either ",
-                    page.words.event(event),
-                    ", or else ",
-                    others,
-                    "."
-                ],
+                (false, may_last) => {
+                    let either = if may_last {
+                        "Either "
+                    } else {
+                        "The game ends with probability 1, so either "
+                    };
+                    text![
+                        either,
+                        self.page.words.event(event),
+                        ", or else ",
+                        others,
+                        "."
+                    ]
+                }
             };
-            working.lean(vec![Block::Paragraph(told), Block::chain(line)]);
-            self.records
+            self.working
+                .lean(vec![Block::Paragraph(told), Block::chain(line)]);
+            self.earlier
+                .records
                 .push(WorkedMeasure::lone(measure, start, name.clone()));
             return Ok(Some(name));
         }
@@ -146,8 +133,7 @@ fn other_chances(
         return Ok(None);
     }
     for ending in left {
-        let measure =
-            Measure::chance(ending.map_or(Event::Never, |outcome| Event::Outcome(outcome.clone())));
+        let measure = Measure::chance(event_of(ending));
         if proved.has_exceptions(&measure)? {
             return Ok(None);
         }
@@ -177,6 +163,10 @@ pub fn endings<'a>(proved: &'a ProvedChain<'_>) -> Result<Vec<Option<&'a Outcome
         .map(Some)
         .chain(never)
         .collect())
+}
+
+pub fn event_of(ending: Option<&Outcome>) -> Event {
+    ending.cloned().map_or(Event::Never, Event::Outcome)
 }
 
 pub fn implies(proved: &ProvedChain<'_>, event: &Event, other: &Event) -> bool {

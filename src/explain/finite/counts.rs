@@ -2,18 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use super::chances::endings;
-use super::measures::{FiniteSteps, combine};
+use super::chances::{endings, event_of};
+use super::measures::FiniteSteps;
 use super::proved::ProvedChain;
 use crate::algebra::shape::length;
-use crate::algebra::{Expr, Value, whole};
+use crate::algebra::{Expr, Value};
 use crate::budget;
 use crate::document::{Block, StepKind, Table, Text, paragraph, text};
+use crate::equation::event::{collect_cuts, settle};
 use crate::equation::{Measure, holds};
 use crate::error::{Error, Result};
 use crate::explain::draft::Draft;
 use crate::explain::words::capital;
-use crate::explain::working::Working;
+
 use crate::model::{Event, Node, Quantity, Statistic, Total};
 
 const MOST_STEPS: i64 = 2000;
@@ -163,39 +164,9 @@ impl Distributions {
     }
 }
 
-/// What is left of an event for a play of this length; `None` is a length past every bound.
-pub fn at_length(event: &Event, steps: Option<usize>) -> Event {
-    let all = |parts: &[Event]| parts.iter().map(|part| at_length(part, steps)).collect();
-    match event {
-        Event::Steps(relation, bound) => {
-            let order = steps
-                .zip(bound.as_rational())
-                .map_or(std::cmp::Ordering::Greater, |(steps, bound)| {
-                    whole(steps).cmp(&bound)
-                });
-            if relation.accepts(order) {
-                Event::And(Vec::new())
-            } else {
-                Event::Or(Vec::new())
-            }
-        }
-        Event::Not(inner) => Event::Not(Box::new(at_length(inner, steps))),
-        Event::And(parts) => Event::And(all(parts)),
-        Event::Or(parts) => Event::Or(all(parts)),
-        ending => ending.clone(),
-    }
-}
-
-impl<'a> FiniteSteps<'a> {
+impl FiniteSteps<'_, '_> {
     /// Works a quantity all of whose bounds are numbers.
-    pub(super) fn counted(
-        &mut self,
-        page: &mut Draft<'a>,
-        proved: &ProvedChain<'a>,
-        quantity: &Quantity,
-        name: Option<Expr>,
-        working: &mut Working,
-    ) -> Result<Expr> {
+    pub fn counted(&mut self, quantity: &Quantity, name: Option<Expr>) -> Result<Expr> {
         let whole_part = |bound: &Value| Value::from(bound.as_rational()?.floor()).as_i64();
         let last = bounds(quantity)
             .into_iter()
@@ -204,38 +175,33 @@ impl<'a> FiniteSteps<'a> {
         let last = last
             .filter(|&last| last <= MOST_STEPS)
             .ok_or_else(|| Error::limit("too many steps to follow"))?;
-        let rows = Distributions::new(proved, last as usize);
-        working.steps.push(rows.step(page, proved)?);
-        let mut part = |event: &Event, order: u32, page: &mut Draft<'a>| {
-            self.part(page, proved, &rows, event, order, working)
-        };
+        let rows = Distributions::new(self.proved, last as usize);
+        self.working.steps.push(rows.step(self.page, self.proved)?);
+        let mut part = |event: &Event, order| self.part(&rows, event, order);
         let formula = match (&quantity.statistic, &quantity.given) {
             (Statistic::Probability(event), None) => {
-                let (found, value) = part(event, 0, page)?;
-                let name = name.map_or_else(|| page.words.typed_quantity(quantity), Ok)?;
-                page.know(&name, value);
-                let line = page.conclude(&name, &found)?;
-                working.add(
+                let found = part(event, 0)?;
+                let name = name.map_or_else(|| self.page.words.typed_quantity(quantity), Ok)?;
+                self.page.know(&name, self.page.value(&found)?);
+                let line = self.page.conclude(&name, &found)?;
+                self.working.add(
                     StepKind::Solve,
                     "Read off the answer.",
                     vec![
-                        Block::Paragraph(reading(page, event, &found)),
+                        Block::Paragraph(reading(self.page, event, &found)),
                         Block::chain(line),
                     ],
                 );
                 return Ok(name);
             }
             (Statistic::Probability(event), Some(given)) => {
-                part(&Event::And(vec![event.clone(), given.clone()]), 0, page)?.0
-                    / part(given, 0, page)?.0
+                part(&Event::And(vec![event.clone(), given.clone()]), 0)? / part(given, 0)?
             }
-            (Statistic::Mean(Total::Steps), Some(given)) => {
-                part(given, 1, page)?.0 / part(given, 0, page)?.0
-            }
+            (Statistic::Mean(Total::Steps), Some(given)) => part(given, 1)? / part(given, 0)?,
             (Statistic::Variance(Total::Steps), Some(given)) => {
-                let chance = part(given, 0, page)?.0;
-                let mean = part(given, 1, page)?.0 / chance.clone();
-                part(given, 2, page)?.0 / chance - mean.pow(Expr::integer(2))
+                let chance = part(given, 0)?;
+                let mean = part(given, 1)? / chance.clone();
+                part(given, 2)? / chance - mean.pow(Expr::integer(2))
             }
             _ => {
                 return Err(Error::no_answer(
@@ -252,8 +218,8 @@ impl<'a> FiniteSteps<'a> {
                  gives the short plays, which are added or taken away."
             }
         };
-        let name = combine(page, quantity, name, formula, working)?;
-        if let Some(Block::Step(last)) = working.steps.last_mut() {
+        let name = self.combine(quantity, name, formula)?;
+        if let Some(Block::Step(last)) = self.working.steps.last_mut() {
             last.blocks.insert(0, paragraph![told]);
         }
         Ok(name)
@@ -261,21 +227,15 @@ impl<'a> FiniteSteps<'a> {
 
     /// The mean of the number of steps to the power `order`, counting plays outside the event as 0: that of the
     /// endings which long plays need, corrected by the rows at which short plays need others.
-    fn part(
-        &mut self,
-        page: &mut Draft<'a>,
-        proved: &ProvedChain<'a>,
-        rows: &Distributions,
-        event: &Event,
-        order: u32,
-        working: &mut Working,
-    ) -> Result<(Expr, Value)> {
-        let (late, all) = (at_length(event, None), endings(proved)?);
-        let mut needed: Vec<Event> = all
-            .iter()
-            .filter(|ending| holds(&late, **ending))
-            .map(|ending| ending.map_or(Event::Never, |outcome| Event::Outcome(outcome.clone())))
-            .collect();
+    fn part(&mut self, rows: &Distributions, event: &Event, order: u32) -> Result<Expr> {
+        let mut cuts = Vec::new();
+        collect_cuts(event, &mut cuts)?;
+        let (late, all) = (settle(event, &cuts)?, endings(self.proved)?);
+        let mut needed = Vec::from_iter(
+            all.iter()
+                .filter(|ending| holds(&late, **ending))
+                .map(|ending| event_of(*ending)),
+        );
         let on = (needed.len() < all.len()).then(|| {
             if needed.len() == 1 {
                 needed.remove(0)
@@ -286,35 +246,39 @@ impl<'a> FiniteSteps<'a> {
         let whole_game = match (&on, order) {
             (Some(Event::Or(none)), _) if none.is_empty() => Expr::integer(0),
             (None, 0) => Expr::integer(1),
-            (Some(on), 0) => self.chance(page, proved, on, None, working)?,
+            (Some(on), 0) => self.chance(on, None)?,
             _ => {
                 let top = Measure::moment(Total::Steps, order, on.clone());
                 let measures = [top.lower(), vec![top]].concat();
-                self.measures(page, proved, &measures, None, working)?
+                self.measures(&measures, None)?
                     .swap_remove(measures.len() - 1)
             }
         };
         let (mut terms, mut correction) = (Vec::new(), Value::zero());
         for steps in 0..rows.0.len() {
-            let change = rows.ending(proved, steps, &at_length(event, Some(steps)))
-                - rows.ending(proved, steps, &late);
+            let passed = Vec::from_iter(
+                cuts.iter()
+                    .filter(|cut| cut.as_i64() < Some(steps as i64))
+                    .cloned(),
+            );
+            let counted = rows.ending(self.proved, steps, &settle(event, &passed)?);
+            let change = &counted - rows.ending(self.proved, steps, &late);
             let weight = Value::from((steps as i64).pow(order));
             correction = correction + &change * &weight;
             if !change.is_zero() && terms.len() <= MOST_TERMS {
-                let falls = rows
-                    .ending(proved, steps, &at_length(event, Some(steps)))
-                    .is_zero();
-                let size = page.show(&weight) * page.show(&if falls { -change } else { change });
+                let falls = counted.is_zero();
+                let size =
+                    self.page.show(&weight) * self.page.show(&if falls { -change } else { change });
                 terms.push(if falls { -size } else { size });
             }
         }
-        let value = page.value(&whole_game)? + &correction;
+
         let terms = if terms.len() > MOST_TERMS {
-            vec![page.show(&correction)]
+            vec![self.page.show(&correction)]
         } else {
             terms
         };
-        Ok((Expr::sum(std::iter::once(whole_game).chain(terms)), value))
+        Ok(Expr::sum(std::iter::once(whole_game).chain(terms)))
     }
 }
 

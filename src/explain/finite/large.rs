@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::general::{MOST_CHECKED, MOST_TERMS, general_equations, right_side};
+use super::measures::FiniteSteps;
 use super::proved::ProvedChain;
 use crate::algebra::roots::decimal_of;
 use crate::algebra::shape::length;
@@ -11,7 +12,7 @@ use crate::document::{Block, StepKind, Table, Text, paragraph, text};
 use crate::equation::Measure;
 use crate::error::Result;
 use crate::explain::draft::Draft;
-use crate::explain::working::Working;
+
 use crate::model::{Target, Total};
 use crate::solve;
 
@@ -21,55 +22,51 @@ const FIRST_ROWS: usize = 10;
 /// A longer value is shown as a decimal, or not at all.
 const LONGEST_CELL: usize = 45;
 
-pub fn work(
-    page: &mut Draft<'_>,
-    proved: &ProvedChain<'_>,
-    measure: &Measure,
-    name: Option<Expr>,
-    working: &mut Working,
-) -> Result<Expr> {
-    let name = proved.name_start(page, name, measure)?;
-    let count = proved.steps().count();
-    let named = text![
-        format!("Play can reach {count} positions. Each has an unknown: "),
-        page.words.measure(measure),
-        " from there. That is too many to solve for by hand, so we show the pattern of the equations, and \
+impl FiniteSteps<'_, '_> {
+    pub fn outline(&mut self, measure: &Measure, name: Option<Expr>) -> Result<Expr> {
+        let name = self.proved.name_start(self.page, name, measure)?;
+        let count = self.proved.steps().count();
+        let named = text![
+            format!("Play can reach {count} positions. Each has an unknown: "),
+            self.page.words.measure(measure),
+            " from there. That is too many to solve for by hand, so we show the pattern of the equations, and \
          their solution."
-    ];
-    let mut unknowns = vec![Block::Paragraph(named)];
-    let mut equations = vec![Block::Paragraph(principle(page, measure))];
-    match general_equations(page, proved, measure)? {
-        Some((meanings, blocks)) => {
-            unknowns.push(meanings);
-            equations.extend(blocks);
+        ];
+        let mut unknowns = vec![Block::Paragraph(named)];
+        let mut equations = vec![Block::Paragraph(principle(self.page, measure))];
+        match general_equations(self.page, self.proved, measure)? {
+            Some((meanings, blocks)) => {
+                unknowns.push(meanings);
+                equations.extend(blocks);
+            }
+            None => equations.extend(first_equation(self.page, self.proved, measure)?),
         }
-        None => equations.extend(first_equation(page, proved, measure)?),
+        let mut solved = vec![paragraph![
+            "Eliminate the unknowns one at a time, in exact arithmetic. That working is left out."
+        ]];
+        solved.extend(values(self.page, self.proved, measure)?);
+        solved.extend([
+            paragraph!["At the start,"],
+            Block::Display(vec![self.page.quote(&name)?]),
+        ]);
+        self.working.steps.extend([
+            Block::step(StepKind::Unknowns, "Name the unknowns.", unknowns),
+            Block::step(
+                StepKind::Equations,
+                format!("Condition on the next {}.", self.page.words.step()),
+                equations,
+            ),
+            Block::step(StepKind::Solve, "Solve the equations.", solved),
+        ]);
+        let mut check = Text::from(
+            "The values found satisfy the equation of every position, including those not shown.",
+        );
+        if self.proved.surely_ends()? && measure.discount().is_none() {
+            check.push(" The game ends with probability 1, so there is no other solution.");
+        }
+        self.working.note(check);
+        Ok(name)
     }
-    let mut solved = vec![paragraph![
-        "Eliminate the unknowns one at a time, in exact arithmetic. That working is left out."
-    ]];
-    solved.extend(values(page, proved, measure)?);
-    solved.extend([
-        paragraph!["At the start,"],
-        Block::Display(vec![page.quote(&name)?]),
-    ]);
-    working.steps.extend([
-        Block::step(StepKind::Unknowns, "Name the unknowns.", unknowns),
-        Block::step(
-            StepKind::Equations,
-            format!("Condition on the next {}.", page.words.step()),
-            equations,
-        ),
-        Block::step(StepKind::Solve, "Solve the equations.", solved),
-    ]);
-    let mut check = Text::from(
-        "The values found satisfy the equation of every position, including those not shown.",
-    );
-    if proved.surely_ends()? && measure.discount().is_none() {
-        check.push(" The game ends with probability 1, so there is no other solution.");
-    }
-    working.note(check);
-    Ok(name)
 }
 
 fn principle(page: &Draft<'_>, measure: &Measure) -> Text {

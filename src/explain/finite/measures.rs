@@ -1,9 +1,7 @@
 //! The steps for measures that rest on one another: one reduced chain, and a system of equations for each.
 
 use std::collections::BTreeMap;
-use std::rc::Rc;
 
-use super::large;
 use super::lumping::{Decided, fate};
 use super::proved::ProvedChain;
 use super::reduction::ReducedChain;
@@ -30,14 +28,21 @@ const MOST_RECORDED: usize = 64;
 /// A geometric series with longer parts than this shows nothing new.
 const LONGEST_SERIES: usize = 70;
 
+/// Writes the steps for one quantity.
+pub struct FiniteSteps<'s, 'a> {
+    pub page: &'s mut Draft<'a>,
+    pub proved: &'s ProvedChain<'a>,
+    pub earlier: &'s mut EarlierWork,
+    pub working: Working,
+}
+
 /// What has been worked so far on one page, so that later questions can lean on it.
 #[derive(Clone, Default)]
-pub struct FiniteSteps<'a> {
-    pub(super) chains: BTreeMap<Position, Rc<ProvedChain<'a>>>,
-    pub(super) records: Vec<WorkedMeasure>,
+pub struct EarlierWork {
+    pub records: Vec<WorkedMeasure>,
     /// The routes that have been told, as the position and the chances of each kept group.
     told: Vec<Vec<(Position, Vec<Value>)>>,
-    pub(super) overlaps_shown: bool,
+    pub overlaps_shown: bool,
 }
 
 /// A measure that has been worked.
@@ -66,31 +71,25 @@ impl WorkedMeasure {
     }
 }
 
-impl<'a> FiniteSteps<'a> {
-    pub(super) fn find(&self, measure: &Measure, position: &Position) -> Option<&Expr> {
-        self.records
+impl FiniteSteps<'_, '_> {
+    pub fn find(&self, measure: &Measure, position: &Position) -> Option<&Expr> {
+        self.earlier
+            .records
             .iter()
             .filter(|record| record.measure == *measure)
             .find_map(|record| record.unknowns.get(position))
     }
 
     /// Works the measures in order, and gives each one's name at the start. `name` is for the last of them.
-    pub(super) fn measures(
-        &mut self,
-        page: &mut Draft<'a>,
-        proved: &ProvedChain<'a>,
-        measures: &[Measure],
-        name: Option<Expr>,
-        working: &mut Working,
-    ) -> Result<Vec<Expr>> {
-        let (start, top) = (proved.chain.position(0), &measures[measures.len() - 1]);
+    pub fn measures(&mut self, measures: &[Measure], name: Option<Expr>) -> Result<Vec<Expr>> {
+        let (start, top) = (self.proved.chain.position(0), &measures[measures.len() - 1]);
         if measures
             .iter()
             .all(|measure| self.find(measure, &start).is_some())
         {
             let recalled = measures
                 .iter()
-                .map(|measure| self.recall(page, measure, std::slice::from_ref(&start), working));
+                .map(|measure| self.recall(measure, std::slice::from_ref(&start)));
             return Ok(recalled
                 .collect::<Result<Vec<_>>>()?
                 .into_iter()
@@ -98,11 +97,11 @@ impl<'a> FiniteSteps<'a> {
                 .flatten()
                 .collect());
         }
-        let settled = fate(proved, top, 0)?.filter(|_| measures.len() == 1);
+        let settled = fate(self.proved, top, 0)?.filter(|_| measures.len() == 1);
         let reduced = if settled.is_some() {
             None
         } else {
-            ReducedChain::new(page, proved, top)?
+            ReducedChain::new(self.page, self.proved, top)?
         };
         let mut found: Vec<Vec<Expr>> = Vec::new();
         let mut is_reduced = false;
@@ -111,41 +110,39 @@ impl<'a> FiniteSteps<'a> {
             let names = match &reduced {
                 Some(reduced) => {
                     let positions: Vec<Position> = (0..reduced.kept.len())
-                        .map(|unknown| proved.chain.position(reduced.index(unknown)))
+                        .map(|unknown| self.proved.chain.position(reduced.index(unknown)))
                         .collect();
-                    if let Some(names) = self.recall(page, measure, &positions, working)? {
+                    if let Some(names) = self.recall(measure, &positions)? {
                         found.push(names);
                         continue;
                     }
                     if !std::mem::replace(&mut is_reduced, true) {
                         let reduction = RouteWords {
-                            page,
-                            proved,
+                            page: self.page,
+                            proved: self.proved,
                             reduced,
                         }
                         .reduction()?;
-                        working.steps.extend(reduction);
+                        self.working.steps.extend(reduction);
                     }
-                    let names = name_unknowns(page, proved, reduced, measure, &positions, name)?;
+                    let names = self.name_unknowns(reduced, measure, &positions, name)?;
                     let system = MeasureSystem {
-                        proved,
+                        proved: self.proved,
                         reduced,
                         measure,
                         names: &names,
                         below: &found,
                     };
-                    self.work(page, &system, measure != top, working)?;
+                    self.work(&system, measure != top)?;
                     names
                 }
                 None => {
                     let name = match (self.find(measure, &start), settled) {
                         (Some(known), _) => known.clone(),
-                        (None, Some(fate)) => {
-                            by_inspection(page, proved, measure, fate, name, working)?
-                        }
-                        (None, None) => large::work(page, proved, measure, name, working)?,
+                        (None, Some(fate)) => self.by_inspection(measure, fate, name)?,
+                        (None, None) => self.outline(measure, name)?,
                     };
-                    self.records.push(WorkedMeasure::lone(
+                    self.earlier.records.push(WorkedMeasure::lone(
                         measure.clone(),
                         start.clone(),
                         name.clone(),
@@ -162,18 +159,12 @@ impl<'a> FiniteSteps<'a> {
     }
 
     /// The unknowns at these positions, if one earlier system has them all.
-    fn recall(
-        &mut self,
-        page: &Draft<'_>,
-        measure: &Measure,
-        positions: &[Position],
-        working: &mut Working,
-    ) -> Result<Option<Vec<Expr>>> {
+    fn recall(&mut self, measure: &Measure, positions: &[Position]) -> Result<Option<Vec<Expr>>> {
         let has_all = |record: &&mut WorkedMeasure| {
             record.measure == *measure
                 && positions.iter().all(|at| record.unknowns.contains_key(at))
         };
-        let Some(record) = self.records.iter_mut().find(has_all) else {
+        let Some(record) = self.earlier.records.iter_mut().find(has_all) else {
             return Ok(None);
         };
         let names: Vec<Expr> = positions
@@ -187,22 +178,22 @@ impl<'a> FiniteSteps<'a> {
         {
             let mut values = names
                 .iter()
-                .map(|name| page.quote(name))
+                .map(|name| self.page.quote(name))
                 .collect::<Result<Vec<_>>>()?;
             values.dedup();
             let what = match positions {
-                [only] if *only == page.instance.start()? => {
-                    text![page.words.whole_measure(measure), " is "]
+                [only] if *only == self.page.instance.start()? => {
+                    text![self.page.words.whole_measure(measure), " is "]
                 }
                 [only] => text![
-                    page.words.measure(measure),
+                    self.page.words.measure(measure),
                     " ",
-                    page.words.when(only)?,
+                    self.page.words.when(only)?,
                     " is "
                 ],
                 _ => text![
                     "we know ",
-                    page.words.measure(measure),
+                    self.page.words.measure(measure),
                     " from each position: "
                 ],
             };
@@ -213,34 +204,25 @@ impl<'a> FiniteSteps<'a> {
                 "."
             ]]
         } else {
-            let told = text![
+            let told = paragraph![
                 "The earlier equations for ",
-                page.words.measure(measure),
+                self.page.words.measure(measure),
                 " give the other unknowns too, by substituting back."
             ];
-            vec![
-                Block::Paragraph(told),
-                Block::Display(std::mem::take(&mut record.rest)),
-            ]
+            vec![told, Block::Display(std::mem::take(&mut record.rest))]
         };
-        working.lean(blocks);
+        self.working.lean(blocks);
         Ok(Some(names))
     }
 
     /// `solves_all` says that a later measure needs the value of every unknown.
-    fn work(
-        &mut self,
-        page: &mut Draft<'a>,
-        system: &MeasureSystem<'_>,
-        solves_all: bool,
-        working: &mut Working,
-    ) -> Result<()> {
+    fn work(&mut self, system: &MeasureSystem<'_>, solves_all: bool) -> Result<()> {
         let &MeasureSystem {
-            proved,
             reduced,
             measure,
             names,
             below,
+            ..
         } = system;
         let chances = |unknown: usize| {
             reduced.exits[unknown]
@@ -252,101 +234,193 @@ impl<'a> FiniteSteps<'a> {
         let moves: Vec<_> = (0..names.len())
             .map(|unknown| {
                 (
-                    proved.chain.position(reduced.index(unknown)),
+                    self.proved.chain.position(reduced.index(unknown)),
                     chances(unknown),
                 )
             })
             .collect();
-        let is_new = !self.told.contains(&moves);
-        self.told.push(moves);
-        let (unknowns, (equations, rows)) =
-            (system.unknowns(page)?, system.equations(page, is_new)?);
-        working.steps.extend([unknowns, equations]);
-        let rest = solve(page, names, &rows, solves_all, working)?;
+        let is_new = !self.earlier.told.contains(&moves);
+        self.earlier.told.push(moves);
+        let (unknowns, (equations, rows)) = (
+            system.unknowns(self.page)?,
+            system.equations(self.page, is_new)?,
+        );
+        self.working.steps.extend([unknowns, equations]);
+        let rest = self.solve(names, &rows, solves_all)?;
         if below.is_empty() && !solves_all {
-            working.second.extend(restart(page, system, &rows)?);
+            self.working
+                .second
+                .extend(restart(self.page, system, &rows)?);
         }
-        working.note(uniqueness(system)?);
-        let mut unknowns = BTreeMap::from([(proved.chain.position(0), names[0].clone())]);
+        self.working.note(uniqueness(system)?);
+        let mut unknowns = BTreeMap::from([(self.proved.chain.position(0), names[0].clone())]);
         for (name, &group) in names.iter().zip(&reduced.kept) {
             let members = reduced.lumped.groups[group]
                 .members
                 .iter()
                 .take(MOST_RECORDED);
-            unknowns.extend(members.map(|&index| (proved.chain.position(index), name.clone())));
+            unknowns
+                .extend(members.map(|&index| (self.proved.chain.position(index), name.clone())));
         }
-        self.records.push(WorkedMeasure {
+        self.earlier.records.push(WorkedMeasure {
             measure: measure.clone(),
             unknowns,
             rest,
         });
         Ok(())
     }
-}
 
-fn name_unknowns(
-    page: &mut Draft<'_>,
-    proved: &ProvedChain<'_>,
-    reduced: &ReducedChain,
-    measure: &Measure,
-    positions: &[Position],
-    name: Option<Expr>,
-) -> Result<Vec<Expr>> {
-    let mut names = match (&name, positions.len()) {
-        (Some(name), 1) => vec![name.clone()],
-        _ => subscripted(
-            page.instance.game,
-            &page.letters.take_for(measure, positions.len() == 1),
-            positions,
-        ),
-    };
-    if let Some(name) = name {
-        names[0] = name;
-    }
-    for (unknown, name) in names.iter().enumerate() {
-        proved.name(page, name, measure, reduced.index(unknown))?;
-    }
-    Ok(names)
-}
-
-/// Adds the step that solves the rows, and gives the lines that it has kept back.
-fn solve(
-    page: &mut Draft<'_>,
-    names: &[Expr],
-    rows: &[WrittenRow],
-    solves_all: bool,
-    working: &mut Working,
-) -> Result<Vec<Checked>> {
-    let (mut blocks, mut rest) = match optional(
-        budget::attempt(BY_HAND, || eliminate::solve(page, names, rows)).flatten(),
-    )? {
-        Some(solved) => (solved.blocks, solved.rest),
-        None => {
-            let told = "Eliminate the unknowns one at a time. The lines on the way are too long to be of \
-     use, and are left out.";
-            let mut values = names
-                .iter()
-                .map(|name| page.quote(name))
-                .collect::<Result<Vec<_>>>()?;
-            let rest = values.split_off(1);
-            (vec![paragraph![told], Block::Display(values)], rest)
-        }
-    };
-    if solves_all && !rest.is_empty() {
-        blocks.extend([
-            paragraph!["Substitute back for the others."],
-            Block::Display(std::mem::take(&mut rest)),
-        ]);
-    }
-    if !blocks.is_empty() {
-        let title = if let [name] = names {
-            text!["Solve for ", name, "."]
-        } else {
-            "Solve the equations.".into()
+    fn name_unknowns(
+        &mut self,
+        reduced: &ReducedChain,
+        measure: &Measure,
+        positions: &[Position],
+        name: Option<Expr>,
+    ) -> Result<Vec<Expr>> {
+        let mut names = match (&name, positions.len()) {
+            (Some(name), 1) => vec![name.clone()],
+            _ => subscripted(
+                self.page.instance.game,
+                &self.page.letters.take_for(measure, positions.len() == 1),
+                positions,
+            ),
         };
-        working.add(StepKind::Solve, title, blocks);
+        if let Some(name) = name {
+            names[0] = name;
+        }
+        for (unknown, name) in names.iter().enumerate() {
+            self.proved
+                .name(self.page, name, measure, reduced.index(unknown))?;
+        }
+        Ok(names)
     }
-    Ok(rest)
+
+    /// Adds the step that solves the rows, and gives the lines that it has kept back.
+    fn solve(
+        &mut self,
+        names: &[Expr],
+        rows: &[WrittenRow],
+        solves_all: bool,
+    ) -> Result<Vec<Checked>> {
+        let (mut blocks, mut rest) = match optional(
+            budget::attempt(BY_HAND, || eliminate::solve(self.page, names, rows)).flatten(),
+        )? {
+            Some(solved) => (solved.blocks, solved.rest),
+            None => {
+                let told = "Eliminate the unknowns one at a time. The lines on the way are too long to be of \
+     use, and are left out.";
+                let mut values = names
+                    .iter()
+                    .map(|name| self.page.quote(name))
+                    .collect::<Result<Vec<_>>>()?;
+                let rest = values.split_off(1);
+                (vec![paragraph![told], Block::Display(values)], rest)
+            }
+        };
+        if solves_all && !rest.is_empty() {
+            blocks.extend([
+                paragraph!["Substitute back for the others."],
+                Block::Display(std::mem::take(&mut rest)),
+            ]);
+        }
+        if !blocks.is_empty() {
+            let title = if let [name] = names {
+                text!["Solve for ", name, "."]
+            } else {
+                "Solve the equations.".into()
+            };
+            self.working.add(StepKind::Solve, title, blocks);
+        }
+        Ok(rest)
+    }
+
+    /// A start whose value needs no equation.
+    fn by_inspection(
+        &mut self,
+        measure: &Measure,
+        fate: Decided,
+        name: Option<Expr>,
+    ) -> Result<Expr> {
+        let name = self.proved.name_start(self.page, name, measure)?;
+        let event = measure
+            .event()
+            .map(|event| self.page.words.event(event))
+            .unwrap_or_default();
+        let sure = "There are finitely many positions, and from each of them some moves lead to an ending. So \
+     the game ends with probability 1";
+        let told = match (fate, self.proved.surely_ends()?) {
+            (Decided::Endless, _) => {
+                "No moves lead from the start to an ending, so the game never ends.".into()
+            }
+            (_, true) if matches!(measure.event(), Some(Event::Ends | Event::Never)) => {
+                text![sure, "."]
+            }
+            (_, true) => {
+                let which = if fate == Decided::Certain {
+                    "every"
+                } else {
+                    "no"
+                };
+                text![
+                    sure,
+                    ", and ",
+                    which,
+                    " ending that can be reached makes it true that ",
+                    event,
+                    "."
+                ]
+            }
+            (Decided::Hopeless, false) => {
+                text!["However play goes, it cannot happen that ", event, "."]
+            }
+            (Decided::Certain, false) => text!["However play goes, it is true that ", event, "."],
+        };
+        let line = self.page.quote(&name)?;
+        self.working.add(
+            StepKind::Solve,
+            "See where play can go.",
+            vec![Block::Paragraph(told), Block::Display(vec![line])],
+        );
+        Ok(name)
+    }
+
+    /// The step that makes a quantity of the measures worked for it.
+    pub fn combine(
+        &mut self,
+        quantity: &Quantity,
+        name: Option<Expr>,
+        formula: Expr,
+    ) -> Result<Expr> {
+        let name = name.map_or_else(|| self.page.words.typed_quantity(quantity), Ok)?;
+        let Ok(value) = self.page.value(&formula) else {
+            let told = "The condition has probability 0, so nothing is defined given it.";
+            self.working.add(
+                StepKind::Solve,
+                "Look at the condition.",
+                vec![paragraph![told]],
+            );
+            return Ok(name);
+        };
+        self.page.rely_on(&value);
+        self.page.rely_on_divisors(&formula);
+        self.page.know(&name, value);
+        let title = match (&quantity.statistic, &quantity.given) {
+            (Statistic::Variance(_), None) => {
+                "Subtract the square of the mean from the mean of the square."
+            }
+            (Statistic::Variance(_), Some(_)) => {
+                "Divide by the probability of the condition, and subtract the square of the mean."
+            }
+            (_, Some(_)) => "Divide by the probability of the condition.",
+            (_, None) => "Turn this into what was asked.",
+        };
+        self.working.add(
+            StepKind::Solve,
+            title,
+            vec![Block::chain(self.page.conclude(&name, &formula)?)],
+        );
+        Ok(name)
+    }
 }
 
 /// The geometric series, where play has just one loop and leaves it only to end.
@@ -408,92 +482,4 @@ fn uniqueness(system: &MeasureSystem<'_>) -> Result<Text> {
         "With probability 1 the game ends or reaches a position that is decided, so there is no other solution."
     };
     Ok(text![fits, why])
-}
-
-/// A start whose value needs no equation.
-fn by_inspection(
-    page: &mut Draft<'_>,
-    proved: &ProvedChain<'_>,
-    measure: &Measure,
-    fate: Decided,
-    name: Option<Expr>,
-    working: &mut Working,
-) -> Result<Expr> {
-    let name = proved.name_start(page, name, measure)?;
-    let event = measure
-        .event()
-        .map(|event| page.words.event(event))
-        .unwrap_or_default();
-    let sure = "There are finitely many positions, and from each of them some moves lead to an ending. So \
-     the game ends with probability 1";
-    let told = match (fate, proved.surely_ends()?) {
-        (Decided::Endless, _) => {
-            text!["No moves lead from the start to an ending, so the game never ends."]
-        }
-        (_, true) if matches!(measure.event(), Some(Event::Ends | Event::Never)) => {
-            text![sure, "."]
-        }
-        (Decided::Hopeless, true) => text![
-            sure,
-            ", and no ending that can be reached makes it true that ",
-            event,
-            "."
-        ],
-        (Decided::Certain, true) => text![
-            sure,
-            ", and every ending that can be reached makes it true that ",
-            event,
-            "."
-        ],
-        (Decided::Hopeless, false) => {
-            text!["However play goes, it cannot happen that ", event, "."]
-        }
-        (Decided::Certain, false) => text!["However play goes, it is true that ", event, "."],
-    };
-    let line = page.quote(&name)?;
-    working.add(
-        StepKind::Solve,
-        "See where play can go.",
-        vec![Block::Paragraph(told), Block::Display(vec![line])],
-    );
-    Ok(name)
-}
-
-/// The step that makes a quantity of the measures worked for it.
-pub fn combine(
-    page: &mut Draft<'_>,
-    quantity: &Quantity,
-    name: Option<Expr>,
-    formula: Expr,
-    working: &mut Working,
-) -> Result<Expr> {
-    let name = name.map_or_else(|| page.words.typed_quantity(quantity), Ok)?;
-    let Ok(value) = page.value(&formula) else {
-        let told = "The condition has probability 0, so nothing is defined given it.";
-        working.add(
-            StepKind::Solve,
-            "Look at the condition.",
-            vec![paragraph![told]],
-        );
-        return Ok(name);
-    };
-    page.rely_on(&value);
-    page.rely_on_divisors(&formula);
-    page.know(&name, value);
-    let title = match (&quantity.statistic, &quantity.given) {
-        (Statistic::Variance(_), None) => {
-            "Subtract the square of the mean from the mean of the square."
-        }
-        (Statistic::Variance(_), Some(_)) => {
-            "Divide by the probability of the condition, and subtract the square of the mean."
-        }
-        (_, Some(_)) => "Divide by the probability of the condition.",
-        (_, None) => "Turn this into what was asked.",
-    };
-    working.add(
-        StepKind::Solve,
-        title,
-        vec![Block::chain(page.conclude(&name, &formula)?)],
-    );
-    Ok(name)
 }

@@ -6,7 +6,6 @@
 
 mod chances;
 mod counts;
-
 mod events;
 mod general;
 mod large;
@@ -20,9 +19,10 @@ mod subscripts;
 mod system;
 
 use std::cell::RefCell;
-use std::rc::Rc;
 
-pub use measures::FiniteSteps;
+#[cfg(test)]
+pub use counts::Distributions;
+pub use measures::EarlierWork;
 pub use proved::ProvedChain;
 
 use super::conway;
@@ -35,87 +35,92 @@ use crate::error::Result;
 use crate::model::{Event, Quantity, Statistic, Total};
 use crate::solve::Solver;
 use chances::{implies, total};
-use measures::combine;
+use measures::FiniteSteps;
 
-impl<'a> FiniteSteps<'a> {
-    /// Works a quantity, whose proved value is `answer` if that is known.
-    pub fn working(
-        &mut self,
-        page: &mut Draft<'a>,
-        solver: &'a RefCell<Solver<'_>>,
-        quantity: &Quantity,
-        name: Option<Expr>,
-        answer: Option<&Value>,
-    ) -> Result<Working> {
-        if !self.chains.contains_key(&quantity.from) {
-            let proved = ProvedChain::new(page.instance, &quantity.from, solver)?;
-            self.chains.insert(quantity.from.clone(), Rc::new(proved));
+/// The steps for a quantity, whose proved value is `answer` if that is known.
+pub fn working<'a>(
+    page: &mut Draft<'a>,
+    solver: &'a RefCell<Solver<'_>>,
+    earlier: &mut EarlierWork,
+    quantity: &Quantity,
+    name: Option<Expr>,
+    answer: Option<&Value>,
+) -> Result<Working> {
+    page.suppose_no_case();
+    let (proved, bounds) = (
+        &ProvedChain::new(page.instance, &quantity.from, solver)?,
+        counts::bounds(quantity),
+    );
+    let mut steps = FiniteSteps {
+        page,
+        proved,
+        earlier,
+        working: Working::default(),
+    };
+    let name = match (&quantity.statistic, &quantity.given) {
+        _ if bounds.iter().any(|bound| !bound.is_rational()) => {
+            Some(steps.recurred(quantity, name, answer)?)
         }
-        let proved = self.chains[&quantity.from].clone();
-        let mut working = Working::default();
-        page.suppose_no_case();
-        let bounds = counts::bounds(quantity);
-        if !bounds.is_empty() {
-            working.name = Some(if bounds.iter().all(|bound| bound.is_rational()) {
-                self.counted(page, &proved, quantity, name, &mut working)?
+        _ if !bounds.is_empty() => Some(steps.counted(quantity, name)?),
+        (Statistic::Probability(event), None) => Some(steps.chance(event, name)?),
+        (Statistic::Probability(event), Some(given)) => {
+            let both = if implies(proved, event, given) {
+                event.clone()
             } else {
-                self.recurred(page, &proved, quantity, name, answer, &mut working)?
-            });
-            working.second.clear();
-            return Ok(working);
+                Event::And(vec![event.clone(), given.clone()])
+            };
+            let ratio = steps.chance(&both, None)? / steps.chance(given, None)?;
+            Some(steps.combine(quantity, name, ratio)?)
         }
-        let result = match (&quantity.statistic, &quantity.given) {
-            (Statistic::Probability(event), None) => {
-                Some(self.chance(page, &proved, event, name, &mut working)?)
-            }
-            (Statistic::Probability(event), Some(given)) => {
-                let both = if implies(&proved, event, given) {
-                    event.clone()
-                } else {
-                    Event::And(vec![event.clone(), given.clone()])
-                };
-                let top = self.chance(page, &proved, &both, None, &mut working)?;
-                let bottom = self.chance(page, &proved, given, None, &mut working)?;
-                Some(combine(page, quantity, name, top / bottom, &mut working)?)
-            }
-            _ => self.moments(page, &proved, quantity, name, &mut working)?,
-        };
-        // A series for a mere part of the answer would be no second way to it.
-        if result.is_none() || quantity.given.is_some() {
-            working.second.clear();
-        }
-        working.name = result;
-        let is_alone = match &page.instance.game.questions[..] {
-            [only] => page.instance.query(only)?.quantities.len() == 1,
-            _ => false,
-        };
-        if let (Statistic::Probability(event), None, true) =
-            (&quantity.statistic, &quantity.given, is_alone)
+        _ => steps.moments(quantity, name)?,
+    };
+    // A series for a mere part of the answer would be no second way to it.
+    if name.is_none() || quantity.given.is_some() || !bounds.is_empty() {
+        steps.working.second.clear();
+    }
+    if bounds.is_empty() {
+        steps.cross_check(quantity)?;
+    }
+    Ok(Working {
+        name,
+        ..steps.working
+    })
+}
+
+impl FiniteSteps<'_, '_> {
+    /// Adds the other chances of a page's only question, and Conway's method for a race.
+    fn cross_check(&mut self, quantity: &Quantity) -> Result<()> {
+        let FiniteSteps {
+            page,
+            proved,
+            earlier,
+            working,
+        } = self;
+        if let (Statistic::Probability(event), None, [only]) = (
+            &quantity.statistic,
+            &quantity.given,
+            &page.instance.game.questions[..],
+        ) && page.instance.query(only)?.quantities.len() == 1
         {
-            working.checks.extend(total(page, &proved, event));
+            working.checks.extend(total(page, proved, event));
         }
-        let (name, is_shown) = (
-            |page: &mut Draft<'_>, measure: &Measure| proved.name_start(page, None, measure),
-            self.overlaps_shown,
-        );
-        if let Some((second, needs)) =
-            optional(conway::second_method(page, quantity, &name, is_shown))?.flatten()
+        let name = |page: &mut Draft<'_>, measure: &Measure| proved.name_start(page, None, measure);
+        if let Some((second, needs)) = optional(conway::second_method(
+            page,
+            quantity,
+            &name,
+            earlier.overlaps_shown,
+        ))?
+        .flatten()
         {
             working.second.push(second);
-            (working.second_needs, self.overlaps_shown) = (needs, true);
+            (working.second_needs, earlier.overlaps_shown) = (needs, true);
         }
-        Ok(working)
+        Ok(())
     }
 
     /// A mean, a variance or a generating function. It has no name if it is not finite.
-    fn moments(
-        &mut self,
-        page: &mut Draft<'a>,
-        proved: &ProvedChain<'a>,
-        quantity: &Quantity,
-        name: Option<Expr>,
-        working: &mut Working,
-    ) -> Result<Option<Expr>> {
+    fn moments(&mut self, quantity: &Quantity, name: Option<Expr>) -> Result<Option<Expr>> {
         let (on, top) = (
             &quantity.given,
             Measure::of(&quantity.statistic, quantity.given.as_ref()),
@@ -127,12 +132,12 @@ impl<'a> FiniteSteps<'a> {
         };
         let measures = [lower, vec![top]].concat();
         for measure in &measures {
-            let value = proved.table(measure)?.value(0);
+            let value = self.proved.table(measure)?.value(0);
             if value.finite().is_none() {
-                self.divergence(page, proved, measure, &value, working)?;
+                self.divergence(measure, &value)?;
                 if let (Statistic::Variance(_), Some(Block::Step(last)), true) = (
                     &quantity.statistic,
-                    working.steps.last_mut(),
+                    self.working.steps.last_mut(),
                     value != Extended::Undefined,
                 ) {
                     last.blocks
@@ -142,9 +147,9 @@ impl<'a> FiniteSteps<'a> {
             }
         }
         if let [_] = measures[..] {
-            return Ok(self.measures(page, proved, &measures, name, working)?.pop());
+            return Ok(self.measures(&measures, name)?.pop());
         }
-        let mut parts = self.measures(page, proved, &measures, None, working)?;
+        let mut parts = self.measures(&measures, None)?;
         let chance = if on.is_some() {
             parts.remove(0)
         } else {
@@ -155,29 +160,22 @@ impl<'a> FiniteSteps<'a> {
             Some(square) => square.clone() / chance - mean.pow(Expr::integer(2)),
             None => mean,
         };
-        combine(page, quantity, name, formula, working).map(Some)
+        self.combine(quantity, name, formula).map(Some)
     }
 
     /// Why a measure has no finite value.
-    fn divergence(
-        &mut self,
-        page: &mut Draft<'a>,
-        proved: &ProvedChain<'a>,
-        measure: &Measure,
-        value: &Extended,
-        working: &mut Working,
-    ) -> Result<()> {
+    fn divergence(&mut self, measure: &Measure, value: &Extended) -> Result<()> {
         let Some(total) = measure.total() else {
             let told = "The terms of the series that defines the generating function do not shrink to 0, so \
              it has no finite sum.";
-            working.add(
+            self.working.add(
                 StepKind::Solve,
                 "See whether the series converges.",
                 vec![paragraph![told]],
             );
             return Ok(());
         };
-        let never = self.chance(page, proved, &Event::Never, None, working)?;
+        let never = self.chance(&Event::Never, None)?;
         let course = match value {
             Extended::Infinite => {
                 " grows past every bound. However small their share, such plays make the mean infinite."
@@ -187,16 +185,16 @@ impl<'a> FiniteSteps<'a> {
             }
             _ => " rises or falls without end, in a way that leaves the mean undefined.",
         };
-        let chance = page.quote(&never)?;
+        let chance = self.page.quote(&never)?;
         let which = if total == Total::Steps {
             "Then the "
         } else {
             "On some of those plays the "
         };
-        let told = match page.value(&never)?.is_one() && *value == Extended::Infinite {
+        let told = match self.page.value(&never)?.is_one() && *value == Extended::Infinite {
             true => text![
                 "So the ",
-                page.words.total(total),
+                self.page.words.total(total),
                 " grows past every bound, and its mean is infinite."
             ],
             false => text![
@@ -204,11 +202,11 @@ impl<'a> FiniteSteps<'a> {
                 chance,
                 ", which is positive, the game never ends. ",
                 which,
-                page.words.total(total),
+                self.page.words.total(total),
                 course
             ],
         };
-        working.add(
+        self.working.add(
             StepKind::Solve,
             "See what the endless plays do to the mean.",
             vec![Block::Paragraph(told)],

@@ -1,8 +1,8 @@
 //! The probability that play lasts k steps, for a symbolic k: a recurrence, and its characteristic roots.
 
-use super::counts::{Distributions, at_length, bounds};
+use super::counts::{Distributions, bounds};
 use super::lumping::End;
-use super::measures::{FiniteSteps, combine};
+use super::measures::FiniteSteps;
 use super::proved::ProvedChain;
 use super::reduction::ReducedChain;
 use super::routes::RouteWords;
@@ -30,16 +30,13 @@ struct Sequence<'a> {
     formula: Value,
 }
 
-impl<'a> FiniteSteps<'a> {
+impl FiniteSteps<'_, '_> {
     /// Works a probability with one bound, which is a parameter. `answer` is its proved formula.
-    pub(super) fn recurred(
+    pub fn recurred(
         &mut self,
-        page: &mut Draft<'a>,
-        proved: &ProvedChain<'a>,
         quantity: &Quantity,
         name: Option<Expr>,
         answer: Option<&Value>,
-        working: &mut Working,
     ) -> Result<Expr> {
         let (Some((relation, index, mut parts)), Some(answer)) = (split(quantity), answer) else {
             return Err(Error::no_answer(
@@ -49,12 +46,12 @@ impl<'a> FiniteSteps<'a> {
         let condition = quantity
             .given
             .as_ref()
-            .map(|given| self.chance(page, proved, given, None, working))
+            .map(|given| self.chance(given, None))
             .transpose()?;
         let joint = answer
             * condition
                 .as_ref()
-                .map_or(Ok(Value::one()), |condition| page.value(condition))?;
+                .map_or(Ok(Value::one()), |condition| self.page.value(condition))?;
         parts.extend(quantity.given.clone());
         let ending = if parts.len() > 1 {
             Some(Event::And(parts))
@@ -66,27 +63,27 @@ impl<'a> FiniteSteps<'a> {
             Relation::Equal | Relation::Greater | Relation::GreaterOrEqual
         );
         let whole = match &ending {
-            Some(ending) if !is_direct => self.chance(page, proved, ending, None, working)?,
+            Some(ending) if !is_direct => self.chance(ending, None)?,
             _ => Expr::integer(1),
         };
         let (relation, formula) = if is_direct {
             (relation, joint)
         } else {
-            (relation.negated(), page.value(&whole)? - joint)
+            (relation.negated(), self.page.value(&whole)? - joint)
         };
         let sequence = Sequence {
-            proved,
+            proved: self.proved,
             relation,
             ending,
             index,
             formula,
         };
-        let found = sequence.work(page, working)?;
+        let found = sequence.work(self.page, &mut self.working)?;
         let found = if is_direct { found } else { whole - found };
         match condition {
-            Some(condition) => combine(page, quantity, name, found / condition, working),
+            Some(condition) => self.combine(quantity, name, found / condition),
             None if is_direct && name.is_none() => Ok(found),
-            None => combine(page, quantity, name, found, working),
+            None => self.combine(quantity, name, found),
         }
     }
 }
@@ -195,7 +192,7 @@ impl Sequence<'_> {
                         .show(ratio)
                         .pow(Expr::from(self.index.clone()) - Expr::integer(first));
                 page.settle(&self.formula, &unrolled);
-                let told = text![
+                let told = paragraph![
                     "Each term is ",
                     page.show(ratio),
                     " times the one before, and ",
@@ -203,7 +200,7 @@ impl Sequence<'_> {
                     "."
                 ];
                 vec![
-                    Block::Paragraph(told),
+                    told,
                     Block::chain(
                         page.check(
                             Formula::equation(terms[0].clone(), unrolled)
@@ -257,12 +254,12 @@ impl Sequence<'_> {
                 let ways = returns()
                     .map(|route| wording.way(0, route, Expr::integer(1)))
                     .collect::<Result<Vec<_>>>()?;
-                let told = text![
+                let told = paragraph![
                     "A long play must first come back to the start, and then has that many fewer ",
                     page.words.steps(),
                     " to go."
                 ];
-                return Ok(vec![Block::Paragraph(told), Block::List(page.tell(&ways))]);
+                return Ok(vec![told, Block::List(page.tell(&ways))]);
             }
         }
         let step = page.words.step();
@@ -279,7 +276,7 @@ impl Sequence<'_> {
     fn early(&self, page: &mut Draft<'_>, indices: std::ops::Range<usize>) -> Result<Vec<Checked>> {
         let (rows, ending) = (
             Distributions::new(self.proved, indices.end),
-            at_length(&self.ending.clone().unwrap_or(Event::Ends), None),
+            self.ending.clone().unwrap_or(Event::Ends),
         );
         let term = |index: usize| {
             let ended = |steps| rows.ending(self.proved, steps, &ending);

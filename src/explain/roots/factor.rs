@@ -237,12 +237,7 @@ fn root_line(page: &Draft<'_>, form: Expr, root: &Value) -> Result<Checked> {
         Formula::from(form).equals(page.show(root)),
         decimal_of(root, page.digits).filter(|_| !root.is_rational()),
     );
-    page.check(
-        decimal
-            .iter()
-            .map(|digits| results::decimal(digits))
-            .fold(line, Formula::about),
-    )
+    page.check(results::rounded(line, decimal.as_deref()))
 }
 
 fn higher(
