@@ -11,5 +11,5 @@ use crate::error::Result;
 pub fn run<T>(engine: Engine, job: impl FnOnce() -> Result<T>) -> Result<T> {
     Held::start_job();
     let job = || engine::using(engine, job);
-    Cache::during(&memo::RECENT, || range::remembering(job))
+    Cache::during(&memo::RECENT, || Cache::during(&range::KNOWN, job))
 }

@@ -98,7 +98,7 @@ pub enum Shorthand {
     Race(RaceRules),
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct ContestRules {
     pub each: Option<AimRule>,
     pub index: Option<Symbol>,

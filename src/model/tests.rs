@@ -209,7 +209,7 @@ fn random_play_follows_the_chances_and_the_seed() {
     let targets = |seed| {
         let mut play = instance.play(seed).unwrap();
         (0..PLAYS)
-            .map(|_| play.advance(&start).unwrap().target)
+            .map(|_| play.advance(&start, false).unwrap().target)
             .collect::<Vec<_>>()
     };
     let played = targets(1);
@@ -237,7 +237,7 @@ fn random_play_notices_a_loop_of_free_visits() {
     let instance = game.at(&Assignment::default()).unwrap();
     let mut play = instance.play(0).unwrap();
     let outcome = (0..200).try_fold(instance.start().unwrap(), |position, _| {
-        match play.advance(&position)?.target {
+        match play.advance(&position, false)?.target {
             Target::Position(next) => Result::Ok(next),
             Target::Outcome(_) => unreachable!(),
         }

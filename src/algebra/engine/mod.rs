@@ -103,11 +103,6 @@ pub fn common_factor(a: &Poly, b: &Poly) -> Option<CommonFactor> {
     (BACKEND.get().common_factor)(a, b)
 }
 
-/// `a / b`, if that is a polynomial.
-pub fn divide(a: &Poly, b: &Poly) -> Option<Poly> {
-    a.quotient(b)
-}
-
 /// The signed content, and coprime primitive factors with their multiplicities. Their product is
 /// always `a`; where the work allowed runs out, a factor may still be reducible.
 pub fn factor(a: &Poly) -> (Int, Factorisation) {

@@ -58,17 +58,16 @@ impl SignProver<'_> {
     ) {
         match (function, arguments) {
             (Function::Floor | Function::Ceil, [x]) => {
-                let up = if function == Function::Ceil {
-                    Signs::POSITIVE
+                let (up, step) = if function == Function::Ceil {
+                    (Signs::POSITIVE, Value::one())
                 } else {
-                    Signs::NEGATIVE
+                    (Signs::NEGATIVE, Value::from(-1))
                 };
-                let step = Value::from(if function == Function::Ceil { 1 } else { -1 });
                 bounds.add(x.clone(), up | Signs::ZERO);
                 bounds.add(x + &step, -up);
-                if let Some(grain) = step
-                    .checked_div(&x.denominator().into())
-                    .filter(|_| is_whole_ratio(x))
+                if x.denominator().is_constant()
+                    && x.each_atom().all(Atom::is_integer)
+                    && let Some(grain) = step.checked_div(&x.denominator().into())
                 {
                     bounds.add(x + step - grain, -up | Signs::ZERO);
                 }
@@ -191,6 +190,7 @@ impl SignProver<'_> {
         else {
             return;
         };
+        // Short of its start a series takes terms out, which turns every rule below round.
         if self.compare(to, &(from - Value::one())).negative {
             return;
         }
@@ -225,35 +225,21 @@ impl SignProver<'_> {
             );
         }
         let may_be_empty = self.compare(to, from).negative;
+        let or_zero = |signs: Signs, zero: bool| Signs {
+            zero: zero || signs.zero,
+            ..signs
+        };
         if *kind == SeriesKind::Sum {
             let beside_one = inside.compare(&general, &Value::one());
-            bounds.add(
-                to - from + Value::one(),
-                if may_be_empty {
-                    beside_one | Signs::ZERO
-                } else {
-                    beside_one
-                },
-            );
+            bounds.add(to - from + Value::one(), or_zero(beside_one, may_be_empty));
         }
-        bounds.add(
-            neutral,
-            if may_be_empty {
-                direction | Signs::ZERO
-            } else {
-                direction
-            },
-        );
+        bounds.add(neutral, or_zero(direction, may_be_empty));
         if *kind == SeriesKind::Product {
             bounds.add(Value::zero(), size);
         }
         for end in [from, to].into_iter().filter(|_| !may_be_empty) {
             if let Ok(alone) = term.with(index, end) {
-                let others = if self.compare(to, from).zero {
-                    direction | Signs::ZERO
-                } else {
-                    direction
-                };
+                let others = or_zero(direction, self.compare(to, from).zero);
                 bounds.add(alone, others * size);
             }
         }
@@ -279,9 +265,4 @@ impl SignProver<'_> {
             }
         }
     }
-}
-
-/// Whether `x` is a whole number over a constant.
-fn is_whole_ratio(x: &Value) -> bool {
-    x.denominator().as_constant().is_some() && x.atoms().iter().all(Atom::is_integer)
 }

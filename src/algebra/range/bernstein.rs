@@ -81,25 +81,17 @@ impl SignProver<'_> {
         high: Option<&Bound>,
         halvings: u32,
     ) -> Signs {
+        let from = |end: &Bound| shifted(coefficients.to_vec(), &end.value);
         let (form, ends) = match (low, high) {
             (Some(low), Some(high)) => {
-                let mut form = scaled(
-                    shifted(coefficients.to_vec(), &low.value),
-                    &(&high.value - &low.value),
-                );
+                let mut form = scaled(from(low), &(&high.value - &low.value));
                 form.reverse();
                 form = shifted(form, &Value::one());
                 form.reverse();
                 (form, [low.included, high.included])
             }
-            (Some(end), None) => (
-                shifted(coefficients.to_vec(), &end.value),
-                [end.included, false],
-            ),
-            (None, Some(end)) => (
-                scaled(shifted(coefficients.to_vec(), &end.value), &(-1).into()),
-                [end.included, false],
-            ),
+            (Some(end), None) => (from(end), [end.included, false]),
+            (None, Some(end)) => (scaled(from(end), &(-1).into()), [end.included, false]),
             (None, None) => return self.halves(coefficients, None, Value::zero(), None, halvings),
         };
         let signs = self.mean(&form, ends);

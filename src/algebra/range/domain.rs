@@ -9,7 +9,7 @@ use crate::algebra::atom::Assignment;
 use crate::algebra::{Cache, Poly, Relation, Symbol, Value};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Declaration {
+pub struct Declaration {
     pub(super) symbol: Symbol,
     /// The size, if this is a family.
     pub(super) family: Option<Value>,

@@ -27,7 +27,7 @@ mod zeros;
 
 pub use constraint::{Bound, Constraint, Range};
 pub use domain::Domain;
-pub use prover::remembering;
+pub(super) use prover::KNOWN;
 pub use signs::Signs;
 
 use super::{Relation, Value};

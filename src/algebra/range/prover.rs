@@ -11,16 +11,11 @@ use crate::algebra::{Atom, Cache, Int, Poly, Value};
 use crate::budget::{Work, charge};
 
 /// All that tells one domain from another.
-type DomainKey = (Vec<Declaration>, Vec<Constraint>, Vec<(Value, bool)>);
+pub type DomainKey = (Vec<Declaration>, Vec<Constraint>, Vec<(Value, bool)>);
 
 thread_local! {
     /// The solver, the kernel and the worked solution each build the same domains anew.
-    static KNOWN: Cache<DomainKey, Arc<Knowledge>> = const { Cache::new(256) };
-}
-
-/// Runs a job in which equal domains share what is proved on them.
-pub fn remembering<T>(job: impl FnOnce() -> T) -> T {
-    Cache::during(&KNOWN, job)
+    pub static KNOWN: Cache<DomainKey, Arc<Knowledge>> = const { Cache::new(256) };
 }
 
 impl Knowledge {

@@ -188,8 +188,8 @@ impl Value {
     /// The numerator and the denominator, if [`Value::as_made`] has only integers.
     fn number_as_made(&self) -> Option<(Int, Int)> {
         match self.unreduced() {
-            Some(x) if x.bottom.factors().is_empty() => {
-                Some((x.top.as_constant()?, x.bottom.scale().clone()))
+            Some(x) if x.bottom.factors.is_empty() => {
+                Some((x.top.as_constant()?, x.bottom.scale.clone()))
             }
             Some(_) => None,
             None => self.as_rational().map(Rational::into_raw),
@@ -219,7 +219,7 @@ impl Value {
         }
         .reduced();
         for (factor, exponent) in bottom
-            .factors()
+            .factors
             .iter()
             .filter(|(factor, _)| factor.degree(atom) > 0)
         {

@@ -49,18 +49,6 @@ impl Denominator {
         self.factors.is_empty() && self.scale.is_one()
     }
 
-    pub(super) fn scale(&self) -> &Int {
-        &self.scale
-    }
-
-    pub(super) fn factors(&self) -> &[(Poly, u32)] {
-        &self.factors
-    }
-
-    pub(super) fn into_parts(self) -> (Int, Vec<(Poly, u32)>) {
-        (self.scale, self.factors)
-    }
-
     pub fn expanded(&self) -> Poly {
         Poly::product(&self.factors).scaled(&self.scale)
     }

@@ -21,8 +21,8 @@ impl Fraction {
     /// The fraction must be in lowest terms.
     pub fn into_value(self) -> Value {
         match self.top.as_constant() {
-            Some(top) if self.bottom.factors().is_empty() => {
-                number::in_lowest_terms(top, self.bottom.into_parts().0)
+            Some(top) if self.bottom.factors.is_empty() => {
+                number::in_lowest_terms(top, self.bottom.scale)
             }
             _ => Value::large(Large::Function(self)),
         }
@@ -30,7 +30,7 @@ impl Fraction {
 
     /// Like [`Fraction::into_value`], for a product whose numerator may hold the square of a root.
     pub fn into_product(self) -> Value {
-        if radicals::reducible(&self.top) {
+        if radicals::squared(&self.top).is_some() {
             self.reduced()
         } else {
             self.into_value()
@@ -91,7 +91,7 @@ impl Fraction {
     pub fn polys(&self) -> impl Iterator<Item = &Poly> {
         [&self.top]
             .into_iter()
-            .chain(self.bottom.factors().iter().map(|(factor, _)| factor))
+            .chain(self.bottom.factors.iter().map(|(factor, _)| factor))
     }
 }
 

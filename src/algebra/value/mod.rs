@@ -119,7 +119,8 @@ impl Value {
 
     /// The denominator as a positive integer and coprime primitive factors, which may be reducible.
     pub fn denominator_factors(&self) -> (Int, Vec<(Poly, u32)>) {
-        self.fraction().bottom.clone().into_parts()
+        let Denominator { scale, factors } = self.fraction().bottom.clone();
+        (scale, factors)
     }
 
     /// The atoms that occur, in order. Atoms inside atoms are not listed.
@@ -130,7 +131,7 @@ impl Value {
         let mut atoms = fraction.top.atoms().to_vec();
         for atom in fraction
             .bottom
-            .factors()
+            .factors
             .iter()
             .flat_map(|(factor, _)| factor.atoms())
         {
@@ -162,7 +163,7 @@ impl Value {
             Large::Number(x) => number::words(x.numer()) + number::words(x.denom()),
             Large::Function(fraction) | Large::Deferred(fraction, _) => {
                 fraction.polys().map(Poly::words).sum::<usize>()
-                    + number::words(fraction.bottom.scale())
+                    + number::words(&fraction.bottom.scale)
             }
         }
     }
@@ -172,7 +173,7 @@ impl Value {
         let own = match &large {
             Large::Number(x) => number::words(x.numer()) + number::words(x.denom()),
             Large::Function(x) | Large::Deferred(x, _) => {
-                number::words(x.bottom.scale()) + 2 * x.bottom.factors().len()
+                number::words(&x.bottom.scale) + 2 * x.bottom.factors.len()
             }
         };
         Value(Repr::Large(Arc::new((

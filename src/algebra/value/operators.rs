@@ -16,7 +16,9 @@ macro_rules! operator {
             type Output = Value;
             #[inline]
             fn $method(self, other: $right) -> Value {
-                recalled($operation, &self, &other, $body)
+                let work = || Ok::<_, Infallible>($body(&self, &other));
+                let Ok(result) = recall($operation, &self, &other, work);
+                result
             }
         }
     )*};
@@ -25,17 +27,6 @@ macro_rules! operator {
 operator!(Add, add, Operation::Sum, Value::plus);
 operator!(Sub, sub, Operation::Difference, Value::minus);
 operator!(Mul, mul, Operation::Product, Value::times);
-
-#[inline]
-fn recalled(
-    operation: Operation,
-    a: &Value,
-    b: &Value,
-    work: impl FnOnce(&Value, &Value) -> Value,
-) -> Value {
-    let Ok(result) = recall::<Infallible>(operation, a, b, || Ok(work(a, b)));
-    result
-}
 
 impl Neg for &Value {
     type Output = Value;

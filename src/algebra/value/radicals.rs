@@ -3,7 +3,7 @@
 use crate::algebra::{Atom, Poly};
 
 /// An atom of `poly` that stands squared or higher, and its square.
-fn squared(poly: &Poly) -> Option<(Atom, Poly)> {
+pub fn squared(poly: &Poly) -> Option<(Atom, Poly)> {
     let high = poly
         .atoms()
         .iter()
@@ -11,10 +11,6 @@ fn squared(poly: &Poly) -> Option<(Atom, Poly)> {
         .filter(|(_, degree)| **degree >= 2);
     high.into_iter()
         .find_map(|(atom, _)| atom.square().map(|square| (atom.clone(), square)))
-}
-
-pub fn reducible(poly: &Poly) -> bool {
-    squared(poly).is_some()
 }
 
 /// Replaces the square of every such atom.

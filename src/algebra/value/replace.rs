@@ -51,8 +51,8 @@ impl Value {
                 }
             })
             .collect();
-        let mut under = Value::from(fraction.bottom.scale().clone()).powi(-1)?;
-        for (factor, exponent) in fraction.bottom.factors() {
+        let mut under = Value::from(fraction.bottom.scale.clone()).powi(-1)?;
+        for (factor, exponent) in &fraction.bottom.factors {
             under = under * replace(factor, &swaps).powi(-i64::from(*exponent))?;
         }
         Some(replace(&fraction.top, &swaps) * under)

@@ -23,9 +23,8 @@ pub struct WrittenChance {
 impl From<Expr> for WrittenChance {
     fn from(chance: Expr) -> WrittenChance {
         WrittenChance {
-            ways: 1.into(),
-            total: 1.into(),
             factors: vec![chance],
+            ..WrittenChance::certain()
         }
     }
 }

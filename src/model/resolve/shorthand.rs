@@ -30,12 +30,8 @@ impl Resolver<'_> {
         span: Span,
     ) -> Result<ContestRules> {
         let mut rules = ContestRules {
-            each: None,
-            index: None,
-            own: Vec::new(),
-            goal: None,
-            words: None,
             span,
+            ..ContestRules::default()
         };
         for (span, statement) in statements {
             match statement {

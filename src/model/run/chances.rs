@@ -20,24 +20,19 @@ enum ChanceOperation {
     Multiply,
 }
 
+#[derive(Default)]
 pub struct Chances {
     values: Vec<Value>,
     ids: FxHashMap<Datum, ValueId>,
     /// Not a [`crate::algebra::Cache`]: it is read for every edge of a chain, where a lock would tell.
     results: FxHashMap<(ChanceOperation, ValueId, ValueId), ValueId>,
     checked: Vec<bool>,
-    memory: usize,
+    pub memory: usize,
 }
 
 impl Chances {
     pub fn new() -> Chances {
-        let mut chances = Chances {
-            values: Vec::new(),
-            ids: FxHashMap::default(),
-            results: FxHashMap::default(),
-            checked: Vec::new(),
-            memory: 0,
-        };
+        let mut chances = Chances::default();
         for known in [0, 1] {
             chances.id(Datum::Integer(known));
         }
@@ -62,10 +57,6 @@ impl Chances {
 
     pub fn count(&self) -> usize {
         self.values.len()
-    }
-
-    pub fn memory(&self) -> usize {
-        self.memory
     }
 
     /// True the first time that it is asked of a chance.

@@ -93,7 +93,7 @@ impl Explorer {
     /// Checks the whole chain, and the weight of its newest position.
     fn check_limits(&self, walker: &Walker<'_>, weight: usize) -> Result<()> {
         let (chain, max_states) = (&self.chain, self.max_states);
-        let numbers = walker.chances.memory() + self.gains_memory;
+        let numbers = walker.chances.memory + self.gains_memory;
         let memory = chain.positions.memory() + size_of_val(&chain.edges[..]) + numbers;
         let excess = match () {
             () if chain.positions.count() > max_states.min(u32::MAX as usize / 2) => {

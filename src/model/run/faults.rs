@@ -73,22 +73,22 @@ impl Walker<'_> {
         }))
     }
 
+    /// Checks the chance of a `chance` line, or of a face of a source.
     #[inline]
-    pub(super) fn check_chance(&mut self, id: ValueId) -> Result<()> {
-        self.negative(id)?.map_or(Ok(()), |evidence| {
-            Err(is_negative("this chance", self.chances.value(id), evidence))
-        })
-    }
-
-    pub(super) fn check_face(&mut self, face: &Datum, id: ValueId) -> Result<()> {
+    pub(super) fn check_chance(&mut self, id: ValueId, face: Option<&Datum>) -> Result<()> {
         let Some(evidence) = self.negative(id)? else {
             return Ok(());
         };
-        Err(is_negative(
-            &format!("the chance of `{}`", brief(face)),
-            self.chances.value(id),
-            evidence,
-        ))
+        let subject = face.map_or("this chance".into(), |face| {
+            format!("the chance of `{}`", brief(face))
+        });
+        let chance = brief(self.chances.value(id));
+        let message = format!("{subject} is {chance}, which is negative");
+        Err(match evidence {
+            Evidence::Always => Error::input(message).with_hint("a chance lies between 0 and 1"),
+            Evidence::At(point) => Error::input(format!("{message} at {point}"))
+                .with_hint(format!("narrow the ranges, or add `assume {chance} >= 0`")),
+        })
     }
 
     /// Checks what the `chance` lines so far leave of 1.
@@ -103,18 +103,16 @@ impl Walker<'_> {
         } else {
             format!("the chances so far total {total}")
         };
+        let message = format!("{subject}, which is more than 1");
         Err(match evidence {
             Evidence::Always if is_alone => {
-                Error::input(format!("{subject}, which is more than 1"))
-                    .with_hint("a percentage needs its sign, as in `30%`")
+                Error::input(message).with_hint("a percentage needs its sign, as in `30%`")
             }
-            Evidence::Always => Error::input(format!("{subject}, which is more than 1")).with_hint(
+            Evidence::Always => Error::input(message).with_hint(
                 "consecutive `chance` lines are alternatives of one event, and nothing is rescaled",
             ),
-            Evidence::At(point) => {
-                Error::input(format!("{subject}, which is more than 1 at {point}"))
-                    .with_hint(format!("narrow the ranges, or add `assume {total} <= 1`"))
-            }
+            Evidence::At(point) => Error::input(format!("{message} at {point}"))
+                .with_hint(format!("narrow the ranges, or add `assume {total} <= 1`")),
         })
     }
 
@@ -162,18 +160,6 @@ impl Walker<'_> {
             brief(self.evaluator.instance.spell(position))
         );
         error.reworded(message)
-    }
-}
-
-fn is_negative(subject: &str, chance: &Value, evidence: Evidence) -> Error {
-    let chance = brief(chance);
-    match evidence {
-        Evidence::Always => Error::input(format!("{subject} is {chance}, which is negative"))
-            .with_hint("a chance lies between 0 and 1"),
-        Evidence::At(point) => Error::input(format!(
-            "{subject} is {chance}, which is negative at {point}"
-        ))
-        .with_hint(format!("narrow the ranges, or add `assume {chance} >= 0`")),
     }
 }
 

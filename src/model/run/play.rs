@@ -21,7 +21,7 @@ pub struct PlayedMove {
     pub target: Target,
     /// What each tally gained.
     pub gains: Vec<Datum>,
-    /// The rule's name for its event, and each draw with its name. Only [`RandomPlay::narrate`] gives these.
+    /// The rule's name for its event, and each draw with its name. Only a move that is told has these.
     pub event: Option<Phrase>,
     pub draws: Vec<(String, Datum)>,
 }
@@ -54,16 +54,8 @@ impl<'a> RandomPlay<'a> {
 
     /// Visits a position once. Free visits may go on for ever without a loop, so cap the visits, not the steps.
     /// A position that passes the size limit gives an error of the kind `Limit`; play can go on from another.
-    pub fn advance(&mut self, position: &Position) -> Result<PlayedMove> {
-        self.visit(position, false)
-    }
-
-    /// The same, with the draws and the event's name.
-    pub fn narrate(&mut self, position: &Position) -> Result<PlayedMove> {
-        self.visit(position, true)
-    }
-
-    fn visit(&mut self, position: &Position, tells: bool) -> Result<PlayedMove> {
+    /// If it `tells`, the move also has its draws and the name of its event.
+    pub fn advance(&mut self, position: &Position, tells: bool) -> Result<PlayedMove> {
         let instance = self.walker.evaluator.instance;
         if position.arguments.iter().map(Datum::weight).sum::<usize>() > MOST_WEIGHT {
             return Err(Error::limit(format!(

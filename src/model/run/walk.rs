@@ -241,7 +241,7 @@ impl<'a> Walker<'a> {
         let faces: Faces = law.faces()?.into_iter().map(numbered).collect();
         faces
             .iter()
-            .try_for_each(|(face, chance)| self.check_face(face, *chance))?;
+            .try_for_each(|(face, chance)| self.check_chance(*chance, Some(face)))?;
         self.faces_kept += faces.len();
         if self.faces_kept > MOST_FACES_KEPT {
             self.laws.clear();
@@ -262,7 +262,7 @@ impl<'a> Walker<'a> {
         let (mut chances, mut rest) = (SmallVec::<[(ValueId, ValueId); 8]>::new(), ONE);
         for (term, _) in alternatives {
             let chance = self.chances.id(self.evaluator.numeric(term)?);
-            self.check_chance(chance)
+            self.check_chance(chance, None)
                 .map_err(|error| error.at(term.span))?;
             let is_alone = rest == ONE;
             rest = self.chances.subtract(rest, chance);

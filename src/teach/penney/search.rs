@@ -4,8 +4,6 @@
 //! AA − AB to BB − BA. Millions of pairs are ranked, so this works on bits and integers, and not on values as the
 //! worked solution does. The chance that a page shows is proved apart from it.
 
-use num_traits::Zero;
-
 use crate::algebra::{Int, Rational};
 use crate::budget;
 
@@ -19,7 +17,7 @@ pub fn best_replies(length: usize, heads: &Rational) -> Vec<Vec<usize>> {
     let best = |pattern: usize| {
         budget::charge(100 * count as u64);
         budget::progress("ranking replies", pattern as u64, Some(count as u64));
-        let (mut best, mut best_odds) = (Vec::new(), (Int::zero(), Int::from(1)));
+        let (mut best, mut best_odds) = (Vec::new(), (Int::ZERO, Int::ONE));
         for reply in (0..count).filter(|&reply| reply != pattern) {
             let odds = (
                 &own[pattern] - scores.overlap(pattern, reply),

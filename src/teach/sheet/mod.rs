@@ -118,14 +118,11 @@ pub fn letters(place: usize) -> String {
     format!("{before}{}", char::from(b'A' + (place % 26) as u8))
 }
 
-fn variant_count(problems: &[Problem]) -> usize {
-    problems
-        .first()
-        .map_or(0, |problem| problem.statements.len())
-}
-
 /// What the students get: one page for each variant.
 pub fn sheet(title: &str, problems: &[Problem]) -> Document {
+    let variants = problems
+        .first()
+        .map_or(0, |problem| problem.statements.len());
     let page = |variant: usize| -> Vec<Block> {
         let item = |problem: &Problem| {
             Block::step(
@@ -136,7 +133,7 @@ pub fn sheet(title: &str, problems: &[Problem]) -> Document {
         };
         problems.iter().map(item).collect()
     };
-    if variant_count(problems) == 1 {
+    if variants == 1 {
         return Document {
             title: title.into(),
             blocks: page(0),
@@ -152,19 +149,17 @@ pub fn sheet(title: &str, problems: &[Problem]) -> Document {
         ]
     };
     Document {
-        blocks: (0..variant_count(problems))
-            .flat_map(titled)
-            .skip(1)
-            .collect(),
+        blocks: (0..variants).flat_map(titled).skip(1).collect(),
         ..Document::default()
     }
 }
 
 /// What the teacher keeps: every answer, then each problem worked once for all variants.
 pub fn key(title: &str, problems: &[Problem]) -> Document {
-    let has_variants = variant_count(problems) > 1;
+    let variants = problems.first().map_or(0, |problem| problem.answers.len());
+    let has_variants = variants > 1;
     let mut rows = Vec::new();
-    for variant in 0..variant_count(problems) {
+    for variant in 0..variants {
         for (number, problem) in (1..).zip(problems) {
             for answer in &problem.answers[variant] {
                 let row = [

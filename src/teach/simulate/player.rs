@@ -113,11 +113,7 @@ impl<'a> Player<'a> {
             let story = story
                 .as_deref_mut()
                 .filter(|_| played.steps < MOST_TOLD && visit < MOST_TOLD * VISITS_FOR_EACH_STEP);
-            let made = match if story.is_some() {
-                self.play.narrate(&position)
-            } else {
-                self.play.advance(&position)
-            } {
+            let made = match self.play.advance(&position, story.is_some()) {
                 // A state that has outgrown the size limit cuts the play off.
                 Err(error)
                     if error.kind() == ErrorKind::Limit && error.span().is_none() && visit > 0 =>
