@@ -99,7 +99,6 @@ mod tests {
         assert!(message(b"%PDF-1.7").contains("PDF"));
         assert!(message(b"\x7fELF\0\0\0\0").contains("not a text file"));
         assert!(message(b"r\0a\0c\0e\0").contains("byte order mark"));
-
         assert!(message(b"\xEF\xBB\xBFab\n\xFF").starts_with("a:2:1:"));
     }
 }

@@ -93,7 +93,7 @@ impl ClaimReader<'_> {
     fn chain(&mut self, sentence: &Sentence, at: usize, chain: &RelationChain) -> usize {
         let cue = sentence.cue(at);
         let is_family = matches!(chain.sides[0].readings[0], Expr::Indexed(..));
-        if is_family && sentence.has_word(0..at, wording::tries) {
+        if is_family && sentence.has_word(0..at, wording::TRYING) {
             return at + 1;
         }
         if let Some(end) = self
@@ -104,7 +104,7 @@ impl ClaimReader<'_> {
         }
         let role = match () {
             () if self.roots_named > 0 => ClaimRole::Characteristic,
-            () if wording::defines(&cue) => ClaimRole::Definition,
+            () if among(wording::DEFINING, &cue) => ClaimRole::Definition,
             () => ClaimRole::Plain,
         };
         let first = self.derivation.claims.len();
@@ -114,7 +114,7 @@ impl ClaimReader<'_> {
             previous = (pair[1].sign != Some(Comparator::Tends))
                 .then(|| self.link(&pair[0], &pair[1], previous, role));
         }
-        if wording::imagines(&cue) {
+        if among(wording::IMAGINING, &cue) {
             self.imagined.extend(first..self.derivation.claims.len());
         }
         self.pending = None;
@@ -131,11 +131,9 @@ impl ClaimReader<'_> {
                 .filter(|_| !self.is_name(first))?;
             return Some(self.state(&subject, &first.signed(EQUALS)));
         }
-        let start = (0..at)
-            .rev()
-            .take_while(|&it| sentence.mark(it).is_none_or(|mark| "'-()".contains(mark)))
-            .last()
-            .unwrap_or(at);
+        let parts_phrases =
+            |&it: &usize| sentence.mark(it).is_some_and(|mark| !"'-()".contains(mark));
+        let start = (0..at).rfind(parts_phrases).map_or(0, |mark| mark + 1);
         let phrase = sentence.phrase(start..at);
         let is_remark = phrase
             .iter()
@@ -162,17 +160,20 @@ impl ClaimReader<'_> {
     pub(super) fn subject(&self, sentence: &Sentence, at: usize) -> Option<Side> {
         self.lexicon.game?;
         let mut phrase = sentence.phrase(at.saturating_sub(30)..at);
-        phrase.pop_if(|word| wording::rounds(&word.to_lowercase()));
+        phrase.pop_if(|word| among(wording::ROUNDING, word));
         let last = phrase
             .last()
             .map(|word| word.to_lowercase())
             .unwrap_or_default();
-        let concludes = sentence.is_last || sentence.has_word(0..at, wording::concludes);
+        let concludes = sentence.is_last || sentence.has_word(0..at, wording::CONCLUDING);
         let end = sentence.tokens.len().min(at + 12);
-        let states = wording::equates(&last) || at > 0 && sentence.mark(at - 1) == Some(':');
+        let states =
+            among(wording::EQUATING, &last) || at > 0 && sentence.mark(at - 1) == Some(':');
         let after = sentence.phrase(at + 1..end);
-        let goes_on = after.first().is_some_and(|word| wording::qualifies(word));
-        phrase.pop_if(|word| wording::equates(word));
+        let goes_on = after
+            .first()
+            .is_some_and(|word| among(wording::QUALIFYING, word));
+        phrase.pop_if(|word| among(wording::EQUATING, word));
         phrase.retain(|word| !among("so hence therefore thus", word));
         let is_quantity = |phrase: &[String], may_be_bare: bool| {
             let description = describe(phrase, &self.lexicon.vocabulary.players);
@@ -226,16 +227,12 @@ impl ClaimReader<'_> {
             name.span,
         );
         let zero = Side::of(Expr::integer(0), first.span.to(sentence.tokens[end].span));
-        self.link(
-            &product,
-            &zero,
-            None,
-            if self.roots_named > 0 {
-                ClaimRole::Characteristic
-            } else {
-                ClaimRole::Plain
-            },
-        );
+        let role = if self.roots_named > 0 {
+            ClaimRole::Characteristic
+        } else {
+            ClaimRole::Plain
+        };
+        self.link(&product, &zero, None, role);
         Some(end + 1)
     }
 

@@ -6,7 +6,7 @@ use super::claim::{EQUALS, parts};
 use super::{dots, wording};
 use crate::algebra::{Expr, Function, Series, Symbol};
 use crate::model::Game;
-use crate::syntax::derivation::{self, LIMIT, RelationChain, Token, TokenKind, Vocabulary};
+use crate::syntax::derivation::{self, LIMIT, RelationChain, Token, TokenKind, Vocabulary, among};
 
 /// Letters that count things, unless they are given another job.
 const COUNTERS: [&str; 6] = ["i", "j", "k", "l", "m", "n"];
@@ -26,7 +26,7 @@ pub struct Lexicon<'a> {
 }
 
 /// An unknown where it stands in a formula.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+
 pub struct Unknown<'a> {
     pub name: String,
     /// Empty unless it is a member of a family.
@@ -80,17 +80,14 @@ impl<'a> Lexicon<'a> {
                 chain.sides[0].likeliest(),
                 names_in(second.likeliest()).is_empty(),
             );
-            let name = if let Expr::Indexed(name, _) = first {
-                Some(format!("{name}[]"))
-            } else {
-                name_of(first).map(str::to_owned)
+            let name = match first {
+                Expr::Symbol(name) => name.to_string(),
+                Expr::Indexed(name, _) => format!("{name}[]"),
+                _ => continue,
             };
-            let is_substituted = |name: &str| {
-                *is_cued && (game.is_none() && is_value || COUNTERS[..4].contains(&name))
-            };
-            lexicon
-                .subjects
-                .extend(name.filter(|name| !is_substituted(name)));
+            let is_substituted =
+                *is_cued && (game.is_none() && is_value || COUNTERS[..4].contains(&&*name));
+            lexicon.subjects.extend((!is_substituted).then_some(name));
         }
         sides()
             .flat_map(parts)
@@ -152,16 +149,19 @@ impl<'a> Lexicon<'a> {
     }
 
     fn note_varying(&mut self, part: &Expr) {
-        let Expr::Indexed(name, indices) = part else {
-            return;
-        };
-        let places: Vec<usize> = (0..indices.len())
-            .filter(|&at| !names_in(&indices[at]).is_empty() && !self.is_tag(&indices[at]))
-            .collect();
-        self.varying
-            .entry(name.name().to_owned())
-            .or_default()
-            .extend(places);
+        if let Expr::Indexed(name, indices) = part {
+            let places: Vec<usize> = (0..indices.len())
+                .filter(|&at| self.is_variable(&indices[at]))
+                .collect();
+            self.varying
+                .entry(name.name().to_owned())
+                .or_default()
+                .extend(places);
+        }
+    }
+
+    fn is_variable(&self, subscript: &Expr) -> bool {
+        !names_in(subscript).is_empty() && !self.is_tag(subscript)
     }
 
     /// The subscripts that are part of the name, such as the 0 of `x_{i,0}`, and then the others.
@@ -183,9 +183,7 @@ impl<'a> Lexicon<'a> {
 
     fn note_family(&mut self, part: &Expr) {
         if let Expr::Indexed(name, indices) = part
-            && indices
-                .iter()
-                .any(|index| !names_in(index).is_empty() && !self.is_tag(index))
+            && indices.iter().any(|index| self.is_variable(index))
         {
             self.families.insert(self.family_name(name, indices));
         }
@@ -391,6 +389,11 @@ impl<'a> Lexicon<'a> {
         self.parameters.get(symbol.name()) == Some(symbol)
     }
 
+    /// Whether a symbol is a parameter or an index.
+    pub fn is_number(&self, symbol: &Symbol) -> bool {
+        symbol.is_integer() || self.is_parameter(symbol)
+    }
+
     /// Whether a symbol is a free or a bound index.
     pub fn is_index(&self, symbol: &Symbol) -> bool {
         symbol.is_integer() && !self.is_parameter(symbol)
@@ -419,9 +422,7 @@ impl<'a> Lexicon<'a> {
     /// The unknown that a resolved formula is, if it is one.
     pub fn unknown<'e>(&self, expr: &'e Expr) -> Option<Unknown<'e>> {
         let (name, indices) = match expr {
-            Expr::Symbol(symbol) if symbol.is_integer() || self.is_parameter(symbol) => {
-                return None;
-            }
+            Expr::Symbol(symbol) if self.is_number(symbol) => return None,
             Expr::Symbol(symbol) if self.abbreviation(symbol).is_some() => return None,
             Expr::Indexed(name, _) if self.declared_family(name.name()).is_some() => return None,
             Expr::Quantity(head, _) if head == LIMIT => return None,
@@ -493,9 +494,7 @@ impl<'a> Lexicon<'a> {
     /// The parameters and the free indices of a formula.
     pub fn variables(&self, expr: &Expr) -> BTreeSet<Symbol> {
         match expr {
-            Expr::Symbol(symbol) if symbol.is_integer() || self.is_parameter(symbol) => {
-                [symbol.clone()].into()
-            }
+            Expr::Symbol(symbol) if self.is_number(symbol) => [symbol.clone()].into(),
             Expr::Symbol(symbol) => self
                 .abbreviation(symbol)
                 .map(|it| self.variables(it))
@@ -519,7 +518,7 @@ fn chains_with_cues(tokens: &[Token]) -> Vec<(&RelationChain, bool)> {
         match &token.kind {
             TokenKind::Math(chain) => chains.push((chain, is_cued)),
             TokenKind::Word(word) if word == "and" => {}
-            TokenKind::Word(word) => is_cued = wording::supposes(&word.to_lowercase()),
+            TokenKind::Word(word) => is_cued = among(wording::SUPPOSING, word),
             _ => is_cued = false,
         }
     }

@@ -15,7 +15,7 @@ impl ClaimReader<'_> {
         let is_rounded = at > 0
             && sentence
                 .word(at - 1)
-                .is_some_and(|word| wording::rounds(&word));
+                .is_some_and(|word| among(wording::ROUNDING, &word));
         let is_decimal = matches!(mention.readings[0], Expr::Decimal(_));
         let is_share = sentence.is_word(at + 1, "of") && is_decimal;
         let value = mention.signed(if is_rounded || is_share {
@@ -33,13 +33,14 @@ impl ClaimReader<'_> {
             |chain: &RelationChain| chain.sides.len() > 1 || chain.sides[0].sign.is_some();
         let glossed = (before.saturating_sub(4)..before)
             .rfind(|&start| sentence.chain(start).is_some_and(is_claim));
-        let joins = |word: &String| among("or which is i e", word) || wording::rounds(word);
+        let joins =
+            |word: &String| among("or which is i e", word) || among(wording::ROUNDING, word);
         let is_gloss =
             glossed.is_some_and(|start| sentence.phrase(start + 1..at).iter().all(joins));
         let is_equated = is_final
             && sentence
                 .word(before)
-                .is_some_and(|it| wording::equates(&it));
+                .is_some_and(|it| among(wording::EQUATING, &it));
         if sentence.mark(at + 1) == Some('=') && sentence.mark(at + 2) == Some('⎨') {
             self.braced = Some(mention.clone());
         } else if let Some(name) = self
@@ -74,7 +75,9 @@ impl ClaimReader<'_> {
     pub(super) fn description(&mut self, sentence: &Sentence, at: usize, name: &Side) -> bool {
         let joins = |at: usize| {
             matches!(sentence.mark(at), Some('=' | ':'))
-                || sentence.word(at).is_some_and(|it| wording::describes(&it))
+                || sentence
+                    .word(at)
+                    .is_some_and(|it| among(wording::DESCRIBING, &it))
         };
         let starts_next = |at: usize| {
             sentence
@@ -101,11 +104,11 @@ impl ClaimReader<'_> {
             let context = sentence
                 .phrase(0..opening)
                 .into_iter()
-                .filter(|word| !wording::defines(word));
+                .filter(|word| !among(wording::DEFINING, word));
             self.derivation
                 .descriptions
                 .push((name.likeliest().clone(), context.chain(phrase).collect()));
-        } else if has_sign && !wording::defines(&sentence.cue(at)) {
+        } else if has_sign && !among(wording::DEFINING, &sentence.cue(at)) {
             let place = sentence.tokens[at + 1].span.start;
             self.derivation.unreadable.push(Unreadable::claim(
                 place,
@@ -118,11 +121,9 @@ impl ClaimReader<'_> {
     /// "odds of 7 to 1", or "7:1".
     fn odds(&mut self, sentence: &Sentence, at: usize, mention: &Side) -> Option<usize> {
         let all = at.saturating_sub(30)..sentence.tokens.len().min(at + 30);
-        sentence
-            .has_word(all.clone(), |word| {
-                word == "odds" || word.starts_with("favo")
-            })
-            .then_some(())?;
+        all.clone()
+            .filter_map(|it| sentence.word(it))
+            .find(|word| word == "odds" || word.starts_with("favo"))?;
         let second = sentence
             .mention(at + 2)
             .filter(|_| sentence.is_word(at + 1, "to") || sentence.mark(at + 1) == Some(':'));

@@ -7,7 +7,7 @@ use super::lexicon::Lexicon;
 use super::sentence::{Sentence, sentences};
 use super::wording;
 use crate::algebra::{Expr, Symbol};
-use crate::syntax::derivation::{Break, Comparator, RelationChain, Side, Token, TokenKind};
+use crate::syntax::derivation::{Break, Comparator, RelationChain, Side, Token, TokenKind, among};
 
 const DEEPEST_LIST: usize = 4;
 
@@ -149,9 +149,9 @@ impl ClaimReader<'_> {
             layers.for_each(|layer| layer.retain(|it| !it.is_equation()));
         }
         self.leads_in = has_words;
-        let names_roots = sentence.has_word(0..sentence.tokens.len(), |word| {
-            wording::names_roots(word) || wording::tries(word)
-        });
+        let names_roots = [wording::NAMING_ROOTS, wording::TRYING]
+            .iter()
+            .any(|it| sentence.has_word(0..sentence.tokens.len(), it));
         self.roots_named = if names_roots {
             3
         } else {
@@ -221,7 +221,7 @@ impl ClaimReader<'_> {
     ) -> Vec<Supposition> {
         let (exceptions, at) = (&mut self.derivation.exceptions, place.start);
         let follows = |word: &str| at >= 2 && sentence.is_word(at - 2, word);
-        if follows("only") || follows("or") && sentence.has_word(0..at, |word| word == "only") {
+        if follows("only") || follows("or") && sentence.has_word(0..at, "only") {
             // "It is 0 only where p = 1" names a case in order to pass over it.
             let case = std::mem::take(&mut group);
             exceptions.extend(case.iter().all(Supposition::is_equation).then_some(case));
@@ -239,10 +239,8 @@ impl ClaimReader<'_> {
         } else if sentence.cue(at) == "unless" {
             exceptions.push(std::mem::take(&mut group));
         }
-        let is_apart = sentence.has_word(place.end..sentence.tokens.len(), |word| {
-            word == "separately"
-        });
-        if is_apart || sentence.has_word(0..at, |word| word == "instead") {
+        let is_apart = sentence.has_word(place.end..sentence.tokens.len(), "separately");
+        if is_apart || sentence.has_word(0..at, "instead") {
             let is_left_out = |it: &Supposition| exceptions.iter().flatten().any(|case| case == it);
             self.titles
                 .iter_mut()
@@ -298,9 +296,7 @@ impl ClaimReader<'_> {
         let is_parted = between
             .clone()
             .any(|at| matches!(sentence.mark(at), Some(',' | ';' | '⇒')));
-        let turns = sentence.has_word(between, |word| {
-            wording::gives_reason(word) && word != "as" || matches!(word, "and" | "but" | "while")
-        });
+        let turns = sentence.has_word(between, wording::TURNING);
         let leads_on =
             (end..sentence.tokens.len()).any(is_claim) || sentence.mark(end) == Some(':');
         let is_listed = sentence
@@ -340,7 +336,7 @@ impl ClaimReader<'_> {
         cue: &str,
         follows_formula: bool,
     ) -> Option<Vec<Supposition>> {
-        let is_cued = wording::supposes(cue);
+        let is_cued = among(wording::SUPPOSING, cue);
         let link = |pair: &[Side]| {
             let Comparator::Exact(relation) = pair[1].sign? else {
                 return None;
@@ -364,9 +360,8 @@ impl ClaimReader<'_> {
             None
         };
         let is_variable = lone.is_some_and(|symbol| variables.contains(symbol));
-        let is_number = |expr: &Expr| {
-            self.lexicon.variables(expr).is_empty() && self.lexicon.unknowns(expr).is_empty()
-        };
+        let is_number =
+            |it: &Expr| self.lexicon.variables(it).is_empty() && !self.lexicon.has_unknown(it);
         let mut questions = self.lexicon.game.iter().flat_map(|game| &game.questions);
         let is_sought = lone.is_some() && questions.any(|it| it.solve_for.as_ref() == lone);
         let has_index = variables.iter().any(|symbol| self.lexicon.is_index(symbol));

@@ -50,11 +50,11 @@ impl Sentence {
             .filter(|side| side.sign.is_none())
     }
 
-    pub fn has_word(&self, range: std::ops::Range<usize>, test: impl Fn(&str) -> bool) -> bool {
+    pub fn has_word(&self, range: std::ops::Range<usize>, list: &str) -> bool {
         crate::budget::charge(50 * range.len() as u64);
-        range
-            .into_iter()
-            .any(|at| self.word(at).is_some_and(|word| test(&word)))
+        self.tokens[range]
+            .iter()
+            .any(|token| matches!(&token.kind, TokenKind::Word(word) if among(list, word)))
     }
 
     /// The words in a range, with the names and numbers among them.
@@ -69,7 +69,10 @@ impl Sentence {
     }
 
     pub fn has_words(&self) -> bool {
-        self.has_word(0..self.tokens.len(), |_| true)
+        crate::budget::charge(self.tokens.len() as u64);
+        self.tokens
+            .iter()
+            .any(|token| matches!(token.kind, TokenKind::Word(_)))
     }
 
     /// The word that leads to the formula at `at`, past "all", "and" and the like, and past the formulas listed with it.
@@ -79,7 +82,7 @@ impl Sentence {
             return "case".to_owned();
         }
         let is_passed = |&before: &usize| match &self.tokens[before].kind {
-            TokenKind::Word(word) => wording::is_filler(&word.to_lowercase()),
+            TokenKind::Word(word) => among(wording::FILLERS, word),
             TokenKind::Math(_) => self.is_word(before + 1, "and"),
             other => matches!(other, TokenKind::Mark(':' | '(')),
         };
@@ -173,9 +176,8 @@ fn wraps(sentence: &Sentence, rest: &[Token]) -> bool {
             !is_displayed && word.starts_with(char::is_lowercase) && sentence.has_words()
         }
         (Some(TokenKind::Word(word)), Some(TokenKind::Math(chain))) => {
-            let word = word.to_lowercase();
-            let leads = wording::supposes(&word) && !is_displayed
-                || among("and or is to of probability that", &word);
+            let leads = among(wording::SUPPOSING, word) && !is_displayed
+                || among("and or is to of probability that", word);
             (leads || !is_displayed && chain.sides.len() == 1) && chain.sides[0].sign.is_none()
         }
         _ => false,

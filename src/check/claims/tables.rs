@@ -4,7 +4,7 @@ use super::reader::{ClaimReader, ColumnRole};
 use super::sentence::Sentence;
 use super::{EQUALS, Supposition};
 use crate::algebra::{Expr, Relation};
-use crate::syntax::derivation::{Break, Comparator, Side, TokenKind, among};
+use crate::syntax::derivation::{Break, Comparator, Side, TokenKind};
 
 impl ClaimReader<'_> {
     /// Takes a table's row, unless it holds claims of its own.
@@ -41,10 +41,7 @@ impl ClaimReader<'_> {
                 Some(cell) if !self.is_label(cell) && !has_number => {
                     ColumnRole::Formula(cell.likeliest().clone())
                 }
-                _ if sentence.has_word(start..end, |word| {
-                    among("value exact decimal solution", word)
-                }) =>
-                {
+                _ if sentence.has_word(start..end, "value exact decimal solution") => {
                     ColumnRole::Values
                 }
                 _ => ColumnRole::Other,
@@ -77,7 +74,7 @@ impl ClaimReader<'_> {
         {
             match column {
                 ColumnRole::Formula(left @ Expr::Symbol(symbol))
-                    if symbol.is_integer() || self.lexicon.is_parameter(symbol) =>
+                    if self.lexicon.is_number(symbol) =>
                 {
                     row.push(Supposition {
                         left: left.clone(),

@@ -62,9 +62,8 @@ pub fn diagnose(context: &Context<'_, '_>, wrong: &Wrong<'_>) -> Mistake {
             .or_else(|| is_short.then(|| repairs.search(has_series))?)
     };
     let found = budget::attempt(ALLOWANCE, search).ok().flatten();
-    let is_about_game = wrong.is_set_up
-        && context.solved.is_some()
-        && !context.lexicon.unknowns(wrong.sides[1]).is_empty();
+    let is_about_game =
+        wrong.is_set_up && context.solved.is_some() && context.lexicon.has_unknown(wrong.sides[1]);
     found.unwrap_or_else(|| {
         if is_about_game {
             MistakeKind::SetUp
@@ -131,10 +130,10 @@ impl RepairSearch<'_, '_> {
             }
         };
         self.on_right(kind, anywhere(right, &edit)).or_else(|| {
-            anywhere(left, &edit)
+            let left = anywhere(left, &edit)
                 .into_iter()
-                .find(|left| self.mends([left, right]))
-                .map(|left| self.mended(kind, [&left, right]))
+                .find(|left| self.mends([left, right]))?;
+            Some(self.mended(kind, [&left, right]))
         })
     }
 
@@ -180,8 +179,7 @@ impl RepairSearch<'_, '_> {
     /// As in `2 + 3 = 5 · 4`.
     fn run_on(&self) -> Option<Mistake> {
         let [left, mut lead] = self.wrong.sides;
-        let is_arithmetic =
-            self.context.lexicon.unknowns(left).is_empty() && !left.children().is_empty();
+        let is_arithmetic = !self.context.lexicon.has_unknown(left) && !left.children().is_empty();
         while let Some(&first) = lead.children().first().filter(|_| is_arithmetic) {
             lead = first;
             if lead != left && !lead.is_one() && self.mends([left, lead]) {
@@ -264,9 +262,8 @@ impl RepairSearch<'_, '_> {
         let total = self
             .context
             .evaluator(self.wrong.region)
-            .number(&Expr::sum(weights))
-            .ok()
-            .filter(|total| !total.is_one())?;
+            .number(&Expr::sum(weights));
+        let total = total.ok().filter(|total| !total.is_one())?;
         let spell = |value: &Value| {
             exact_decimal(value)
                 .filter(|_| has_decimals(self.wrong.sides))
@@ -276,9 +273,10 @@ impl RepairSearch<'_, '_> {
         let worths = self
             .unknowns()
             .into_iter()
-            .flat_map(|it| [it.clone(), Expr::Sum(vec![Expr::integer(1), it])])
-            .chain([Expr::integer(1)]);
-        let added = worths.map(|worth| self.wrong.sides[1].clone() + rest.clone() * worth);
+            .flat_map(|it| [it.clone(), Expr::integer(1) + it]);
+        let added = worths
+            .chain([Expr::integer(1)])
+            .map(|worth| self.wrong.sides[1].clone() + rest.clone() * worth);
         let fewer = (0..terms.len())
             .filter(|_| terms.len() > 1)
             .map(|at| Expr::sum(with(&terms, at, Expr::integer(0))));

@@ -1,6 +1,7 @@
 //! The quantities that a table lists, each at every position.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
 
 use super::query::{NamedQuery, put};
 use super::solved::SolvedGame;
@@ -15,18 +16,18 @@ impl SampleTable {
     pub(super) fn values(&self, solved: &SolvedGame<'_>, column: usize) -> &[Option<Value>] {
         let Column { named, values, .. } = &self.columns[column];
         values.get_or_init(|| {
-            let parts: Vec<_> = named
-                .query
-                .quantities
-                .iter()
-                .map(|(name, it)| (name, self.everywhere(solved, it).unwrap_or_default()))
+            let quantities = named.query.quantities.iter();
+            let parts: BTreeMap<_, _> = quantities
+                .map(|(name, it)| (name, self.everywhere(solved, it)))
                 .collect();
             let at = |position: usize| {
                 let part = |wanted: &Expr| {
-                    parts
-                        .iter()
-                        .find(|(name, _)| *name == wanted)
-                        .map(|(_, values)| values.get(position).cloned().flatten())
+                    Some(
+                        parts
+                            .get(wanted)?
+                            .as_ref()
+                            .and_then(|all| all[position].clone()),
+                    )
                 };
                 let number = |wanted: &Expr| {
                     Some(

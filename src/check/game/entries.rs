@@ -7,7 +7,6 @@ use super::columns::MOST_OUTCOMES;
 use super::query::NamedQuery;
 use super::solved::SolvedGame;
 use super::table::SampleTable;
-use crate::algebra::atom::Assignment;
 use crate::algebra::shape::plain;
 use crate::algebra::{Expr, Value};
 use crate::budget;
@@ -237,8 +236,7 @@ impl SampleTable {
                     .map(|branch| branch.chance);
                 let general =
                     chances.find(|chance| chance.substitute(&self.point).as_ref() == Ok(wanted));
-                let chance = general
-                    .or_else(|| (self.point == Assignment::default()).then(|| wanted.clone()))?;
+                let chance = general.or_else(|| (self.point.is_empty()).then(|| wanted.clone()))?;
                 NamedQuery::formula(plain(&if fails { Value::one() - chance } else { chance }))
             }
         })

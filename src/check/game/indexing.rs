@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::couplings::Coupling;
 use super::query::{NamedQuery, Slot, put};
 use super::solved::SolvedGame;
 use super::stated::StatedMeaning;
 use super::table::{SampleTable, count};
-use super::ties::Tie;
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::{Bound, Constraint, Range};
 use crate::algebra::shape::plain;
@@ -48,7 +48,7 @@ struct ArgumentPattern {
     top: Option<Value>,
     /// The subscript's range, in a game of open size.
     range: Option<Range>,
-    ties: Vec<Tie>,
+    couplings: Vec<Coupling>,
 }
 
 fn slot_symbol(range: &Range) -> Symbol {
@@ -80,14 +80,15 @@ impl Indexing {
     /// Every indexing with this many subscripts, the likeliest first.
     pub fn all(solved: &SolvedGame<'_>, table: &SampleTable, arity: usize) -> Vec<Indexing> {
         let mut patterns: BTreeMap<(Position, Vec<usize>), Vec<usize>> = BTreeMap::new();
-        let ties = if arity == 1 {
-            Tie::all(solved, table)
+        let couplings = if arity == 1 {
+            Coupling::all(solved, table)
         } else {
             Vec::new()
         };
         let led_by = |state, slot: usize| {
-            ties.iter()
-                .filter(move |tie| tie.state == state && tie.leader == slot)
+            couplings
+                .iter()
+                .filter(move |coupling| coupling.state == state && coupling.leader == slot)
         };
         for index in 0..table.chain.size() {
             let position = table.chain.position(index);
@@ -98,7 +99,7 @@ impl Indexing {
                 budget::charge(500);
                 let mut template = blanked(position.clone(), slots);
                 led_by(position.state, slots[0])
-                    .for_each(|tie| template.arguments[tie.follower] = tie.label());
+                    .for_each(|coupling| template.arguments[coupling.follower] = coupling.label());
                 patterns
                     .entry((template, slots.to_vec()))
                     .or_default()
@@ -132,7 +133,7 @@ impl Indexing {
                         top: is_reversed.then(|| high.clone()),
                         range: (!table.open_sizes.is_empty() && arity == 1)
                             .then(|| Range::closed(low, high)),
-                        ties: led_by(template.state, slots[0]).cloned().collect(),
+                        couplings: led_by(template.state, slots[0]).cloned().collect(),
                     });
                     let (named, is_asked) = (
                         column.named.from(template, &origin),
@@ -291,9 +292,9 @@ impl ArgumentPattern {
         if let Some(range) = &self.range {
             let slot = slot(range, &values[0], region, true)?;
             let leader = Value::from(slot.symbol.clone());
-            self.ties
-                .iter()
-                .for_each(|tie| position.arguments[tie.follower] = tie.beside(&leader).into());
+            self.couplings.iter().for_each(|coupling| {
+                position.arguments[coupling.follower] = coupling.beside(&leader).into()
+            });
             position.arguments[self.slots[0]] = leader.into();
             return Ok((position, Some(slot)));
         }
@@ -308,8 +309,9 @@ impl ArgumentPattern {
             .iter()
             .zip(&numbers)
             .for_each(|(&slot, &number)| position.arguments[slot] = Datum::Integer(number));
-        for tie in &self.ties {
-            position.arguments[tie.follower] = region.put(&tie.beside(&values[0]))?.into();
+        for coupling in &self.couplings {
+            position.arguments[coupling.follower] =
+                region.put(&coupling.beside(&values[0]))?.into();
         }
         if table.chain.index_of(&position).is_none() {
             position = self

@@ -6,6 +6,7 @@
 
 mod clues;
 mod columns;
+mod couplings;
 mod entries;
 mod indexing;
 mod query;
@@ -13,7 +14,6 @@ mod sampling;
 mod solved;
 mod stated;
 mod table;
-mod ties;
 mod vocabulary;
 
 pub use clues::Clues;

@@ -216,22 +216,27 @@ impl SolvedGame<'_> {
         } else {
             Vec::new()
         };
-        let race = self.instance.race().ok().flatten();
-        match race
-            .zip(given)
-            .filter(|_| head == "E" || clues.event.is_some())
-            .and_then(|(race, given)| after_draws(table, &race, given))
-        {
-            Some(Ok(position)) => StatedMeaning::Loosely(Clues {
-                position: Some(position),
-                taken: given.map(|it| it.len() as i64).into_iter().collect(),
-                ..clues
-            }),
-            Some(Err(winner)) if head == "P" => StatedMeaning::Quantity(NamedQuery::formula(
-                Expr::integer(i64::from(clues.event == Some(format!("{winner} wins")))),
-            )),
-            _ => StatedMeaning::Loosely(clues),
+        if let Some(run) = given.filter(|_| head == "E" || clues.event.is_some()) {
+            match self
+                .instance
+                .race()
+                .ok()
+                .flatten()
+                .and_then(|race| after_draws(table, &race, run))
+            {
+                Some(Ok(position)) => {
+                    (clues.position, clues.taken) = (Some(position), vec![run.len() as i64])
+                }
+                Some(Err(winner)) if head == "P" => {
+                    let has_won = clues.event == Some(format!("{winner} wins"));
+                    return StatedMeaning::Quantity(NamedQuery::formula(Expr::integer(i64::from(
+                        has_won,
+                    ))));
+                }
+                _ => {}
+            }
         }
+        StatedMeaning::Loosely(clues)
     }
 
     /// Conway's number for two patterns (Gardner, 1974): over each start of the second that ends the first, the sum of
@@ -258,25 +263,23 @@ impl SolvedGame<'_> {
         let overlaps = (1..=second.len())
             .map(|length| &second[..length])
             .filter(|start| first.ends_with(start));
-        let total: Value = overlaps
-            .map(|start| {
-                start
-                    .iter()
-                    .map(chance)
-                    .product::<Option<Value>>()?
-                    .powi(-1)
-            })
-            .sum::<Option<Value>>()?;
-        let share = race
-            .faces
-            .first()
-            .map(|face| &face.chance)
-            .filter(|share| race.faces.iter().all(|face| face.chance == **share));
+        let worth = |start: &[Datum]| {
+            start
+                .iter()
+                .map(chance)
+                .product::<Option<Value>>()?
+                .powi(-1)
+        };
+        let (total, share) = (
+            overlaps.map(worth).sum::<Option<Value>>()?,
+            &race.faces.first()?.chance,
+        );
+        let is_uniform = race.faces.iter().all(|face| face.chance == *share);
         Some(
-            share
-                .map(|share| &total * share)
+            is_uniform
+                .then(|| &total * share)
                 .into_iter()
-                .chain([total.clone()])
+                .chain([total])
                 .collect(),
         )
     }

@@ -35,10 +35,10 @@ impl Judge<'_, '_, '_> {
         let is_other = |name: &String| {
             !self.helpers.roots.contains(name) && self.context.definition(name).is_none()
         };
+        (self.claims[at].is_equation() && !names.iter().any(is_other)).then_some(())?;
         let root = names
             .iter()
-            .find(|name| self.helpers.roots.contains(*name))
-            .filter(|_| self.claims[at].is_equation() && !names.iter().any(is_other))?;
+            .find(|name| self.helpers.roots.contains(*name))?;
         Some(self.characteristic(at, root, region))
     }
 
@@ -58,11 +58,8 @@ impl Judge<'_, '_, '_> {
         let running = variables
             .filter(|it| self.lexicon.varies(it))
             .max_by_key(|it| self.lexicon.is_index(it));
-        let gaps: Vec<Value> = match (
-            self.context.generic(sides, region, Unknowns::Mixed),
-            running,
-            &self.context.table,
-        ) {
+        let gap = |region: &CachedRegion| self.context.generic(sides, region, Unknowns::Mixed);
+        let gaps: Vec<Value> = match (gap(region), running, &self.context.table) {
             (Ok(gap), Some(index), _) => (1..=stale.len() as i64 + 1)
                 .filter_map(|at| gap.with(&index, &at.into()).ok())
                 .collect(),
@@ -70,7 +67,7 @@ impl Judge<'_, '_, '_> {
                 let instances = region.instances(&self.lexicon.free_indices(&sides), table.window);
                 instances
                     .iter()
-                    .filter_map(|region| self.context.generic(sides, region, Unknowns::Mixed).ok())
+                    .flat_map(gap)
                     .take(stale.len() + 1)
                     .collect()
             }

@@ -105,13 +105,6 @@ fn by_length(region: &CachedRegion, length: &Value) -> Vec<CachedRegion> {
     cases.into_iter().filter_map(part).collect()
 }
 
-fn fails(region: &CachedRegion, sides: Result<[Extended; 2], IllegalStep>) -> Validity {
-    Validity::Fails(Box::new(Counterexample {
-        point: region.pins.clone(),
-        sides,
-    }))
-}
-
 impl Validity {
     pub fn holds(&self) -> bool {
         matches!(self, Validity::Holds)
@@ -273,7 +266,7 @@ impl ProofAttempt<'_, '_> {
     }
 
     fn at_point(&self, point: &CachedRegion) -> Option<Validity> {
-        match self.sides(point) {
+        let sides = match self.sides(point) {
             Ok((sides, _)) => {
                 let is_number =
                     |side: &Extended| side.finite().is_none_or(|value| value.symbols().is_empty());
@@ -281,13 +274,15 @@ impl ProofAttempt<'_, '_> {
                     .demands(&sides)?
                     .iter()
                     .any(|demand| point.decide(demand) == Some(false));
-                (is_broken && sides.iter().all(is_number)).then(|| fails(point, Ok(sides)))
+                Ok((is_broken && sides.iter().all(is_number)).then_some(sides)?)
             }
-            Err(NoValue::IllegalStep(fault)) if !self.goal.excuses(fault) => {
-                Some(fails(point, Err(fault)))
-            }
-            Err(_) => None,
-        }
+            Err(NoValue::IllegalStep(step)) if !self.goal.excuses(step) => Err(step),
+            Err(_) => return None,
+        };
+        Some(Validity::Fails(Box::new(Counterexample {
+            point: point.pins.clone(),
+            sides,
+        })))
     }
 
     /// A divisor may rely on the denominators of the game's own values, which the kernel has `proved` not to be 0.

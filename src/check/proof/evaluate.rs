@@ -72,13 +72,14 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
         region: &'a CachedRegion,
         unknowns: Unknowns,
     ) -> SideEvaluator<'a, 'g> {
+        let (in_series, bound, notes) = Default::default();
         SideEvaluator {
             context,
             region,
             unknowns,
-            in_series: false,
-            bound: RefCell::default(),
-            notes: RefCell::default(),
+            in_series,
+            bound,
+            notes,
         }
     }
 
@@ -133,8 +134,14 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
                 .map(|part| self.value(part))
                 .collect::<Result<Vec<_>, _>>()
         };
-        if let Some(bound) = self.bound(expr) {
-            return Ok(Finite(bound));
+        if let Expr::Symbol(symbol) = expr
+            && let Some((_, value)) = self
+                .bound
+                .borrow()
+                .iter()
+                .rfind(|(index, _)| index == symbol)
+        {
+            return Ok(Finite(value.clone()));
         }
         if let Some(unknown) = self.context.lexicon.unknown(expr) {
             return self.unknown(&unknown, numbers(unknown.indices)?);
@@ -170,18 +177,6 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
             }
             _ => expr.value()?,
         }))
-    }
-
-    fn bound(&self, expr: &Expr) -> Option<Value> {
-        let Expr::Symbol(symbol) = expr else {
-            return None;
-        };
-        self.bound
-            .borrow()
-            .iter()
-            .rev()
-            .find(|(index, _)| index == symbol)
-            .map(|(_, value)| value.clone())
     }
 
     fn unknown(&self, unknown: &Unknown<'_>, indices: Vec<Value>) -> Result<Extended, NoValue> {
@@ -223,10 +218,10 @@ impl<'a, 'g> SideEvaluator<'a, 'g> {
             }
             _ => None,
         };
-        let spelt = indices.iter().fold(unknown.name.clone(), |name, index| {
-            name.replacen('#', &plain(index).to_string(), 1)
-        });
-        Ok(value.unwrap_or_else(|| Finite(stand_in(&spelt).into())))
+        let fill = |name: String, index: &Value| name.replacen('#', &plain(index).to_string(), 1);
+        Ok(value.unwrap_or_else(|| {
+            Finite(stand_in(&indices.iter().fold(unknown.name.clone(), fill)).into())
+        }))
     }
 
     pub fn quantity(&self, named: &NamedQuery, slot: Option<&Slot>) -> Result<Extended, NoValue> {

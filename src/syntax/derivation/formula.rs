@@ -23,9 +23,8 @@ pub struct Typed {
     places: Vec<Span>,
     is_tex: bool,
     claims: bool,
-    unknown_command: Option<(usize, String)>,
-    /// The first bracket that is not closed, or not opened.
-    stray_bracket: Option<usize>,
+    /// An unknown command, or else the first bracket that has no partner.
+    fault: Option<ParseFault>,
 }
 
 impl Typed {
@@ -44,7 +43,8 @@ impl Typed {
                     .strip_prefix('\\')
                     .is_some_and(|name| !is_read(name)) =>
                 {
-                    unknown_command.get_or_insert((text.len(), lexeme.text.clone()));
+                    let reason = format!("the command `{}` is not known", lexeme.text);
+                    unknown_command.get_or_insert(ParseFault::new(text.len(), reason));
                 }
                 _ => {}
             }
@@ -52,13 +52,15 @@ impl Typed {
             places.resize(text.len(), glyphs::span(&glyphs[lexeme.range.clone()]));
         }
         let is_tex = lexemes.iter().any(|lexeme| lexeme.marked);
+        let stray = unopened
+            .or(open.first().copied())
+            .map(|at| ParseFault::new(at, "this bracket has no partner"));
         Typed {
             text,
             places,
             is_tex,
-            claims,
-            unknown_command,
-            stray_bracket: unopened.or(open.first().copied()),
+            claims: claims || unknown_command.is_some(),
+            fault: unknown_command.or(stray),
         }
     }
 
@@ -74,14 +76,14 @@ impl Typed {
 
 pub fn parse(typed: &Typed, names: &NamesInUse<'_>) -> Token {
     budget::charge(500 * typed.text.len() as u64);
-    let kind = match chain(typed, names) {
+    let kind = match typed.fault.clone().map_or_else(|| chain(typed, names), Err) {
         Ok(chain) => TokenKind::Math(chain),
         Err(ParseFault { at, reason }) => {
             let at = typed.places[at.min(typed.places.len() - 1)].start;
             TokenKind::Unreadable(Unreadable {
                 at,
                 reason,
-                claims: typed.claims || typed.unknown_command.is_some(),
+                claims: typed.claims,
             })
         }
     };
@@ -92,15 +94,6 @@ pub fn parse(typed: &Typed, names: &NamesInUse<'_>) -> Token {
 }
 
 fn chain(typed: &Typed, names: &NamesInUse<'_>) -> Result<RelationChain, ParseFault> {
-    if let Some((at, command)) = &typed.unknown_command {
-        return Err(ParseFault::new(
-            *at,
-            format!("the command `{command}` is not known"),
-        ));
-    }
-    if let Some(at) = typed.stray_bracket {
-        return Err(ParseFault::new(at, "this bracket has no partner"));
-    }
     let pairs = MathGrammar::parse(Rule::formula, &typed.text).map_err(|error| {
         let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
         match typed.text[at..].chars().next() {
@@ -146,7 +139,7 @@ fn readings(
 ) -> Result<Vec<Expr>, ParseFault> {
     let mut builder = FormulaBuilder::new(names, is_tex, 0);
     let mut readings = vec![builder.sum(sum.clone())?];
-    let met = builder.doubts_met();
+    let met = builder.doubts_met;
     let choices = (1..=met)
         .filter(|choice| choice & !met == 0)
         .take(MOST_READINGS - 1);

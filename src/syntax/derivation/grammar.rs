@@ -5,6 +5,7 @@
 pub struct MathGrammar;
 
 /// Why a formula has no reading, and at which byte of it.
+#[derive(Clone)]
 pub struct ParseFault {
     pub at: usize,
     pub reason: String,

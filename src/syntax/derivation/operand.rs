@@ -325,10 +325,8 @@ impl FormulaBuilder<'_> {
         let is_arithmetic = inside
             .split(|char: char| !char.is_alphabetic())
             .all(|run| self.names.is_arithmetic(run));
-        if let Some(parts) = (is_arithmetic && head.len() == 1 && !inside.contains('|'))
-            .then(|| self.indices(inside))
-            .flatten()
-        {
+        let may_be_call = is_arithmetic && head.len() == 1 && !inside.contains('|');
+        if may_be_call && let Some(parts) = self.indices(inside) {
             return Ok(vec![Item::Name(head.to_owned()), Item::Group(parts, false)]);
         }
         let words = |text: &str| Expr::Word(text.split_whitespace().collect::<Vec<_>>().join(" "));
@@ -373,13 +371,13 @@ impl FormulaBuilder<'_> {
     }
 
     pub fn subscripted(&self, name: &str, indices: &[Expr]) -> Expr {
-        let spellings = indices
-            .first()
-            .filter(|_| indices.len() == 1)
-            .map(|it| [format!("{name}_{it}"), format!("{name}{it}")]);
+        let spellings = if let [index] = indices {
+            vec![format!("{name}_{index}"), format!("{name}{index}")]
+        } else {
+            vec![]
+        };
         match spellings
             .into_iter()
-            .flatten()
             .find(|spelt| self.names.declared.numbers.contains(spelt))
         {
             Some(declared) => Symbol::real(&declared).into(),

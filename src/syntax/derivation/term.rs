@@ -41,7 +41,7 @@ pub struct FormulaBuilder<'a> {
     pub is_tex: bool,
     /// A bit for each doubt that takes its second reading.
     choice: u32,
-    met: u32,
+    pub doubts_met: u32,
 }
 
 #[derive(Clone)]
@@ -111,17 +111,13 @@ impl<'a> FormulaBuilder<'a> {
             names,
             is_tex,
             choice,
-            met: 0,
+            doubts_met: 0,
         }
-    }
-
-    pub fn doubts_met(&self) -> u32 {
-        self.met
     }
 
     /// Whether to take the likelier reading.
     pub fn likelier(&mut self, doubt: Doubt) -> bool {
-        self.met |= 1 << doubt as u32;
+        self.doubts_met |= 1 << doubt as u32;
         self.choice & (1 << doubt as u32) == 0
     }
 

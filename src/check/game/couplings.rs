@@ -12,7 +12,7 @@ const FEWEST_POSITIONS: usize = 3;
 
 /// The argument `follower` is always `offset` plus `sign` times the argument `leader`.
 #[derive(Clone, Debug)]
-pub struct Tie {
+pub struct Coupling {
     pub state: StateId,
     pub leader: usize,
     pub follower: usize,
@@ -20,8 +20,8 @@ pub struct Tie {
     offset: Value,
 }
 
-impl Tie {
-    pub fn all(solved: &SolvedGame<'_>, table: &SampleTable) -> Vec<Tie> {
+impl Coupling {
+    pub fn all(solved: &SolvedGame<'_>, table: &SampleTable) -> Vec<Coupling> {
         let mut by_state: BTreeMap<StateId, Vec<(usize, Position)>> = BTreeMap::new();
         for index in 0..table.chain.size() {
             let position = table.chain.position(index);
@@ -32,7 +32,7 @@ impl Tie {
                     .push((index, position));
             }
         }
-        let mut ties = Vec::new();
+        let mut couplings = Vec::new();
         for (&state, members) in by_state
             .iter()
             .filter(|(_, members)| members.len() >= FEWEST_POSITIONS)
@@ -56,7 +56,7 @@ impl Tie {
                         && rest.iter().any(|it| moves(&it.1))
                     {
                         let general = offset(&table.lifted(&solved.instance, members[0].0));
-                        ties.extend(general.map(|offset| Tie {
+                        couplings.extend(general.map(|offset| Coupling {
                             state,
                             leader,
                             follower,
@@ -67,7 +67,7 @@ impl Tie {
                 }
             }
         }
-        ties
+        couplings
     }
 
     /// The follower's value beside this value of the leader.
