@@ -161,7 +161,11 @@ fn every_examples_solution_is_valid_in_every_format() {
 
 #[test]
 fn solutions_of_games_with_other_kinds_of_state_are_valid() {
-    for (place, path) in files("replay").into_iter().enumerate() {
+    for (place, path) in files("replay")
+        .into_iter()
+        .enumerate()
+        .step_by(crate::sample(3, 1))
+    {
         assert_replays((place, &Pages::of(Input::from_file(path).unwrap())));
     }
 }

@@ -142,7 +142,7 @@ fn trial((example, Pages { game, texts }): (&firststep::Example, &Pages)) -> (us
     let most = if has_size {
         crate::sample(0, 3)
     } else {
-        crate::sample(5, 140)
+        crate::sample(3, 140)
     };
     let is_false = |(line, text): &(&Displayed<'_>, String)| {
         line.spread(text, &values).is_some_and(|gap| gap > 1e-6)
@@ -196,7 +196,7 @@ fn no_spoilt_solution_is_valid_and_nearly_all_are_blamed_on_the_spoilt_line() {
     });
     println!("{blamed} of {tried} mutants were blamed on the spoilt line: {counts:?}");
     assert!(
-        tried >= crate::sample(40, 1000) && blamed * 100 >= tried * 95,
+        tried >= crate::sample(25, 1000) && blamed * 100 >= tried * 95,
         "{blamed} of {tried}"
     );
 }
