@@ -47,3 +47,19 @@ pub fn solve(mut rows: Vec<Vec<Value>>) -> Option<Vec<Value>> {
 pub fn determinant(mut rows: Vec<Vec<Value>>) -> Value {
     triangulate(&mut rows).map_or_else(Value::zero, |pivots| pivots.into_iter().product())
 }
+
+#[test]
+fn a_system_is_solved_unless_it_is_singular() {
+    let p = Value::from(crate::algebra::Symbol::real("p"));
+    let regular = vec![
+        vec![0.into(), p.clone(), p.clone()],
+        vec![2.into(), 4.into(), 0.into()],
+    ];
+    assert_eq!(solve(regular.clone()), Some(vec![(-2).into(), 1.into()]));
+    assert_eq!(determinant(regular), &p * Value::from(-2));
+    let singular = vec![
+        vec![1.into(), p.clone(), 1.into()],
+        vec![p.clone(), &p * &p, 0.into()],
+    ];
+    assert_eq!(solve(singular), None);
+}

@@ -1,5 +1,7 @@
 //! Events, split into how play ends and how long it lasts.
 
+use rustc_hash::FxHashSet;
+
 use crate::algebra::atom::AtomKind;
 use crate::algebra::{Relation, Value};
 use crate::error::{Error, Result};
@@ -51,29 +53,28 @@ pub(super) fn map_winners<E>(
     })
 }
 
-/// Adds each whole number c such that the event may differ between c steps and c + 1.
-pub fn collect_cuts(event: &Event, cuts: &mut Vec<Value>) -> Result<()> {
-    match event {
+/// The *cuts*: each whole number c such that the event may differ between c steps and c + 1.
+pub fn cuts(event: &Event) -> Result<Vec<Value>> {
+    let all = match event {
         Event::Steps(relation, bound) => {
             let (below, up_to) = cuts_around(bound)?;
-            let needed = match relation {
+            match relation {
                 Relation::Less | Relation::GreaterOrEqual => vec![below],
                 Relation::LessOrEqual | Relation::Greater => vec![up_to],
                 Relation::Equal | Relation::NotEqual => vec![below, up_to],
-            };
-            for cut in needed {
-                if !cuts.contains(&cut) {
-                    cuts.push(cut);
-                }
             }
-            Ok(())
         }
-        Event::Not(inner) => collect_cuts(inner, cuts),
+        Event::Not(inner) => cuts(inner)?,
         Event::And(parts) | Event::Or(parts) => {
-            parts.iter().try_for_each(|part| collect_cuts(part, cuts))
+            parts.iter().map(cuts).collect::<Result<Vec<_>>>()?.concat()
         }
-        Event::Outcome(_) | Event::Ends | Event::Never => Ok(()),
-    }
+        Event::Outcome(_) | Event::Ends | Event::Never => Vec::new(),
+    };
+    let mut seen = FxHashSet::default();
+    Ok(all
+        .into_iter()
+        .filter(|cut| seen.insert(cut.clone()))
+        .collect())
 }
 
 /// The greatest whole number below `bound`, and the greatest that does not exceed it.

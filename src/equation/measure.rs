@@ -10,7 +10,7 @@
 
 use super::Extended;
 use super::event::{self, SURE};
-use crate::algebra::range::{Bound, Range};
+
 use crate::algebra::{Value, fraction};
 use crate::model::{Chain, Edge, Event, Outcome, Total};
 
@@ -195,22 +195,6 @@ impl Measure {
         match self.discount() {
             Some(z) if is_step => binomial_terms(&(chance * z), gain, order),
             _ => binomial_terms(chance, gain, order),
-        }
-    }
-
-    /// Where its values lie in every game.
-    pub fn bounds(&self) -> Range {
-        let included = |value| Bound {
-            value,
-            included: true,
-        };
-        let may_be_negative = match self.total() {
-            Some(total) => total != Total::Steps && self.order() % 2 == 1,
-            None => !self.is_chance(),
-        };
-        Range {
-            low: (!may_be_negative).then(|| included(Value::zero())),
-            high: self.is_chance().then(|| included(Value::one())),
         }
     }
 }

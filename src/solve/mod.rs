@@ -7,14 +7,13 @@
 pub mod counter;
 pub mod finding;
 pub mod finite;
-pub mod linear;
+mod linear;
 mod method;
 mod modular;
 pub mod roots;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use method::Method;
 pub use solver::{ProvedAnswer, Solver};
-
-#[allow(unused_imports)]
-pub use ProvedAnswer as Answer;

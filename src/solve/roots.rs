@@ -87,6 +87,15 @@ impl Roots {
         for solution in found {
             let when = joined(solution.when.iter().map(all), Condition::Any);
             match ShownRoot::of(&solution.root, &shaper, digits)? {
+                // It was read back as if every sum in it ran forwards.
+                Some(ShownRoot {
+                    exact: Some(shown), ..
+                }) if shown.value_on(domain).ok() != shaper.value_of(&shown) => {
+                    return Err(Error::no_answer(
+                        "a root holds a sum or a product that may run backwards",
+                    )
+                    .at(question.span));
+                }
                 Some(root) => roots.push(ShownRoot {
                     when: (when != Condition::All(Vec::new())).then_some(when),
                     ..root
@@ -112,7 +121,7 @@ impl ShownRoot {
             Root::Any => return Ok(None),
             Root::Exact(value) => {
                 let shown = shaper.shape(value);
-                if shown.value().ok().as_ref() != Some(value) {
+                if shaper.value_of(&shown).as_ref() != Some(value) {
                     return Err(Error::unverified(format!(
                         "the printed root `{shown}` is not the proved one"
                     )));

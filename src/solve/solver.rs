@@ -31,7 +31,7 @@ pub struct Solver<'a> {
     instances: BTreeMap<Assignment, Rc<Instance<'a>>>,
     methods: FxHashMap<(Assignment, Position, Vec<Value>), Method>,
     chains: Chains,
-    counters: SolvedCounters<'a>,
+    pub(super) counters: SolvedCounters<'a>,
     answers: BTreeMap<(String, Assignment), ProvedAnswer>,
 }
 

@@ -23,5 +23,3 @@ pub use quantity::{impossible_condition, quantity};
 pub use verified::{GameRegion, MeasureFrom, Verified};
 
 pub use crate::equation::Extended;
-#[allow(unused_imports)]
-pub use crate::{equation::Measure, region::Region};

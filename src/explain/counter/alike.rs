@@ -122,7 +122,7 @@ impl CounterSteps<'_, '_> {
             heading,
             vec![Block::Paragraph(isolated.reason), Block::Display(lines)],
         );
-        if self.order == usize::from(self.problem.is_sure())
+        if self.order == usize::from(self.problem.measure.is_sure())
             && self.order == self.problem.measure.order()
         {
             let restart = Restart {

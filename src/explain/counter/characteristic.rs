@@ -134,7 +134,7 @@ impl CounterSteps<'_, '_> {
                 .known;
             sequences.push(
                 self.lettered(
-                    &(&self.table().bands[own.segment].formula - particular)
+                    &(&self.table().formulas[own.segment].formula - particular)
                         .checked_div(factor)
                         .ok_or_else(unworked)?,
                 )?,
@@ -186,7 +186,7 @@ impl CounterSteps<'_, '_> {
 
     /// The general solution with its own constants left out.
     fn particular(&self, system: &[Recurrence], segment: usize) -> LinearForm {
-        let mut formula = self.table().derivation.formulas[segment].clone();
+        let mut formula = self.table().derivation.general[segment].clone();
         formula
             .terms
             .retain(|number, _| system.iter().any(|own| own.rest.terms.contains_key(number)));

@@ -114,7 +114,7 @@ fn exceptions(
     for table in &solution.tables {
         let formulas = table
             .derivation
-            .formulas
+            .general
             .iter()
             .chain(table.derivation.values.values());
         suspects.extend(

@@ -20,7 +20,7 @@ impl CounterSteps<'_, '_> {
         let derivation = &self.table().derivation;
         let stated = self
             .solution
-            .plan
+            .segmentation
             .points
             .iter()
             .map(|site| derivation.sites[site]);
@@ -32,9 +32,9 @@ impl CounterSteps<'_, '_> {
 
     /// The segments whose general solutions hold at a site.
     fn segments_at(&self, site: &Site) -> Vec<usize> {
-        let (bands, region) = (&self.table().bands, self.problem.region);
-        (0..bands.len())
-            .filter(|&segment| region.proves_within(&bands[segment].reach, site))
+        let (formulas, region) = (&self.table().formulas, self.problem.region);
+        (0..formulas.len())
+            .filter(|&segment| region.proves_within(&formulas[segment].closure, site))
             .collect()
     }
 
@@ -48,13 +48,13 @@ impl CounterSteps<'_, '_> {
         let is_last = self.order == self.problem.measure.order();
         let own = derivation.sites.get(start).copied();
         let segments: Vec<usize> = match (is_last, own) {
-            (false, _) => (0..derivation.formulas.len()).collect(),
+            (false, _) => (0..derivation.general.len()).collect(),
             (true, Some(_)) => Vec::new(),
             (true, None) => self.segments_at(start).into_iter().take(1).collect(),
         };
         let formulas = segments
             .iter()
-            .map(|&segment| derivation.formulas[segment].given(&endings));
+            .map(|&segment| derivation.general[segment].given(&endings));
         let mut wanted: Vec<usize> = own
             .into_iter()
             .chain(formulas.flat_map(|formula| formula.terms.into_keys()))
@@ -78,7 +78,7 @@ impl CounterSteps<'_, '_> {
             self.fix_constants(&wanted)?
         };
         let is_open = |segment: &&usize| {
-            !derivation.formulas[**segment]
+            !derivation.general[**segment]
                 .given(&endings)
                 .terms
                 .is_empty()
@@ -105,7 +105,7 @@ impl CounterSteps<'_, '_> {
             let mut by_way = line.clone();
             if let Some(&segment) = segments.iter().find(is_open).filter(|_| goes_straight) {
                 by_way = by_way.equals(
-                    self.linear(&derivation.formulas[segment].given(&endings).at(&start.at)?)?,
+                    self.linear(&derivation.general[segment].given(&endings).at(&start.at)?)?,
                 );
             }
             let finished = |line: Formula| self.page.check(line.equals(self.page.show(&value)));
@@ -183,7 +183,7 @@ impl CounterSteps<'_, '_> {
     fn fix_constants(&mut self, wanted: &[usize]) -> Result<Vec<Block>> {
         let (derivation, endings) = (&self.table().derivation, self.endings());
         let formulas: Vec<LinearForm> = derivation
-            .formulas
+            .general
             .iter()
             .map(|formula| formula.given(&endings))
             .collect();

@@ -25,8 +25,8 @@ pub struct IntervalMoves {
 impl CounterSteps<'_, '_> {
     /// The segments and the points: first those at which a step is made, in the order in which play finds them.
     pub fn rows(&self) -> Result<Vec<IntervalMoves>> {
-        let (plan, mut rows) = (&self.solution.plan, Vec::new());
-        for (index, segment) in plan.segments.iter().enumerate() {
+        let (segmentation, mut rows) = (&self.solution.segmentation, Vec::new());
+        for (index, segment) in segmentation.segments.iter().enumerate() {
             let moves = segment
                 .moves
                 .iter()
@@ -45,7 +45,7 @@ impl CounterSteps<'_, '_> {
                 moves,
             });
         }
-        for site in &plan.points {
+        for site in &segmentation.points {
             rows.push(self.row_at(site)?);
         }
         let place = |row: &IntervalMoves| {
@@ -158,7 +158,7 @@ impl CounterSteps<'_, '_> {
     }
 
     pub fn equations(&mut self) -> Result<Block> {
-        let is_first = self.order == usize::from(self.problem.is_sure());
+        let is_first = self.order == usize::from(self.problem.measure.is_sure());
         let action = format!("condition on the next {}.", self.page.words.step());
         let title = self.page.title(&self.conditions.equations, action)?;
         let mut blocks: Vec<Block> = self
@@ -209,7 +209,7 @@ impl CounterSteps<'_, '_> {
         }
         blocks.extend(endings.into_iter().map(Block::Paragraph));
         if !lines.is_empty() {
-            let lead = if self.solution.plan.segments.is_empty() {
+            let lead = if self.solution.segmentation.segments.is_empty() {
                 "So"
             } else {
                 "At the remaining positions,"
@@ -323,7 +323,7 @@ impl CounterSteps<'_, '_> {
             let worth = worth(&self.measure(), own_gain, |weight, order| {
                 let next = match &step.to {
                     CounterTarget::End(outcome) => {
-                        self.show(&problem.ending(order, Some(outcome)))?
+                        self.show(&problem.measure.at_ending(order, Some(outcome)))?
                     }
                     CounterTarget::Site(site) => self.unknown(order, site, *target)?,
                 };
@@ -343,7 +343,7 @@ impl CounterSteps<'_, '_> {
             (0..order).map(own).collect::<Result<Vec<_>>>()?,
         );
         let right = match (problem.measure.discount(), shared, &below[..]) {
-            _ if self.is_trap(row)? => self.show(&problem.ending(order, None))?,
+            _ if self.is_trap(row)? => self.show(&problem.measure.at_ending(order, None))?,
             (Some(z), ..) if row.is_step => self.show(z)? * weighted(&ways),
             (_, Some(gain), [chance]) => self.show(gain)? * chance.clone() + weighted(&ways),
             // The mean of the rest is the mean of all, less what this step adds.

@@ -33,7 +33,7 @@ impl CounterSteps<'_, '_> {
             let name = self.shifted(first.segment, 0)?;
             self.page.suppose(&self.conditions.solving);
             self.name_constants(stage);
-            self.focus_on(&self.table().bands[first.segment].reach);
+            self.focus_on(&self.table().formulas[first.segment].closure);
             if !shifts.is_empty() {
                 blocks.extend(self.rewritten(stage)?);
             }
@@ -76,7 +76,7 @@ impl CounterSteps<'_, '_> {
         for (&number, coefficient) in stage
             .system
             .iter()
-            .flat_map(|own| &derivation.formulas[own.segment].terms)
+            .flat_map(|own| &derivation.general[own.segment].terms)
         {
             let is_named = self.constants.contains_key(&number)
                 || derivation.sites.values().any(|&own| own == number);
@@ -102,7 +102,7 @@ impl CounterSteps<'_, '_> {
 
     /// The chance that a segment's step leaves the position as it is.
     fn stays(&self, segment: usize) -> Option<Value> {
-        let segment = &self.solution.plan.segments[segment];
+        let segment = &self.solution.segmentation.segments[segment];
         let site = segment.interval.site(counter().into());
         let staying = segment
             .moves
@@ -119,8 +119,8 @@ impl CounterSteps<'_, '_> {
 
     /// Whether a segment's equation holds formulas that have been found before.
     fn leans_on_others(&self, segment: usize) -> bool {
-        self.order > usize::from(self.problem.is_sure())
-            || self.solution.plan.segments[segment]
+        self.order > usize::from(self.problem.measure.is_sure())
+            || self.solution.segmentation.segments[segment]
                 .targets
                 .iter()
                 .flatten()
@@ -185,7 +185,7 @@ impl CounterSteps<'_, '_> {
 
     /// A segment's general solution, with the values at the endings put in.
     fn closed_form(&self, segment: usize) -> LinearForm {
-        self.table().derivation.formulas[segment].given(&self.endings())
+        self.table().derivation.general[segment].given(&self.endings())
     }
 
     fn general(&mut self, segment: usize) -> Result<Checked> {

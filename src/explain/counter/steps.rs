@@ -58,7 +58,9 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
             solution,
             ..
         } = found;
-        if solution.plan.segments.len() + solution.plan.points.len() > MOST_EQUATIONS {
+        if solution.segmentation.segments.len() + solution.segmentation.points.len()
+            > MOST_EQUATIONS
+        {
             return Err(unworked());
         }
         let own = layout
@@ -82,7 +84,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
             table
                 .points
                 .values()
-                .chain(table.bands.iter().map(|band| &band.formula))
+                .chain(table.formulas.iter().map(|solved| &solved.formula))
                 .for_each(|value| rely_on_fixed_divisors(page, value));
         }
         let (letters, common, constants, solved, focus) = Default::default();
@@ -186,12 +188,12 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
     /// The unknown for a order at a site, which lies in the segment `segment` if its counter is open. Its value is
     /// recorded, so that the next equation in which it stands can be checked.
     pub fn unknown(&mut self, order: usize, site: &Site, segment: Option<usize>) -> Result<Expr> {
-        if order == 0 && self.problem.is_sure() {
+        if order == 0 && self.problem.measure.is_sure() {
             return Ok(Expr::integer(1));
         }
         let table = &self.solution.tables[order];
         let value = match segment.filter(|_| has_counter(&site.at)) {
-            Some(segment) => evaluate(&table.bands[segment].formula, &site.at)?,
+            Some(segment) => evaluate(&table.formulas[segment].formula, &site.at)?,
             None => table.at(self.problem, site)?,
         };
         let subscript = |datum: &Datum| {
@@ -211,7 +213,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
 
     /// The unknown of a segment at the counter plus `shift`.
     pub fn shifted(&mut self, segment: usize, shift: i64) -> Result<Expr> {
-        let site = self.solution.plan.segments[segment]
+        let site = self.solution.segmentation.segments[segment]
             .interval
             .site(Value::from(counter()) + Value::from(shift));
         self.unknown(self.order, &site, Some(segment))
@@ -265,7 +267,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
         segment: usize,
         line: &dyn Fn(&mut Self) -> Result<Checked>,
     ) -> Result<(Checked, Checked)> {
-        let reach = &self.table().bands[segment].reach;
+        let reach = &self.table().formulas[segment].closure;
         for [low, high] in [[0, 0], [0, 1], [1, 0], [1, 1]].map(|cut| cut.map(Value::from)) {
             let interval = reach.between(&reach.low + low, &reach.high - high);
             self.focus_on(&interval);
@@ -282,7 +284,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
     pub fn segment_formula(&mut self, segment: usize, opening: &str) -> Result<Vec<Block>> {
         let (name, formula) = (
             self.shifted(segment, 0)?,
-            &self.table().bands[segment].formula,
+            &self.table().formulas[segment].formula,
         );
         let stated = optional(self.on_segment(segment, &|steps| {
             steps.page.equation(&name, steps.show(formula)?)
@@ -299,7 +301,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
         for order in 0..=top {
             (self.order, self.constants, self.focus) = (order, BTreeMap::new(), None);
             let name = name.clone().filter(|_| order == top);
-            if order == 0 && self.problem.is_sure() {
+            if order == 0 && self.problem.measure.is_sure() {
                 self.letters.push(BTreeMap::new());
                 self.common.extend(are_alike.then(|| Expr::integer(1)));
                 orders.push(Expr::integer(1));
@@ -351,7 +353,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
         let title = self
             .page
             .title(&self.conditions.solving, "use what is already known.")?;
-        for segment in 0..self.table().bands.len() {
+        for segment in 0..self.table().formulas.len() {
             blocks.extend(self.segment_formula(segment, "For ")?);
         }
         working.add(StepKind::Solve, title, blocks);

@@ -27,13 +27,12 @@ pub struct Cell {
 /// Cells that hold the start, and every position that a move leads to. They may hold more than play reaches.
 #[derive(Clone, Debug)]
 pub struct CounterLayout {
-    pub start: Site,
     /// In the order in which play finds them.
     pub cells: Vec<Cell>,
 }
 
-/// As much of a family as the guards treat alike, with the part of it that is known to be reached.
-struct Zone {
+/// A *zone*: as much of a family as the guards treat alike, with the part of it that is known to be reached.
+struct GuardInterval {
     family: Family,
     low: Option<Value>,
     high: Option<Value>,
@@ -43,27 +42,27 @@ struct Zone {
 }
 
 /// The zones through which play has come by shifts of the counter, each with the sum of the shifts up to it.
-type Trail = [(usize, i64)];
+type ShiftPath = [(usize, i64)];
 
 struct LayoutSearch<'a> {
     rules: &'a CounterRules<'a>,
     region: &'a OrderedRegion,
-    zones: Vec<Zone>,
+    zones: Vec<GuardInterval>,
 }
 
 impl CounterLayout {
     pub fn new(
         rules: &CounterRules<'_>,
         region: &OrderedRegion,
-        start: Site,
+        start: &Site,
     ) -> RegionResult<CounterLayout> {
         let mut search = LayoutSearch {
             rules,
             region,
             zones: Vec::new(),
         };
-        search.reach(&Interval::point(&start), &[], 0)?;
-        let cell = |zone: Zone| {
+        search.reach(&Interval::point(start), &[], 0)?;
+        let cell = |zone: GuardInterval| {
             let (low, high) = zone.reached?;
             Some(Cell {
                 interval: Interval {
@@ -85,7 +84,7 @@ impl CounterLayout {
                 cells.remove(index);
             }
         }
-        Ok(CounterLayout { start, cells })
+        Ok(CounterLayout { cells })
     }
 
     /// The cells from which no outcome can be reached.
@@ -189,7 +188,7 @@ impl Cell {
 }
 
 impl LayoutSearch<'_> {
-    fn reach(&mut self, interval: &Interval, trail: &Trail, shifted: i64) -> RegionResult<()> {
+    fn reach(&mut self, interval: &Interval, path: &ShiftPath, shifted: i64) -> RegionResult<()> {
         let mut rest = interval.clone();
         while let Some(new) = self.unreached(rest) {
             if !self.region.in_order(&new.low, &new.high)? {
@@ -201,7 +200,7 @@ impl LayoutSearch<'_> {
                 None => new.high.clone(),
             };
             self.enter(
-                &[trail, &[(zone, shifted)]].concat(),
+                &[path, &[(zone, shifted)]].concat(),
                 new.low.clone(),
                 high.clone(),
             )?;
@@ -231,7 +230,7 @@ impl LayoutSearch<'_> {
     fn zone_at(&mut self, site: &Site) -> RegionResult<usize> {
         budget::charge(1000 * self.zones.len() as u64);
         let region = self.region;
-        let holds = |zone: &Zone| {
+        let holds = |zone: &GuardInterval| {
             zone.family == site.family
                 && zone
                     .low
@@ -255,7 +254,7 @@ impl LayoutSearch<'_> {
             tightest(&run.lows, |a, b| region.max(a, b))?,
             tightest(&run.highs, |a, b| region.min(a, b))?,
         );
-        self.zones.push(Zone {
+        self.zones.push(GuardInterval {
             family: site.family.clone(),
             low,
             high,
@@ -266,9 +265,9 @@ impl LayoutSearch<'_> {
         Ok(self.zones.len() - 1)
     }
 
-    /// Records that play reaches `low` to `high` in the last zone of the trail, and follows its moves.
-    fn enter(&mut self, trail: &Trail, mut low: Value, mut high: Value) -> RegionResult<()> {
-        let (index, shifted) = trail[trail.len() - 1];
+    /// Records that play reaches `low` to `high` in the last zone of the path, and follows its moves.
+    fn enter(&mut self, path: &ShiftPath, mut low: Value, mut high: Value) -> RegionResult<()> {
+        let (index, shifted) = path[path.len() - 1];
         let zone = &self.zones[index];
         if let Some((old_low, old_high)) = &zone.reached {
             (low, high) = (
@@ -281,7 +280,7 @@ impl LayoutSearch<'_> {
         }
         let moves = self.rules.moves(&zone.run, None);
         for site in moves.iter().flatten().filter_map(CounterMove::site) {
-            self.widen(trail, site, &mut low, &mut high)?;
+            self.widen(path, site, &mut low, &mut high)?;
         }
         let zone = &mut self.zones[index];
         zone.reached = Some((low.clone(), high.clone()));
@@ -307,17 +306,17 @@ impl LayoutSearch<'_> {
         for site in moves.iter().filter_map(CounterMove::site) {
             let image = site.image(&interval.low, &interval.high);
             match site.shift() {
-                Some(shift) => self.reach(&image, trail, shifted + shift)?,
+                Some(shift) => self.reach(&image, path, shifted + shift)?,
                 None => self.reach(&image, &[], 0)?,
             }
         }
         Ok(())
     }
 
-    /// Where a move closes a loop of the trail that shifts the counter, goes as far as the loop's guards allow.
+    /// Where a move closes a loop of the path that shifts the counter, goes as far as the loop's guards allow.
     fn widen(
         &self,
-        trail: &Trail,
+        path: &ShiftPath,
         target: &Site,
         low: &mut Value,
         high: &mut Value,
@@ -325,20 +324,20 @@ impl LayoutSearch<'_> {
         let Some(shift) = target.shift() else {
             return Ok(());
         };
-        let Some(start) = trail
+        let Some(start) = path
             .iter()
             .rposition(|&(zone, _)| self.zones[zone].family == target.family)
         else {
             return Ok(());
         };
-        let shifted = trail[trail.len() - 1].1;
-        let drift = shifted + shift - trail[start].1;
+        let shifted = path[path.len() - 1].1;
+        let drift = shifted + shift - path[start].1;
         let end = |&(zone, so_far): &(usize, i64)| {
-            let Zone { low, high, .. } = &self.zones[zone];
+            let GuardInterval { low, high, .. } = &self.zones[zone];
             let end = if drift > 0 { high } else { low };
             Some(end.as_ref()? + Value::from(shifted - so_far))
         };
-        let ends: Vec<Value> = trail[start..].iter().filter_map(end).collect();
+        let ends: Vec<Value> = path[start..].iter().filter_map(end).collect();
         let region = self.region;
         if drift > 0
             && let Some(end) = tightest(&ends, |a, b| region.min(a, b))?

@@ -7,13 +7,13 @@
 //!
 //! Start in `site` for the types, and then read `run`. Solvers alone use `layout`.
 
+mod arguments;
 mod error;
 mod layout;
-mod probe;
+mod oracle;
 mod region;
 mod run;
 mod site;
-mod slots;
 pub mod whole;
 
 pub use error::{RegionError, RegionResult, refusal};
@@ -22,11 +22,4 @@ pub use region::{MOST_SPLITS, OrderedRegion};
 pub use run::{CounterRules, Run};
 pub use site::{
     CounterMove, CounterTarget, Family, Interval, Site, counter, evaluate, has_counter, map_numbers,
-};
-
-#[allow(unused_imports)]
-pub use {
-    CounterLayout as Layout, CounterMove as Move, CounterRules as Rules,
-    CounterTarget as Destination, OrderedRegion as Region, RegionError as Halt,
-    RegionResult as Attempt,
 };

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::probe::{Draw, Probe, drawn};
-use super::slots::{self, Slots};
+use super::arguments::{self, CounterArguments};
+use super::oracle::{GuardOracle, OpenDraw, drawn};
 use super::{
     CounterMove, CounterTarget, Family, OrderedRegion, RegionError, RegionResult, Site, counter,
     evaluate, map_numbers, refusal, whole,
@@ -22,7 +22,7 @@ const MOST_INTERVALS: usize = 24;
 /// A game's rules, with a counter chosen for each state that has one.
 pub struct CounterRules<'a> {
     pub instance: Instance<'a>,
-    slots: BTreeMap<StateId, Slots>,
+    slots: BTreeMap<StateId, CounterArguments>,
     /// The numbered winners whom the question names.
     pub watched: Vec<Value>,
     /// The runs so far, by a region's pins and the site. Each holds on any region with at least its constraints.
@@ -44,7 +44,7 @@ pub struct Run {
 
 impl<'a> CounterRules<'a> {
     pub fn new(instance: Instance<'a>, from: &Position, watched: Vec<Value>) -> RegionResult<Self> {
-        let slots = slots::find(&instance, &OrderedRegion::whole(&instance), from)?;
+        let slots = arguments::find(&instance, &OrderedRegion::whole(&instance), from)?;
         Ok(CounterRules {
             instance,
             slots,
@@ -121,7 +121,7 @@ impl<'a> CounterRules<'a> {
 
     fn run_afresh(&self, region: &OrderedRegion, site: &Site) -> RegionResult<Run> {
         budget::charge(20_000);
-        let mut probe = Probe {
+        let mut oracle = GuardOracle {
             region,
             at: &site.at,
             lows: Vec::new(),
@@ -130,19 +130,19 @@ impl<'a> CounterRules<'a> {
             error: None,
         };
         if !self.slots.contains_key(&site.family.state) {
-            (probe.lows, probe.highs) = (vec![site.at.clone()], vec![site.at.clone()]);
+            (oracle.lows, oracle.highs) = (vec![site.at.clone()], vec![site.at.clone()]);
         }
-        let visit = self.all_draws(&mut probe, &site.family)?;
+        let visit = self.all_draws(&mut oracle, &site.family)?;
         let mut branches = Vec::new();
         for mut branch in visit.branches {
             branch.chance = region.put(&branch.chance)?;
             branch.target = match &branch.target {
                 Target::Position(position) => Target::Position(region.put_position(position)?),
-                Target::Outcome(outcome) => Target::Outcome(self.named(&mut probe, outcome)?),
+                Target::Outcome(outcome) => Target::Outcome(self.named(&mut oracle, outcome)?),
             };
             let stays =
                 matches!(&branch.target, Target::Position(position) if *position == site.family);
-            if !branch.chance.is_zero() && (stays || !probe.vanishes(&branch.chance)?) {
+            if !branch.chance.is_zero() && (stays || !oracle.vanishes(&branch.chance)?) {
                 branch.gains = branch
                     .gains
                     .iter()
@@ -152,8 +152,8 @@ impl<'a> CounterRules<'a> {
             }
         }
         Ok(Run {
-            lows: probe.lows,
-            highs: probe.highs,
+            lows: oracle.lows,
+            highs: oracle.highs,
             is_step: visit.is_step,
             branches,
         })
@@ -184,17 +184,17 @@ impl<'a> CounterRules<'a> {
     }
 
     /// The outcome, with a winner who is asked about named as in the question.
-    fn named(&self, probe: &mut Probe<'_>, outcome: &Outcome) -> RegionResult<Outcome> {
+    fn named(&self, oracle: &mut GuardOracle<'_>, outcome: &Outcome) -> RegionResult<Outcome> {
         let Outcome::Wins(winner) = outcome else {
             return Ok(outcome.clone());
         };
         let Some(winner) = winner.value() else {
             return Ok(outcome.clone());
         };
-        let (winner, mut name) = (probe.region.put(&winner)?, None);
+        let (winner, mut name) = (oracle.region.put(&winner)?, None);
         for watched in &self.watched {
-            let watched = probe.region.put(watched)?;
-            if probe.compare(&(&winner - &watched), Relation::Equal)?
+            let watched = oracle.region.put(watched)?;
+            if oracle.compare(&(&winner - &watched), Relation::Equal)?
                 && *name.get_or_insert(watched.clone()) != watched
             {
                 return Err(refusal("the question names one player in two ways"));
@@ -204,7 +204,7 @@ impl<'a> CounterRules<'a> {
     }
 
     /// A visit. A draw from a range with a symbolic end is followed once for each interval of values that act alike.
-    fn all_draws(&self, probe: &mut Probe<'_>, family: &Family) -> RegionResult<Visit> {
+    fn all_draws(&self, oracle: &mut GuardOracle<'_>, family: &Family) -> RegionResult<Visit> {
         let mut whole_visit = Visit {
             is_step: true,
             branches: Vec::new(),
@@ -212,14 +212,14 @@ impl<'a> CounterRules<'a> {
         for _ in 0..MOST_INTERVALS {
             let visit = self
                 .instance
-                .visit_with(family, probe)
-                .map_err(|error| probe.error.take().unwrap_or(beyond(error)))?;
-            let Some(draw) = probe.draw.clone() else {
+                .visit_with(family, oracle)
+                .map_err(|error| oracle.error.take().unwrap_or(symbolic_failure(error)))?;
+            let Some(draw) = oracle.draw.clone() else {
                 return Ok(visit);
             };
             let mut last = draw.high.clone();
             for high in &draw.highs {
-                if !probe.at_least_zero(&(high - &last))? {
+                if !oracle.at_least_zero(&(high - &last))? {
                     last = high.clone();
                 }
             }
@@ -234,11 +234,11 @@ impl<'a> CounterRules<'a> {
                     (last == draw.at).then_some(&last),
                 )?;
             }
-            if probe.at_least_zero(&(&last - &draw.high))? {
-                probe.draw = None;
+            if oracle.at_least_zero(&(&last - &draw.high))? {
+                oracle.draw = None;
                 return Ok(whole_visit);
             }
-            probe.draw = Some(Draw {
+            oracle.draw = Some(OpenDraw {
                 at: last + one,
                 highs: Vec::new(),
                 is_made: false,
@@ -250,7 +250,7 @@ impl<'a> CounterRules<'a> {
 }
 
 /// An error that a symbolic run met where a run with numbers would not.
-fn beyond(error: Error) -> RegionError {
+fn symbolic_failure(error: Error) -> RegionError {
     match error.kind() {
         ErrorKind::Input | ErrorKind::NoAnswer => refusal(format!(
             "the rules cannot be run with the size left open ({})",

@@ -166,6 +166,3 @@ pub fn eliminate<C: Ord>(
     }
     Some(Elimination { solved, pivots })
 }
-
-#[allow(unused_imports)]
-pub use LinearForm as Linear;

@@ -20,31 +20,3 @@ pub mod table;
 
 pub use solved::{CounterWorking, SolvedCounter, SolvedCounters};
 pub use table::CounterSolution;
-
-#[allow(unused_imports)]
-pub use CounterSolution as Solution;
-
-use crate::{equation::Measure, error::Result, model, verify};
-
-pub fn answer(
-    instance: &model::Instance<'_>,
-    quantity: &model::Quantity,
-) -> Result<super::ProvedAnswer> {
-    super::Solver::new(instance.game, 0).quantity_by(
-        super::Method::Counter,
-        instance,
-        quantity,
-        Default::default(),
-    )
-}
-
-pub fn measure(
-    instance: &model::Instance<'_>,
-    measure: &Measure,
-    from: &model::Position,
-) -> Result<verify::Verified<verify::Piecewise>> {
-    Ok(SolvedCounters::default()
-        .solved(instance, &instance.domain, measure, from)?
-        .proved
-        .clone())
-}

@@ -31,16 +31,16 @@ impl Segmentation {
         layout: &CounterLayout,
         short: i64,
     ) -> RegionResult<Segmentation> {
-        let mut plan = Segmentation {
+        let mut segmentation = Segmentation {
             segments: Vec::new(),
             points: Vec::new(),
         };
         for cell in &layout.cells {
             match cell.interval.sites(short) {
-                Some(sites) => plan.points.extend(sites),
+                Some(sites) => segmentation.points.extend(sites),
                 None => {
                     let (interval, is_step) = (cell.interval.clone(), cell.run.is_step);
-                    plan.segments.push(Segment {
+                    segmentation.segments.push(Segment {
                         interval,
                         is_step,
                         moves: cell.moves(problem.rules)?,
@@ -49,19 +49,19 @@ impl Segmentation {
                 }
             }
         }
-        while let Some((index, last)) = plan.next_cut(problem)? {
-            if plan.segments.len() > MOST_SEGMENTS {
+        while let Some((index, last)) = segmentation.next_cut(problem)? {
+            if segmentation.segments.len() > MOST_SEGMENTS {
                 return Err(refusal(
                     "the counter's jumps cut its range into ever more parts",
                 ));
             }
-            let segment = plan.segments.remove(index);
+            let segment = segmentation.segments.remove(index);
             let Interval { low, high, .. } = segment.interval.clone();
             for (low, high) in [(&last + Value::one(), high), (low, last)] {
                 let interval = segment.interval.between(low, high);
                 match interval.sites(short) {
-                    Some(sites) => plan.points.extend(sites),
-                    None => plan.segments.insert(
+                    Some(sites) => segmentation.points.extend(sites),
+                    None => segmentation.segments.insert(
                         index,
                         Segment {
                             interval,
@@ -71,7 +71,7 @@ impl Segmentation {
                 }
             }
         }
-        Ok(plan)
+        Ok(segmentation)
     }
 
     /// Finds every move's target; or else a segment that must be cut, with the last counter before the cut.
@@ -84,7 +84,7 @@ impl Segmentation {
                     continue;
                 };
                 match &self.shares(problem, &segment.interval, site)?[..] {
-                    [] => return Err(cramped(problem, &segment.interval)),
+                    [] => return Err(too_short(problem, &segment.interval)),
                     [(target, _)] => targets.push(Some(*target)),
                     [(_, a), (_, b), ..] => return Ok(Some((index, problem.region.min(a, b)?))),
                 }
@@ -151,7 +151,7 @@ impl Segmentation {
 }
 
 /// An interval is too short for a recurrence: its few lengths are taken one at a time.
-pub fn cramped(problem: &CounterProblem<'_>, interval: &Interval) -> RegionError {
+pub fn too_short(problem: &CounterProblem<'_>, interval: &Interval) -> RegionError {
     let narrower = problem.region.narrowing(&(&interval.high - &interval.low));
     narrower.unwrap_or_else(|| refusal("the ranges of the states' counters do not line up"))
 }

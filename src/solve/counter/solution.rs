@@ -14,7 +14,7 @@ const SHORT: [i64; 2] = [3, 24];
 const MOST_MARGIN: i64 = 2;
 
 impl CounterSolution {
-    pub fn new(
+    pub(super) fn new(
         problem: &CounterProblem<'_>,
         layout: &CounterLayout,
     ) -> RegionResult<CounterSolution> {
@@ -36,14 +36,14 @@ impl CounterSolution {
         layout: &CounterLayout,
         short: i64,
     ) -> RegionResult<CounterSolution> {
-        let plan = Segmentation::new(problem, layout, short)?;
+        let segmentation = Segmentation::new(problem, layout, short)?;
         let traps = layout.traps(problem.rules, problem.region)?;
         let sure = problem
             .measure
             .is_sure()
-            .then(|| CounterTable::constant(&plan, &Value::one()));
+            .then(|| CounterTable::constant(&segmentation, &Value::one()));
         let mut solution = CounterSolution {
-            plan,
+            segmentation,
             traps,
             tables: Vec::from_iter(sure),
         };
@@ -58,16 +58,16 @@ impl CounterSolution {
         Ok(solution)
     }
 
-    pub fn candidate(&self, problem: &CounterProblem<'_>) -> RegionResult<CounterCandidate> {
+    pub(super) fn candidate(&self, problem: &CounterProblem<'_>) -> RegionResult<CounterCandidate> {
         let (last, mut pieces) = (&self.tables[self.tables.len() - 1], Vec::new());
-        for (index, band) in last.bands.iter().enumerate() {
+        for (index, piece) in last.formulas.iter().enumerate() {
             let values = self
                 .tables
                 .iter()
-                .map(|table| table.bands[index].formula.clone())
+                .map(|table| table.formulas[index].formula.clone())
                 .collect();
             pieces.push(CandidatePiece {
-                interval: band.core.clone(),
+                interval: piece.interior.clone(),
                 values,
             });
         }

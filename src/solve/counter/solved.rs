@@ -8,8 +8,8 @@ use super::forms::{note_chances, note_determinant};
 use crate::algebra::{Domain, Expr};
 use crate::budget;
 use crate::equation::Measure;
-use crate::equation::event::settle;
-use crate::error::Result;
+use crate::equation::event::{SURE, cuts, settle};
+use crate::error::{Error, Result};
 use crate::model::counter::{CounterLayout, CounterRules, OrderedRegion, refusal};
 use crate::model::{Instance, Position};
 use crate::verify::counter::{self as kernel, CounterProblem};
@@ -20,6 +20,7 @@ const ALLOWANCE: budget::Work = 1_000_000_000;
 /// Earlier measures are forgotten beyond this many.
 const MOST_KEPT: usize = 256;
 
+/// This is a list and no `Cache`, since a domain has no hash.
 #[derive(Default)]
 pub struct SolvedCounters<'a>(Vec<Rc<SolvedCounter<'a>>>);
 
@@ -48,6 +49,11 @@ pub struct CounterWorking<'a> {
 }
 
 impl<'a> SolvedCounters<'a> {
+    #[cfg(test)]
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
     /// The measure on `domain`, which stands for the instance's own. The arguments of `from` may hold its symbols.
     pub fn solved(
         &mut self,
@@ -56,10 +62,12 @@ impl<'a> SolvedCounters<'a> {
         measure: &Measure,
         from: &Position,
     ) -> Result<Rc<SolvedCounter<'a>>> {
-        let measure = match measure.event() {
-            Some(event) => measure.on(settle(event, &[])?),
-            None => measure.clone(),
-        };
+        let event = measure.event().cloned().unwrap_or(SURE);
+        if !cuts(&event)?.is_empty() {
+            return Err(counts_steps());
+        }
+        // The kernel asks for each event in this form, so the page finds what it has proved.
+        let measure = measure.on(settle(&event, &[])?);
         budget::charge(100 * self.0.len() as u64);
         let is_same = |known: &&Rc<SolvedCounter<'a>>| {
             let Instance {
@@ -92,10 +100,7 @@ impl<'a> SolvedCounters<'a> {
         forms: &mut Vec<Expr>,
     ) -> Result<Verified<Piecewise>> {
         if wanted.beyond.is_some() {
-            return Err(refusal(
-                "the question compares `steps` with a value in a game whose size is left open",
-            )
-            .into());
+            return Err(counts_steps());
         }
         let solved = self.solved(instance, domain, &wanted.measure, &wanted.from)?;
         let new: Vec<Expr> = solved
@@ -114,7 +119,7 @@ impl<'a> SolvedCounter<'a> {
         let rules = CounterRules::new(instance, &from, measure.winners())?;
         let (forms, laid_out, widest) = (RefCell::default(), OnceCell::new(), OnceCell::new());
         let proved = kernel::prove(&rules, &measure, &from, &|problem| {
-            let layout = CounterLayout::new(problem.rules, problem.region, problem.start.clone())?;
+            let layout = CounterLayout::new(problem.rules, problem.region, &problem.start)?;
             laid_out.get_or_init(|| problem.region.clone());
             let is_general = problem.region.pins.is_empty();
             if is_general {
@@ -173,4 +178,8 @@ impl<'a> SolvedCounter<'a> {
             laid_out,
         }))
     }
+}
+
+fn counts_steps() -> Error {
+    refusal("the question compares `steps` with a value in a game whose size is left open").into()
 }

@@ -6,7 +6,7 @@ use super::characteristic;
 use super::linear::{Elimination, LinearForm, eliminate};
 use super::recurrence::Recurrence;
 use super::scaling::Scaled;
-use super::segments::cramped;
+use super::segments::too_short;
 use super::table::{CounterSolution, CounterTable, SegmentFormula, SolutionSteps, Stage};
 use crate::algebra::Value;
 use crate::model::counter::{
@@ -24,7 +24,7 @@ pub struct BoundarySystem<'a> {
     so_far: &'a CounterSolution,
     /// How many more positions at each end of several coupled segments get equations of their own.
     margin: i64,
-    bands: Vec<Option<SegmentFormula<LinearForm>>>,
+    formulas: Vec<Option<SegmentFormula<LinearForm>>>,
     /// The positions whose values are unknowns, with their numbers.
     sites: BTreeMap<Site, usize>,
     unknowns: usize,
@@ -41,39 +41,41 @@ impl<'a> BoundarySystem<'a> {
         so_far: &'a CounterSolution,
         margin: i64,
     ) -> RegionResult<Option<CounterTable>> {
-        let bands = vec![None; so_far.plan.segments.len()];
+        let formulas = vec![None; so_far.segmentation.segments.len()];
         let (sites, unknowns, equations, stages) = Default::default();
         let mut system = BoundarySystem {
             problem,
             layout,
             so_far,
             margin,
-            bands,
+            formulas,
             sites,
             unknowns,
             equations,
             stages,
         };
-        for group in so_far.plan.groups() {
+        for group in so_far.segmentation.groups() {
             system.solve_group(&group)?;
         }
-        let bands: Vec<_> = system.bands.drain(..).flatten().collect();
-        let points = system.points(&bands)?;
-        let rows = system.rows(&bands, &points)?;
-        system.table(bands, points, rows)
+        let formulas: Vec<_> = system.formulas.drain(..).flatten().collect();
+        let points = system.points(&formulas)?;
+        let rows = system.rows(&formulas, &points)?;
+        system.table(formulas, points, rows)
     }
 
     /// The positions that have equations of their own, since no recurrence holds there.
-    fn points(&self, bands: &[SegmentFormula<LinearForm>]) -> RegionResult<Vec<Site>> {
-        let mut points = self.so_far.plan.points.clone();
-        for (SegmentFormula { core, .. }, segment) in bands.iter().zip(&self.so_far.plan.segments) {
+    fn points(&self, formulas: &[SegmentFormula<LinearForm>]) -> RegionResult<Vec<Site>> {
+        let mut points = self.so_far.segmentation.points.clone();
+        for (SegmentFormula { interior, .. }, segment) in
+            formulas.iter().zip(&self.so_far.segmentation.segments)
+        {
             let whole = &segment.interval;
-            let below = whole.between(whole.low.clone(), &core.low - Value::one());
-            let above = whole.between(&core.high + Value::one(), whole.high.clone());
+            let below = whole.between(whole.low.clone(), &interior.low - Value::one());
+            let above = whole.between(&interior.high + Value::one(), whole.high.clone());
             for edge in [below, above] {
                 points.extend(
                     edge.sites(MOST_AT_BOUNDARY)
-                        .ok_or_else(|| cramped(self.problem, &edge))?,
+                        .ok_or_else(|| too_short(self.problem, &edge))?,
                 );
             }
         }
@@ -83,7 +85,7 @@ impl<'a> BoundarySystem<'a> {
     /// What each position's unknown equals: by its first step, or by the general solution around it.
     fn rows(
         &mut self,
-        bands: &[SegmentFormula<LinearForm>],
+        formulas: &[SegmentFormula<LinearForm>],
         points: &[Site],
     ) -> RegionResult<BTreeMap<usize, LinearForm>> {
         let (region, mut rows) = (self.problem.region, BTreeMap::new());
@@ -97,24 +99,24 @@ impl<'a> BoundarySystem<'a> {
             .into_iter()
             .filter(|(site, _)| !points.contains(site))
         {
-            let cores = bands.iter().map(|band| &band.core);
-            let around = bands
+            let interiors = formulas.iter().map(|piece| &piece.interior);
+            let around = formulas
                 .iter()
-                .position(|band| region.proves_within(&band.reach, &site));
+                .position(|piece| region.proves_within(&piece.closure, &site));
             // A formula that is written in terms of this very position says nothing new about it.
             let around = around.filter(|&index| {
-                bands[index]
+                formulas[index]
                     .formula
                     .at(&site.at)
                     .is_ok_and(|value| value != LinearForm::unknown(number))
             });
             let found = match around {
-                None => region.locate(cores.chain(&outside), &site)?,
+                None => region.locate(interiors.chain(&outside), &site)?,
                 around => around,
             };
             let value = match found {
-                Some(index) if index < bands.len() => bands[index].formula.at(&site.at)?,
-                Some(index) => self.unknown(&points[index - bands.len()]),
+                Some(index) if index < formulas.len() => formulas[index].formula.at(&site.at)?,
+                Some(index) => self.unknown(&points[index - formulas.len()]),
                 None => return Err(refusal("the counter's steps leave gaps in its range")),
             };
             rows.insert(number, value);
@@ -125,7 +127,7 @@ impl<'a> BoundarySystem<'a> {
     /// Solves for the constants, and puts them into the formulas.
     fn table(
         mut self,
-        bands: Vec<SegmentFormula<LinearForm>>,
+        formulas: Vec<SegmentFormula<LinearForm>>,
         points: Vec<Site>,
         rows: BTreeMap<usize, LinearForm>,
     ) -> RegionResult<Option<CounterTable>> {
@@ -148,28 +150,31 @@ impl<'a> BoundarySystem<'a> {
                 .then_some(known)
                 .ok_or_else(|| refusal("it could not be shown from which positions play must end"))
         };
-        let band = |band: SegmentFormula<LinearForm>| {
+        let finished = |piece: SegmentFormula<LinearForm>| {
             Ok(SegmentFormula {
-                formula: value(&band.formula)?,
-                core: band.core,
-                reach: band.reach,
+                formula: value(&piece.formula)?,
+                interior: piece.interior,
+                closure: piece.closure,
             })
         };
         let point =
             |site: Site| value(&LinearForm::unknown(self.sites[&site])).map(|value| (site, value));
-        let formulas = bands.iter().map(|band| band.formula.clone()).collect();
-        let bands = bands.into_iter().map(band).collect::<RegionResult<_>>()?;
+        let general = formulas.iter().map(|piece| piece.formula.clone()).collect();
+        let formulas = formulas
+            .into_iter()
+            .map(finished)
+            .collect::<RegionResult<_>>()?;
         let points = points.into_iter().map(point).collect::<RegionResult<_>>()?;
         let derivation = SolutionSteps {
             stages: self.stages,
-            formulas,
+            general,
             sites: self.sites,
             rows,
             values: solved,
             pivots,
         };
         Ok(Some(CounterTable {
-            bands,
+            formulas,
             points,
             derivation,
         }))
@@ -236,12 +241,15 @@ impl<'a> BoundarySystem<'a> {
     }
 
     fn recurrence(&mut self, index: usize) -> RegionResult<Recurrence> {
-        let (segment, region) = (&self.so_far.plan.segments[index], self.problem.region);
+        let (segment, region) = (
+            &self.so_far.segmentation.segments[index],
+            self.problem.region,
+        );
         let range = self
             .so_far
             .tables
             .last()
-            .map_or(&segment.interval, |table| &table.bands[index].core)
+            .map_or(&segment.interval, |table| &table.formulas[index].interior)
             .clone();
         let mut recurrence = Recurrence {
             segment: index,
@@ -267,16 +275,16 @@ impl<'a> BoundarySystem<'a> {
                 .enumerate()
                 .filter(|(_, weight)| !weight.is_zero())
             {
-                let (formula, reach) = match (
+                let (formula, closure) = match (
                     self.so_far.tables.get(order),
-                    &self.bands[target],
+                    &self.formulas[target],
                     site.shift(),
                 ) {
                     (Some(table), ..) => (
-                        table.bands[target].formula.clone().into(),
-                        &table.bands[target].reach,
+                        table.formulas[target].formula.clone().into(),
+                        &table.formulas[target].closure,
                     ),
-                    (None, Some(band), _) => (band.formula.clone(), &band.reach),
+                    (None, Some(piece), _) => (piece.formula.clone(), &piece.closure),
                     (None, None, Some(shift)) => {
                         recurrence.add((target, shift), weight);
                         continue;
@@ -288,7 +296,7 @@ impl<'a> BoundarySystem<'a> {
                     }
                 };
                 if !(order == 0 && self.problem.measure.is_sure()) {
-                    recurrence.narrow(region, site.preimage(&reach.low, &reach.high))?;
+                    recurrence.narrow(region, site.preimage(&closure.low, &closure.high))?;
                 }
                 recurrence.rest.add(&weight, &formula.at(&site.at)?);
             }
@@ -326,11 +334,14 @@ impl<'a> BoundarySystem<'a> {
         }
         for mut recurrence in folded.into_iter().rev() {
             for ((segment, shift), coefficient) in std::mem::take(&mut recurrence.terms) {
-                let Some(SegmentFormula { reach, formula, .. }) = &self.bands[segment] else {
+                let Some(SegmentFormula {
+                    closure, formula, ..
+                }) = &self.formulas[segment]
+                else {
                     continue;
                 };
                 let shift = Value::from(shift);
-                recurrence.narrow(region, (&reach.low - &shift, &reach.high - &shift))?;
+                recurrence.narrow(region, (&closure.low - &shift, &closure.high - &shift))?;
                 recurrence.rest.add(
                     &coefficient,
                     &formula.at(&(Value::from(counter()) + shift))?,
@@ -348,9 +359,9 @@ impl<'a> BoundarySystem<'a> {
                 rest,
                 ..
             } = recurrence;
-            self.bands[segment] = Some(SegmentFormula {
-                core: range.clone(),
-                reach: range,
+            self.formulas[segment] = Some(SegmentFormula {
+                interior: range.clone(),
+                closure: range,
                 formula: rest,
             });
         }
@@ -366,7 +377,7 @@ impl<'a> BoundarySystem<'a> {
         if is_long {
             Ok(())
         } else {
-            Err(cramped(self.problem, interval))
+            Err(too_short(self.problem, interval))
         }
     }
 
@@ -394,9 +405,9 @@ impl<'a> BoundarySystem<'a> {
         if let Some(scaled) = Scaled::new(system, single_steps)?
             && let Some(sides) = characteristic::sides(&scaled.system)
         {
-            let formulas = characteristic::solve(&scaled.system, &sides, &mut self.unknowns)?;
+            let solutions = characteristic::solve(&scaled.system, &sides, &mut self.unknowns)?;
             return Ok((
-                formulas
+                solutions
                     .iter()
                     .map(|formula| formula.times(&scaled.factor))
                     .collect(),
@@ -453,16 +464,16 @@ impl<'a> BoundarySystem<'a> {
                 .fold(1, i64::max),
         )?;
         let first = self.unknowns;
-        let (formulas, scaled) = self.general_solutions(system, single_steps)?;
+        let (solutions, scaled) = self.general_solutions(system, single_steps)?;
         let constants = first..self.unknowns;
-        for ((recurrence, mut formula), (down, up)) in system.iter().zip(formulas).zip(overhangs) {
-            let core = recurrence.range.clone();
+        for ((recurrence, mut formula), (down, up)) in system.iter().zip(solutions).zip(overhangs) {
+            let interior = recurrence.range.clone();
             let beside = (down..0)
-                .map(|shift| &core.low + Value::from(shift))
-                .chain((1..=up).map(|shift| &core.high + Value::from(shift)));
+                .map(|shift| &interior.low + Value::from(shift))
+                .chain((1..=up).map(|shift| &interior.high + Value::from(shift)));
             let mut equations = Vec::new();
             for at in beside {
-                equations.push(formula.at(&at)?.minus(&self.unknown(&core.site(at))));
+                equations.push(formula.at(&at)?.minus(&self.unknown(&interior.site(at))));
             }
             // The one constant of a first-order recurrence gives way to the value next to the segment.
             let is_first_order = system.len() == 1 && equations.len() == 1;
@@ -474,10 +485,13 @@ impl<'a> BoundarySystem<'a> {
                 Some(Some(Elimination { solved, .. })) => formula = formula.given(&solved),
                 _ => self.equations.extend(equations),
             }
-            let reach = core.between(&core.low + Value::from(down), &core.high + Value::from(up));
-            self.bands[recurrence.segment] = Some(SegmentFormula {
-                core,
-                reach,
+            let closure = interior.between(
+                &interior.low + Value::from(down),
+                &interior.high + Value::from(up),
+            );
+            self.formulas[recurrence.segment] = Some(SegmentFormula {
+                interior,
+                closure,
                 formula,
             });
         }

@@ -14,17 +14,17 @@ use crate::verify::counter::CounterProblem;
 #[derive(Clone, Debug)]
 pub struct SegmentFormula<T> {
     /// Where it is the solution of a recurrence. The segment's other positions have equations of their own.
-    pub core: Interval,
-    /// Where it holds: the core, and the positions next to it to which the recurrence refers.
-    pub reach: Interval,
+    pub interior: Interval,
+    /// Where it holds: the interior, and the positions next to it to which the recurrence refers.
+    pub closure: Interval,
     pub formula: T,
 }
 
 /// One order of a measure.
 #[derive(Clone, Debug)]
 pub struct CounterTable {
-    pub bands: Vec<SegmentFormula<Value>>,
-    /// The positions outside the cores.
+    pub formulas: Vec<SegmentFormula<Value>>,
+    /// The positions outside the interiors.
     pub points: BTreeMap<Site, Value>,
     pub derivation: SolutionSteps,
 }
@@ -35,7 +35,7 @@ pub struct SolutionSteps {
     /// In the order in which they were solved.
     pub stages: Vec<Stage>,
     /// Each segment's general solution.
-    pub formulas: Vec<LinearForm>,
+    pub general: Vec<LinearForm>,
     /// The positions whose values are unknowns, with their numbers. The other unknowns are free constants.
     pub sites: BTreeMap<Site, usize>,
     /// What each position's unknown equals: by its first step, or by the general solution around it.
@@ -56,22 +56,22 @@ pub struct Stage {
 }
 
 impl CounterTable {
-    pub fn constant(plan: &Segmentation, value: &Value) -> CounterTable {
-        let band = |interval: &Interval| SegmentFormula {
-            core: interval.clone(),
-            reach: interval.clone(),
+    pub fn constant(segmentation: &Segmentation, value: &Value) -> CounterTable {
+        let constant = |interval: &Interval| SegmentFormula {
+            interior: interval.clone(),
+            closure: interval.clone(),
             formula: value.clone(),
         };
-        let points = plan
+        let points = segmentation
             .points
             .iter()
             .map(|site| (site.clone(), value.clone()))
             .collect();
         CounterTable {
-            bands: plan
+            formulas: segmentation
                 .segments
                 .iter()
-                .map(|segment| band(&segment.interval))
+                .map(|segment| constant(&segment.interval))
                 .collect(),
             points,
             derivation: SolutionSteps::default(),
@@ -82,18 +82,16 @@ impl CounterTable {
         if let Some(value) = self.points.get(site) {
             return Ok(value.clone());
         }
-        if let Some(band) = self
-            .bands
+        if let Some(piece) = self
+            .formulas
             .iter()
-            .find(|band| problem.region.proves_within(&band.reach, site))
+            .find(|piece| problem.region.proves_within(&piece.closure, site))
         {
-            return evaluate(&band.formula, &site.at);
+            return evaluate(&piece.formula, &site.at);
         }
-        if let Some(band) = problem
-            .region
-            .locate(self.bands.iter().map(|band| &band.core), site)?
-        {
-            return evaluate(&self.bands[band].formula, &site.at);
+        let interiors = self.formulas.iter().map(|piece| &piece.interior);
+        if let Some(index) = problem.region.locate(interiors, site)? {
+            return evaluate(&self.formulas[index].formula, &site.at);
         }
         let points: Vec<Interval> = self.points.keys().map(Interval::point).collect();
         let found = problem
@@ -106,12 +104,9 @@ impl CounterTable {
     }
 }
 
-#[allow(unused_imports)]
-pub use SolutionSteps as Derivation;
-
 /// A formula for every position of a layout. It is only a guess until the kernel has proved it.
 pub struct CounterSolution {
-    pub plan: Segmentation,
+    pub segmentation: Segmentation,
     /// The cells from which play cannot end.
     pub traps: Vec<Interval>,
     /// One for each power of the measure's total.

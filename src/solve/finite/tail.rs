@@ -7,15 +7,12 @@ use super::quotient::Quotient;
 use crate::algebra::Value;
 use crate::algebra::roots::by_square_roots;
 use crate::budget::{self, Work};
-use crate::equation::Measure;
+
 use crate::error::{Error, Result};
 use crate::matrix;
 use crate::model::Chain;
 use crate::verify::finite::tail::{Mode, Tail, combination};
 use crate::verify::finite::{Layers, ValueTable};
-
-#[allow(unused_imports)]
-pub use TailRecurrence as Recurrence;
 
 /// No reader wants a formula with more terms and special cases than this.
 const MOST_TERMS: usize = 48;
@@ -34,10 +31,6 @@ pub struct TailRecurrence {
 }
 
 impl TailRecurrence {
-    pub fn new(_: &Chain, _: &Measure, table: &ValueTable) -> Result<TailRecurrence> {
-        TailRecurrence::of(table)
-    }
-
     /// The table is finite everywhere.
     pub fn of(table: &ValueTable) -> Result<TailRecurrence> {
         within_allowance(|| {

@@ -15,7 +15,7 @@ use self::lu::{Lu, SparseRow};
 use crate::algebra::Value;
 use crate::algebra::poly::limits::Held;
 use crate::error::{Error, Result};
-pub use crate::matrix::solve as dense;
+
 use crate::{budget, graph};
 
 /// One unknown's equation: it equals `constant` plus each coefficient times its unknown.

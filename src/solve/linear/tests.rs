@@ -1,6 +1,6 @@
 //! Every method must satisfy the equations, and agree with published formulas.
 
-use super::{FixedPointEquation, dense, fixed_point, fraction_free, lifting};
+use super::{FixedPointEquation, fixed_point, fraction_free, lifting};
 use crate::algebra::poly::tests::{Dice, atom};
 use crate::algebra::{Value, fraction};
 
@@ -125,22 +125,4 @@ fn a_chain_that_is_never_left_has_no_solution() {
         }
         assert!(fixed_point(equations).is_err());
     }
-}
-
-#[test]
-fn a_dense_system_is_solved_unless_it_is_singular() {
-    let p = Value::from(atom(0));
-    let rows = vec![
-        vec![0.into(), p.clone(), 1.into()],
-        vec![2.into(), 1.into(), 0.into()],
-    ];
-    let inverse = p.powi(-1).unwrap();
-    assert_eq!(dense(rows), Some(vec![-(&inverse * ratio(1, 2)), inverse]));
-    assert_eq!(
-        dense(vec![
-            vec![1.into(), p.clone(), 1.into()],
-            vec![p.clone(), &p * &p, 0.into()]
-        ]),
-        None
-    );
 }

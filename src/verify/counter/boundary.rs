@@ -3,7 +3,7 @@
 //! The proof is made inside the range. For each size of the game the answer is a rational function of the members,
 //! which is continuous wherever the determinant of the equations is not 0, and so holds at those ends too.
 
-use super::cases::Leaf;
+use super::cases::ProvedRegion;
 use super::conditions::ClosedFamily;
 use super::equations::UniformInterval;
 use crate::algebra::range::Constraint;
@@ -58,7 +58,7 @@ pub fn extend(
     answer: &mut Piecewise,
     domain: &Domain,
     families: &[ClosedFamily],
-    leaves: &[Leaf],
+    leaves: &[ProvedRegion],
     measure: &Measure,
 ) -> RegionResult<()> {
     let is_general = |round: &&Value| {

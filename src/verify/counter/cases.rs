@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::conditions::Conditions;
+use super::conditions::Suppositions;
 use super::defined::{factors, is_nonzero};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Relation, Value};
@@ -14,7 +14,7 @@ use crate::verify::Piecewise;
 use crate::verify::piecewise::divisors;
 
 /// A region with its proved value.
-pub struct Leaf {
+pub struct ProvedRegion {
     pub region: OrderedRegion,
     pub value: Extended,
     pub nonzero: bool,
@@ -24,7 +24,7 @@ pub struct Leaf {
     pub round: Option<Value>,
 }
 
-impl Leaf {
+impl ProvedRegion {
     /// Whether the constraints hold on all of the region, or on none of it, if either is proved.
     fn meets(&self, when: &[Constraint]) -> Option<bool> {
         budget::charge(2000 * when.len() as u64);
@@ -75,9 +75,9 @@ impl Leaf {
 /// region for which the answer so far is wrong puts a case in front, with no more constraints than keep it off the
 /// regions before.
 pub fn merged(
-    leaves: &mut [Leaf],
+    leaves: &mut [ProvedRegion],
     guess: Option<Value>,
-    conditions: &Conditions,
+    conditions: &Suppositions,
 ) -> Result<Piecewise> {
     leaves.sort_by_key(|leaf| leaf.region.pins.symbols.len());
     leaves
@@ -95,7 +95,7 @@ pub fn merged(
         if leaf.is_served_by(&answer) {
             continue;
         }
-        let spoilt: Vec<&Leaf> = leaves[..done]
+        let spoilt: Vec<&ProvedRegion> = leaves[..done]
             .iter()
             .filter(|other| !other.accepts(&leaf.value))
             .collect();

@@ -6,13 +6,13 @@ use crate::algebra::{Symbol, Value};
 use crate::model::Instance;
 use crate::model::counter::OrderedRegion;
 
-pub struct Conditions {
+pub struct Suppositions {
     pub constraints: Vec<Constraint>,
     /// The families whose members are supposed to lie inside their range.
     pub families: Vec<ClosedFamily>,
 }
 
-impl Conditions {
+impl Suppositions {
     /// The region, cut down by the conditions on real parameters alone.
     pub fn within(&self, region: &OrderedRegion) -> OrderedRegion {
         let mut region = region.clone();

@@ -7,7 +7,7 @@
 
 use std::collections::BTreeSet;
 
-use super::conditions::{Conditions, is_real};
+use super::conditions::{Suppositions, is_real};
 use super::modes::modes;
 use super::{CandidatePiece, CounterCandidate, CounterProblem};
 use crate::algebra::atom::{AtomKind, Factored};
@@ -30,7 +30,7 @@ const LONGEST_CONDITION: usize = 40;
 pub struct DefinednessProof<'a> {
     problem: &'a CounterProblem<'a>,
     region: OrderedRegion,
-    conditions: &'a mut Conditions,
+    conditions: &'a mut Suppositions,
     /// Divisors that are not 0 on the region, though their signs are out of reach.
     pub divisors: BTreeSet<Value>,
 }
@@ -75,7 +75,7 @@ pub(super) fn is_true_divisor(divisor: &Value, formula: &Value, radicals: &[Atom
 impl<'a> DefinednessProof<'a> {
     pub fn new(
         problem: &'a CounterProblem<'a>,
-        conditions: &'a mut Conditions,
+        conditions: &'a mut Suppositions,
     ) -> DefinednessProof<'a> {
         DefinednessProof {
             problem,

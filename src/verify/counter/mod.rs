@@ -24,18 +24,3 @@ mod tests;
 
 pub use problem::{CandidatePiece, CounterCandidate, CounterProblem};
 pub use prove::prove;
-
-#[allow(unused_imports)]
-pub use CounterProblem as Task;
-
-pub fn rules<'a>(
-    instance: &crate::model::Instance<'a>,
-    measure: &crate::equation::Measure,
-    from: &crate::model::Position,
-) -> crate::error::Result<crate::model::counter::CounterRules<'a>> {
-    Ok(crate::model::counter::CounterRules::new(
-        instance.clone(),
-        from,
-        measure.winners(),
-    )?)
-}

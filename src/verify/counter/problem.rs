@@ -2,10 +2,10 @@
 
 use crate::algebra::Value;
 use crate::equation::Measure;
+use crate::model::Position;
 use crate::model::counter::{
     CounterMove, CounterRules, Interval, OrderedRegion, RegionResult, Site,
 };
-use crate::model::{Outcome, Position};
 
 pub struct CounterProblem<'a> {
     pub rules: &'a CounterRules<'a>,
@@ -42,14 +42,6 @@ impl<'a> CounterProblem<'a> {
             measure,
             start: rules.site(&region.put_position(from)?)?,
         })
-    }
-
-    pub fn is_sure(&self) -> bool {
-        self.measure.is_sure()
-    }
-
-    pub fn ending(&self, order: usize, ending: Option<&Outcome>) -> Value {
-        self.measure.at_ending(order, ending)
     }
 
     /// [`Measure::gain`] for a move.

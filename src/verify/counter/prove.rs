@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::cases::{self, Leaf};
-use super::conditions::{ClosedFamily, Conditions, is_real};
+use super::cases::{self, ProvedRegion};
+use super::conditions::{ClosedFamily, Suppositions, is_real};
 use super::{CounterCandidate, CounterProblem, boundary, defined, equations, paths};
 use crate::algebra::Value;
 use crate::equation::Measure;
@@ -51,7 +51,7 @@ struct CounterClaim<'a> {
 impl CounterClaim<'_> {
     /// Proves the claim wherever some formulas in the real parameters are not 0, and then again at their zeros.
     fn on(&self, root: &OrderedRegion) -> Result<Piecewise> {
-        let mut conditions = Conditions {
+        let mut conditions = Suppositions {
             constraints: Vec::new(),
             families: ClosedFamily::all(&self.rules.instance),
         };
@@ -91,8 +91,8 @@ impl CounterClaim<'_> {
     fn leaves(
         &self,
         root: &OrderedRegion,
-        conditions: &mut Conditions,
-    ) -> Result<(Vec<Leaf>, Option<Value>)> {
+        conditions: &mut Suppositions,
+    ) -> Result<(Vec<ProvedRegion>, Option<Value>)> {
         let (mut pending, mut leaves, mut splits) = (
             vec![(root.clone(), None::<Rc<CounterCandidate>>)],
             Vec::new(),
@@ -125,8 +125,8 @@ impl CounterClaim<'_> {
         &self,
         region: &OrderedRegion,
         kept: &mut Option<Rc<CounterCandidate>>,
-        conditions: &mut Conditions,
-    ) -> RegionResult<Leaf> {
+        conditions: &mut Suppositions,
+    ) -> RegionResult<ProvedRegion> {
         let problem = CounterProblem::new(self.rules, region, self.measure, self.from)?;
         let candidate = match kept {
             Some(candidate) => candidate,
@@ -146,7 +146,7 @@ impl CounterClaim<'_> {
         let solution = equations::value_at_start(&problem, candidate)?;
         let (value, nonzero) = graph.verdict(&problem, &spans, solution, &mut proof)?;
         proof.formulas(candidate)?;
-        Ok(Leaf {
+        Ok(ProvedRegion {
             region: region.clone(),
             value,
             nonzero,

@@ -8,7 +8,7 @@ use std::collections::{BTreeSet, VecDeque};
 use rustc_hash::FxHashMap;
 
 use super::reachability::{ValueKind, ends_at_once, predecessors};
-use super::table::{Limits, ValueTable};
+use super::table::{Divergence, ValueTable};
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
 use crate::budget;
@@ -29,19 +29,6 @@ impl Verified<ValueTable> {
             None,
             self.piecewise(&instance.domain, start)?,
         )
-    }
-
-    pub fn answer(&self, _: &Chain, domain: &Domain, start: usize) -> Result<Verified<Piecewise>> {
-        let topic = MeasureFrom {
-            measure: self.measure.clone(),
-            from: self.chain.position(start),
-            beyond: None,
-        };
-        Ok(Verified::new(
-            self.region().clone(),
-            Topic::Measure(topic),
-            self.piecewise(domain, start)?,
-        ))
     }
 
     /// Gives its statement to a value that was read from the table on the instance's domain.
@@ -73,7 +60,7 @@ impl Verified<ValueTable> {
         let mut answer = divergence.unwrap_or_else(|| self.finite(start).clone().into());
         answer.require(&self.doubtful);
         answer.require(&exceptions.into_iter().map(nonzero).collect::<Vec<_>>());
-        if let Limits::Series(convergence) = &self.limits {
+        if let Divergence::Series(convergence) = &self.limits {
             answer.require(&convergence.conditions(&self.rows, &self.chain, domain, start)?);
         }
         answer.nonzero = is_always_possible(self, domain, start);
@@ -102,7 +89,9 @@ fn exceptions(table: &ValueTable, domain: &Domain, start: usize, diverges: bool)
         );
         while !search.is_safe[start] && search.assume_an_exit() {}
         search.assumed
-    } else if diverges || matches!(&table.limits, Limits::Series(series) if !series.is_bounded()) {
+    } else if diverges
+        || matches!(&table.limits, Divergence::Series(series) if !series.is_bounded())
+    {
         everything_that_may_vanish(table, domain, &within)
     } else {
         let is_known = |position| {

@@ -57,7 +57,7 @@ pub fn check_chances(chain: &Chain, domain: &Domain) -> Result<Vec<Constraint>> 
 }
 
 /// The claim that `before` is the mean, over one visit, of what follows.
-pub struct Sides<'a> {
+pub struct EquationSides<'a> {
     pub before: &'a Layers,
     /// What follows a step. What follows a free visit is `before` again.
     pub after: &'a Layers,
@@ -65,9 +65,9 @@ pub struct Sides<'a> {
     pub endings_count: bool,
 }
 
-impl Sides<'_> {
-    pub fn fixed_point(layers: &Layers) -> Sides<'_> {
-        Sides {
+impl EquationSides<'_> {
+    pub fn fixed_point(layers: &Layers) -> EquationSides<'_> {
+        EquationSides {
             before: layers,
             after: layers,
             endings_count: true,
@@ -116,7 +116,11 @@ impl<'a> Equations<'a> {
         })
     }
 
-    pub fn check(&self, sides: &Sides<'_>, kind: impl Fn(usize, usize) -> ValueKind) -> Result<()> {
+    pub fn check(
+        &self,
+        sides: &EquationSides<'_>,
+        kind: impl Fn(usize, usize) -> ValueKind,
+    ) -> Result<()> {
         let (mut signature, mut proved_signature) =
             (RowSignature::default(), RowSignature::default());
         for (layer, values) in sides.before.iter().enumerate() {
@@ -178,7 +182,7 @@ impl<'a> Equations<'a> {
         signature
     }
 
-    fn holds(&self, sides: &Sides<'_>, position: usize, layer: usize) -> bool {
+    fn holds(&self, sides: &EquationSides<'_>, position: usize, layer: usize) -> bool {
         let is_step = self.chain.is_step(position);
         let (next, one) = (
             if is_step { sides.after } else { sides.before },

@@ -16,16 +16,16 @@ use crate::verify::verified::Topic;
 const MOST_STEPS: i64 = 50_000;
 
 /// The plays that are still going on after some steps.
-struct Plays<'a> {
+struct OngoingPlays<'a> {
     chain: &'a Chain,
     measure: &'a Measure,
     /// For each position at which they are about to take a step, the measure of each power of the total so far.
     waiting: BTreeMap<usize, Vec<Value>>,
 }
 
-impl<'a> Plays<'a> {
-    fn new(chain: &'a Chain, measure: &'a Measure, start: usize) -> Plays<'a> {
-        let mut plays = Plays {
+impl<'a> OngoingPlays<'a> {
+    fn new(chain: &'a Chain, measure: &'a Measure, start: usize) -> OngoingPlays<'a> {
+        let mut plays = OngoingPlays {
             chain,
             measure,
             waiting: BTreeMap::new(),
@@ -85,7 +85,7 @@ pub(super) fn beyond(table: &ValueTable, start: usize, steps: &Value) -> Result<
         return Ok(table.finite(start).clone());
     }
     let (mut plays, steps) = (
-        Plays::new(chain, &table.measure, start),
+        OngoingPlays::new(chain, &table.measure, start),
         steps.as_i64().unwrap_or(i64::MAX),
     );
     for done in 0..steps {
@@ -115,27 +115,19 @@ pub(super) fn beyond(table: &ValueTable, start: usize, steps: &Value) -> Result<
 impl Verified<ValueTable> {
     /// The chance that play from the chain's start ends after exactly 0, 1, 2, … steps, without end.
     pub fn lengths(&self) -> impl Iterator<Item = Verified<Value>> {
-        (0i64..)
-            .zip(distribution(self.chain(), 0))
-            .map(|(steps, chance)| {
-                let statistic = Statistic::Probability(Event::Steps(Relation::Equal, steps.into()));
-                let topic = Topic::Quantity(Quantity {
-                    statistic,
-                    given: None,
-                    from: self.chain.position(0),
-                });
-                Verified::new(self.region().clone(), topic, *chance)
-            })
+        static ENDS: Measure = Measure::chance(Event::Ends);
+        let (mut plays, mut left) = (OngoingPlays::new(self.chain(), &ENDS, 0), Value::one());
+        (0i64..).map(move |steps| {
+            let going_on = plays.waiting.values().map(|powers| powers[0].clone()).sum();
+            plays.step();
+            let chance = std::mem::replace(&mut left, going_on) - &left;
+            let statistic = Statistic::Probability(Event::Steps(Relation::Equal, steps.into()));
+            let topic = Topic::Quantity(Quantity {
+                statistic,
+                given: None,
+                from: self.chain.position(0),
+            });
+            Verified::new(self.region().clone(), topic, chance)
+        })
     }
-}
-
-/// The chance that play from `start` ends after exactly 0, 1, 2, … steps, without end.
-pub fn distribution(chain: &Chain, start: usize) -> impl Iterator<Item = Box<Value>> {
-    static ENDS: Measure = Measure::chance(Event::Ends);
-    let (mut plays, mut left) = (Plays::new(chain, &ENDS, start), Value::one());
-    std::iter::repeat_with(move || {
-        let going_on: Value = plays.waiting.values().map(|powers| powers[0].clone()).sum();
-        plays.step();
-        Box::new(std::mem::replace(&mut left, going_on) - &left)
-    })
 }

@@ -11,7 +11,7 @@ mod answer;
 mod convergence;
 mod drift;
 mod equations;
-pub mod length;
+mod length;
 pub mod reachability;
 mod table;
 pub mod tail;
@@ -20,6 +20,3 @@ pub use convergence::formal;
 pub use drift::{Trap, common_sign};
 pub use equations::Layers;
 pub use table::{FiniteCandidate, ValueTable, check_winners, explore, table};
-
-#[allow(unused_imports)]
-pub use ValueTable as Table;

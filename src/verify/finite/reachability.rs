@@ -24,12 +24,12 @@ pub struct Reachability {
     /// The measure, to the power 0, of a play that never ends.
     endless_value: bool,
     /// Only where play can go on for ever, that counts, and a total is measured.
-    pub gains: Option<Gains>,
+    pub gains: Option<EndlessGains>,
 }
 
 /// Where a total stops changing.
 #[derive(Clone, Debug)]
-pub struct Gains {
+pub struct EndlessGains {
     /// Play never ends, and gains nothing more.
     pub quiet: Vec<bool>,
     /// Play can neither end nor go quiet, so it gains for ever.
@@ -54,7 +54,7 @@ impl Reachability {
             let quiet = complement(before.reaching(|at| can_end[at] || gains(at)));
             let restless = complement(before.reaching(|at| can_end[at] || quiet[at]));
             let unbounded = before.reaching(|at| restless[at]);
-            Gains {
+            EndlessGains {
                 quiet,
                 restless,
                 unbounded,

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::convergence::{Convergence, formal};
 use super::drift::{Drifts, Trap};
-use super::equations::{Equations, Layers, Sides, check_chances};
+use super::equations::{EquationSides, Equations, Layers, check_chances};
 use super::reachability::Reachability;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Domain, Relation, Value};
@@ -35,12 +35,12 @@ pub struct ValueTable {
     pub(super) reachability: Reachability,
     /// Chances that are not proved to be positive, each as `chance >= 0`.
     pub(super) doubtful: Vec<Constraint>,
-    pub(super) limits: Limits,
+    pub(super) limits: Divergence,
 }
 
 /// What is known of the sums that need not converge.
 #[derive(Clone, Debug)]
-pub(super) enum Limits {
+pub(super) enum Divergence {
     Total(Drifts),
     Series(Convergence),
 }
@@ -75,11 +75,11 @@ pub fn table(
     let doubtful = check_chances(chain, domain)?;
     let (reachability, formal) = (Reachability::new(chain, measure), formal(domain, measure));
     let equations = Equations::new(chain, &formal, &rows, &[&layers])?;
-    equations.check(&Sides::fixed_point(&layers), |position, layer| {
+    equations.check(&EquationSides::fixed_point(&layers), |position, layer| {
         reachability.kind(position, layer)
     })?;
     let limits = match measure.discount() {
-        Some(z) => Limits::Series(Convergence::new(
+        Some(z) => Divergence::Series(Convergence::new(
             chain,
             domain,
             z,
@@ -87,7 +87,7 @@ pub fn table(
             &rows,
             &mut layers[0],
         )?),
-        None => Limits::Total(Drifts::new(chain, domain, measure, &reachability, &traps)?),
+        None => Divergence::Total(Drifts::new(chain, domain, measure, &reachability, &traps)?),
     };
     let topic = Topic::Table(chain.position(0), measure.clone());
     let table = ValueTable {
@@ -156,8 +156,10 @@ impl ValueTable {
 
     pub(super) fn divergence(&self, position: usize) -> Option<Piecewise> {
         match &self.limits {
-            Limits::Total(drifts) => drifts.divergence(position, &self.measure),
-            Limits::Series(convergence) => convergence.divergence(position).map(Piecewise::from),
+            Divergence::Total(drifts) => drifts.divergence(position, &self.measure),
+            Divergence::Series(convergence) => {
+                convergence.divergence(position).map(Piecewise::from)
+            }
         }
     }
 }

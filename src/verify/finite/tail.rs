@@ -1,6 +1,6 @@
 //! A measure on the plays of more than k steps, proved for every k by induction.
 
-use super::equations::{Equations, Layers, Sides, rejected};
+use super::equations::{EquationSides, Equations, Layers, rejected};
 use super::reachability::ValueKind;
 use super::{ValueTable, length};
 use crate::algebra::range::Constraint;
@@ -81,8 +81,8 @@ impl Verified<ValueTable> {
 }
 
 /// One more step is needed before than after, so a play that ends at once does not count.
-fn follows<'a>(before: &'a Layers, after: &'a Layers) -> Sides<'a> {
-    Sides {
+fn follows<'a>(before: &'a Layers, after: &'a Layers) -> EquationSides<'a> {
+    EquationSides {
         before,
         after,
         endings_count: false,

@@ -16,6 +16,3 @@ mod whole;
 
 pub use search::{ProposedFactor, Rejection, Root, SolutionSet};
 pub use solve::solutions;
-
-#[allow(unused_imports)]
-pub use {ProposedFactor as Factor, Rejection as Fault};

@@ -19,9 +19,8 @@ const POINTS: [[f64; 2]; 7] = [
 ];
 const PARAMETERS: &str = "param p, r in [0, 1]\nparam z in (0, 1)\nparam k in 0..";
 
-/// Set `FIRSTSTEP_CASES` for a longer run.
-fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..std::env::var("FIRSTSTEP_CASES").map_or(usual, |cases| cases.parse().unwrap())
+fn seeds(quick: usize, all: usize) -> std::ops::Range<u64> {
+    0..crate::sample(quick, all) as u64
 }
 
 fn case(seed: u64, most_states: usize, with_k: bool) -> (Game, Question) {
@@ -127,7 +126,7 @@ fn agrees_everywhere(game: &Game, question: &Question, lengths: &[u32]) -> bool 
 #[test]
 fn numeric_games_agree_with_the_oracle() {
     let (mut infinite, mut undefined) = (0, 0);
-    for seed in seeds(400) {
+    for seed in seeds(150, 400) {
         let ((game, question), [p, r]) =
             (case(seed, 5, false), POINTS[seed as usize % POINTS.len()]);
         let text = format!("let p = {p}\nlet r = {r}\nparam z in (0, 1)\n{game}find {question}");
@@ -141,20 +140,20 @@ fn numeric_games_agree_with_the_oracle() {
         undefined += usize::from(expected.is_nan());
     }
     assert!(
-        infinite > 10 && undefined > 10,
+        infinite > 3 && undefined > 3,
         "{infinite} infinite, {undefined} undefined"
     );
 }
 
 #[test]
 fn formulas_are_right_on_the_whole_of_closed_ranges() {
-    let cases = seeds(25).map(|seed| case(seed, 4, false));
+    let cases = seeds(15, 25).map(|seed| case(seed, 4, false));
     let partial = cases.filter(|(game, question)| !agrees_everywhere(game, question, &[0]));
     let partial: Vec<_> = partial
         .map(|(game, question)| format!("{game}find {question}\n"))
         .collect();
     assert!(
-        partial.len() * 50 <= seeds(25).count(),
+        partial.len() * 50 <= seeds(15, 25).count(),
         "{}",
         partial.join("\n")
     );
@@ -162,10 +161,11 @@ fn formulas_are_right_on_the_whole_of_closed_ranges() {
 
 #[test]
 fn formulas_in_the_number_of_steps_are_right_from_0() {
+    // The roots of a third state take most of the time.
     let cases = (0..)
-        .map(|seed| case(seed, 3, true))
+        .map(|seed| case(seed, crate::sample(2, 3), true))
         .filter(|(_, question)| question.to_string().contains(" k"));
-    let count = seeds(8).count();
+    let count = crate::sample(3, 8);
     let whole = cases
         .take(count)
         .filter(|(game, question)| agrees_everywhere(game, question, &[0, 1, 2, 5]))

@@ -14,20 +14,20 @@ use crate::model::Oracle;
 /// How often `mod` may wrap in one direction.
 const MOST_WRAPS: i64 = 3;
 
-pub struct Probe<'a> {
+pub struct GuardOracle<'a> {
     pub region: &'a OrderedRegion,
     /// The counter at which guards are answered.
     pub at: &'a Value,
     pub lows: Vec<Value>,
     pub highs: Vec<Value>,
-    pub draw: Option<Draw>,
+    pub draw: Option<OpenDraw>,
     /// Why the run was broken off, which the rules' own errors cannot carry.
     pub error: Option<RegionError>,
 }
 
 /// A draw from a range with a symbolic end, treated like a second counter that is tried from its lowest value up.
 #[derive(Clone)]
-pub struct Draw {
+pub struct OpenDraw {
     pub low: Value,
     pub high: Value,
     pub at: Value,
@@ -41,14 +41,14 @@ pub fn drawn() -> Symbol {
     Symbol::integer("#d")
 }
 
-fn crooked() -> RegionError {
+fn not_linear() -> RegionError {
     refusal("a guard does more than compare the counter with sums of parameters")
 }
 
-impl Probe<'_> {
+impl GuardOracle<'_> {
     /// Whether a formula that is linear in whole numbers is at least 0.
     pub fn at_least_zero(&mut self, value: &Value) -> RegionResult<bool> {
-        let value = whole::reduced(value).ok_or_else(crooked)?;
+        let value = whole::reduced(value).ok_or_else(not_linear)?;
         let slope = |symbol: &Symbol| whole::slope(&value, symbol).unwrap_or(0);
         let (is_drawn, symbol) = if slope(&drawn()) != 0 {
             (true, drawn())
@@ -59,7 +59,7 @@ impl Probe<'_> {
             return self.region.in_order(&Value::zero(), &value);
         }
         let (root, rises) = (
-            whole::root(&value, &symbol).ok_or_else(crooked)?,
+            whole::root(&value, &symbol).ok_or_else(not_linear)?,
             slope(&symbol) > 0,
         );
         let at = self
@@ -90,7 +90,7 @@ impl Probe<'_> {
         };
         if !whole::is_linear(&top) || !is_positive(value.denominator().into()) {
             if has_counter(value) || value.mentions(&drawn()) {
-                return Err(crooked());
+                return Err(not_linear());
             }
             let truth = self.region.domain.decide(value, relation);
             return truth.ok_or_else(|| {
@@ -152,7 +152,7 @@ impl Probe<'_> {
         if !self.at_least_zero(&(&high - &low))? {
             return Err(refusal("a draw may have no values"));
         }
-        let draw = self.draw.get_or_insert(Draw {
+        let draw = self.draw.get_or_insert(OpenDraw {
             at: low.clone(),
             low,
             high,
@@ -173,7 +173,7 @@ impl Probe<'_> {
     }
 }
 
-impl Oracle for Probe<'_> {
+impl Oracle for GuardOracle<'_> {
     fn decide(&mut self, value: &Value, relation: Relation) -> Result<bool> {
         let value = self.region.put(value);
         let attempt = value.and_then(|value| self.compare(&value, relation));

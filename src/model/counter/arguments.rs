@@ -19,41 +19,41 @@ const LONG_RANGE: usize = 5;
 const SIZES: [(i64, i64); 3] = [(5, 3), (11, -2), (8, 5)];
 
 #[derive(Clone, Debug)]
-pub struct Slots {
+pub struct CounterArguments {
     pub counter: usize,
     /// Arguments that rise (1) or fall (−1) in step with the counter, as the two colours in an urn do.
     pub tied: Vec<(usize, i64)>,
 }
 
 /// The argument lists with which each state occurs.
-type Census = BTreeMap<StateId, Vec<Vec<Datum>>>;
+type ArgumentLists = BTreeMap<StateId, Vec<Vec<Datum>>>;
 
 pub fn find(
     instance: &Instance<'_>,
     region: &OrderedRegion,
     from: &Position,
-) -> RegionResult<BTreeMap<StateId, Slots>> {
+) -> RegionResult<BTreeMap<StateId, CounterArguments>> {
     let trials = if region.integers.len() > 1 {
         SIZES.len()
     } else {
         2
     };
-    let mut censuses = Vec::new();
+    let mut samples = Vec::new();
     for sample in SIZES[..trials]
         .iter()
         .filter_map(|&size| sample(region, size))
     {
-        censuses.push(census(instance, &sample, from)?);
+        samples.push(argument_lists(instance, &sample, from)?);
     }
     let mut slots = BTreeMap::new();
-    for &state in censuses
+    for &state in samples
         .iter()
-        .flat_map(Census::keys)
+        .flat_map(ArgumentLists::keys)
         .collect::<BTreeSet<_>>()
     {
-        let trials: Vec<&[Vec<Datum>]> = censuses
+        let trials: Vec<&[Vec<Datum>]> = samples
             .iter()
-            .filter_map(|census| Some(&census.get(&state)?[..]))
+            .filter_map(|argument_lists| Some(&argument_lists.get(&state)?[..]))
             .collect();
         if let Some(found) = growing(instance, state, &trials)? {
             slots.insert(state, found);
@@ -61,7 +61,7 @@ pub fn find(
     }
     if slots.is_empty() {
         slots.extend(
-            censuses
+            samples
                 .iter()
                 .flatten()
                 .filter_map(|(&state, rows)| Some((state, longest(rows)?))),
@@ -95,11 +95,11 @@ fn sample(region: &OrderedRegion, (mut size, growth): (i64, i64)) -> Option<Orde
     Some(sample)
 }
 
-fn census(
+fn argument_lists(
     instance: &Instance<'_>,
     sample: &OrderedRegion,
     from: &Position,
-) -> RegionResult<Census> {
+) -> RegionResult<ArgumentLists> {
     let is_parameter = |symbol: &_| {
         instance
             .game
@@ -120,14 +120,14 @@ fn census(
         ErrorKind::Limit => refusal("the game has too many positions for one counter to describe"),
         _ => RegionError::Failed(error),
     })?;
-    let mut census = Census::new();
+    let mut argument_lists = ArgumentLists::new();
     for position in (0..chain.size()).map(|index| chain.position(index)) {
-        census
+        argument_lists
             .entry(position.state)
             .or_default()
             .push(position.arguments);
     }
-    Ok(census)
+    Ok(argument_lists)
 }
 
 fn distinct(rows: &[Vec<Datum>], slot: usize) -> usize {
@@ -147,7 +147,7 @@ fn growing(
     instance: &Instance<'_>,
     state: StateId,
     trials: &[&[Vec<Datum>]],
-) -> RegionResult<Option<Slots>> {
+) -> RegionResult<Option<CounterArguments>> {
     let varies = |count: &dyn Fn(&[Vec<Datum>]) -> usize| {
         trials.iter().any(|rows| count(rows) != count(trials[0]))
     };
@@ -199,14 +199,14 @@ fn growing(
         };
         tied.push((slot, sign));
     }
-    Ok(Some(Slots { counter, tied }))
+    Ok(Some(CounterArguments { counter, tied }))
 }
 
-fn longest(rows: &[Vec<Datum>]) -> Option<Slots> {
+fn longest(rows: &[Vec<Datum>]) -> Option<CounterArguments> {
     let counter = (0..rows[0].len())
         .filter(|&slot| is_whole(rows, slot))
         .max_by_key(|&slot| distinct(rows, slot))?;
-    (distinct(rows, counter) >= LONG_RANGE).then_some(Slots {
+    (distinct(rows, counter) >= LONG_RANGE).then_some(CounterArguments {
         counter,
         tied: Vec::new(),
     })
