@@ -1,6 +1,6 @@
 //! Events, split into how play ends and how long it lasts.
 
-use rustc_hash::FxHashSet;
+use std::cmp::Ordering;
 
 use crate::algebra::atom::AtomKind;
 use crate::algebra::{Relation, Value};
@@ -53,28 +53,29 @@ pub(super) fn map_winners<E>(
     })
 }
 
-/// The *cuts*: each whole number c such that the event may differ between c steps and c + 1.
-pub fn cuts(event: &Event) -> Result<Vec<Value>> {
-    let all = match event {
+/// Adds the *cuts*: each whole number c such that the event may differ between c steps and c + 1.
+pub fn collect_cuts(event: &Event, cuts: &mut Vec<Value>) -> Result<()> {
+    match event {
         Event::Steps(relation, bound) => {
             let (below, up_to) = cuts_around(bound)?;
-            match relation {
+            let needed = match relation {
                 Relation::Less | Relation::GreaterOrEqual => vec![below],
                 Relation::LessOrEqual | Relation::Greater => vec![up_to],
                 Relation::Equal | Relation::NotEqual => vec![below, up_to],
+            };
+            for cut in needed {
+                if !cuts.contains(&cut) {
+                    cuts.push(cut);
+                }
             }
+            Ok(())
         }
-        Event::Not(inner) => cuts(inner)?,
+        Event::Not(inner) => collect_cuts(inner, cuts),
         Event::And(parts) | Event::Or(parts) => {
-            parts.iter().map(cuts).collect::<Result<Vec<_>>>()?.concat()
+            parts.iter().try_for_each(|part| collect_cuts(part, cuts))
         }
-        Event::Outcome(_) | Event::Ends | Event::Never => Vec::new(),
-    };
-    let mut seen = FxHashSet::default();
-    Ok(all
-        .into_iter()
-        .filter(|cut| seen.insert(cut.clone()))
-        .collect())
+        Event::Outcome(_) | Event::Ends | Event::Never => Ok(()),
+    }
 }
 
 /// The greatest whole number below `bound`, and the greatest that does not exceed it.
@@ -100,16 +101,16 @@ pub fn settle(event: &Event, passed: &[Value]) -> Result<Event> {
     Ok(match event {
         Event::Steps(relation, bound) => {
             let (below, up_to) = cuts_around(bound)?;
-            let (reaches, exceeds) = (passed.contains(&below), passed.contains(&up_to));
-            let holds = match relation {
-                Relation::Less => !reaches,
-                Relation::GreaterOrEqual => reaches,
-                Relation::LessOrEqual => !exceeds,
-                Relation::Greater => exceeds,
-                Relation::Equal => reaches && !exceeds,
-                Relation::NotEqual => !reaches || exceeds,
+            let length = match (passed.contains(&below), passed.contains(&up_to)) {
+                (_, true) => Ordering::Greater,
+                (true, false) => Ordering::Equal,
+                (false, false) => Ordering::Less,
             };
-            if holds { SURE } else { IMPOSSIBLE }
+            if relation.accepts(length) {
+                SURE
+            } else {
+                IMPOSSIBLE
+            }
         }
         Event::Not(inner) => match settle(inner, passed)? {
             inner if inner == SURE => IMPOSSIBLE,

@@ -1,15 +1,12 @@
 //! A question's way to its answer, and what questions share.
 
-use std::collections::BTreeMap;
 use std::rc::Rc;
-
-use rustc_hash::FxHashMap;
 
 use super::Method;
 use super::counter::{SolvedCounter, SolvedCounters};
 use super::finite::Chains;
 use crate::algebra::atom::Assignment;
-use crate::algebra::{Expr, Value};
+use crate::algebra::{Cache, Expr, Value};
 use crate::equation::{Extended, Measure, Reduction};
 use crate::error::Result;
 use crate::model::{Chain, Game, Instance, Position, Quantity, Question, Statistic};
@@ -28,22 +25,22 @@ pub struct ProvedAnswer {
 /// Answers questions about one game. What each method has proved is kept, for later questions and for the page.
 pub struct Solver<'a> {
     game: &'a Game,
-    instances: BTreeMap<Assignment, Rc<Instance<'a>>>,
-    methods: FxHashMap<(Assignment, Position, Vec<Value>), Method>,
+    instances: Cache<Assignment, Rc<Instance<'a>>>,
+    methods: Cache<(Assignment, Position, Vec<Value>), Method>,
     chains: Chains,
     pub(super) counters: SolvedCounters<'a>,
-    answers: BTreeMap<(String, Assignment), ProvedAnswer>,
+    answers: Cache<(String, Assignment), ProvedAnswer>,
 }
 
 impl<'a> Solver<'a> {
     pub fn new(game: &'a Game, max_states: usize) -> Solver<'a> {
         Solver {
             game,
-            instances: BTreeMap::new(),
-            methods: FxHashMap::default(),
+            instances: Cache::default(),
+            methods: Cache::default(),
             chains: Chains::new(max_states),
             counters: SolvedCounters::default(),
-            answers: BTreeMap::new(),
+            answers: Cache::default(),
         }
     }
 
@@ -52,7 +49,7 @@ impl<'a> Solver<'a> {
     pub fn answer(&mut self, question: &Question, point: &Assignment) -> Result<ProvedAnswer> {
         let key = (question.text.clone(), point.clone());
         if let Some(answer) = self.answers.get(&key) {
-            return Ok(answer.clone());
+            return Ok(answer);
         }
         let (instance, mut forms) = (self.instance(point)?, Vec::new());
         let general = verify::answer(&instance, question, &mut |quantity| {
@@ -67,11 +64,9 @@ impl<'a> Solver<'a> {
         if point.is_empty() && proved.general == Extended::Undefined && proved.cases.is_empty() {
             self.check_conditions(&instance, question)?;
         }
-        Ok(self
-            .answers
-            .entry(key)
-            .or_insert(ProvedAnswer { proved, forms })
-            .clone())
+        let answer = ProvedAnswer { proved, forms };
+        self.answers.insert(key, answer.clone());
+        Ok(answer)
     }
 
     /// A condition that cannot happen in general is a mistake once no special case has given an answer either.
@@ -95,12 +90,9 @@ impl<'a> Solver<'a> {
     }
 
     /// The game with the parameters of `point` fixed.
-    pub fn instance(&mut self, point: &Assignment) -> Result<Rc<Instance<'a>>> {
-        if !self.instances.contains_key(point) {
-            self.instances
-                .insert(point.clone(), Rc::new(self.game.at(point)?));
-        }
-        Ok(self.instances[point].clone())
+    pub fn instance(&self, point: &Assignment) -> Result<Rc<Instance<'a>>> {
+        self.instances
+            .try_recall(point.clone(), || self.game.at(point).map(Rc::new))
     }
 
     /// The method for a quantity, which is chosen once.
@@ -111,13 +103,10 @@ impl<'a> Solver<'a> {
             quantity.from.clone(),
             measure.winners(),
         );
-        if let Some(&method) = self.methods.get(&key) {
-            return Ok(method);
-        }
         let own = self.instance(&instance.point)?;
-        let method = Method::choose(&mut self.chains, &own, &quantity.from, Some(&measure))?;
-        self.methods.insert(key, method);
-        Ok(method)
+        self.methods.try_recall(key, || {
+            Method::choose(&mut self.chains, &own, &quantity.from, Some(&measure))
+        })
     }
 
     /// The instance's domain may declare symbols that are not parameters.
@@ -157,8 +146,7 @@ impl<'a> Solver<'a> {
 
     /// For [`Method::Finite`], the chain of the positions that can be reached from `start`, which is its position 0.
     pub fn chain(&mut self, point: &Assignment, start: &Position) -> Result<Rc<Chain>> {
-        let instance = self.instance(point)?;
-        self.chains.starting_at(&instance, start)
+        self.chains.starting_at(&*self.instance(point)?, start)
     }
 
     /// The measure at every position of [`Solver::chain`].
@@ -168,8 +156,7 @@ impl<'a> Solver<'a> {
         start: &Position,
         measure: &Measure,
     ) -> Result<Rc<Verified<ValueTable>>> {
-        let instance = self.instance(point)?;
-        self.chains.table(&instance, start, measure)
+        self.chains.table(&*self.instance(point)?, start, measure)
     }
 
     /// A quantity at every position of the chain from its start, where it is finite. Its events do not mention `steps`.

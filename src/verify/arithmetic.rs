@@ -49,7 +49,9 @@ fn evaluate(domain: &Domain, expr: &Expr, quantities: &[(Expr, Piecewise)]) -> R
     match expr {
         Expr::Infinity => Ok(Infinite.into()),
         Expr::Sum(terms) => fold(terms, Value::zero(), add),
-        Expr::Product(factors) => fold(factors, Value::one(), multiply),
+        Expr::Product(factors) => fold(factors, Value::one(), |domain, a, b| {
+            Piecewise::combine(domain, &[a, b], &|on, x| Ok(product(on, &x[0], &x[1])))
+        }),
         Expr::Negative(operand) => subtract(domain, &Value::zero().into(), &inner(operand)?),
         Expr::Quotient(top, bottom) => divide(domain, &inner(top)?, &inner(bottom)?),
         Expr::Power(base, exponent) => {
@@ -74,12 +76,6 @@ pub(super) fn add(domain: &Domain, a: &Piecewise, b: &Piecewise) -> Result<Piece
 pub(super) fn subtract(domain: &Domain, a: &Piecewise, b: &Piecewise) -> Result<Piecewise> {
     Piecewise::combine(domain, &[a, b], &|_, x| {
         Ok(sum(&x[0], &negated(&x[1])).into())
-    })
-}
-
-fn multiply(domain: &Domain, a: &Piecewise, b: &Piecewise) -> Result<Piecewise> {
-    Piecewise::combine(domain, &[a, b], &|domain, x| {
-        Ok(product(domain, &x[0], &x[1]))
     })
 }
 

@@ -96,7 +96,7 @@ impl Piecewise {
         }
         operands
             .iter()
-            .for_each(|operand| result.require(&operand.valid_when));
+            .for_each(|it| result.require(&it.valid_when));
         Ok(result.tidied(domain))
     }
 
@@ -265,11 +265,8 @@ fn uncovered(domain: &Domain, region: &Region, cases: &[SpecialCase]) -> Option<
             .then(|| Constraint::new(value.clone(), relation.negated()))
     };
     let denials: Vec<Constraint> = cases.iter().filter_map(denial).collect();
-    if denials.is_empty() {
-        None
-    } else {
-        Region::new(domain, &[&region.constraints[..], &denials].concat())
-    }
+    denials.first()?;
+    Region::new(domain, &[&region.constraints[..], &denials].concat())
 }
 
 /// Whether one of `cases` applies at every point of the region at which the formula divides by 0.

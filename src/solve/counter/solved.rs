@@ -8,7 +8,7 @@ use super::forms::{note_chances, note_determinant};
 use crate::algebra::{Domain, Expr};
 use crate::budget;
 use crate::equation::Measure;
-use crate::equation::event::{SURE, cuts, settle};
+use crate::equation::event::{SURE, collect_cuts, settle};
 use crate::error::{Error, Result};
 use crate::model::counter::{CounterLayout, CounterRules, OrderedRegion, refusal};
 use crate::model::{Instance, Position};
@@ -62,8 +62,9 @@ impl<'a> SolvedCounters<'a> {
         measure: &Measure,
         from: &Position,
     ) -> Result<Rc<SolvedCounter<'a>>> {
-        let event = measure.event().cloned().unwrap_or(SURE);
-        if !cuts(&event)?.is_empty() {
+        let (event, mut cuts) = (measure.event().cloned().unwrap_or(SURE), Vec::new());
+        collect_cuts(&event, &mut cuts)?;
+        if !cuts.is_empty() {
             return Err(counts_steps());
         }
         // The kernel asks for each event in this form, so the page finds what it has proved.

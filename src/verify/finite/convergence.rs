@@ -42,10 +42,6 @@ fn is_bounded(domain: &Domain, z: &Value) -> bool {
         .all(|margin| domain.proves(margin, Relation::GreaterOrEqual))
 }
 
-fn positive(value: Value) -> Constraint {
-    Constraint::new(value, Relation::Greater)
-}
-
 #[derive(Clone, Debug)]
 pub struct Convergence {
     z: Value,
@@ -134,12 +130,9 @@ impl Convergence {
             };
         }
         if self.is_endless[start] {
-            let keep = |margin| {
-                if domain.signs(&margin).negative {
-                    positive(margin)
-                } else {
-                    nonzero(margin)
-                }
+            let keep = |margin| match domain.signs(&margin).negative {
+                true => Constraint::new(margin, Relation::Greater),
+                false => nonzero(margin),
             };
             return Ok(margins(&self.z).map(keep).into());
         }
@@ -165,7 +158,7 @@ impl Convergence {
         let mut conditions: Vec<Constraint> = Vec::new();
         let mut narrowed = domain.clone();
         for formula in &formulas {
-            let condition = positive(at_size(formula)?);
+            let condition = Constraint::new(at_size(formula)?, Relation::Greater);
             match narrowed.decide(&condition.value, condition.relation) {
                 Some(true) => {}
                 Some(false) => return Err(no_sum()),
@@ -244,9 +237,10 @@ fn with_one_crossing(domain: &Domain, polynomial: &Poly, atom: &Atom) -> Option<
     let changes_once = signs
         .skip_while(|signs| !signs.negative)
         .all(|signs| !signs.positive);
+    let above = Constraint::new(formula.clone(), Relation::Greater);
     let falls = || {
         !domain
-            .assuming(positive(formula.clone()))
+            .assuming(above)
             .signs(&formula.derivative(atom))
             .positive
     };

@@ -65,16 +65,6 @@ pub struct EquationSides<'a> {
     pub endings_count: bool,
 }
 
-impl EquationSides<'_> {
-    pub fn fixed_point(layers: &Layers) -> EquationSides<'_> {
-        EquationSides {
-            before: layers,
-            after: layers,
-            endings_count: true,
-        }
-    }
-}
-
 /// The equations of a chain's positions, in unknowns that are named by row.
 pub struct Equations<'a> {
     chain: &'a Chain,

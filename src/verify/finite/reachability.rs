@@ -51,6 +51,7 @@ impl Reachability {
                     .iter()
                     .any(|edge| !measure.gain_along(chain, at, edge).is_zero())
             };
+            let complement = |marks: Vec<bool>| Vec::from_iter(marks.into_iter().map(|mark| !mark));
             let quiet = complement(before.reaching(|at| can_end[at] || gains(at)));
             let restless = complement(before.reaching(|at| can_end[at] || quiet[at]));
             let unbounded = before.reaching(|at| restless[at]);
@@ -88,9 +89,4 @@ pub fn predecessors(chain: &Chain) -> Predecessors {
 pub fn ends_at_once(chain: &Chain, position: usize, test: impl Fn(usize) -> bool) -> bool {
     let mut edges = chain.edges(position).iter();
     edges.any(|edge| matches!(edge.to, Node::Outcome(outcome) if test(outcome as usize)))
-}
-
-fn complement(mut marks: Vec<bool>) -> Vec<bool> {
-    marks.iter_mut().for_each(|mark| *mark = !*mark);
-    marks
 }

@@ -75,9 +75,12 @@ pub fn table(
     let doubtful = check_chances(chain, domain)?;
     let (reachability, formal) = (Reachability::new(chain, measure), formal(domain, measure));
     let equations = Equations::new(chain, &formal, &rows, &[&layers])?;
-    equations.check(&EquationSides::fixed_point(&layers), |position, layer| {
-        reachability.kind(position, layer)
-    })?;
+    let sides = EquationSides {
+        before: &layers,
+        after: &layers,
+        endings_count: true,
+    };
+    equations.check(&sides, |position, layer| reachability.kind(position, layer))?;
     let limits = match measure.discount() {
         Some(z) => Divergence::Series(Convergence::new(
             chain,

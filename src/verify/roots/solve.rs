@@ -172,7 +172,7 @@ impl RootSearch<'_> {
                 if poly
                     .atoms()
                     .iter()
-                    .any(|other| other.arguments().iter().any(|part| holds_it(part)))
+                    .any(|other| other.arguments().iter().any(&holds_it))
                 {
                     return None;
                 }
