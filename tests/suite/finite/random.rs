@@ -161,11 +161,11 @@ fn formulas_are_right_on_the_whole_of_closed_ranges() {
 
 #[test]
 fn formulas_in_the_number_of_steps_are_right_from_0() {
-    // The roots of a third state take most of the time.
-    let cases = (0..)
+    // The first case, a conditional variance in k, takes longer than all the rest of the quick sample.
+    let cases = (crate::sample(1, 0) as u64..)
         .map(|seed| case(seed, crate::sample(2, 3), true))
         .filter(|(_, question)| question.to_string().contains(" k"));
-    let count = crate::sample(3, 8);
+    let count = crate::sample(6, 8);
     let whole = cases
         .take(count)
         .filter(|(game, question)| agrees_everywhere(game, question, &[0, 1, 2, 5]))
