@@ -11,7 +11,7 @@ use super::conditions::{Suppositions, is_real};
 use super::modes::modes;
 use super::{CandidatePiece, CounterCandidate, CounterProblem};
 use crate::algebra::atom::{AtomKind, Factored};
-use crate::algebra::range::{Constraint, Range};
+use crate::algebra::range::Constraint;
 use crate::algebra::{Atom, Domain, Function, Poly, Relation, Symbol, Value};
 use crate::budget;
 use crate::matrix::determinant;
@@ -213,18 +213,51 @@ impl<'a> DefinednessProof<'a> {
                     interval,
                     "the length of a sum or a product",
                 )?;
-                let mut domain = self.region.over(interval);
-                domain.declare(index.clone(), Range::closed(from.clone(), to.clone()));
-                for divisor in divisors(term) {
-                    if !divisor.mentions(index) {
-                        self.nonzero(&divisor, interval)?;
-                    } else if !domain.proves(&divisor, Relation::NotEqual) {
-                        return Err(refusal("a term of a sum or a product may divide by 0"));
-                    }
-                }
-                Ok(())
+                let inside = self.region.over(interval).within(index, from, to);
+                self.term(term, &inside, interval)
             }
         }
+    }
+
+    /// A term of a series, for every value that `inside` allows the indices around it.
+    fn term(&mut self, term: &Value, inside: &Domain, interval: &Interval) -> RegionResult<()> {
+        let counts = |count: &Value| inside.proves(count, Relation::GreaterOrEqual);
+        let no_value = || Err(refusal("a term of a sum or a product may have no value"));
+        let mut nonzero: Vec<Value> = divisors(term).collect();
+        for atom in term.atoms() {
+            match atom.kind() {
+                AtomKind::Series {
+                    term,
+                    index,
+                    from,
+                    to,
+                    ..
+                } if counts(&(to - from + Value::one())) => {
+                    self.term(term, &inside.within(index, from, to), interval)?;
+                }
+                AtomKind::Call(Function::Factorial | Function::Harmonic, count)
+                    if counts(&count[0]) => {}
+                AtomKind::Series { .. }
+                | AtomKind::Call(Function::Factorial | Function::Harmonic, _) => {
+                    return no_value();
+                }
+                AtomKind::Power(base, exponent) if !counts(exponent) => nonzero.push(base.clone()),
+                _ => {}
+            }
+        }
+        let outside = self.region.over(interval);
+        for divisor in nonzero {
+            if divisor
+                .symbols()
+                .iter()
+                .all(|symbol| outside.range(symbol).is_some())
+            {
+                self.nonzero(&divisor, interval)?;
+            } else if !inside.proves(&divisor, Relation::NotEqual) {
+                return no_value();
+            }
+        }
+        Ok(())
     }
 
     fn defined(&mut self, value: &Value, interval: &Interval) -> RegionResult<()> {

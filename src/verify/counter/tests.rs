@@ -106,6 +106,19 @@ fn rejects_pieces_that_leave_a_gap_or_overlap() {
     );
 }
 
+/// The sums add up to nothing, and so satisfy the equations, whatever their term is.
+#[test]
+fn rejects_a_formula_with_no_value_inside_a_sum() {
+    let game = "param n in 2..\nstart at(0)\nstate at(i)\nif i == n -> win\nchance 1 -> at(i + 1)";
+    let submit_with = |term: &str| {
+        let difference = format!("1 + sum({term},j,1,n) - sum({term},j,1,i) - sum({term},j,i+1,n)");
+        submit(game, &WIN, &[("0", "n", &[&difference])])
+    };
+    assert!(submit_with("2^j/factorial(j)").is_ok());
+    let error = submit_with("2^j/factorial(j-n)").unwrap_err();
+    assert!(error.message().contains("no value"), "{error}");
+}
+
 #[test]
 fn a_mean_needs_every_lower_power() {
     let length = Measure::moment(Total::Steps, 1, Some(Event::Outcome(Outcome::Win)));
