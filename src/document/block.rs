@@ -54,7 +54,11 @@ pub enum Block {
 
 impl Block {
     pub fn step(kind: StepKind, title: impl Into<Text>, blocks: Vec<Block>) -> Block {
-        Block::Step(Step::new(kind, title, blocks))
+        Block::Step(Step {
+            kind,
+            title: title.into(),
+            blocks,
+        })
     }
 
     /// A short chain on one line, and a long one link under link.
@@ -84,16 +88,6 @@ pub struct Step {
     pub kind: StepKind,
     pub title: Text,
     pub blocks: Vec<Block>,
-}
-
-impl Step {
-    pub fn new(kind: StepKind, title: impl Into<Text>, blocks: Vec<Block>) -> Step {
-        Step {
-            kind,
-            title: title.into(),
-            blocks,
-        }
-    }
 }
 
 /// What a step does. Hints and the JSON are made from this.

@@ -277,60 +277,67 @@ impl KnownValues {
     }
 
     fn read(&self, side: &Expr, range: &Given) -> Result<Value> {
-        if let Some([first, ratio]) = self.geometric(side, range)? {
-            let (one, domain) = (Value::one(), range.domain());
-            let is_bounded = domain.proves(&(&one - &ratio), Relation::GreaterOrEqual);
-            require(
-                is_bounded && domain.proves(&(&one + &ratio), Relation::Greater),
-                side,
-            )?;
-            return Ok(first * self.read(&(Expr::integer(1) / plain(&(one - ratio))), range)?);
-        }
-        let gaps = self.with_private_symbols(side).gaps(range);
-        require(gaps.is_some_and(|gaps| gaps.is_empty()), side)?;
-        self.value(side, range.domain())
-    }
-
-    /// The first term and the ratio of `a + a r + a r² + …`, or of the endless sum of `a r^k`.
-    fn geometric(&self, side: &Expr, range: &Given) -> Result<Option<[Value; 2]>> {
-        match side {
-            Expr::Sum(terms) => {
-                let [first, second, third, Expr::Dots] = &terms[..] else {
-                    return Ok(None);
-                };
-                let (first, second) = (self.read(first, range)?, self.read(second, range)?);
-                let ratio = second.checked_div(&first).ok_or_else(|| refusal(side))?;
-                agree(third, &self.read(third, range)?, &(second * &ratio))?;
-                Ok(Some([first, ratio]))
+        let (first, ratio) = match side {
+            Expr::Sum(terms) if terms.len() == 4 && terms[3] == Expr::Dots => {
+                let (first, ratio) = factors_of_term(&terms[2], &Expr::integer(2))?;
+                for (term, expected) in terms
+                    .iter()
+                    .zip([first.clone(), first.clone() * ratio.clone()])
+                {
+                    agree(
+                        term,
+                        &self.read(term, range)?,
+                        &self.read(&expected, range)?,
+                    )?;
+                }
+                (first, ratio)
             }
             Expr::Series(series) if series.to == Expr::Infinity => {
-                let (is_negative, size) = series.term.clone().split_sign();
-                let mut factors = if let Expr::Product(factors) = size {
-                    factors
-                } else {
-                    vec![size]
-                };
-                let Some(Expr::Power(ratio, exponent)) = factors.pop() else {
-                    return Err(refusal(side));
-                };
-                let (first, index) = (Expr::product(factors), Expr::from(series.index.clone()));
-                let is_fixed = [&first, &*ratio]
-                    .iter()
-                    .all(|part| !part.any(&|inner| *inner == index));
                 require(
-                    series.kind == SeriesKind::Sum
-                        && series.from.is_zero()
-                        && *exponent == index
-                        && is_fixed,
+                    series.kind == SeriesKind::Sum && series.from.is_zero(),
                     side,
                 )?;
-                Ok(Some([
-                    self.read(&if is_negative { -first } else { first }, range)?,
-                    self.read(&ratio, range)?,
-                ]))
+                let index = Expr::from(series.index.clone());
+                let (first, ratio) = factors_of_term(&series.term, &index)?;
+                require(
+                    [&first, &ratio]
+                        .iter()
+                        .all(|part| !part.any(&|inner| *inner == index)),
+                    side,
+                )?;
+                (first, ratio)
             }
-            _ => Ok(None),
-        }
+            _ => {
+                let gaps = self.with_private_symbols(side).gaps(range);
+                require(gaps.is_some_and(|gaps| gaps.is_empty()), side)?;
+                return self.value(side, range.domain());
+            }
+        };
+        // A geometric series converges to this quotient if that is defined, and the ratio lies in (−1, 1].
+        require(self.is_small(&ratio, range.domain()), side)?;
+        self.read(&(first / (Expr::integer(1) - ratio)), range)
+    }
+
+    /// True only if the formula is proved to lie in (−1, 1], as a whole or factor by factor.
+    fn is_small(&self, ratio: &Expr, domain: &Domain) -> bool {
+        let as_a_whole = |value: Value| {
+            domain.proves(&(Value::one() - &value), Relation::GreaterOrEqual)
+                && domain.proves(&(Value::one() + value), Relation::Greater)
+        };
+        self.value(ratio, domain).is_ok_and(as_a_whole)
+            || match ratio {
+                Expr::Product(factors) => {
+                    factors.iter().all(|factor| self.is_small(factor, domain))
+                }
+                Expr::Series(series) if series.kind == SeriesKind::Product => {
+                    let [from, to] =
+                        [&series.from, &series.to].map(|end| self.value(end, domain).ok());
+                    from.zip(to).is_some_and(|(from, to)| {
+                        self.is_small(&series.term, &domain.within(&series.index, &from, &to))
+                    })
+                }
+                _ => false,
+            }
     }
 
     /// Says what a name stands for: a `let` name for its own formula, or a new unknown for a quantity such as `P(win)`.
@@ -470,6 +477,22 @@ impl KnownValues {
             count += usize::from(holds);
         }
         Ok((Checked(line), count))
+    }
+}
+
+/// `a` and `r`, from `a r^exponent`.
+fn factors_of_term(term: &Expr, exponent: &Expr) -> Result<(Expr, Expr)> {
+    let (is_negative, size) = term.clone().split_sign();
+    let mut factors = if let Expr::Product(factors) = size {
+        factors
+    } else {
+        vec![size]
+    };
+    match (factors.pop(), Expr::product(factors)) {
+        (Some(Expr::Power(ratio, own)), first) if *own == *exponent => {
+            Ok((if is_negative { -first } else { first }, *ratio))
+        }
+        _ => Err(refusal(term)),
     }
 }
 

@@ -5,10 +5,10 @@ use std::collections::BTreeMap;
 
 use super::letters::Letters;
 use super::words::{Words, capital};
-use crate::algebra::atom::{Assignment, Given};
+use crate::algebra::atom::{Assignment, AtomKind, Given};
 use crate::algebra::range::Constraint;
 use crate::algebra::shape::{Shaper, length, plain};
-use crate::algebra::{Condition, Domain, Expr, Int, Symbol, Value};
+use crate::algebra::{Atom, Condition, Domain, Expr, Int, Symbol, Value};
 use crate::document::{Block, Checked, CheckedCondition, Formula, KnownValues, Text, number, text};
 use crate::equation::Measure;
 use crate::error::{ErrorKind, Result};
@@ -51,10 +51,17 @@ impl<'a> Draft<'a> {
             Assignment::default(),
             Vec::new(),
         );
-        for (name, meaning, value) in abbreviations(instance) {
-            shaper.name(name.clone(), value.clone());
-            names.symbols.insert(name.clone(), value);
-            meanings.push((name, meaning));
+        // A `let` name is kept if it stands for a formula in the open parameters alone.
+        let is_open = |symbol: &Symbol| instance.domain.range(symbol).is_some();
+        for (name, meaning) in &instance.game.abbreviations {
+            if let Ok(value) = meaning.value_on(&instance.domain)
+                && !value.symbols().is_empty()
+                && value.symbols().iter().all(is_open)
+            {
+                shaper.name(name.clone(), value.clone());
+                names.symbols.insert(name.clone(), value);
+                meanings.push((name.clone(), meaning.clone()));
+            }
         }
         Ok(Draft {
             instance,
@@ -157,9 +164,7 @@ impl<'a> Draft<'a> {
     /// A chance as it arose, with `let` names put back. Later formulas may use it as a building block.
     pub fn arisen(&mut self, written: &Expr) -> Expr {
         self.decimals |= written.any(&|part| matches!(part, Expr::Decimal(_)));
-        if written.any(&|part| matches!(part, Expr::Symbol(_) | Expr::Indexed(..))) {
-            self.shaper.offer(written);
-        }
+        self.offer(written);
         written.replace(&|part| {
             self.abbreviations
                 .iter()
@@ -197,9 +202,22 @@ impl<'a> Draft<'a> {
                 self.settled
                     .get(value)
                     .cloned()
-                    .unwrap_or_else(|| self.shaper.shape(value)),
+                    .unwrap_or_else(|| self.shape(value)),
                 value,
             ),
+        }
+    }
+
+    /// A series can be written well only by a shaper that knows the range of each index at its ends.
+    fn shape(&self, value: &Value) -> Expr {
+        let is_index = |symbol: &Symbol| self.instance.domain.range(symbol).is_none();
+        let is_open = |atom: &Atom| {
+            matches!(atom.kind(), AtomKind::Series { .. }) && atom.symbols().iter().any(is_index)
+        };
+        if value.each_atom().any(is_open) {
+            self.shaper.on(self.range.domain()).shape(value)
+        } else {
+            self.shaper.shape(value)
         }
     }
 
@@ -368,25 +386,6 @@ pub fn optional<T>(part: Result<T>) -> Result<Option<T>> {
         Err(error) if matches!(error.kind(), ErrorKind::Limit | ErrorKind::NoAnswer) => Ok(None),
         part => part.map(Some),
     }
-}
-
-/// The `let` names that still stand for a formula in the open parameters.
-fn abbreviations(instance: &Instance<'_>) -> Vec<(Symbol, Expr, Value)> {
-    let open = instance
-        .game
-        .abbreviations
-        .iter()
-        .filter_map(|(name, meaning)| {
-            let value = meaning.value_on(&instance.domain).ok()?;
-            let is_fixed = |symbol| {
-                instance.point.symbols.contains_key(symbol)
-                    || instance.point.families.contains_key(symbol)
-            };
-            let symbols = value.symbols();
-            (!symbols.is_empty() && !symbols.iter().any(is_fixed))
-                .then(|| (name.clone(), meaning.clone(), value.clone()))
-        });
-    open.collect()
 }
 
 pub fn has_quotient(formula: &Expr) -> bool {

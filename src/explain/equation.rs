@@ -20,18 +20,6 @@ pub struct Way {
     pub worth: Expr,
 }
 
-impl Way {
-    /// A way that is not told.
-    pub fn bare(chance: Expr, worth: Expr) -> Way {
-        Way {
-            chance,
-            event: EventName::Nothing,
-            then: Text::default(),
-            worth,
-        }
-    }
-}
-
 /// `u = rest + ratio·u`, solved for `u`.
 pub struct Isolated {
     /// "Collect α, and divide by 1 − r, which is positive because 0 < p < 1."
@@ -171,13 +159,20 @@ impl Draft<'_> {
 
 /// The right side of a first-step equation: each chance times its worth. Ways that are worth 0 add no term.
 pub fn weighted(ways: &[Way]) -> Expr {
-    let term = |Way { chance, worth, .. }: &Way| match worth.clone().split_sign() {
-        (_, Expr::Number(_)) if chance.any(&|part| matches!(part, Expr::Symbol(_))) => {
-            worth.clone() * chance.clone()
-        }
-        _ => chance.clone() * worth.clone(),
-    };
-    Expr::sum(ways.iter().map(term))
+    Expr::sum(
+        ways.iter()
+            .map(|way| times(way.chance.clone(), way.worth.clone())),
+    )
+}
+
+/// A chance times a worth; but a number goes before a letter.
+pub fn times(chance: Expr, worth: Expr) -> Expr {
+    let is_number = matches!(worth.clone().split_sign().1, Expr::Number(_));
+    if is_number && chance.any(&|part| matches!(part, Expr::Symbol(_))) {
+        worth * chance
+    } else {
+        chance * worth
+    }
 }
 
 /// What a move with this `gain` is worth to a measure, apart from its chance and its discount. `term` writes a weight

@@ -14,11 +14,9 @@ pub fn hints(solution: &[Block]) -> Vec<Block> {
                 &equations.title,
                 " From where play then stands, the same question can be asked again."
             ];
-            nudge.push(
-                first(StepKind::Reduce)
-                    .map(|reduce| text![" To save work: ", lower(reduce.title.clone())])
-                    .unwrap_or_default(),
-            );
+            if let Some(reduce) = first(StepKind::Reduce) {
+                nudge.push(text![" To save work: ", lower(reduce.title.clone())]);
+            }
             [
                 (Text::from("A nudge."), vec![Block::Paragraph(nudge)]),
                 (unknowns.title.clone(), unknowns.blocks.clone()),

@@ -201,19 +201,15 @@ fn race_rules(words: &Words<'_>, race: &Race) -> Text {
         ("flip", false) => text!["A coin that shows ", chances(), " is flipped"],
         ("letter", _) => text!["Letters are drawn at random, all 26 being equally likely,"],
         ("roll", _) if race.source == "d6" => text!["A fair die is rolled"],
-        ("roll", _) => match race.source.split_once('d') {
-            Some(("" | "1", sides)) => text!["A fair die with ", sides, " sides is rolled"],
-            Some((count, "6")) => text![count, " fair dice are rolled and added,"],
-            dice => dice
-                .map(|(count, sides)| {
-                    text![
-                        count,
-                        " fair dice with ",
-                        sides,
-                        " sides are rolled and added,"
-                    ]
-                })
-                .unwrap_or_default(),
+        ("roll", _) => match race.source.split_once('d').unwrap_or_default() {
+            ("" | "1", sides) => text!["A fair die with ", sides, " sides is rolled"],
+            (count, "6") => text![count, " fair dice are rolled and added,"],
+            (count, sides) => text![
+                count,
+                " fair dice with ",
+                sides,
+                " sides are rolled and added,"
+            ],
         },
         _ if race.faces.len() > MOST_LISTED => {
             text!["Independent draws are made from ", race.source.as_str()]

@@ -109,21 +109,17 @@ impl Remarks<'_> {
         };
         let share = Value::one().checked_div(&count)?;
         let lead = self.value - &share;
-        let verdict = |lead: &Value, player: &Datum| match page
-            .instance
-            .domain
-            .decide(lead, Relation::Greater)?
-        {
-            true => Some(text![
+        let verdict = |lead: &Value, player: &Datum| {
+            let sides = [(Relation::Greater, "more"), (Relation::Less, "less")];
+            let (_, side) = sides
+                .into_iter()
+                .find(|(relation, _)| page.instance.domain.proves(lead, *relation))?;
+            Some(text![
                 page.words.player(player),
-                " has more than an equal share, which would be "
-            ]),
-            false => page.instance.domain.proves(lead, Relation::Less).then(|| {
-                text![
-                    page.words.player(player),
-                    " has less than an equal share, which would be "
-                ]
-            }),
+                " has ",
+                side,
+                " than an equal share, which would be "
+            ])
         };
         if let Some(verdict) = verdict(&lead, player) {
             return Some(text![

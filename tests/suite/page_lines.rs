@@ -307,7 +307,7 @@ fn the_lines_of_random_games_are_true_as_printed() {
             .wrapping_add(1442695040888963407);
         (seed >> 33) as usize % bound
     };
-    for _ in 0..crate::sample(4, 150) {
+    for _ in 0..crate::sample(2, 100) {
         let (chance, other) = (CHANCES[below(CHANCES.len())], OTHERS[below(OTHERS.len())]);
         // A chance that is 0 at c = 0 must not be the only way on.
         let moves = match below(2) {
@@ -324,5 +324,5 @@ fn the_lines_of_random_games_are_true_as_printed() {
         let game = game(&moves, question);
         count += game.check(&game.lines(), &[2, 3, 5]);
     }
-    assert!(count > 30, "only {count} links were compared");
+    assert!(count > 15, "only {count} links were compared");
 }

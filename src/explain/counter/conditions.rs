@@ -2,11 +2,11 @@
 
 use crate::algebra::atom::{AtomKind, Factored};
 use crate::algebra::range::Constraint;
-use crate::algebra::{Domain, Relation, Symbol, Value};
+use crate::algebra::{Atom, Domain, Relation, Symbol};
 use crate::error::Result;
 use crate::model::Datum;
-use crate::model::counter::{Cell, OrderedRegion};
-use crate::solve::counter::{CounterSolution, CounterWorking, characteristic};
+use crate::model::counter::{Cell, OrderedRegion, has_counter};
+use crate::solve::counter::{CounterWorking, characteristic};
 use crate::verify::Piecewise;
 
 /// For the first-step equations, for their solution, and for the value at the start.
@@ -51,7 +51,12 @@ impl StepConditions {
                 .flatten()
                 .map(denied),
         );
-        let exceptions = exceptions(found.solution, proved, domain)?;
+        let large = sizes(found.problem.region);
+        let stated = large
+            .iter()
+            .cloned()
+            .fold(domain.clone(), |domain, size| domain.assuming(size));
+        let exceptions = exceptions(found, proved, &stated)?;
         let is_harmless = |aside: &&Constraint| {
             let symbols = aside.value.symbols();
             cases()
@@ -67,7 +72,7 @@ impl StepConditions {
         });
         Ok(StepConditions {
             equations: sizes(found.laid_out),
-            solving: [sizes(found.problem.region), reals.clone()].concat(),
+            solving: [large, reals.clone()].concat(),
             answer: strongest(found.problem.region)
                 .filter(|_| by_size)
                 .chain(reals)
@@ -98,63 +103,61 @@ fn strongest(region: &OrderedRegion) -> impl Iterator<Item = Constraint> {
         .map(|(_, constraint)| constraint.clone())
 }
 
-/// The values of the real parameters at which the working would divide by 0, or its roots would meet.
+/// The values of the parameters at which the working would divide by 0, or its roots would meet.
 fn exceptions(
-    solution: &CounterSolution,
+    found: &CounterWorking<'_>,
     proved: &Piecewise,
     domain: &Domain,
 ) -> Result<Vec<Constraint>> {
-    let mut suspects: Vec<Value> = proved
+    // Each suspect comes with whether its factors in whole numbers count. Beside a factorial or a series they need not
+    // be printed, as n is not for (n − 1)! = n!/n.
+    let cases = proved
         .cases
         .iter()
         .flat_map(|(when, _)| when)
-        .filter(|case| case.relation == Relation::Equal)
-        .map(|case| case.value.clone())
-        .collect();
-    for table in &solution.tables {
-        let formulas = table
-            .derivation
-            .general
-            .iter()
-            .chain(table.derivation.values.values());
-        suspects.extend(
-            formulas
-                .flat_map(|formula| formula.terms.values().chain([&formula.known]))
-                .map(|part| part.denominator().into()),
-        );
-        let systems = table
-            .derivation
+        .filter(|case| case.relation == Relation::Equal);
+    let mut suspects = Vec::from_iter(cases.map(|case| (case.value.clone(), false)));
+    let is_function =
+        |atom: &Atom| matches!(atom.kind(), AtomKind::Call(..) | AtomKind::Series { .. });
+    for derivation in found.solution.tables.iter().map(|table| &table.derivation) {
+        let formulas = derivation.general.iter().chain(derivation.values.values());
+        let parts = formulas.flat_map(|formula| formula.terms.values().chain([&formula.known]));
+        suspects
+            .extend(parts.map(|part| (part.denominator().into(), !part.any_atom(&is_function))));
+        let systems = derivation
             .stages
             .iter()
             .map(|it| it.scaled.as_ref().map_or(&it.system, |it| &it.system));
         for system in systems.filter(|system| system.iter().all(|own| own.is_constant())) {
             let roots = characteristic::roots(system)?;
-            suspects.extend(roots.iter().flat_map(|(a, _)| {
-                roots
-                    .iter()
-                    .map(move |(b, _)| if a == b { a.clone() } else { a - b })
-            }));
+            for (a, _) in &roots {
+                suspects.extend(
+                    roots
+                        .iter()
+                        .map(|(b, _)| (if a == b { a.clone() } else { a - b }, true)),
+                );
+            }
         }
     }
-    let mut found = Vec::new();
-    for (factor, _) in suspects
-        .iter()
-        .flat_map(|suspect| Factored::of(suspect).factors)
-    {
-        let is_real = factor
-            .atoms()
-            .iter()
-            .all(|atom| atom.as_symbol().is_some_and(|symbol| !symbol.is_integer()));
-        let constraint = Constraint::new(factor.into(), Relation::NotEqual);
-        if is_real
-            && !found.contains(&constraint)
-            && domain
-                .possible_zeros(&constraint.value)
-                .is_some_and(|zeros| !zeros.is_empty())
-        {
-            found.push(constraint);
+    let mut exceptions = Vec::new();
+    for (suspect, with_whole) in suspects {
+        for (factor, _) in Factored::of(&suspect).factors {
+            let is_plain = factor.atoms().iter().all(|atom| atom.as_symbol().is_some());
+            let factor = Constraint::new(factor.into(), Relation::NotEqual);
+            let is_real = !factor.value.symbols().iter().any(Symbol::is_integer);
+
+            let counts = is_plain
+                && (is_real || with_whole && !has_counter(&factor.value))
+                && !exceptions.contains(&factor);
+            if counts
+                && domain
+                    .possible_zeros(&factor.value)
+                    .is_some_and(|zeros| !zeros.is_empty())
+            {
+                exceptions.push(factor);
+            }
         }
     }
-    found.sort_by_key(|constraint| constraint.value.numerator().term_count());
-    Ok(found)
+    exceptions.sort_by_key(|constraint| constraint.value.numerator().term_count());
+    Ok(exceptions)
 }

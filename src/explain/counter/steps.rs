@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::conditions::StepConditions;
 use crate::algebra::atom::AtomKind;
 use crate::algebra::shape::{Shaper, plain};
-use crate::algebra::{Domain, Expr, Symbol, Value};
+use crate::algebra::{Expr, Symbol, Value};
 use crate::document::{Block, Checked, StepKind, Text, paragraph, text};
 use crate::equation::Measure;
 use crate::error::{Error, Result};
@@ -68,14 +68,14 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
             .iter()
             .find_map(|cell| problem.rules.counter_name(cell.interval.family.state))
             .filter(|name| ["i", "j", "k"].contains(name));
+        // The counter's usual letters stay free for later questions.
+        const USUAL: [&str; 4] = ["i", "j", "k", "l"];
         let index = Symbol::integer(
-            &page.letters.free(
-                &own.into_iter()
-                    .chain(["i", "j", "k", "l"])
-                    .collect::<Vec<_>>(),
-            ),
+            &page
+                .letters
+                .free(&Vec::from_iter(own.into_iter().chain(USUAL))),
         );
-        if !["i", "j", "k", "l"].contains(&index.name()) {
+        if !USUAL.contains(&index.name()) {
             page.letters.take(&[index.name()]);
         }
         let conditions = StepConditions::new(found, proved, &page.instance.domain)?;
@@ -185,7 +185,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
         self.show(&evaluate(&step.branch.chance, at)?)
     }
 
-    /// The unknown for a order at a site, which lies in the segment `segment` if its counter is open. Its value is
+    /// The unknown for an order at a site, which lies in the segment `segment` if its counter is open. Its value is
     /// recorded, so that the next equation in which it stands can be checked.
     pub fn unknown(&mut self, order: usize, site: &Site, segment: Option<usize>) -> Result<Expr> {
         if order == 0 && self.problem.measure.is_sure() {
@@ -221,7 +221,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
 
     /// The name of one of the solver's unknowns.
     pub fn numbered(&mut self, number: usize) -> Result<Expr> {
-        let derivation = &self.solution.tables[self.order].derivation;
+        let derivation = &self.table().derivation;
         match derivation.sites.iter().find(|(_, own)| **own == number) {
             Some((site, _)) => self.unknown(self.order, site, None),
             None => self.constants.get(&number).cloned().ok_or_else(unworked),
@@ -313,12 +313,12 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
                 working.steps.extend([self.unknowns()?, self.equations()?]);
                 working.steps.extend(self.recurrences()?);
                 orders.push(self.ends(name, working)?);
-                let steps = (
+                let worked = (
                     self.measure(),
                     self.position(&self.problem.start)?,
                     self.letters[order].clone(),
                 );
-                self.page.worked_counters.push(steps);
+                self.page.worked_counters.push(worked);
             }
         }
         Ok(orders)
@@ -331,7 +331,7 @@ impl<'a, 'p> CounterSteps<'a, 'p> {
             .page
             .worked_counters
             .iter()
-            .find(|(worked_counters, from, _)| *worked_counters == measure && *from == start);
+            .find(|(known, from, _)| *known == measure && *from == start);
         let Some((.., letters)) = earlier.filter(|_| self.order < self.problem.measure.order())
         else {
             return Ok(None);
@@ -403,7 +403,7 @@ pub fn unworked() -> Error {
 
 /// Relies on those divisors of a proved formula that do not depend on the counter, and that have no known zero.
 fn rely_on_fixed_divisors(page: &mut Draft<'_>, value: &Value) {
-    let domain: &Domain = page.range.domain();
+    let domain = page.range.domain();
     let is_doubtful = |factor: &Value| {
         has_counter(factor)
             || domain

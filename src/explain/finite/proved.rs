@@ -14,12 +14,13 @@ use crate::verify::Verified;
 use crate::verify::finite::ValueTable;
 
 type ProvedTable = Rc<Verified<ValueTable>>;
+type TableProver<'a> = Box<dyn Fn(&Measure) -> Result<ProvedTable> + 'a>;
 
 pub struct ProvedChain<'a> {
     pub instance: &'a Instance<'a>,
     /// Its first position is where play starts.
     pub chain: Rc<Chain>,
-    prove: Box<dyn Fn(&Measure) -> Result<ProvedTable> + 'a>,
+    prove: TableProver<'a>,
     tables: Cache<Measure, ProvedTable>,
 }
 

@@ -118,16 +118,13 @@ impl ReducedChain {
         Ok(Some(merged))
     }
 
+    pub fn routes(&self) -> impl Iterator<Item = &Route> {
+        self.exits.iter().flat_map(|exits| &exits.routes)
+    }
+
     fn cost(&self) -> (usize, usize) {
         let live = |route: &&Route| self.lumped.counts(&route.to) != Some(false);
-        (
-            self.kept.len(),
-            self.exits
-                .iter()
-                .flat_map(|exits| &exits.routes)
-                .filter(live)
-                .count(),
-        )
+        (self.kept.len(), self.routes().filter(live).count())
     }
 
     /// The number of a kept group's unknown.
@@ -143,10 +140,7 @@ impl ReducedChain {
     }
 
     pub fn is_stepwise(&self) -> bool {
-        self.exits
-            .iter()
-            .flat_map(|exits| &exits.routes)
-            .all(|route| route.steps == 1)
+        self.routes().all(|route| route.steps == 1)
     }
 
     fn fold(lumped: LumpedChain) -> Option<ReducedChain> {

@@ -255,11 +255,15 @@ impl RouteWords<'_> {
     /// Every route in one table. `unknowns` names the kept groups.
     pub fn table(&self, unknowns: &[Expr]) -> Result<Table> {
         let (page, words) = (self.page, &self.page.words);
-        let routes = || self.reduced.exits.iter().flat_map(|exits| &exits.routes);
-        let has_events = routes()
+
+        let has_events = self
+            .reduced
+            .routes()
             .map(|route| self.event(route, true))
             .any(|event| !matches!(event, Ok(EventName::Nothing)));
-        let is_drawn = routes()
+        let is_drawn = self
+            .reduced
+            .routes()
             .flat_map(|route| route.paths.iter().flatten())
             .all(|&leg| self.step(leg).draw.is_some());
         let is_own_noun = is_drawn && words.drawn("").contains(words.step());

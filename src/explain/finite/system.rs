@@ -9,7 +9,7 @@ use crate::equation::Measure;
 use crate::error::Result;
 use crate::explain::draft::Draft;
 use crate::explain::eliminate::{WrittenRow, restated};
-use crate::explain::equation::{Way, weighted, worth};
+use crate::explain::equation::{Way, times, weighted, worth};
 use crate::explain::words::capital;
 use crate::model::{Event, GameKind, Situation, Total};
 
@@ -110,9 +110,7 @@ impl MeasureSystem<'_> {
             && (reduced.lumped.groups.len() <= 4 || proved.instance.game.kind == GameKind::Turns);
         if reduced.kept.len() < reduced.lumped.groups.len() && self.below.is_empty() && !is_plain {
             let loops = reduced
-                .exits
-                .iter()
-                .flat_map(|exits| &exits.routes)
+                .routes()
                 .any(|route| reduced.unknown_at(&route.to).is_some());
             let note = match (loops, self.names.len()) {
                 (false, _) => {
@@ -290,8 +288,12 @@ impl MeasureSystem<'_> {
         row.add(None, page.value(&lead)?, put_in(&lead));
         for route in &reduced.exits[unknown].routes {
             let known = self.worth(page, route, false)?;
-            let way = Way::bare(route.written(), put_in(&known));
-            row.add(None, &route.chance * page.value(&known)?, weighted(&[way]));
+
+            row.add(
+                None,
+                &route.chance * page.value(&known)?,
+                times(route.written(), put_in(&known)),
+            );
             if let Some(next) = reduced.unknown_at(&route.to) {
                 let factor = self.factor(page, route);
                 row.add(

@@ -1,6 +1,6 @@
 //! Which roots are solutions.
 
-use crate::algebra::{Condition, Expr, Relation, Value};
+use crate::algebra::{Condition, Relation, Value};
 use crate::document::{Block, CheckedCondition, Text, paragraph, text};
 use crate::error::Result;
 use crate::explain::draft::Draft;
@@ -31,37 +31,38 @@ pub fn sifted(page: &Draft<'_>, roots: &Roots, difference: Option<&Value>) -> Re
             _ => {}
         }
     }
-    let rejected = |roots: Vec<Expr>, one: Text, several: Text| match roots.len() {
-        0 => None,
-        1 => Some(text![
-            "The root ",
-            Text::listed(roots, "and"),
-            one,
-            ", so it is rejected."
-        ]),
-        _ => Some(text![
-            "The roots ",
-            Text::listed(roots, "and"),
-            several,
-            ", so they are rejected."
-        ]),
-    };
-    let original = " satisfy the original equation";
-    let mut sentences = Vec::from_iter(rejected(
-        outside,
-        text![" lies outside ", &range],
-        text![" lie outside ", &range],
-    ));
-    sentences.extend(rejected(
-        fractional,
-        " is not a whole number".into(),
-        " are not whole numbers".into(),
-    ));
-    sentences.extend(rejected(
-        false_roots,
-        text![" does not", original],
-        text![" do not", original],
-    ));
+    let original = "not satisfy the original equation";
+    let reasons = [
+        (
+            outside,
+            text!["lies outside ", &range],
+            text!["lie outside ", &range],
+        ),
+        (
+            fractional,
+            "is not a whole number".into(),
+            "are not whole numbers".into(),
+        ),
+        (
+            false_roots,
+            text!["does ", original],
+            text!["do ", original],
+        ),
+    ];
+    let mut sentences = Vec::new();
+    for (roots, one, several) in reasons {
+        match &roots[..] {
+            [] => {}
+            [root] => sentences.push(text!["The root ", root, " ", one, ", so it is rejected."]),
+            _ => sentences.push(text![
+                "The roots ",
+                Text::listed(roots, "and"),
+                " ",
+                several,
+                ", so they are rejected."
+            ]),
+        }
+    }
     if !special.is_empty() {
         let values = Text::listed(special, "or");
         sentences.push(text![
@@ -99,15 +100,13 @@ pub fn sifted(page: &Draft<'_>, roots: &Roots, difference: Option<&Value>) -> Re
         let is_general = there.is_some_and(|there| there.is_zero());
         sentences.push(match (when, is_general) {
             (None, true) => text!["The root ", exact, " lies in ", &range, "."],
-            (None, false) => {
-                text![
-                    "Where ",
-                    unknown,
-                    " is ",
-                    exact,
-                    " the game is a special case, and the equation holds."
-                ]
-            }
+            (None, false) => text![
+                "Where ",
+                unknown,
+                " is ",
+                exact,
+                " the game is a special case, and the equation holds."
+            ],
             (Some(when), true) => text![
                 "The root ",
                 exact,
