@@ -26,7 +26,6 @@ pub struct Lexicon<'a> {
 }
 
 /// An unknown where it stands in a formula.
-
 pub struct Unknown<'a> {
     pub name: String,
     /// Empty unless it is a member of a family.

@@ -263,7 +263,9 @@ impl RepairSearch<'_, '_> {
             .context
             .evaluator(self.wrong.region)
             .number(&Expr::sum(weights));
-        let total = total.ok().filter(|total| !total.is_one())?;
+        // A closed formula of one term is an answer, and no list of cases.
+        let is_answer = terms.len() == 1 && self.context.is_closed(&terms[0]);
+        let total = total.ok().filter(|total| !total.is_one() && !is_answer)?;
         let spell = |value: &Value| {
             exact_decimal(value)
                 .filter(|_| has_decimals(self.wrong.sides))

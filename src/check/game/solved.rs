@@ -23,6 +23,9 @@ use crate::verify::{Extended, Piecewise, Verified};
 const MOST_STATES: usize = 250_000;
 const ALLOWANCE: Work = 8_000_000_000;
 
+/// The solver's answer, or why there is none.
+type Attempted = Result<Rc<Verified<Piecewise>>, String>;
+
 pub struct SolvedGame<'g> {
     pub game: &'g Game,
     /// The game with every parameter open.
@@ -41,8 +44,7 @@ pub struct SolvedGame<'g> {
     in_range: Cache<Assignment, bool>,
     /// Values at points, by the quantity and its subscript.
     numbers: Cache<(Quantity, Option<Value>, Assignment), Extended>,
-    /// The solver's answers, or why there is none.
-    known: Cache<(Quantity, Assignment), Result<Rc<Verified<Piecewise>>, String>>,
+    known: Cache<(Quantity, Assignment), Attempted>,
     pub(super) tables: Cache<Assignment, Result<Rc<SampleTable>, String>>,
 }
 

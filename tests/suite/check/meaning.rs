@@ -48,6 +48,10 @@ fn a_formula_that_needs_a_product_to_run_backwards_is_false() {
         Verdict::Invalid,
         "At n = 2 the left side is 2 and the right side 9/2",
     );
+    assert_eq!(
+        claimed("3n/2", CLIMB).lines().next().unwrap().mistake(),
+        Some("algebra")
+    );
 }
 
 #[test]
