@@ -33,7 +33,6 @@ const LAYERS: &[(&str, &[&str])] = &[
 static SOURCES: LazyLock<Sources> = LazyLock::new(Sources::read);
 
 #[test]
-#[ignore = "the layers are being put in order"]
 fn each_layer_imports_only_from_those_under_it() {
     fn reaches(upper: &str, lower: &str) -> bool {
         let row = LAYERS.iter().find(|(layer, _)| *layer == upper);
@@ -64,7 +63,6 @@ fn each_layer_imports_only_from_those_under_it() {
 }
 
 #[test]
-#[ignore = "the circles are being removed"]
 fn no_files_import_each_other_in_a_circle() {
     let imports = SOURCES.imports();
     let mut circles = BTreeSet::new();
@@ -85,7 +83,6 @@ fn no_files_import_each_other_in_a_circle() {
 }
 
 #[test]
-#[ignore = "the types are being renamed"]
 fn no_type_name_is_defined_twice() {
     let mut homes: BTreeMap<&str, Vec<&Path>> = BTreeMap::new();
     for module in &SOURCES.modules {

@@ -193,10 +193,8 @@ fn at_point(
 ) -> Result<Result<General>> {
     let mut limit = None;
     if let (Some(general), Ok(instance)) = (general, game.at(point)) {
-        match derived(general, &instance, question) {
-            Ok(Some(exact)) if spot_check(solver, &instance, question, &exact).is_ok() => {
-                return Ok(Ok(exact));
-            }
+        match derived(solver, general, &instance, question) {
+            Ok(Some(exact)) => return Ok(Ok(exact)),
             outcome => limit = outcome.err(),
         }
     }
@@ -220,23 +218,28 @@ fn solved(
 
 /// The value at a point from the proved formula, where that covers the point. Fails if it passes a size limit.
 fn derived(
+    solver: &mut Solver<'_>,
     general: &General,
     instance: &Instance<'_>,
     question: &Question,
 ) -> Result<Option<General>> {
     let Instance { point, game, .. } = instance;
     let is_whole = point.symbols.len() + point.families.len() == game.parameters.len();
-    if is_whole || question.solve_for.is_some() {
+    let exact = if is_whole || question.solve_for.is_some() {
         // Roots must be sought on the whole range.
         let is_enough = |exact: &General| is_whole || exact.valid_when.is_none();
-        return budget::attempt(Work::MAX, || general.at(instance).filter(is_enough));
-    }
-    let written = |_| {
-        budget::attempt(MULTIPLYING_OUT, || general.written_at(instance))
-            .ok()
-            .flatten()
+        budget::attempt(Work::MAX, || general.at(instance).filter(is_enough))?
+    } else if let Ok(exact) = budget::attempt(MULTIPLYING_OUT, || general.at(instance)) {
+        exact
+    } else {
+        // These are the general formulas, which have had their spot check.
+        return Ok(
+            budget::attempt(MULTIPLYING_OUT, || general.written_at(instance))
+                .ok()
+                .flatten(),
+        );
     };
-    Ok(budget::attempt(MULTIPLYING_OUT, || general.at(instance)).unwrap_or_else(written))
+    Ok(exact.filter(|exact| spot_check(solver, instance, question, exact).is_ok()))
 }
 
 /// Keeps a question's failure from the other questions, unless it shows a bug.
