@@ -16,6 +16,7 @@ mod model;
 mod region;
 mod render;
 mod solve;
+mod sort;
 mod source;
 mod syntax;
 mod teach;

@@ -9,6 +9,7 @@ use crate::document::{Block, Document};
 use crate::error::{Error, Result};
 use crate::model::Game;
 use crate::render;
+use crate::sort::Arrange;
 use crate::teach::sheet::{self, Problem, VariantSampler, letters};
 use crate::teach::solved::Solved;
 
@@ -142,7 +143,7 @@ pub fn moodle_quiz(games: &[Input], plan: &SheetPlan, options: &Options) -> Resu
                 )?;
                 asked.extend(quiz.into_iter().enumerate());
             }
-            asked.sort_by_key(|(question, _)| *question);
+            asked.arrange_by_key(|(question, _)| *question);
             Ok(asked.into_iter().map(|(_, numerical)| numerical))
         })?);
     }

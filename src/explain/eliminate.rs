@@ -8,6 +8,7 @@ use crate::document::{Block, Checked, Formula, Text, paragraph};
 use crate::error::{Error, Result};
 use crate::explain::draft::{Draft, has_quotient};
 use crate::graph;
+use crate::sort::Arrange;
 
 /// A line longer than this teaches nothing.
 const LONGEST_LINE: usize = 400;
@@ -130,7 +131,7 @@ fn components(rows: &[WrittenRow]) -> Vec<Vec<usize>> {
         .for_each(|component| component.sort_unstable());
     // The simplest come first.
     let needs = |first: usize| graph::flood(&mut vec![false; rows.len()], [first], next).len();
-    components.sort_by_key(|component| (needs(component[0]), component[0]));
+    components.arrange_by_key(|component| (needs(component[0]), component[0]));
     components
 }
 

@@ -8,6 +8,7 @@ use crate::algebra::shape::{Shaper, plain};
 use crate::algebra::{Atom, Condition, Expr, Poly, Rational, Symbol, Value, engine};
 use crate::error::{Error, Result};
 use crate::model::{Instance, Question};
+use crate::sort::Arrange;
 use crate::verify::Verified;
 use crate::verify::roots::{ProposedFactor, Root, SolutionSet, solutions};
 
@@ -83,7 +84,7 @@ impl Roots {
         let all = |when: &Vec<Constraint>| joined(when.iter().map(stated), Condition::All);
         let (mut roots, mut every) = (Vec::new(), None);
         let mut found: Vec<_> = proved.solutions.iter().collect();
-        found.sort_by_cached_key(|solution| rough_size(&solution.root));
+        found.arrange_by_key(|solution| rough_size(&solution.root));
         for solution in found {
             let when = joined(solution.when.iter().map(all), Condition::Any);
             match ShownRoot::of(&solution.root, &shaper, digits)? {

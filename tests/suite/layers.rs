@@ -9,7 +9,8 @@ use std::sync::LazyLock;
 
 /// Each top-level module, and those just under it. It may import from them, and from all that is under them.
 const LAYERS: &[(&str, &[&str])] = &[
-    ("source", &[]),
+    ("sort", &[]),
+    ("source", &["sort"]),
     ("error", &["source"]),
     ("budget", &["error"]),
     ("graph", &["budget"]),

@@ -5,6 +5,7 @@ use super::parts::{Factored, balanced, coefficients, is_member, linear, offset};
 use super::{Atom, AtomKind, Undefined, product, sum, too_large};
 use crate::algebra::{Domain, Function, Poly, Relation, SeriesKind, Symbol, Value};
 use crate::budget;
+use crate::sort::Arrange;
 
 /// A series with more terms than this is closed if it can be, though its length is known.
 const FEW_TERMS: i64 = 100;
@@ -208,7 +209,7 @@ impl<'a> IndexRange<'a> {
     /// The whole part of the mean root, negated, of the first factor that is a polynomial in the index.
     fn factor_offset(&self, term: &Value) -> Option<Value> {
         let mut factors = Factored::of(term).factors;
-        factors.sort_by_key(|(_, times)| times.signum());
+        factors.arrange_by_key(|(_, times)| times.signum());
         factors.into_iter().find_map(|(factor, _)| {
             let all = coefficients(&factor.into(), &self.index)?;
             let [.., next, leading] = all.as_slice() else {

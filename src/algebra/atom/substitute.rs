@@ -9,6 +9,7 @@ use super::series::{bound_index, write_out};
 use super::{Assignment, Atom, AtomKind, Undefined, out_of_range};
 use crate::algebra::value::memo::{Operation, recall};
 use crate::algebra::{Function, Poly, SeriesKind, Symbol, Value};
+use crate::sort::Arrange;
 
 /// A series of numbers up to this long is added up without a search for its closed form.
 const LONGEST_LOOP: i64 = 100_000;
@@ -224,7 +225,7 @@ fn shortened(value: &Value, assignment: &Assignment) -> Option<Value> {
         )
     });
     sums.retain(|atom| image(atom, assignment).is_err());
-    sums.sort_by_key(|atom| std::cmp::Reverse(atom.0.size));
+    sums.arrange_by_key(|atom| std::cmp::Reverse(atom.0.size));
     sums.iter().try_fold(value.clone(), |value, sum| {
         let mut shorter = sum.kind().clone();
         let AtomKind::Series {
@@ -310,7 +311,7 @@ fn at_zero_base(
     };
     // Divide above and below by the power of f in the term of the denominator that seems to vanish slowest.
     let mut orders: Vec<&Value> = bottom.iter().map(|(order, _)| order).collect();
-    orders.sort_by_key(|order| {
+    orders.arrange_by_key(|order| {
         let number = put(order, assignment)
             .ok()
             .and_then(|order| order.as_rational());

@@ -134,8 +134,10 @@ pub fn write(cell: &mut [u64], n: &Int) {
 #[inline(always)]
 pub fn add_multiple<const SUBTRACT: bool>(sum: &mut [u64], cell: &[u64], factor: u64) {
     let mut carry = 0u64;
-    for (target, &word) in sum.iter_mut().zip(cell) {
-        let product = u128::from(word) * u128::from(factor) + u128::from(carry);
+    // Not `zip`, which is inlined in full only by link-time optimisation.
+    let cell = &cell[..sum.len()];
+    for (i, target) in sum.iter_mut().enumerate() {
+        let product = u128::from(cell[i]) * u128::from(factor) + u128::from(carry);
         let (low, over) = if SUBTRACT {
             target.overflowing_sub(product as u64)
         } else {
@@ -182,7 +184,9 @@ fn scatter_word(
     factor: u64,
     negative: bool,
 ) {
-    for (slot, cell) in slots.zip(cells.chunks_exact(width)) {
+    let mut cells = cells.chunks_exact(width);
+    for slot in slots {
+        let Some(cell) = cells.next() else { return };
         let sum = &mut sums[slot * width + shift..][..width - shift];
         if negative {
             add_multiple::<true>(sum, cell, factor)

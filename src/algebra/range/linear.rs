@@ -12,6 +12,7 @@ use super::Signs;
 use super::constraint::Fact;
 use crate::algebra::{Atom, Int, Poly};
 use crate::budget::{Work, charge};
+use crate::sort::Arrange;
 
 /// Past this many, new inequalities are dropped, which loses only sharpness.
 const MOST_ROWS: usize = 400;
@@ -337,7 +338,7 @@ fn eliminate(mut rows: Vec<Inequality>, atom: &Atom) -> Vec<Inequality> {
 
 /// Of rows that differ only in their constants, keeps the one that says most.
 fn strongest(mut rows: Vec<Inequality>) -> Vec<Inequality> {
-    rows.sort_by(|a, b| {
+    rows.arrange_by(|a, b| {
         (&a.terms, &a.constant, !a.strict).cmp(&(&b.terms, &b.constant, !b.strict))
     });
     rows.dedup_by(|later, earlier| later.terms == earlier.terms);

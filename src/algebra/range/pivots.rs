@@ -6,6 +6,7 @@ use super::prover::is_plain;
 use super::{Constraint, Domain};
 use crate::algebra::atom::{Assignment, AtomKind};
 use crate::algebra::{Atom, Function, Relation, Symbol, Value};
+use crate::sort::Arrange;
 
 impl Domain {
     /// The assignment that an equation amounts to, if it can be solved for a symbol.
@@ -15,7 +16,7 @@ impl Domain {
         }
         let poly = given.value.numerator().primitive().1;
         let mut atoms = poly.atoms().to_vec();
-        atoms.sort_by_key(|atom| (!atom.is_integer(), self.rank(atom)));
+        atoms.arrange_by_key(|atom| (!atom.is_integer(), self.rank(atom)));
         atoms.iter().rev().find_map(|atom| {
             let symbol = atom.as_symbol()?;
             let [rest, slope] = &poly.coefficients(atom)[..] else {

@@ -9,6 +9,7 @@ use super::{Bound, Constraint, Domain, Signs, line};
 use crate::algebra::atom::Assignment;
 use crate::algebra::{Atom, Cache, Int, Poly, Value};
 use crate::budget::{Work, charge};
+use crate::sort::Arrange;
 
 /// All that tells one domain from another.
 pub type DomainKey = (Vec<Declaration>, Vec<Constraint>, Vec<(Value, bool)>);
@@ -62,7 +63,7 @@ impl Knowledge {
             .flat_map(|fact| fact.poly.atoms())
             .cloned()
             .collect();
-        order.sort_by_cached_key(|atom| std::cmp::Reverse(domain.rank(atom)));
+        order.arrange_by_key(|atom| std::cmp::Reverse(domain.rank(atom)));
         order.dedup();
         let mut facts = system.triangular(&order);
         facts.extend(
@@ -306,7 +307,7 @@ impl SignProver<'_> {
                 kept.push(bound);
             }
         }
-        kept.sort_by_key(is_number);
+        kept.arrange_by_key(is_number);
         kept
     }
 }

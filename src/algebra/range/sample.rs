@@ -5,6 +5,7 @@ use super::{Bound, Constraint, Domain, Range, Signs, line};
 use crate::algebra::atom::Assignment;
 use crate::algebra::{Atom, Rational, Relation, Symbol, Value, fraction, whole};
 use crate::budget::{self, Work};
+use crate::sort::Arrange;
 
 /// Shares of a range. No two are equal or add up to 1, and none is a half.
 const SHARES: [(i64, i64); 13] = [
@@ -156,7 +157,7 @@ impl Domain {
     /// Whole numbers first, since other ranges and the sizes of families depend on them.
     fn sampling_order(&self) -> Vec<&Declaration> {
         let mut order: Vec<&Declaration> = self.declarations.iter().collect();
-        order.sort_by_key(|known| (known.family.is_some(), !known.symbol.is_integer()));
+        order.arrange_by_key(|known| (known.family.is_some(), !known.symbol.is_integer()));
         order
     }
 
@@ -222,7 +223,7 @@ impl Domain {
         let mut first = self.afresh();
         first
             .declarations
-            .sort_by_key(|known| known.symbol != *symbol);
+            .arrange_by_key(|known| known.symbol != *symbol);
         let (prover, atom) = (first.prover(Effort::Quick), Atom::symbol(symbol.clone()));
         let bounds = prover.bounds(&atom, &[]);
         let (low, high) = (bounds.low.last().cloned(), bounds.high.last().cloned());

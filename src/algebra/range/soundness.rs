@@ -2,8 +2,8 @@
 
 use std::cmp::Ordering;
 
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::testing::{domain, value};
 use super::tests::shown;

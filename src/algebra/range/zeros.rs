@@ -9,6 +9,7 @@ use crate::algebra::atom::Assignment;
 use crate::algebra::roots::of_low_degree;
 use crate::algebra::{Poly, Relation, Symbol, Value, engine};
 use crate::budget::{self, Work};
+use crate::sort::Arrange;
 
 const ALLOWANCE: Work = 200_000_000;
 /// How many special values may be set aside, one after another, in the hope that no zero is left.
@@ -40,7 +41,7 @@ impl Domain {
             self.around(value).zeros_of(&value.numerator())
         })
         .ok()??;
-        found.sort_by_cached_key(|point| (point.symbols.len(), point.clone()));
+        found.arrange_by_key(|point| (point.symbols.len(), point.clone()));
         let mut kept: Vec<Assignment> = Vec::new();
         for point in found {
             if !kept.iter().any(|wider| covers(wider, &point)) {
@@ -87,9 +88,8 @@ impl Domain {
                 .collect();
             let vanishes =
                 |point: &Assignment| value.substitute(point).is_ok_and(|there| there.is_zero());
-            pivots.sort_by_cached_key(|(point, pivot)| {
-                (!vanishes(point), rest.signs(pivot).is_mixed())
-            });
+            pivots
+                .arrange_by_key(|(point, pivot)| (!vanishes(point), rest.signs(pivot).is_mixed()));
             // Setting aside other values cannot part the two signs.
             let hopeful = !signs.is_mixed()
                 || !found.is_empty()

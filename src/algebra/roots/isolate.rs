@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 
 use super::Univariate;
 use crate::algebra::{Rational, decimal, whole};
+use crate::sort::Arrange;
 
 const MOST_HALVINGS: usize = 4000;
 
@@ -51,7 +52,7 @@ pub fn isolate(poly: &Univariate, low: &Rational, high: &Rational) -> Vec<RealRo
             }
         }
     }
-    roots.sort_by(|a, b| a.low.cmp(&b.low));
+    roots.arrange_by(|a, b| a.low.cmp(&b.low));
     roots
 }
 

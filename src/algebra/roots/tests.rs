@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::*;
 use crate::algebra::range::testing::value;

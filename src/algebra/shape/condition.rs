@@ -9,6 +9,7 @@ use super::{Shaper, length};
 use crate::algebra::atom::Factored;
 use crate::algebra::range::Constraint;
 use crate::algebra::{Condition, Expr, Poly, Relation, Value};
+use crate::sort::Arrange;
 
 impl Shaper {
     /// A constraint as a reader would state it: `p == 1/2`, not `2p - 1 == 0`.
@@ -85,7 +86,7 @@ impl Shaper {
             .position(|(monomial, _)| monomial.is_one())
             .map(|place| terms.remove(place).1);
         let constant = constant.map_or_else(Value::zero, Value::from);
-        terms.sort_by_cached_key(|(monomial, _)| {
+        terms.arrange_by_key(|(monomial, _)| {
             (
                 length(&super::plain(monomial)),
                 monomial.to_string().to_lowercase(),

@@ -7,6 +7,7 @@ use num_traits::{One, Signed, Zero};
 
 use super::plain::{digits, is_negative, join, length, turned};
 use crate::algebra::{Expr, Int, Rational, Signs};
+use crate::sort::Arrange;
 
 /// What a fraction within a fraction costs beyond its length; below the bar, twice this.
 const STACKING_PENALTY: i64 = 5;
@@ -300,7 +301,7 @@ impl Form {
     /// If `whole`, a minus sign is hidden in a sum that has no sign of its own.
     fn product(&self, signs: &dyn Fn(&Expr) -> Signs, whole: bool) -> Expr {
         let mut factors: Vec<_> = self.factors.iter().collect();
-        factors.sort_by_key(|(factor, _)| {
+        factors.arrange_by_key(|(factor, _)| {
             (
                 factor.rank(),
                 if factor.rank() == 5 { factor.cost } else { 0 },

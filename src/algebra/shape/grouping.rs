@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use crate::algebra::atom::{AtomKind, collected, monomial};
 use crate::algebra::{Atom, Poly, Value};
+use crate::sort::Arrange;
 
 /// Whether terms are collected by this atom: a power, a function or a series.
 pub fn is_special(atom: &Atom) -> bool {
@@ -16,7 +17,7 @@ pub fn is_special(atom: &Atom) -> bool {
 /// Each monomial in the picked atoms with its coefficient, in the order for reading.
 pub fn grouped(poly: &Poly, picked: &dyn Fn(&Atom) -> bool) -> Vec<(Value, Poly)> {
     let mut groups = collected(poly, picked);
-    groups.sort_by_cached_key(|(atoms, _)| reading_order(atoms));
+    groups.arrange_by_key(|(atoms, _)| reading_order(atoms));
     groups
         .into_iter()
         .map(|(atoms, coefficient)| (monomial(atoms), coefficient))

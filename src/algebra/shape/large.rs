@@ -4,6 +4,7 @@ use num_integer::Integer;
 
 use super::Shaper;
 use super::blocks::{Stripped, binomial, complement};
+use crate::sort::Arrange;
 
 use super::plain::{alphabetical, join, polynomial, turned};
 use crate::algebra::{Expr, Int, Poly, Rational, Value, whole};
@@ -113,7 +114,7 @@ impl<'a> LargeProduct<'a> {
             mut blocks,
             others,
         } = self;
-        blocks.sort_by_cached_key(|(block, _)| {
+        blocks.arrange_by_key(|(block, _)| {
             (block.term_count(), block.atoms().first().map(alphabetical))
         });
         let block = |block: &Poly| {

@@ -12,6 +12,7 @@ use super::{Shaper, rebase};
 use crate::algebra::atom::{AtomKind, Factored, lone_atom};
 use crate::algebra::{Atom, Cache, Domain, Expr, Int, Poly, Rational, Signs, Value, engine};
 use crate::budget::{self, Work};
+use crate::sort::Arrange;
 
 /// The work allowed for factoring one polynomial.
 const FACTOR_WORK: Work = 4_000_000;
@@ -160,7 +161,7 @@ impl<'a> FormSearch<'a> {
                     .map(|part| self.form(part, depth - 1))
                     .collect();
                 if parts.iter().any(Form::is_fraction) {
-                    parts.sort_by_key(|part| !part.factors.is_empty());
+                    parts.arrange_by_key(|part| !part.factors.is_empty());
                 }
                 let penalty = match split {
                     Split::Special => -1,

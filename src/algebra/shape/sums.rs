@@ -8,6 +8,7 @@ use super::search::FormSearch;
 use crate::algebra::atom::{AtomKind, lone_atom};
 use crate::algebra::{Atom, Poly, Series, Value, whole};
 use crate::budget;
+use crate::sort::Arrange;
 
 /// How many ways of peeling a polynomial are followed up.
 const PEELINGS_TRIED: usize = 2;
@@ -68,7 +69,7 @@ impl FormSearch<'_> {
 
     fn expanded(&self, poly: &Poly) -> Form {
         let mut terms = poly.terms();
-        terms.sort_by_cached_key(|(_, atoms)| reading_order(atoms));
+        terms.arrange_by_key(|(_, atoms)| reading_order(atoms));
         let atoms: Vec<Form> = poly.atoms().iter().map(|atom| self.atom(atom)).collect();
         Form::sum(terms.into_iter().map(|(coefficient, monomial)| {
             budget::charge(300);
@@ -92,7 +93,7 @@ impl FormSearch<'_> {
                 .filter_map(|(monomial, rest)| (monomial * Value::from(rest)).checked_div(&below))
                 .collect();
             if !below.is_rational() {
-                parts.sort_by_key(|part| part.atoms().iter().any(is_special));
+                parts.arrange_by_key(|part| part.atoms().iter().any(is_special));
             }
             Form::sum(
                 parts
@@ -155,7 +156,7 @@ impl FormSearch<'_> {
         };
         let mut peelings = self.peelings(poly, &blocks);
         peelings.retain(|parts| size(parts) <= poly.term_count());
-        peelings.sort_by_key(|parts| {
+        peelings.arrange_by_key(|parts| {
             (
                 size(parts),
                 parts.iter().map(|part| part.blocks.len()).sum::<usize>(),
@@ -168,7 +169,7 @@ impl FormSearch<'_> {
             }
             let has_sums =
                 |part: &Stripped| part.blocks.iter().any(|(block, _)| block.term_count() > 1);
-            parts.sort_by_key(|part| (!part.is_bare(), has_sums(part), !part.blocks.is_empty()));
+            parts.arrange_by_key(|part| (!part.is_bare(), has_sums(part), !part.blocks.is_empty()));
             let form = self.added(&parts, true);
             if size(&parts) == 2 || form.cost() + toll < expanded.cost() {
                 best = best.or(form);

@@ -1,5 +1,5 @@
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 
 use super::search::FormSearch;
 use super::*;

@@ -14,6 +14,7 @@ use crate::algebra::{Expr, Relation, Symbol, Value};
 use crate::budget;
 use crate::check::region::{CachedRegion, NoValue};
 use crate::model::{Chain, Datum, Event, Outcome, Players, Position, Quantity, Statistic};
+use crate::sort::Arrange;
 
 const MOST_PATTERNS: usize = 40;
 
@@ -107,7 +108,7 @@ impl Indexing {
             }
         }
         let mut patterns: Vec<_> = patterns.into_iter().collect();
-        patterns.sort_by_key(|(_, members)| members[0]);
+        patterns.arrange_by_key(|(_, members)| members[0]);
         patterns.truncate(MOST_PATTERNS);
         let mut indexings = Vec::new();
         for is_reversed in [false, true]

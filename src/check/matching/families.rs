@@ -8,6 +8,7 @@ use crate::algebra::Symbol;
 use crate::check::game::{Indexing, StatedMeaning};
 use crate::check::proof::Interpretation;
 use crate::check::region::NoValue;
+use crate::sort::Arrange;
 
 /// How many instances of a general equation are tried before it counts as true.
 const MOST_INSTANCES: usize = 12;
@@ -64,7 +65,7 @@ impl Matcher<'_, '_, '_> {
             indexings
                 .retain(|it| it.named.text.contains(event) || it.named.text.contains("# wins"));
         }
-        indexings.sort_by_cached_key(|indexing| std::cmp::Reverse(indexing.reach_as(stem)));
+        indexings.arrange_by_key(|indexing| std::cmp::Reverse(indexing.reach_as(stem)));
         let mut best: Option<(usize, Rc<Indexing>)> = None;
         for indexing in indexings
             .into_iter()

@@ -10,6 +10,7 @@ use crate::algebra::Value;
 use crate::check::claims::ClaimRole;
 use crate::check::game::{Clues, TableEntry};
 use crate::check::proof::{Added, Premises, has_unknown, stand_in};
+use crate::sort::Arrange;
 
 /// Pairs of equations are left out only from systems up to this size.
 const MOST_FOR_PAIRS: usize = 14;
@@ -101,7 +102,7 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
             let may_be_goal = scalar.clues.is_answer || matcher.may_be_some_goal(scalar.clues);
             may_be_goal && !is_general && !(is_introduced && scalar.is_letter)
         });
-        anchors.sort_by_key(|&at| {
+        anchors.arrange_by_key(|&at| {
             let Scalar {
                 used,
                 clues,
@@ -365,7 +366,7 @@ impl<'a, 'm, 'c, 'g> MeaningSearch<'a, 'm, 'c, 'g> {
         };
         all.truncate(MOST_CANDIDATES / 2);
         all.extend(self.entries(scalar).take(MOST_CANDIDATES * 10));
-        all.sort_by_key(|(entry, _)| !self.is_pointed_to(scalar, *entry));
+        all.arrange_by_key(|(entry, _)| !self.is_pointed_to(scalar, *entry));
         all.truncate(MOST_CANDIDATES);
         all
     }

@@ -8,6 +8,7 @@ use crate::algebra::{Expr, Relation, Symbol, Value};
 use crate::budget;
 use crate::check::claims::{Claim, Supposition};
 use crate::check::region::{CachedRegion, NoValue};
+use crate::sort::Arrange;
 
 impl Context<'_, '_> {
     /// The region in which formulas are judged, under the suppositions that bear on them.
@@ -102,7 +103,7 @@ impl Context<'_, '_> {
             Err(NoValue::Split(cut)) => {
                 let mut parts = region.split(&cut);
                 parts.retain(|part| part.domain.constraints() != region.domain.constraints());
-                parts.sort_by_key(|part| part.pins.symbols.len());
+                parts.arrange_by_key(|part| part.pins.symbols.len());
                 let mut values = parts.iter().map(|part| self.generic(sides, part, unknowns));
                 values
                     .find(|value| !matches!(value, Err(NoValue::Absent)))

@@ -10,6 +10,7 @@ use crate::solve::counter::characteristic;
 use crate::solve::counter::linear::LinearForm;
 use crate::solve::counter::recurrence::Recurrence;
 use crate::solve::counter::scaling::Scaled;
+use crate::sort::Arrange;
 
 impl CounterSteps<'_, '_> {
     pub(super) fn characteristic(&mut self, system: &[Recurrence]) -> Result<Vec<Block>> {
@@ -114,7 +115,7 @@ impl CounterSteps<'_, '_> {
             Expr::integer(0),
         ];
         let mut roots = characteristic::roots(system)?;
-        roots.sort_by_key(|(value, _)| !value.is_one());
+        roots.arrange_by_key(|(value, _)| !value.is_one());
         let (mut shown_roots, mut solutions) = (Vec::new(), Vec::new());
         for &(ref value, times) in &roots {
             let shown = self.page.show(value);

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::model::Datum;
 use crate::model::counter::{Cell, OrderedRegion, has_counter};
 use crate::solve::counter::{CounterWorking, characteristic};
+use crate::sort::Arrange;
 use crate::verify::Piecewise;
 
 /// For the first-step equations, for their solution, and for the value at the start.
@@ -158,6 +159,6 @@ fn exceptions(
             }
         }
     }
-    exceptions.sort_by_key(|constraint| constraint.value.numerator().term_count());
+    exceptions.arrange_by_key(|constraint| constraint.value.numerator().term_count());
     Ok(exceptions)
 }

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::steps::CounterSteps;
+use crate::sort::Arrange;
 
 use crate::algebra::{Expr, Value};
 use crate::document::{Block, Formula, StepKind, Text, paragraph, text};
@@ -208,7 +209,7 @@ impl CounterSteps<'_, '_> {
             forms.push((site, number, ways));
         }
         let (mut used, mut lines, mut unknowns) = (Vec::new(), Vec::new(), BTreeSet::new());
-        forms.sort_by_key(|(site, ..)| site.at.atoms().len());
+        forms.arrange_by_key(|(site, ..)| site.at.atoms().len());
         for (site, number, mut ways) in forms {
             ways.extend(
                 self.table()
@@ -259,7 +260,7 @@ impl CounterSteps<'_, '_> {
                 );
             }
         }
-        values.sort_by_key(|line| line.first.clone());
+        values.arrange_by_key(|line| line.first.clone());
         let solving = paragraph![
             "These equations are linear, and eliminating one unknown after another gives"
         ];

@@ -10,6 +10,7 @@ use crate::explain::equation::{Way, weighted, worth};
 use crate::explain::words::{EventName, capital, joined};
 use crate::model::counter::{CounterMove, CounterTarget, Interval, Site, counter, evaluate};
 use crate::model::{Datum, Outcome, Total};
+use crate::sort::Arrange;
 
 /// Positions that share one equation.
 pub struct IntervalMoves {
@@ -54,7 +55,7 @@ impl CounterSteps<'_, '_> {
                 .iter()
                 .position(|cell| self.problem.region.may_meet(&cell.interval, &row.interval))
         };
-        rows.sort_by_cached_key(|row| {
+        rows.arrange_by_key(|row| {
             (
                 !row.is_step,
                 !row.is_step && !row.interval.low.is_rational(),

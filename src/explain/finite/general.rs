@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 use crate::explain::draft::{Draft, optional};
 use crate::explain::equation::worth;
 use crate::model::{Branch, Datum, Oracle, Position, Target, Total, Visit};
+use crate::sort::Arrange;
 
 pub const MOST_TERMS: usize = 8;
 /// A general equation is checked at every position, so it is sought only among this many.
@@ -175,7 +176,7 @@ pub fn general_equations(
         .filter(|&index| !proved.chain.is_step(index))
         .collect();
     free.retain(|&index| proved.chain.position(index).state == state);
-    free.sort_by_key(|&index| proved.chain.position(index));
+    free.arrange_by_key(|&index| proved.chain.position(index));
     if (1..=MOST_FAMILIES).contains(&free.len()) {
         let end = |index: usize| {
             let name = subscripted(&proved.chain.position(index));

@@ -12,6 +12,7 @@ use crate::document::{Block, StepKind, Table, Text, paragraph, text};
 use crate::equation::Measure;
 use crate::error::Result;
 use crate::explain::draft::Draft;
+use crate::sort::Arrange;
 
 use crate::model::{Target, Total};
 use crate::solve;
@@ -162,7 +163,7 @@ fn values(page: &Draft<'_>, proved: &ProvedChain<'_>, measure: &Measure) -> Resu
     if groups > MOST_ROWS {
         rows.truncate(FIRST_ROWS);
     } else {
-        rows.sort_by_key(|&index| proved.chain.position(index));
+        rows.arrange_by_key(|&index| proved.chain.position(index));
     }
     let mut table = Table {
         header: vec!["Position".into(), "Value".into()],

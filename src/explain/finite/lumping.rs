@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::explain::draft::Draft;
 use crate::explain::words::EventName;
 use crate::model::{Branch, Datum, Edge, Event, Node, Outcome, Position, Target, Total};
+use crate::sort::Arrange;
 
 /// Past this many groups of positions, no folding leaves few enough unknowns to be worth the search.
 const MOST_GROUPS: usize = 300;
@@ -88,7 +89,7 @@ impl LumpedChain {
         let mut order: Vec<usize> = proved.steps().collect();
         let is_small = order.len() <= MOST_SORTED;
         if is_small {
-            order.sort_by_cached_key(|&index| proved.chain.position(index));
+            order.arrange_by_key(|&index| proved.chain.position(index));
         }
         let least = order
             .iter()
@@ -283,7 +284,7 @@ fn tidied(page: &Draft<'_>, mut moves: Vec<GroupMove>) -> Vec<GroupMove> {
             values.clear();
             *event = page.words.drew(name, values);
         }
-        moves.sort_by_key(|step| {
+        moves.arrange_by_key(|step| {
             step.draw
                 .as_ref()
                 .is_some_and(|(_, values)| values.is_empty())

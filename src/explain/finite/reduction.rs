@@ -12,6 +12,7 @@ use crate::budget;
 use crate::equation::Measure;
 use crate::error::Result;
 use crate::explain::draft::Draft;
+use crate::sort::Arrange;
 use crate::{graph, solve};
 
 /// More unknowns than this are not solved for by hand.
@@ -56,7 +57,7 @@ impl Route {
             .iter()
             .map(|(chance, power)| chance.clone().pow(Expr::integer(*power)))
             .collect();
-        powers.sort_by_key(|power| power.any(&|part| matches!(part, Expr::Symbol(_))));
+        powers.arrange_by_key(|power| power.any(&|part| matches!(part, Expr::Symbol(_))));
         Expr::product(std::iter::once(Expr::integer(self.count)).chain(powers))
     }
 

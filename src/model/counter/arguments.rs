@@ -6,6 +6,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::{OrderedRegion, RegionError, RegionResult, refusal};
+use crate::sort::Arrange;
 
 use crate::algebra::atom::Assignment;
 use crate::error::ErrorKind;
@@ -160,7 +161,7 @@ fn growing(
             .map(|rows| distinct(rows, slot))
             .sum::<usize>()
     };
-    grow.sort_by_key(|&slot| std::cmp::Reverse(spread(slot)));
+    grow.arrange_by_key(|&slot| std::cmp::Reverse(spread(slot)));
     let (name, names) = (
         instance.game.state_name(state),
         &instance.states()?[state.0 as usize].formals,

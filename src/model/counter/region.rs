@@ -8,6 +8,7 @@ use crate::budget;
 use crate::error::Error;
 use crate::model::{Instance, Position};
 use crate::region::Region;
+use crate::sort::Arrange;
 
 /// A side of a split that leaves a formula at most this many values is taken one value at a time.
 const FEW: i64 = 3;
@@ -243,7 +244,7 @@ impl OrderedRegion {
                 parts.extend(side.0.tightened());
             }
         }
-        parts.sort_by_key(|part| part.pins.symbols.len());
+        parts.arrange_by_key(|part| part.pins.symbols.len());
         parts
     }
 

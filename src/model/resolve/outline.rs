@@ -3,6 +3,7 @@
 use super::states::{StateBlock, StateEntry};
 use crate::error::{Error, Result};
 use crate::model::GameKind;
+use crate::sort::Arrange;
 use crate::source::Span;
 use crate::syntax::game::{Definition, Manner, Statement};
 
@@ -48,7 +49,7 @@ pub(super) fn outline(statements: &[(Span, Statement)]) -> Result<Outline<'_>> {
         }
     }
     definitions.extend(undecided.into_iter().map(|(_, definition)| definition));
-    definitions.sort_by_key(|definition| definition.name.span.start);
+    definitions.arrange_by_key(|definition| definition.name.span.start);
     let (kind, span) = kind(statements)?;
     Ok(Outline {
         blocks,

@@ -1,7 +1,7 @@
 //! Playing the rules forward at random, one visit at a time, without exploring.
 
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::faults::free_loop;

@@ -2,7 +2,7 @@
 
 use num_traits::ToPrimitive;
 use rand::Rng;
-use rand_chacha::ChaCha8Rng;
+use rand::rngs::ChaCha8Rng;
 use rustc_hash::FxHashMap;
 
 use super::chances::Chances;

@@ -8,6 +8,7 @@ use super::geometry::{Point, Rect};
 use crate::document::figure::{Arrow, Diagram, NodeKind};
 use crate::document::{Inline, Text};
 use crate::render::math::layout::Style;
+use crate::sort::Arrange;
 
 /// Labels on arrows are set this much smaller than those in nodes.
 pub const SMALL: f64 = 0.85;
@@ -99,7 +100,7 @@ fn ordered(diagram: &Diagram, layers: &[usize]) -> Arrangement {
                 .filter(|&node| layers[node] == layer)
                 .map(|node| (pull(node), node))
                 .collect();
-            column.sort_by(|a, b| a.0.total_cmp(&b.0));
+            column.arrange_by(|a, b| a.0.total_cmp(&b.0));
             let is_ends = column
                 .iter()
                 .all(|&(_, node)| diagram.nodes[node].kind == NodeKind::Outcome);

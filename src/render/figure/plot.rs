@@ -8,6 +8,7 @@ use plotters::prelude::*;
 use crate::document::figure::{Marks, Panel, Plot};
 use crate::error::{Error, Result};
 use crate::render::text::inline;
+use crate::sort::Arrange;
 
 const WIDTH: u32 = 720;
 const PANEL_HEIGHT: u32 = 400;
@@ -128,7 +129,7 @@ fn ranges(panel: &Panel) -> (Range<f64>, Range<f64>) {
     });
     let pad = if panel.marks == Marks::Line { 0.0 } else { 0.6 };
     let mut heights: Vec<f64> = points().filter_map(|point| point.1).collect();
-    heights.sort_by(f64::total_cmp);
+    heights.arrange_by(f64::total_cmp);
     let rank = |percent: usize| {
         heights
             .get(heights.len().saturating_sub(1) * percent / 100)

@@ -5,6 +5,7 @@
 use super::geometry::{Bezier, Point, Rect};
 use super::placement::{SMALL, arrangements, width};
 use crate::document::figure::{Arrow, Diagram};
+use crate::sort::Arrange;
 
 /// How far an arrow bows out, as a share of its length.
 const BENDS: [f64; 9] = [0.0, 0.14, -0.14, 0.28, -0.28, 0.45, -0.45, 0.65, -0.65];
@@ -58,7 +59,7 @@ fn routed(diagram: &Diagram, nodes: Vec<Rect>) -> (f64, Drawing) {
             (nodes[arrow.to].centre - nodes[arrow.from].centre).length()
         }
     };
-    order.sort_by(|&a, &b| span(&diagram.arrows[a]).total_cmp(&span(&diagram.arrows[b])));
+    order.arrange_by(|&a, &b| span(&diagram.arrows[a]).total_cmp(&span(&diagram.arrows[b])));
     let mut routes: Vec<Option<ArrowPath>> = vec![None; order.len() + 1];
     let mut clutter = 0.0;
     // The second round lets early arrows make way for later ones.

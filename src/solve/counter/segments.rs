@@ -4,6 +4,7 @@ use crate::algebra::Value;
 use crate::model::counter::{
     CounterLayout, CounterMove, Interval, RegionError, RegionResult, Site, refusal,
 };
+use crate::sort::Arrange;
 use crate::verify::counter::CounterProblem;
 use crate::{budget, graph};
 
@@ -140,7 +141,7 @@ impl Segmentation {
             .collect();
         groups.iter_mut().for_each(|group| group.sort_unstable());
         // A group that leads to fewer segments is simpler to explain.
-        groups.sort_by_cached_key(|group| {
+        groups.arrange_by_key(|group| {
             (
                 graph::flood(&mut vec![false; count], [group[0]], next).len(),
                 group[0],

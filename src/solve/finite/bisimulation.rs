@@ -175,7 +175,7 @@ mod tests {
 
     #[test]
     fn agrees_with_naive_refinement() {
-        let mut random = rand_chacha::ChaCha8Rng::seed_from_u64(1);
+        let mut random = rand::rngs::ChaCha8Rng::seed_from_u64(1);
         let (one, mut merges) = (Remainder(1), 0);
         for _ in 0..500 {
             let size = random.random_range(1..14u32);

@@ -15,6 +15,7 @@ use crate::algebra::shape::plain;
 use crate::algebra::{Rational, Value, fraction};
 use crate::budget;
 use crate::error::{Error, Result};
+use crate::sort::Arrange;
 
 /// Best replies compare every pair of patterns, so each further flip takes four times as long.
 const LONGEST: usize = 12;
@@ -124,7 +125,7 @@ pub fn replies(coin: &Coin, against: &FlipPattern) -> Result<Vec<(FlipPattern, R
         let chance = coin.chance(&reply, against)?;
         replies.push((reply, chance));
     }
-    replies.sort_by_cached_key(|(_, chance)| Reverse(coin.rank(chance)));
+    replies.arrange_by_key(|(_, chance)| Reverse(coin.rank(chance)));
     Ok(replies)
 }
 

@@ -1,7 +1,7 @@
 //! Friendly parameter values for the variants of a sheet, drawn reproducibly.
 
+use rand::rngs::ChaCha8Rng;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use crate::algebra::atom::Assignment;
 use crate::algebra::range::{Bound, Range};

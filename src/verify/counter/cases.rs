@@ -10,6 +10,7 @@ use crate::budget;
 use crate::equation::Extended;
 use crate::error::{Error, Result};
 use crate::model::counter::OrderedRegion;
+use crate::sort::Arrange;
 use crate::verify::Piecewise;
 use crate::verify::piecewise::divisors;
 
@@ -79,7 +80,7 @@ pub fn merged(
     guess: Option<Value>,
     conditions: &Suppositions,
 ) -> Result<Piecewise> {
-    leaves.sort_by_key(|leaf| leaf.region.pins.symbols.len());
+    leaves.arrange_by_key(|leaf| leaf.region.pins.symbols.len());
     leaves
         .iter_mut()
         .for_each(|leaf| leaf.region = conditions.within(&leaf.region));
@@ -100,7 +101,7 @@ pub fn merged(
             .filter(|other| !other.accepts(&leaf.value))
             .collect();
         let mut when = leaf.region.constraints.clone();
-        when.sort_by_key(|constraint| constraint.relation != Relation::Equal);
+        when.arrange_by_key(|constraint| constraint.relation != Relation::Equal);
         for index in (0..when.len()).rev() {
             let constraint = when.remove(index);
             if !spoilt.iter().all(|other| other.meets(&when) == Some(false)) {

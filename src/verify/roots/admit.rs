@@ -9,6 +9,7 @@ use crate::algebra::roots::{RealRoot, Univariate};
 use crate::algebra::{Domain, Function, Poly, Relation, Value, fraction};
 use crate::error::Result;
 use crate::region::Region;
+use crate::sort::Arrange;
 use crate::verify::piecewise::divisors;
 
 impl RootSearch<'_> {
@@ -33,7 +34,7 @@ impl RootSearch<'_> {
         if root != Root::Any {
             // Conditions on the other parameters come first, since the root may have no value without them.
             needed.splice(0..0, self.limits.iter().cloned());
-            needed.sort_by_key(|given| given.value.mentions(self.unknown));
+            needed.arrange_by_key(|given| given.value.mentions(self.unknown));
         }
         let base = self.domain.clone();
         let (mut domain, mut when) = (base.clone(), Vec::new());

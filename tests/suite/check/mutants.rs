@@ -133,7 +133,7 @@ fn trial((example, Pages { game, texts }): (&firststep::Example, &Pages)) -> (us
     let all =
         true_lines.flat_map(|line| spoilt(line.text).into_iter().map(move |text| (line, text)));
     let mut all: Vec<_> = all.collect();
-    all.shuffle(&mut rand_chacha::ChaCha8Rng::seed_from_u64(4));
+    all.shuffle(&mut rand::rngs::ChaCha8Rng::seed_from_u64(4));
     let has_size = example
         .text()
         .lines()

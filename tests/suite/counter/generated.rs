@@ -1,9 +1,9 @@
 //! Random games with step sizes, resets, walls and two alternating states.
 
 use firststep::{ErrorKind, Input, Options, answer};
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::compare::compare;
 

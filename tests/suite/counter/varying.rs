@@ -2,9 +2,9 @@
 //! a value, and the right one, as it is printed: at the smallest sizes and at the ends of closed ranges too.
 
 use firststep::{ErrorKind, Input, Options, answer};
+use rand::rngs::ChaCha8Rng;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::compare::{claimed, compare, solved};
 

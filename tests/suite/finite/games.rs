@@ -3,7 +3,7 @@
 use std::fmt::{self, Display, Formatter};
 
 use rand::RngExt;
-use rand_chacha::ChaCha8Rng as Random;
+use rand::rngs::ChaCha8Rng as Random;
 
 pub const OUTCOMES: [&str; 3] = ["win", "lose", "tie"];
 

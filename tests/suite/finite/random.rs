@@ -2,7 +2,7 @@
 
 use firststep::{Answer, ErrorKind, Input, Options, Status};
 use rand::SeedableRng;
-use rand_chacha::ChaCha8Rng as Random;
+use rand::rngs::ChaCha8Rng as Random;
 
 use super::games::{Game, Question};
 use super::oracle::Plays;
