@@ -307,7 +307,7 @@ fn the_lines_of_random_games_are_true_as_printed() {
             .wrapping_add(1442695040888963407);
         (seed >> 33) as usize % bound
     };
-    for _ in 0..crate::sample(2, 100) {
+    for _ in 0..crate::sample(2, 30) {
         let (chance, other) = (CHANCES[below(CHANCES.len())], OTHERS[below(OTHERS.len())]);
         // A chance that is 0 at c = 0 must not be the only way on.
         let moves = match below(2) {

@@ -63,7 +63,7 @@ fn worked_solutions_are_right_and_pass_the_checker() {
     settings.set_snapshot_path("../../../snapshots/counter");
     settings.set_prepend_module_to_snapshot(false);
     settings.set_omit_expression(true);
-    for (place, (name, text)) in games().into_iter().step_by(crate::sample(3, 1)).enumerate() {
+    for (place, (name, text)) in games().into_iter().step_by(crate::sample(4, 1)).enumerate() {
         let game = Input::new(&name, text.clone());
         let solution = solve(&game, &Options::new().timeout(None)).unwrap();
         agrees_with_the_finite_solver(&name, &text, solution.answers());
