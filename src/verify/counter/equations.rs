@@ -156,7 +156,10 @@ pub fn substitute(
         return if own == ending(None) {
             Ok(())
         } else {
-            Err(fault("it is wrong where play can no longer end"))
+            // No bug: a solver finds traps interval by interval, and may miss one position that leads only into them.
+            Err(refusal(
+                "the formula that was tried is wrong where play can no longer end",
+            ))
         };
     }
     let mut next = Vec::new();

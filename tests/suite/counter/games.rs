@@ -115,3 +115,15 @@ fn a_game_outside_the_class_is_told_why() {
         assert!(error.message().contains(reason), "{error}");
     }
 }
+
+/// Of all the positions `t(i)`, only `t(0)` leads surely into the trap `s(1)`.
+#[test]
+fn a_trap_that_the_solver_misses_loses_no_value() {
+    let text = "param p in (0, 1)\nparam n in 2..\nparam k in 0..n\nstart s(k)\n\
+                state s(i)\nif i >= n -> win\nif i == 1 -> stuck\nchance p -> t(1)\nelse -> t(i)\n\
+                state t(i)\nif i >= n -> win\nchance p -> s(i + 1)\nelse -> t(i)\n\
+                state stuck\nchance 1 -> stuck\nfind E(steps)\nat p = 3/4, n = 4, k = 0";
+
+    let solution = answer(&Input::new("test.game", text), &Options::new()).unwrap();
+    assert_eq!(solution.answers()[0].values(), [Some("inf".to_owned())]);
+}
