@@ -76,7 +76,7 @@ impl Given {
     pub fn except(mut self, cases: impl IntoIterator<Item = Vec<Constraint>>) -> Given {
         for case in cases {
             match &case[..] {
-                [only] => self.domain.assume(denial(only)),
+                [only] => self.domain.assume(only.negated()),
                 _ => self.exceptions.push(case),
             }
         }
@@ -263,7 +263,7 @@ impl Expr {
             return gaps;
         }
         // Outside the case, one of its constraints fails.
-        let sides = case.iter().map(|part| rest.domain.assuming(denial(part)));
+        let sides = case.iter().map(|part| rest.domain.assuming(part.negated()));
         let on_side = |domain| {
             self.gaps(&Given {
                 domain,
@@ -290,10 +290,6 @@ impl Domain {
         inside.declare(index.clone(), Range::closed(from.clone(), to.clone()));
         inside
     }
-}
-
-fn denial(constraint: &Constraint) -> Constraint {
-    Constraint::new(constraint.value.clone(), constraint.relation.negated())
 }
 
 fn all(parts: impl IntoIterator<Item = Gaps>) -> Gaps {

@@ -79,6 +79,11 @@ pub struct Constraint {
 }
 
 impl Constraint {
+    /// The constraint that holds exactly where this one does not.
+    pub fn negated(&self) -> Constraint {
+        Constraint::new(self.value.clone(), self.relation.negated())
+    }
+
     pub fn new(value: Value, relation: Relation) -> Constraint {
         Constraint { value, relation }
     }

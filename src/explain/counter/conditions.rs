@@ -40,7 +40,7 @@ impl StepConditions {
                 strongest(region).filter(|size| size.value.symbols().iter().all(shapes_layout)),
             )
         };
-        let denied = |old: &Constraint| Constraint::new(old.value.clone(), old.relation.negated());
+
         let cases = || proved.cases.iter().map(|(when, _)| when);
         let of_family = |case: &Constraint| {
             case.value
@@ -50,7 +50,7 @@ impl StepConditions {
             cases()
                 .filter(|when| when.len() == 1 && of_family(&when[0]))
                 .flatten()
-                .map(denied),
+                .map(Constraint::negated),
         );
         let large = sizes(found.problem.region);
         let stated = large
@@ -78,7 +78,11 @@ impl StepConditions {
                 .filter(|_| by_size)
                 .chain(reals)
                 .collect(),
-            harmless: exceptions.iter().filter(is_harmless).map(denied).collect(),
+            harmless: exceptions
+                .iter()
+                .filter(is_harmless)
+                .map(Constraint::negated)
+                .collect(),
             round,
         })
     }

@@ -149,7 +149,7 @@ impl RootSearch<'_> {
                     .ok()
                     .filter(|value| value.is_rational())
             };
-            let excluded = Constraint::new(exception.value.clone(), exception.relation.negated());
+            let excluded = exception.negated();
             let excluded = [
                 Constraint::new(-&excluded.value, excluded.relation.reversed()),
                 excluded,
